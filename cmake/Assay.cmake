@@ -1,0 +1,8 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+function(assay_add_unit_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FAULT_HOOKS" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main)
+  gtest_discover_tests(${name})
+endfunction()

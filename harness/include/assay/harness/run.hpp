@@ -1,0 +1,58 @@
+// Choosing tests and running them: what `run`, `update` and the like share.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assay/harness/command.hpp"
+#include "assay/harness/project.hpp"
+#include "assay/harness/run_report.hpp"
+
+namespace assay::detail {
+
+/// Points into a Project.
+struct SelectedTest {
+  const ListedSuite* suite;
+  const TestCase* test;
+};
+
+struct Filters {
+  std::vector<std::string> include;  ///< -R
+  std::vector<std::string> exclude;  ///< -E
+  std::vector<std::string> labels;   ///< -L
+  std::string levels;                ///< --run
+  bool failed = false;               ///< --failed
+
+  bool selects_all() const;
+};
+void add_options(std::vector<Option>& options, Filters& filters);
+
+/// In the project's order, disabled tests too.
+std::vector<SelectedTest> select_tests(const Project& project, const Filters& filters);
+
+struct RunOptions {
+  std::optional<std::uint64_t> jobs;
+  std::optional<std::uint64_t> seed;
+  std::optional<double> timeout_seconds;
+  std::optional<std::uint64_t> retries;
+  std::optional<std::uint64_t> repeat;
+  bool until_fail = false;
+  bool fail_fast = false;
+  bool no_capture = false;
+  bool fresh = false;
+  std::string wrapper;
+};
+void add_options(std::vector<Option>& options, RunOptions& run);
+
+/// Runs the tests, and gives one outcome for each, in their order. `levels` is --run, which also
+/// chooses among rows and subtests. Ctrl-C ends it early, with `interrupted` set.
+RunReport run_tests(const Project& project, const std::vector<SelectedTest>& tests,
+                    const RunOptions& options, const std::string& levels, RunObserver& observer);
+
+/// The outcomes that these tests last left, under any caller; `stale` where there is none from
+/// this build.
+RunReport last_outcomes(const Project& project, const std::vector<SelectedTest>& tests);
+
+}  // namespace assay::detail

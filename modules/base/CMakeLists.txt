@@ -1,0 +1,2 @@
+_assay_module(base DEPENDENCIES pcre2)
+_assay_module_tests(base)

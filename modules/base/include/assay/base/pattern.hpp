@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace assay::detail {
+
+/// A Perl-compatible regular expression over UTF-8; bytes that are not UTF-8 match nothing.
+/// Copies are cheap, and all members are safe to call from several threads.
+class Pattern {
+ public:
+  enum class Extent { anywhere, whole };
+
+  /// Throws Error, naming the place, when `expression` is malformed.
+  explicit Pattern(std::string_view expression, Extent extent = Extent::anywhere);
+
+  bool matches(std::string_view text) const;
+  /// Replaces every match. `replacement` is plain text.
+  std::string replace(std::string_view text, std::string_view replacement) const;
+
+  /// An expression that matches just `text`, here and in CTest's `-R`.
+  static std::string escape(std::string_view text);
+
+ private:
+  struct Compiled;
+  std::shared_ptr<const Compiled> compiled_;
+};
+
+}  // namespace assay::detail

@@ -1,0 +1,2 @@
+_assay_module(fakes USES trial)
+_assay_module_tests(fakes)

@@ -1,0 +1,2 @@
+_assay_module(faults USES trial)
+_assay_module_tests(faults)

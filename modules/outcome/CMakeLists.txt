@@ -1,0 +1,2 @@
+_assay_module(outcome USES system DEPENDENCIES json)
+_assay_module_tests(outcome)

@@ -1,0 +1,15 @@
+// Outcomes as plain text for people, in the form that editors turn into markers.
+#pragma once
+
+#include <string>
+
+#include "assay/outcome/outcome.hpp"
+
+namespace assay::detail {
+
+/// "/abs/file:12: error: summary", then the rest indented: values, diff and stack.
+std::string describe(const Failure& failure);
+/// The share of cases under each label, a line each, commonest first.
+std::string describe_labels(const PropertyRecord& property);
+
+}  // namespace assay::detail

@@ -1,0 +1,2 @@
+_assay_module(program USES snapshot)
+_assay_module_tests(program)

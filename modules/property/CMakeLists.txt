@@ -1,0 +1,2 @@
+_assay_module(property USES snapshot)
+_assay_module_tests(property)

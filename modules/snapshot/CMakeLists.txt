@@ -1,0 +1,2 @@
+_assay_module(snapshot USES trial DEPENDENCIES dtl)
+_assay_module_tests(snapshot)

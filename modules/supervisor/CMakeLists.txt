@@ -1,0 +1,2 @@
+_assay_module(supervisor USES outcome)
+_assay_module_tests(supervisor)

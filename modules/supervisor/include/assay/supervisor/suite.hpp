@@ -1,0 +1,78 @@
+// What one call of a CMake function declared. CMake writes it as records, `key US value RS`, so
+// that any text, generator expressions' too, arrives as it is. All paths are absolute.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::detail {
+
+struct Record {
+  std::string key;
+  std::string value;
+};
+std::vector<Record> parse_records(std::string_view text);
+std::string write_records(const std::vector<Record>& records);
+
+/// An executable or task that integration tests may start by name.
+struct NamedProgram {
+  std::string name;
+  std::vector<std::string> command;
+};
+
+struct Suite {
+  /// How its tests are found: by asking a GoogleTest executable, as the one `command`, as a test
+  /// for each "transcript" record, or by asking a Google Benchmark executable.
+  enum class Source { gtest, command, transcripts, benchmark };
+
+  std::string file;  ///< Where these records are: `<executable>.assay` for a test executable.
+  std::string id;    ///< Unique in the build, and fit for a file name.
+  std::string target;
+  std::string module;
+  std::string kind;
+  Source source = Source::gtest;
+  std::string executable;
+  std::vector<std::string> command;
+
+  std::string package_dir;
+  std::string source_dir;  ///< Of the CMakeLists.txt that declared it.
+  std::string binary_dir;  ///< The build folder that goes with `source_dir`.
+  std::string build_dir;   ///< The top of the build.
+  std::string state_dir;   ///< Assay's own files for this configuration, in the build.
+  std::string snapshot_dir;    ///< Holds a folder for each module.
+  std::string regression_dir;  ///< Holds a folder for each module.
+  std::string working_directory;  ///< Empty: a new folder, with a copy of `data`, for each test.
+
+  std::optional<std::chrono::milliseconds> timeout;  ///< From TIMEOUT; zero means none.
+  bool has_default_timeout = true;
+  std::int64_t memory_limit_bytes = 0;
+  std::int64_t cases = 0;  ///< From CASES; zero when not given.
+  bool fresh_start = false;
+
+  std::vector<std::string> labels;
+  std::vector<std::string> environment;  ///< "NAME=value".
+  std::vector<std::string> data;
+  std::vector<std::string> resource_locks;
+  std::vector<std::string> extra_args;
+  std::vector<Record> properties;  ///< CTest's, less those that became one of the fields above.
+  std::vector<NamedProgram> programs;
+
+  /// Every record, also those with no field here.
+  std::vector<Record> records;
+  std::vector<std::string> values(std::string_view key) const;
+  /// The last value of `key`, or empty.
+  std::string value(std::string_view key) const;
+  /// The value of a CTest property, or empty.
+  std::string property(std::string_view name) const;
+
+  /// Where the latest outcome of its test `name` is kept.
+  std::string outcome_file(std::string_view name) const;
+};
+
+Suite load_suite(const std::string& file);
+
+}  // namespace assay::detail

@@ -1,0 +1,2 @@
+_assay_module(system USES base)
+_assay_module_tests(system)

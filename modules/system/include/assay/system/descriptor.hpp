@@ -1,0 +1,61 @@
+// File descriptors with owners. Here and in the rest of this module a failure throws Error with
+// the system's reason, and every descriptor is closed on exec.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace assay::detail::os {
+
+/// Throws "cannot <action> <subject>: <the reason in errno>".
+[[noreturn]] void throw_errno(std::string_view action, std::string_view subject = {});
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    other.close();
+    return *this;
+  }
+  ~Descriptor() { close(); }
+
+  int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+  int release() { return std::exchange(number_, -1); }
+  void close();
+
+ private:
+  int number_ = -1;
+};
+
+struct Pipe {
+  Descriptor read;
+  Descriptor write;
+};
+Pipe make_pipe();
+
+void set_blocking(int descriptor, bool blocking);
+
+/// Reads what is there: 0 bytes at the end, nothing when a non-blocking descriptor has none yet.
+std::optional<std::size_t> read_some(int descriptor, std::span<char> buffer);
+std::string read_to_end(int descriptor);
+/// False, with errno set, when not all could be written.
+bool write_all(int descriptor, std::string_view bytes);
+
+/// One descriptor to wait for; a negative one is passed over.
+struct Interest {
+  int descriptor = -1;
+  bool for_writing = false;
+  bool ready = false;
+};
+/// Waits until one is ready or closed, a signal arrives, or `limit` passes (negative: no limit).
+void wait_for(std::span<Interest> interests, std::chrono::microseconds limit);
+
+}  // namespace assay::detail::os

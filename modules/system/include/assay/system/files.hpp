@@ -1,0 +1,55 @@
+// Whole files, and the few facts about paths that Assay needs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "assay/system/descriptor.hpp"
+
+namespace assay::detail::os {
+
+std::string read_file(const std::string& path);
+/// Nothing when there is no such file; any other failure throws.
+std::optional<std::string> read_file_if_present(const std::string& path);
+
+/// For files that users own. Whatever happens, a kill or a full disk too, the file is whole: old
+/// or new. Keeps its mode and owner, writes through a symlink, makes missing folders, and refuses a
+/// file that the caller may not write.
+void write_atomically(const std::string& path, std::string_view bytes);
+
+/// For files in the build folder: readers see old or new, but nothing is synced to the disk.
+void publish_file(const std::string& path, std::string_view bytes);
+
+/// False when there was no such file.
+bool remove_file(const std::string& path);
+void make_folders(const std::string& path);
+
+struct FileStamp {
+  std::int64_t modified_ns = 0;
+  std::int64_t size = 0;
+  bool operator==(const FileStamp&) const = default;
+};
+/// Follows symlinks. Nothing when there is no such file.
+std::optional<FileStamp> stamp_of(const std::string& path);
+inline bool exists(const std::string& path) { return stamp_of(path).has_value(); }
+
+std::string current_folder();
+void change_folder(const std::string& path);
+/// `path` taken from `base` unless it is absolute, without "." and "..". Reads no disk.
+std::string absolute_path(const std::string& path, const std::string& base);
+/// With symlinks resolved as far as the path exists.
+std::string real_path(const std::string& path);
+std::string parent_path(const std::string& path);
+
+/// Waits for, and holds until destroyed, an exclusive lock on an existing file or folder.
+class FileLock {
+ public:
+  explicit FileLock(const std::string& path);
+
+ private:
+  Descriptor file_;
+};
+
+}  // namespace assay::detail::os

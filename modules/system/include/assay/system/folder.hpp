@@ -1,0 +1,61 @@
+// Temporary folders. Each carries its owner's process id and lock, so that a later run can tell
+// what a killed one left from what a live one is using.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "assay/system/descriptor.hpp"
+
+namespace assay::detail::os {
+
+struct RemovalBudget {
+  std::size_t entries = std::numeric_limits<std::size_t>::max();
+  std::size_t depth = std::numeric_limits<std::size_t>::max();
+};
+
+/// Removes `path` and all below it. Follows no symlink, enters no other file system, and copes
+/// with read-only folders. Throws Error when something stays or the budget runs out.
+void remove_tree(const std::string& path, RemovalBudget budget = {});
+
+/// Copies a file, or a folder with all in it, to the new path `to`. The copy is writable.
+void copy_tree(const std::string& from, const std::string& to);
+
+/// The names in a folder, sorted; none when there is no such folder.
+std::vector<std::string> list_folder(const std::string& path);
+
+/// TMPDIR as an absolute path, or /tmp.
+std::string temporary_root();
+
+/// A new, empty folder of mode 0700, removed with its owner in the process that made it.
+class TemporaryFolder {
+ public:
+  explicit TemporaryFolder(const std::string& parent, RemovalBudget budget = {});
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  const std::string& path() const { return path_; }
+  bool is_empty() const;
+  /// Makes it as new, at the same path.
+  void reset();
+  /// Removes it now, and throws where the destructor would be silent.
+  void remove();
+  /// In a forked child: lets go of the lock, so that only the parent's life holds the folder.
+  void disown() { lock_.close(); }
+
+ private:
+  void lock();
+
+  std::string path_;
+  RemovalBudget budget_;
+  int owner_;
+  Descriptor lock_;
+};
+
+/// This user's temporary folders in `parent` whose owner is gone.
+std::vector<std::string> abandoned_folders(const std::string& parent);
+
+}  // namespace assay::detail::os

@@ -1,0 +1,82 @@
+// Starting, waiting for and ending one child process.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assay/system/descriptor.hpp"
+#include "assay/system/environment.hpp"
+
+namespace assay::detail::os {
+
+struct ExitStatus {
+  int code = 0;    ///< What it passed to exit; 0 when a signal ended it.
+  int signal = 0;  ///< The signal that ended it, or 0.
+  std::int64_t peak_memory_bytes = 0;
+
+  bool succeeded() const { return code == 0 && signal == 0; }
+  /// "status 3" or "SIGSEGV (Segmentation fault)".
+  std::string describe() const;
+};
+
+/// Owns a child: the destructor kills and reaps one that has not been waited for.
+class Child {
+ public:
+  explicit Child(int id) : id_(id) {}
+  Child(Child&& other) noexcept;
+  Child& operator=(Child&&) = delete;
+  ~Child();
+
+  int id() const { return id_; }
+  /// A descriptor that becomes readable when the child ends. It is negative where the system has
+  /// none (Valgrind, old kernels); call `poll` every millisecond then.
+  int exit_descriptor();
+  std::optional<ExitStatus> poll();
+  ExitStatus wait();
+  /// Does nothing once the child has been waited for.
+  void signal(int number) const;
+
+ private:
+  std::optional<ExitStatus> reap(int options);
+
+  int id_;
+  std::optional<Descriptor> exit_descriptor_;
+  std::optional<ExitStatus> status_;
+};
+
+struct Spawn {
+  static constexpr int inherit = -1;
+  static constexpr int null = -2;
+
+  std::vector<std::string> arguments;  ///< The first is found on this process's PATH.
+  EnvironmentChanges environment = {};
+  std::string folder = {};  ///< Empty: this process's.
+  int input = null;
+  int output = inherit;
+  int errors = inherit;
+  std::vector<int> shared = {};  ///< Further descriptors that the child gets, by the same number.
+  bool own_group = false;
+};
+
+/// The child has no signal blocked. Throws when the program does not start.
+Child spawn(const Spawn& how);
+
+struct Captured {
+  ExitStatus status;
+  std::string output;
+};
+/// Runs to the end. The result has standard output, and errors too unless `how` directs them.
+Captured run_capturing(Spawn how);
+
+/// Flushes buffered output, then forks. Gives nothing in the child, which dies with its parent.
+std::optional<Child> fork_child();
+
+/// Replaces this process. Only returns by throwing.
+[[noreturn]] void become(const std::vector<std::string>& arguments);
+/// Ends this process with no exit handlers.
+[[noreturn]] void exit_now(int status);
+void flush_streams();
+
+}  // namespace assay::detail::os

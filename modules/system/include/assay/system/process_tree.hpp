@@ -1,0 +1,43 @@
+// What is known of other processes, and of this one.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace assay::detail::os {
+
+struct ProcessInfo {
+  int id = 0;
+  int parent = 0;
+  std::string name;
+  bool zombie = false;
+  std::int64_t resident_bytes = 0;
+};
+
+std::vector<ProcessInfo> all_processes();
+/// Every process below `root`, but not `root`.
+std::vector<ProcessInfo> descendants(int root);
+/// The resident memory of `root` and its descendants.
+std::int64_t resident_bytes_of_tree(int root);
+/// These three give nothing for a process that has gone or is another user's.
+std::vector<std::string> command_line_of(int id);
+std::vector<std::string> environment_of(int id);
+std::string folder_of(int id);
+
+/// From now on, descendants whose parent ends become children of this process.
+void adopt_orphans();
+bool has_children();
+/// Kills every descendant, and returns those that were alive. Reaps this process's children, so
+/// none may still belong to a Child that has not been waited for.
+std::vector<ProcessInfo> kill_descendants();
+void send_signal(int id, int number);
+
+int process_id();
+std::string own_executable();
+int thread_count();
+/// The processors that this process may run on.
+int processor_count();
+bool under_debugger();
+
+}  // namespace assay::detail::os

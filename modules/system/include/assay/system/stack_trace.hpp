@@ -1,0 +1,25 @@
+// Stack traces in two steps. Taking one is safe in a signal handler or with no memory left, and
+// gives plain text that outlives the process; naming its frames is slow and done later.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::detail::os {
+
+/// Writes the calling thread's stack as lines of "<hex offset> <object file>". In a signal handler
+/// it starts at the interrupted code. Allocates nothing.
+std::string_view take_stack_trace(std::span<char> buffer);
+
+struct Frame {
+  std::string function;  ///< Empty when unknown.
+  std::string file;      ///< The source file, or the object file when `line` is 0.
+  int line = 0;
+};
+
+/// Names the frames with addr2line, innermost first.
+std::vector<Frame> name_frames(std::string_view trace);
+
+}  // namespace assay::detail::os

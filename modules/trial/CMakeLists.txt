@@ -1,0 +1,2 @@
+_assay_module(trial USES supervisor)
+_assay_module_tests(trial)

@@ -1,0 +1,46 @@
+// Running a body apart from the test around it: what it reports is returned, and neither printed
+// nor counted against that test. Properties, sweeps and `assay::run` stand on this.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "assay/base/function_ref.hpp"
+#include "assay/outcome/outcome.hpp"
+
+namespace assay::detail {
+
+/// Runs `body` in this process, guarded, in a new scope with the current one's name.
+Outcome capture(FunctionRef<void()> body);
+
+struct Isolation {
+  /// Of the new test scope. Empty: a scope inside the current one, with its name.
+  std::string name = {};
+  /// Zero means none. It is not scaled. `set_timeout` in the body replaces it.
+  std::chrono::milliseconds limit = {};
+  /// Called about every 10 ms. A failure ends the body as a time limit does, with its stack.
+  FunctionRef<std::optional<Failure>()> watchdog = {};
+  /// Naming frames takes tens of milliseconds. Without it a crash's `stack` has raw frames, which
+  /// are equal for equal places in processes forked from this one.
+  bool name_frames = true;
+};
+
+/// As `capture`, but in a forked process, which ends with no exit handlers. A crash, an exit, a
+/// sanitizer's report and the time limit are failures, and the outcome has the body's output.
+/// To get more back, have the body write to an os::SharedMemory.
+Outcome isolate(FunctionRef<void()> body, const Isolation& how = {});
+
+/// False under a debugger, and in a process with other threads, which a fork would lose.
+bool can_isolate();
+
+/// When the innermost time limit runs out, and how long it is, scaled. Nothing when there is none.
+struct Deadline {
+  std::chrono::steady_clock::time_point at;
+  std::chrono::milliseconds limit;
+};
+std::optional<Deadline> current_deadline();
+/// `limit` times ASSAY_TIMEOUT_SCALE.
+std::chrono::milliseconds scaled(std::chrono::milliseconds limit);
+
+}  // namespace assay::detail

@@ -1,0 +1,42 @@
+// How Assay's other modules report into the running test. Each report reaches the supervisor at
+// once, so a later crash does not lose it. All are safe to call from any thread.
+#pragma once
+
+#include <string>
+
+#include "assay/base/function_ref.hpp"
+#include "assay/outcome/outcome.hpp"
+#include "assay/supervisor/suite.hpp"
+
+namespace assay::detail {
+
+enum class Severity { nonfatal, fatal };
+
+/// Fails the innermost scope through the test framework, as EXPECT_ or ASSERT_ would; the caller
+/// does any returning. With no `file` it points at the test. With no framework it prints.
+void fail(const Failure& failure, Severity severity = Severity::nonfatal);
+/// Marks the innermost scope as skipped; the caller does the returning.
+void skip(const std::string& reason);
+
+void record(const SnapshotRecord& snapshot);
+/// Replaces any earlier one of the test.
+void record(const PropertyRecord& property);
+
+/// Runs `body`. An exception that leaves it is a failure of kind `exception`.
+void guard(FunctionRef<void()> body);
+
+/// The declaration of this executable, or null when no Assay function declared it.
+const Suite* current_suite();
+/// As `current_suite`, but throws an Error that says `feature` needs a declared test.
+const Suite& require_suite(std::string_view feature);
+/// The absolute path of a source file that the compiler called `file`, even when that is relative
+/// or mapped by -ffile-prefix-map; `file` itself when it cannot be found.
+std::string locate_source(const std::string& file);
+
+/// Whether outcomes are collected: false in the bare binary, where the framework prints instead.
+bool is_supervised();
+/// For a program that the supervisor starts as a test's `command`: runs `body` as the test `name`,
+/// so that what it reports reaches the outcome. Returns the status to exit with.
+int run_as_test(const Suite& suite, const std::string& name, FunctionRef<void()> body);
+
+}  // namespace assay::detail

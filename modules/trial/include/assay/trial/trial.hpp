@@ -1,0 +1,77 @@
+// Tests as values. Building one runs nothing.
+#pragma once
+
+#include <chrono>
+#include <compare>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assay/trial/position.hpp"
+
+namespace assay {
+
+namespace detail {
+struct TrialNode;
+/// The count that the innermost `with_cases` gave the running test.
+std::optional<std::int64_t> cases_of_trial();
+}  // namespace detail
+
+/// An immutable test or suite. A copy equals its original; two separate builds differ.
+class Trial {
+ public:
+  explicit Trial(std::shared_ptr<const detail::TrialNode> node) : node_(std::move(node)) {}
+
+  const std::string& name() const;
+  const detail::TrialNode& node() const { return *node_; }
+
+  bool operator==(const Trial& other) const { return node_ == other.node_; }
+  /// In the order in which they were built.
+  std::strong_ordering operator<=>(const Trial& other) const;
+
+ private:
+  std::shared_ptr<const detail::TrialNode> node_;
+};
+
+Trial test(std::string name, std::function<void()> body, Position position = Position::here());
+/// Its children are named "name/child".
+Trial suite(std::string name, std::vector<Trial> children);
+/// These two apply to each test beneath `trial` separately; an inner one wins.
+Trial with_timeout(std::chrono::milliseconds limit, Trial trial);
+Trial with_cases(std::int64_t cases, Trial trial);
+
+struct [[nodiscard]] Report {
+  struct Entry {
+    std::string name;
+    bool passed = false;
+    double duration_ms = 0;
+  };
+  struct Failure {
+    std::string name;
+    std::string message;
+    std::string position;  ///< "file:line".
+  };
+
+  int passed = 0;
+  int failed = 0;
+  int skipped = 0;
+  double duration_ms = 0;     ///< Of the bodies only.
+  std::vector<Entry> trials;  ///< One for each test, none for a suite.
+  std::vector<Failure> failures;
+};
+
+/// Runs the tests in order, each in its own process, and goes on after a failure. Prints nothing,
+/// and fails nothing around it.
+Report run(const std::vector<Trial>& trials);
+
+}  // namespace assay
+
+template <>
+struct std::hash<assay::Trial> {
+  std::size_t operator()(const assay::Trial& trial) const noexcept {
+    return std::hash<const void*>{}(&trial.node());
+  }
+};
