@@ -1,13 +1,24 @@
 // What a run produced, and who hears of it while it goes on.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "assay/outcome/outcome.hpp"
 
 namespace assay::detail {
+
+/// Which part of a larger run a report is, with all that `merge` needs to find a gap.
+struct ShardRecord {
+  int index = 0;  ///< From 1.
+  int count = 0;
+  std::string build = {};  ///< A hash of the programs under test.
+  std::string split = {};  ///< A hash of every selected test and the shard that it went to.
+  std::vector<std::string> assigned = {};  ///< The names of this shard's tests.
+};
 
 struct RunReport {
   /// Every selected test, in the project's order. One that did not get to run is `stale`, with
@@ -16,7 +27,28 @@ struct RunReport {
   double duration_ms = 0;
   int jobs = 0;  ///< Zero when it is not known, as after a CTest run.
   bool interrupted = false;
+  std::optional<ShardRecord> shard = {};
 };
+
+/// How many tests have each status. Rows and subtests count through their test.
+class Totals {
+ public:
+  Totals() = default;
+  explicit Totals(const std::vector<Outcome>& tests) {
+    for (const Outcome& test : tests) add(test.status);
+  }
+
+  void add(Status status) { ++counts_[static_cast<std::size_t>(status)]; }
+  std::size_t operator[](Status status) const { return counts_[static_cast<std::size_t>(status)]; }
+  bool any_bad() const { return (*this)[Status::failed] + (*this)[Status::stale] > 0; }
+
+ private:
+  std::array<std::size_t, static_cast<std::size_t>(Status::stale) + 1> counts_ = {};
+};
+
+inline bool succeeded(const RunReport& report) {
+  return !report.interrupted && !Totals(report.tests).any_bad();
+}
 
 /// Called on the scheduler's thread, between tests: be quick.
 class RunObserver {
