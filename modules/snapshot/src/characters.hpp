@@ -1,0 +1,23 @@
+// What the printer, the diffs and the literals agree on about single characters.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace assay::detail {
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+struct Utf8Character {
+  char32_t code;     ///< The byte itself when it is not valid.
+  std::size_t size;  ///< At least 1.
+  bool valid;
+};
+/// `text` must not be empty.
+Utf8Character first_character(std::string_view text);
+void append_utf8(std::string& text, char32_t code);
+
+/// Control characters, and those that show as nothing, pass for a space or reorder their line.
+bool is_invisible(char32_t code);
+
+}  // namespace assay::detail
