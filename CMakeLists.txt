@@ -1,21 +1,30 @@
 cmake_minimum_required(VERSION 3.25...4.4)
+
+# A project and its subproject may both bring Assay. The first copy serves both.
+get_property(assay_loaded GLOBAL PROPERTY _ASSAY_LOADED)
+if(assay_loaded)
+  return()
+endif()
+set_property(GLOBAL PROPERTY _ASSAY_LOADED TRUE)
+
 project(
   Assay
   VERSION 0.1.0
   DESCRIPTION "The test harness for C++ projects on CMake and GoogleTest"
   LANGUAGES CXX)
 
+include(cmake/build/Host.cmake)
+set_property(GLOBAL PROPERTY ASSAY_GTEST_MODULE_DIR "${PROJECT_SOURCE_DIR}/modules/gtest")
+_assay_decide_supervision(supervised)
+include(cmake/Assay.cmake)
+if(NOT supervised)
+  return()
+endif()
+
+include(cmake/build/Settings.cmake)
 include(cmake/build/Dependencies.cmake)
 include(cmake/build/Module.cmake)
-include(cmake/Assay.cmake)
-
-if(PROJECT_IS_TOP_LEVEL)
-  option(BUILD_TESTING "Build Assay's own tests" ON)
-  set(ASSAY_OWN_TESTS ${BUILD_TESTING})
-endif()
-if(ASSAY_OWN_TESTS)
-  enable_testing()
-endif()
+include(cmake/build/OwnTests.cmake)
 
 # Each module may use only those before it.
 foreach(module IN ITEMS base system outcome supervisor trial snapshot property program fakes faults
@@ -23,3 +32,13 @@ foreach(module IN ITEMS base system outcome supervisor trial snapshot property p
   add_subdirectory(modules/${module})
 endforeach()
 add_subdirectory(harness)
+if(TARGET assay_cli)
+  _assay_export(assay_cli cli)
+endif()
+
+if(ASSAY_INSTALL)
+  include(cmake/build/Install.cmake)
+endif()
+if(ASSAY_OWN_TESTS)
+  _assay_add_subdirectories(integration benchmarks fuzz)
+endif()

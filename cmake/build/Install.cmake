@@ -1,0 +1,51 @@
+# What `cmake --install` and CPack lay out. Every path in the package is relative to the prefix, so
+# the prefix can be moved.
+
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Assay")
+set(gtest_module_dir "${CMAKE_INSTALL_DATADIR}/assay/gtest")
+
+# The modules are static libraries, so a user's link needs their dependencies too. A downloaded one
+# is installed beside them. An installed one is found again on the user's machine.
+set(system_libraries "")
+get_property(dependencies GLOBAL PROPERTY _ASSAY_EXPORTED_DEPENDENCIES)
+list(REMOVE_DUPLICATES dependencies)
+foreach(name IN LISTS dependencies)
+  _assay_export(assay_dep_${name} dep_${name})
+  string(TOUPPER "ASSAY_${name}_LIBRARY" library)
+  if(TARGET assay_built_${name})
+    _assay_export(assay_built_${name} built_${name})
+  elseif(${library})
+    cmake_path(GET ${library} FILENAME file)
+    string(APPEND system_libraries "_assay_link_system_library(${name} ${file})\n")
+  endif()
+endforeach()
+
+get_property(targets GLOBAL PROPERTY _ASSAY_EXPORTED_TARGETS)
+get_property(headers GLOBAL PROPERTY _ASSAY_EXPORTED_HEADERS)
+install(
+  TARGETS ${targets}
+  EXPORT AssayTargets
+  OBJECTS DESTINATION "${CMAKE_INSTALL_LIBDIR}/assay"
+  INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY modules/gtest/ DESTINATION "${gtest_module_dir}"
+        PATTERN tests EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/assay")
+
+configure_package_config_file(
+  cmake/build/AssayConfig.cmake.in package/AssayConfig.cmake
+  INSTALL_DESTINATION "${package_dir}"
+  PATH_VARS gtest_module_dir
+  NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+# A build for another architecture must still find the package, to fall back to
+# gtest_discover_tests.
+write_basic_package_version_file(package/AssayConfigVersion.cmake COMPATIBILITY SameMinorVersion
+                                 ARCH_INDEPENDENT)
+install(EXPORT AssayTargets NAMESPACE Assay:: DESTINATION "${package_dir}")
+install(FILES cmake/build/Host.cmake "${CMAKE_CURRENT_BINARY_DIR}/package/AssayConfig.cmake"
+              "${CMAKE_CURRENT_BINARY_DIR}/package/AssayConfigVersion.cmake"
+        DESTINATION "${package_dir}")
+install(DIRECTORY cmake/ DESTINATION "${package_dir}" USE_SOURCE_PERMISSIONS
+        REGEX "/cmake/build$" EXCLUDE)

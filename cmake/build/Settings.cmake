@@ -1,0 +1,58 @@
+# How Assay's own code is compiled: as the top project, or as a guest in a user's build.
+
+option(ASSAY_INSTALL "Install Assay with this project" ${PROJECT_IS_TOP_LEVEL})
+if(ASSAY_INSTALL)
+  include(GNUInstallDirs)
+endif()
+
+set(ASSAY_OWN_TESTS OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build Assay's own tests" ON)
+  set(ASSAY_OWN_TESTS ${BUILD_TESTING})
+  if(NOT BUILD_TESTING AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set_property(CACHE CMAKE_BUILD_TYPE PROPERTY VALUE Release)
+  endif()
+else()
+  # The user's include_directories() could hide our headers, or those of a dependency.
+  set_property(DIRECTORY PROPERTY INCLUDE_DIRECTORIES "")
+endif()
+
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+# A guest keeps the user's flags, since some of them change the ABI (-stdlib, sanitizers,
+# _GLIBCXX_DEBUG), and overrides those that would break Assay, slow it down or report on it.
+function(_assay_shield_from_host target)
+  target_compile_options(${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto)
+  set_target_properties(${target} PROPERTIES AUTOMOC OFF AUTOUIC OFF AUTORCC OFF SYSTEM ON
+                                             INTERPROCEDURAL_OPTIMIZATION OFF FOLDER Assay)
+  foreach(tool IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)
+    set_target_properties(${target} PROPERTIES C_${tool} "" CXX_${tool} "")
+  endforeach()
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL "EXECUTABLE" AND NOT ASSAY_INSTALL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+# Compile settings for every C++ target of Assay's own.
+function(_assay_own_target target)
+  set_target_properties(
+    ${target}
+    PROPERTIES CXX_STANDARD 20
+               CXX_STANDARD_REQUIRED ON
+               CXX_EXTENSIONS ON
+               POSITION_INDEPENDENT_CODE ON
+               UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(${target} PRIVATE -fexceptions -frtti -fno-semantic-interposition)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:assay_dep_fmt>)
+  if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_BUILD_TYPE MATCHES "Rel")
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  endif()
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    _assay_shield_from_host(${target})
+  elseif(ASSAY_OWN_TESTS)
+    # The presets make these errors. Designated initialisers leave members out on purpose.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                             -Wold-style-cast -Wno-missing-field-initializers)
+  endif()
+endfunction()

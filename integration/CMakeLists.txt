@@ -1,0 +1,1 @@
+_assay_add_subdirectories(*)
