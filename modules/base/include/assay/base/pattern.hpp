@@ -25,6 +25,7 @@ class Pattern {
  private:
   struct Compiled;
   std::shared_ptr<const Compiled> compiled_;
+  Extent extent_;
 };
 
 }  // namespace assay::detail

@@ -42,6 +42,8 @@ struct Pipe {
 Pipe make_pipe();
 
 void set_blocking(int descriptor, bool blocking);
+/// Makes `to` another name for `from`, which programs that this process starts inherit.
+void duplicate(int from, int to);
 
 /// Reads what is there: 0 bytes at the end, nothing when a non-blocking descriptor has none yet.
 std::optional<std::size_t> read_some(int descriptor, std::span<char> buffer);

@@ -25,6 +25,8 @@ void copy_tree(const std::string& from, const std::string& to);
 
 /// The names in a folder, sorted; none when there is no such folder.
 std::vector<std::string> list_folder(const std::string& path);
+/// The names in an open folder, in no order.
+std::vector<std::string> list_folder(int descriptor);
 
 /// TMPDIR as an absolute path, or /tmp.
 std::string temporary_root();

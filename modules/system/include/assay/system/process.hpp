@@ -12,6 +12,9 @@
 namespace assay::detail::os {
 
 struct ExitStatus {
+  /// The `code` of a child that something else has reaped.
+  static constexpr int unknown = -1;
+
   int code = 0;    ///< What it passed to exit; 0 when a signal ended it.
   int signal = 0;  ///< The signal that ended it, or 0.
   std::int64_t peak_memory_bytes = 0;

@@ -20,6 +20,8 @@ std::vector<ProcessInfo> all_processes();
 std::vector<ProcessInfo> descendants(int root);
 /// The resident memory of `root` and its descendants.
 std::int64_t resident_bytes_of_tree(int root);
+/// Its resident memory, with each shared page divided among those that share it.
+std::int64_t proportional_bytes_of(int id);
 /// These three give nothing for a process that has gone or is another user's.
 std::vector<std::string> command_line_of(int id);
 std::vector<std::string> environment_of(int id);
@@ -28,12 +30,14 @@ std::string folder_of(int id);
 /// From now on, descendants whose parent ends become children of this process.
 void adopt_orphans();
 bool has_children();
-/// Kills every descendant, and returns those that were alive. Reaps this process's children, so
+/// Kills every descendant, and returns those that were alive, each named by its command line.
+/// Reaps this process's children, so
 /// none may still belong to a Child that has not been waited for.
 std::vector<ProcessInfo> kill_descendants();
 void send_signal(int id, int number);
 
 int process_id();
+int parent_id();
 std::string own_executable();
 int thread_count();
 /// The processors that this process may run on.

@@ -1,0 +1,39 @@
+#include "assay/outcome/describe.hpp"
+
+#include <algorithm>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+
+namespace assay::detail {
+
+std::string describe(const Failure& failure) {
+  const std::string_view message = failure.message;
+  const std::size_t summary_end = std::min(message.find('\n'), message.size());
+  std::string text;
+  if (!failure.file.empty()) text = fmt::format("{}:{}: ", failure.file, std::max(failure.line, 1));
+  text += fmt::format("error: {}\n", message.substr(0, summary_end));
+  text += indent(message.substr(std::min(summary_end + 1, message.size())), "  ");
+  if (!failure.diff.empty()) {
+    text += indent(failure.diff, "  ");
+  } else if (failure.expected && failure.actual) {
+    text += fmt::format("  expected: {}\n    actual: {}\n", *failure.expected, *failure.actual);
+  }
+  if (!failure.stack.empty()) text += "  stack:\n" + indent(join(failure.stack, "\n"), "    ");
+  return text;
+}
+
+std::string describe_labels(const PropertyRecord& property) {
+  std::vector<std::pair<std::string, std::int64_t>> labels(property.labels.begin(),
+                                                           property.labels.end());
+  std::ranges::stable_sort(labels,
+                           [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::string text;
+  for (const auto& [label, count] : labels) {
+    const auto cases = static_cast<double>(std::max<std::int64_t>(property.cases, 1));
+    text += fmt::format("{:5.1f}% {}\n", 100 * static_cast<double>(count) / cases, label);
+  }
+  return text;
+}
+
+}  // namespace assay::detail

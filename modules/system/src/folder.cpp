@@ -1,0 +1,117 @@
+#include "assay/system/folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/system/environment.hpp"
+#include "assay/system/files.hpp"
+
+namespace assay::detail::os {
+namespace {
+
+// A name is "assay-<process id>-XXXXXX.tmp". Sweeping deletes such folders, so the form is one
+// that no user's folder has by chance.
+constexpr std::string_view temporary_prefix = "assay-";
+constexpr std::string_view temporary_suffix = ".tmp";
+constexpr std::size_t random_letters = 6;
+
+std::optional<std::uint64_t> owner_in_name(std::string_view name) {
+  if (!name.starts_with(temporary_prefix) || !name.ends_with(temporary_suffix)) return std::nullopt;
+  const auto parts = split(name, '-');
+  if (parts.size() != 3 || parts[2].size() != random_letters + temporary_suffix.size()) {
+    return std::nullopt;
+  }
+  return parse_unsigned(parts[1]);
+}
+
+Descriptor open_own_folder(const std::string& path) {
+  return Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+}  // namespace
+
+std::string temporary_root() {
+  const std::string root = get_variable("TMPDIR").value_or("");
+  if (root.empty()) return "/tmp";
+  return absolute_path(root, root.starts_with('/') ? "/" : current_folder());
+}
+
+TemporaryFolder::TemporaryFolder(const std::string& parent, RemovalBudget budget)
+    : budget_(budget), owner_(getpid()) {
+  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789";
+  auto random =
+      static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+  while (true) {
+    random = stable_hash(std::to_string(random));
+    path_ = fmt::format("{}/{}{}-", parent, temporary_prefix, owner_);
+    for (std::uint64_t rest = random, i = 0; i < random_letters; ++i, rest /= letters.size()) {
+      path_ += letters[rest % letters.size()];
+    }
+    path_ += temporary_suffix;
+    if (mkdir(path_.c_str(), S_IRWXU) == 0) break;
+    if (errno != EEXIST) throw_errno("make a temporary folder in", parent);
+  }
+  lock();
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  try {
+    if (owner_ == getpid()) remove();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later run sweeps it
+  }
+}
+
+void TemporaryFolder::lock() {
+  lock_ = open_own_folder(path_);
+  if (lock_) flock(lock_.get(), LOCK_SH | LOCK_NB);
+}
+
+bool TemporaryFolder::is_empty() const { return list_folder(lock_.get()).empty(); }
+
+void TemporaryFolder::reset() {
+  struct stat named {};
+  struct stat held {};
+  if (lstat(path_.c_str(), &named) == 0 && fstat(lock_.get(), &held) == 0 &&
+      named.st_ino == held.st_ino && (named.st_mode & 07777) == S_IRWXU && is_empty()) {
+    return;
+  }
+  remove();
+  if (mkdir(path_.c_str(), S_IRWXU) != 0) throw_errno("make the temporary folder", path_);
+  lock();
+}
+
+void TemporaryFolder::remove() {
+  // The process id in its name protects it meanwhile, and removal may need the descriptor.
+  lock_.close();
+  remove_tree(path_, budget_);
+}
+
+std::vector<std::string> abandoned_folders(const std::string& parent) {
+  std::vector<std::string> found;
+  const Descriptor listed(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  for (const std::string& name : list_folder(listed.get())) {
+    const auto owner = owner_in_name(name);
+    if (!owner) continue;
+    const std::string path = fmt::format("{}/{}", parent, name);
+    struct stat status {};
+    if (lstat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) ||
+        status.st_uid != geteuid()) {
+      continue;
+    }
+    // The id covers the moments without the lock, and the lock an owner in another container. A
+    // process that has ended but was never reaped has no executable.
+    if (exists(fmt::format("/proc/{}/exe", *owner))) continue;
+    const Descriptor folder = open_own_folder(path);
+    if (!folder || flock(folder.get(), LOCK_EX | LOCK_NB) == 0) found.push_back(path);
+  }
+  return found;
+}
+
+}  // namespace assay::detail::os

@@ -1,0 +1,172 @@
+#include "assay/system/process_tree.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <csignal>
+#include <set>
+#include <thread>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/system/folder.hpp"
+
+namespace assay::detail::os {
+namespace {
+
+/// Empty when the process has gone or keeps it to itself.
+std::string read_proc(int id, std::string_view name) {
+  const Descriptor file(open(fmt::format("/proc/{}/{}", id, name).c_str(), O_RDONLY | O_CLOEXEC));
+  try {
+    return file ? read_to_end(file.get()) : "";
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+std::vector<std::string> read_proc_list(int id, std::string_view name) {
+  const std::string text = read_proc(id, name);
+  auto parts = split(text, '\0');
+  if (parts.back().empty()) parts.pop_back();
+  return {parts.begin(), parts.end()};
+}
+
+std::string read_proc_link(const std::string& path) {
+  std::array<char, PATH_MAX> target;
+  const ssize_t size = readlink(path.c_str(), target.data(), target.size());
+  return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
+
+std::optional<ProcessInfo> process_info(int id) {
+  // "id (name) state parent ...", where the name may hold anything.
+  const std::string text = read_proc(id, "stat");
+  const std::size_t open = text.find('(');
+  const std::size_t close = text.rfind(") ");
+  if (close == std::string::npos) return std::nullopt;
+  const auto columns = split(std::string_view(text).substr(close + 2), ' ');
+  const auto number = [&](std::size_t column) {
+    return static_cast<std::int64_t>(parse_unsigned(columns.at(column)).value_or(0));
+  };
+  constexpr std::size_t state = 0, parent = 1, threads = 17, resident_pages = 21;
+  return ProcessInfo{.id = id,
+                     .parent = static_cast<int>(number(parent)),
+                     .name = text.substr(open + 1, close - open - 1),
+                     .zombie = columns[state] == "Z" && number(threads) <= 1,
+                     .resident_bytes = number(resident_pages) * getpagesize()};
+}
+
+/// The number after `key` in one of /proc's "key: value" files.
+std::int64_t proc_number(std::string_view text, std::string_view key) {
+  const std::size_t at = text.find(key);
+  if (at == std::string_view::npos) return 0;
+  const std::string_view rest = trim(text.substr(at + key.size()));
+  return static_cast<std::int64_t>(
+      parse_unsigned(rest.substr(0, rest.find_first_of(" \n"))).value_or(0));
+}
+
+}  // namespace
+
+std::vector<ProcessInfo> all_processes() {
+  std::vector<ProcessInfo> processes;
+  for (const std::string& name : list_folder("/proc")) {
+    const auto id = parse_unsigned(name);
+    if (auto info = id ? process_info(static_cast<int>(*id)) : std::nullopt) {
+      processes.push_back(std::move(*info));
+    }
+  }
+  return processes;
+}
+
+std::vector<ProcessInfo> descendants(int root) {
+  const std::vector<ProcessInfo> all = all_processes();
+  std::vector<ProcessInfo> found;
+  const auto add_children = [&](int parent) {
+    std::ranges::copy_if(all, std::back_inserter(found),
+                         [&](const ProcessInfo& process) { return process.parent == parent; });
+  };
+  add_children(root);
+  for (std::size_t i = 0; i < found.size() && i < all.size(); ++i) add_children(found[i].id);
+  return found;
+}
+
+std::int64_t resident_bytes_of_tree(int root) {
+  std::int64_t total = process_info(root).value_or(ProcessInfo()).resident_bytes;
+  for (const ProcessInfo& process : descendants(root)) total += process.resident_bytes;
+  return total;
+}
+
+std::int64_t proportional_bytes_of(int id) {
+  return proc_number(read_proc(id, "smaps_rollup"), "\nPss:") * 1024;
+}
+
+std::vector<std::string> command_line_of(int id) { return read_proc_list(id, "cmdline"); }
+std::vector<std::string> environment_of(int id) { return read_proc_list(id, "environ"); }
+std::string folder_of(int id) { return read_proc_link(fmt::format("/proc/{}/cwd", id)); }
+
+void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+bool has_children() {
+  siginfo_t info{};
+  return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
+}
+
+std::vector<ProcessInfo> kill_descendants() {
+  std::vector<ProcessInfo> ended;
+  std::set<int> seen;
+  // One that is another user's, or stuck in the kernel, never goes; do not wait for ever.
+  const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  const auto reap = [] {
+    while (waitpid(-1, nullptr, WNOHANG | __WALL) > 0) {
+    }
+  };
+  for (reap(); has_children() && std::chrono::steady_clock::now() < give_up; reap()) {
+    for (ProcessInfo& process : descendants(getpid())) {
+      if (process.zombie) continue;
+      const bool is_new = seen.insert(process.id).second;
+      if (const auto words = is_new ? command_line_of(process.id) : std::vector<std::string>();
+          !words.empty()) {
+        process.name = shell_command(words);
+      }
+      kill(process.id, SIGKILL);
+      if (is_new) ended.push_back(std::move(process));
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  return ended;
+}
+
+void send_signal(int id, int number) {
+  if (id > 0) kill(id, number);
+}
+
+int process_id() { return getpid(); }
+int parent_id() { return getppid(); }
+
+std::string own_executable() { return read_proc_link("/proc/self/exe"); }
+
+int thread_count() {
+  // A folder's links are its subfolders and two more.
+  struct stat status {};
+  return stat("/proc/self/task", &status) == 0 ? static_cast<int>(status.st_nlink) - 2 : 1;
+}
+
+int processor_count() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+bool under_debugger() {
+  const auto tracer = static_cast<int>(proc_number(read_proc(getpid(), "status"), "\nTracerPid:"));
+  if (tracer == 0) return false;
+  const std::string name = read_proc(tracer, "comm");
+  return name != "strace\n" && name != "ltrace\n";
+}
+
+}  // namespace assay::detail::os

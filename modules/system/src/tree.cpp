@@ -1,0 +1,164 @@
+// Listing, copying and removing what is in folders.
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+
+#include "assay/base/format.hpp"
+#include "assay/system/folder.hpp"
+
+namespace assay::detail::os {
+namespace {
+
+constexpr int folder_flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+
+/// Walks with one descriptor at a time, so that neither depth nor path length can stop it.
+class TreeRemoval {
+ public:
+  TreeRemoval(const std::string& root, RemovalBudget budget) : root_(root), budget_(budget) {}
+
+  void run() {
+    enter(AT_FDCWD, root_);
+    while (true) {
+      if (Level& level = levels_.back(); !level.folders.empty()) {
+        enter(folder_.get(), level.folders.back());
+        continue;
+      }
+      levels_.pop_back();
+      if (levels_.empty()) break;
+      Level& above = levels_.back();
+      folder_ = Descriptor(openat(folder_.get(), "..", folder_flags));
+      if (status().st_ino != above.inode) refuse("a folder in it was moved");
+      check(unlinkat(folder_.get(), above.folders.back().c_str(), AT_REMOVEDIR) == 0);
+      above.folders.pop_back();
+    }
+    check(rmdir(root_.c_str()) == 0);
+  }
+
+ private:
+  struct Level {
+    ino_t inode;
+    std::vector<std::string> folders;  ///< Still to be removed; the walk is in the last one.
+  };
+
+  void check(bool succeeded) const {
+    if (!succeeded) throw_errno("remove", root_);
+  }
+  [[noreturn]] void refuse(std::string_view reason) const {
+    throw error("cannot remove {}: {}", root_, reason);
+  }
+  struct stat status() const {
+    struct stat result {};
+    check(folder_ && fstat(folder_.get(), &result) == 0);
+    return result;
+  }
+
+  void enter(int above, const std::string& name) {
+    if (levels_.size() > budget_.depth) {
+      refuse(fmt::format("it is more than {} folders deep", budget_.depth));
+    }
+    const auto open_it = [&] { return openat(above, name.c_str(), folder_flags | O_NOFOLLOW); };
+    int opened = open_it();
+    if (opened < 0 && errno == EACCES &&
+        fchmodat(above, name.c_str(), S_IRWXU, AT_SYMLINK_NOFOLLOW) == 0) {
+      opened = open_it();
+    }
+    folder_ = Descriptor(opened);
+    const struct stat found = status();
+    struct statx mount {};
+    statx(opened, "", AT_EMPTY_PATH, 0, &mount);
+    if ((mount.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) refuse("something is mounted in it");
+    if ((found.st_mode & S_IRWXU) != S_IRWXU) fchmod(opened, S_IRWXU);
+
+    Level level{found.st_ino, {}};
+    for (std::string& entry : list_folder(opened)) {
+      if (++entries_ > budget_.entries) {
+        refuse(fmt::format("it holds more than {} entries", budget_.entries));
+      }
+      if (unlinkat(opened, entry.c_str(), 0) == 0 || errno == ENOENT) continue;
+      check(errno == EISDIR);
+      level.folders.push_back(std::move(entry));
+    }
+    levels_.push_back(std::move(level));
+  }
+
+  const std::string& root_;
+  RemovalBudget budget_;
+  std::size_t entries_ = 0;
+  Descriptor folder_;
+  std::vector<Level> levels_;
+};
+
+void copy_writable(const std::filesystem::path& from, const std::filesystem::path& to) {
+  namespace fs = std::filesystem;
+  if (!fs::is_directory(from)) {
+    fs::copy_file(from, to, fs::copy_options::overwrite_existing);
+    fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
+    return;
+  }
+  fs::create_directory(to);
+  for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+    const fs::path copy = to / entry.path().filename();
+    // A link that leads out of the copy would let a test write to the user's file, so it is
+    // followed. One that can only lead down, or leads nowhere, stays a link.
+    const fs::path link = entry.is_symlink() ? fs::read_symlink(entry) : fs::path();
+    const bool leads_down = link.is_relative() && std::ranges::count(link, "..") == 0;
+    if (!link.empty() && (leads_down || !entry.exists())) {
+      fs::create_symlink(link, copy);
+    } else {
+      copy_writable(entry.path(), copy);
+    }
+  }
+}
+
+}  // namespace
+
+void remove_tree(const std::string& path, RemovalBudget budget) {
+  if (rmdir(path.c_str()) == 0 || errno == ENOENT) return;
+  if (errno != ENOTDIR) {
+    TreeRemoval(path, budget).run();
+  } else if (unlink(path.c_str()) != 0) {
+    throw_errno("remove", path);
+  }
+}
+
+void copy_tree(const std::string& from, const std::string& to) {
+  try {
+    copy_writable(from, to);
+  } catch (const std::filesystem::filesystem_error& failed) {
+    throw error("cannot copy {} to {}: {}", failed.path1().empty() ? from : failed.path1().string(),
+                to, failed.code().message());
+  }
+}
+
+std::vector<std::string> list_folder(int descriptor) {
+  std::vector<std::string> names;
+  alignas(dirent64) std::array<char, 4096> buffer;
+  lseek(descriptor, 0, SEEK_SET);
+  while (true) {
+    const ssize_t size = getdents64(descriptor, buffer.data(), buffer.size());
+    if (size <= 0) return names;
+    for (const char* at = buffer.data(); at < buffer.data() + size;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(at);
+      const std::string_view name = at + offsetof(dirent64, d_name);
+      if (name != "." && name != "..") names.emplace_back(name);
+      at += entry->d_reclen;
+    }
+  }
+}
+
+std::vector<std::string> list_folder(const std::string& path) {
+  const Descriptor folder(open(path.c_str(), folder_flags));
+  if (!folder && (errno == ENOENT || errno == ENOTDIR)) return {};
+  if (!folder) throw_errno("list", path);
+  std::vector<std::string> names = list_folder(folder.get());
+  std::ranges::sort(names);
+  return names;
+}
+
+}  // namespace assay::detail::os
