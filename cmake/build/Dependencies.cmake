@@ -71,7 +71,7 @@ _assay_header_dependency(
 _assay_header_dependency(
   dtl HEADER dtl/dtl.hpp INCLUDE . NAMESPACE dtl
   URL https://github.com/cubicdaiya/dtl/archive/refs/tags/v1.20.tar.gz
-  SHA256 579f81bca88f7b9760a59d99c5a95bd8dd5dc2f20f33f1f9b5f075cb08215f9a)
+  SHA256 579f81bca88f4b9760a59d99c5a95bd8dd5dc2f20f33f1f9b5f64cb08979f54d)
 _assay_header_dependency(
   cli11 HEADER CLI/CLI.hpp INCLUDE include
   URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz
@@ -105,8 +105,8 @@ option(ASSAY_HTTP "Provide the HTTP fake, which needs cpp-httplib" ${has_httplib
 if(ASSAY_HTTP)
   _assay_dependency(
     httplib HEADER httplib.h LIBRARY cpp-httplib
-    URL https://github.com/yhirose/cpp-httplib/archive/refs/tags/v0.11.4.tar.gz
-    SHA256 28f76b875a332fb80972c3212980c963f0a7d2e11a8fe94a8ed0d847b9a2256f)
+    URL https://github.com/yhirose/cpp-httplib/archive/refs/tags/v0.11.4.zip
+    SHA256 9d884bee50ded17de3a51d673bb9c2d7d11f101c595b0891830ba9d02e0cc368)
   if(source)
     _assay_dependency_headers(httplib "${source}")
     target_compile_definitions(assay_dep_httplib INTERFACE $<BUILD_INTERFACE:httplib=assay_httplib>)
