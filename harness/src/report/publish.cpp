@@ -1,0 +1,94 @@
+#include <random>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/harness/reporting.hpp"
+#include "assay/system/environment.hpp"
+#include "assay/system/files.hpp"
+#include "formats.hpp"
+#include "progress.hpp"
+
+namespace assay::detail {
+namespace {
+
+void print_json(const RunReport& report) {
+  constexpr std::size_t piece_size = 1 << 16;
+  std::string piece;
+  const auto flush = [&] {
+    if (!os::write_all(1, piece)) os::throw_errno("write the JSON report to standard output");
+    piece.clear();
+  };
+  write_json_report(report, [&](std::string_view text) {
+    piece += text;
+    if (piece.size() >= piece_size) flush();
+  });
+  flush();
+}
+
+void print_for_people(const RunReport& report, const Console& console) {
+  const auto print = [&](std::string_view text) { console.write(text); };
+  const std::string annotations =
+      os::get_variable("GITHUB_ACTIONS").value_or("").empty()
+          ? ""
+          : github_annotations(report, os::get_variable("GITHUB_WORKSPACE").value_or(""));
+  if (annotations.empty()) return write_text_report(report, console.palette(), print);
+
+  // The text repeats what tests printed, and GitHub must not take any of that for a command.
+  std::random_device random;
+  const std::string token = fmt::format("assay-{:08x}{:08x}", random(), random());
+  print(fmt::format("{}::stop-commands::{}\n", annotations, token));
+  write_text_report(report, console.palette(), print);
+  print(fmt::format("::{}::\n", token));
+}
+
+}  // namespace
+
+void add_options(std::vector<Option>& options, ReportOptions& report) {
+  options.push_back(
+      {"--json", "", "Print the report as JSON; all else goes to standard error", &report.json});
+  options.push_back({"--junit", "FILE", "Write the report as JUnit XML", &report.junit_file});
+  options.push_back(
+      {"--html", "FILE", "Write the report as one self-contained page", &report.html_file});
+}
+
+std::unique_ptr<RunObserver> make_progress(const ReportOptions& options, bool live_bar) {
+  const Console console(options.json);
+  return std::make_unique<Progress>(console, live_bar && os::is_terminal(console.descriptor()));
+}
+
+ExitCode publish(const RunReport& report, const ReportOptions& options) {
+  // One destination that fails must not cost the results in the others.
+  std::vector<std::string> problems;
+  const auto attempt = [&](bool wanted, FunctionRef<void()> deliver) {
+    try {
+      if (wanted) deliver();
+    } catch (const Error& problem) {
+      problems.emplace_back(problem.what());
+    }
+  };
+  attempt(!options.junit_file.empty(),
+          [&] { os::write_atomically(options.junit_file, junit_report(report)); });
+  attempt(!options.html_file.empty(), [&] {
+    if (!options.junit_file.empty() &&
+        os::real_path(options.junit_file) == os::real_path(options.html_file)) {
+      throw error("--junit and --html both name {}; give each a file of its own",
+                  options.html_file);
+    }
+    os::write_atomically(options.html_file, html_report(report));
+  });
+  attempt(options.json, [&] { print_json(report); });
+  print_for_people(report, Console(options.json));
+  if (!problems.empty()) throw Error(join(problems, "\n"));
+  return succeeded(report) ? ExitCode::success : ExitCode::failure;
+}
+
+RunReport read_report(const std::string& path) {
+  const std::string text = os::read_file(path);
+  try {
+    return parse_json_report(text);
+  } catch (const Error& problem) {
+    throw error("{} is not a report from `assay run --json`: {}", path, problem.what());
+  }
+}
+
+}  // namespace assay::detail
