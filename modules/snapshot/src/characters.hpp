@@ -8,6 +8,11 @@ namespace assay::detail {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
+/// In ASCII, whatever the locale.
+inline bool is_letter_or_digit(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+}
+
 struct Utf8Character {
   char32_t code;     ///< The byte itself when it is not valid.
   std::size_t size;  ///< At least 1.

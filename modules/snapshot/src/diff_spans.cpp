@@ -1,8 +1,8 @@
 // Marking up a finished diff.
 #include <algorithm>
-#include <cctype>
 
 #include "assay/snapshot/diff.hpp"
+#include "characters.hpp"
 #include "matching.hpp"
 
 namespace assay::detail {
@@ -11,8 +11,7 @@ namespace {
 using SpanKind = DiffSpan::Kind;
 
 bool is_word_byte(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return byte >= 0x80 || std::isalnum(byte) != 0 || c == '_';
+  return is_letter_or_digit(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }
 
 /// The words of a diff line, and each other character alone, less its sign and its end.

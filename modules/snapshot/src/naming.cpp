@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/trial/scope.hpp"
+#include "characters.hpp"
 
 namespace assay::detail {
 namespace {
@@ -12,10 +13,6 @@ namespace {
 // File names end at 255 bytes; the rest is room for a count, an extension and a temporary name.
 constexpr std::size_t longest_slug = 200;
 constexpr std::size_t kept_of_long_slug = 180;
-
-bool is_letter_or_digit(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-}
 
 std::string plain_slug(std::string_view name) {
   std::string plain;

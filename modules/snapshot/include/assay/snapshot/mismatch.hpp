@@ -1,0 +1,24 @@
+// How a snapshot differs from the value that a test saw, in words and as a diff.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace assay::detail {
+
+struct Mismatch {
+  /// Such as "only in line ends (CRLF in the snapshot, LF in the value)". Empty unless all that
+  /// differs is what editors and git change unasked.
+  std::string only;
+  std::string advice;  ///< How to mend what `only` names.
+  std::string diff;    ///< Empty when `only` says it all.
+};
+
+/// A snapshot that is missing is shown as all new.
+Mismatch describe_mismatch(std::optional<std::string_view> expected, std::string_view actual);
+
+/// `text` as a failure carries it: valid UTF-8, and cut if it is long.
+std::string excerpt(std::string_view text);
+
+}  // namespace assay::detail

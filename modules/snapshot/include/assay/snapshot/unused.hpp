@@ -1,0 +1,26 @@
+// The files under snapshots/ and regressions/ that no test used. Only a test that passed in all its
+// parts shows what it needs, so whatever might be any other test's is not called unused.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assay/snapshot/update.hpp"
+
+namespace assay::detail {
+
+/// Absolute paths, sorted.
+struct UnusedFiles {
+  std::vector<std::string> snapshots;
+  std::vector<std::string> regressions;
+  /// Folders beside those of the modules. Another configuration may declare them.
+  std::vector<std::string> unknown_modules;
+  /// Snapshots that nothing used, but which may belong to a test that did not pass or did not run.
+  std::vector<std::string> undecided;
+};
+
+/// `tests` must hold every test of `suites`; one that is not selected counts as not having run.
+UnusedFiles find_unused(const std::vector<const Suite*>& suites,
+                        const std::vector<TestResult>& tests);
+
+}  // namespace assay::detail

@@ -1,0 +1,111 @@
+#include "assay/snapshot/mismatch.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/snapshot/diff.hpp"
+#include "assay/snapshot/print.hpp"
+#include "characters.hpp"
+#include "matching.hpp"
+
+namespace assay::detail {
+namespace {
+
+constexpr std::size_t sniffed_bytes = 4096;
+constexpr std::size_t longest_excerpt = 4096;
+
+/// Text in another encoding, or with a stray zero, still reads better by lines than as a dump.
+bool looks_binary(std::string_view text) {
+  const std::size_t examined = std::min(text.size(), sniffed_bytes);
+  std::size_t odd = 0;
+  for (std::size_t at = 0; at < examined;) {
+    const auto [code, size, valid] = first_character(text.substr(at));
+    if (!valid || code < '\t') ++odd;
+    at += size;
+  }
+  return odd * 5 > examined;
+}
+
+/// A text without what editors and git add and remove.
+struct Bare {
+  explicit Bare(std::string_view text) : body(text), has_mark(text.starts_with(byte_order_mark)) {
+    if (has_mark) body.remove_prefix(byte_order_mark.size());
+    last_end = body.ends_with("\r\n") ? "\r\n" : body.ends_with('\n') ? "\n" : "";
+    body.remove_suffix(last_end.size());
+  }
+  std::string_view body;
+  bool has_mark;
+  std::string_view last_end;
+};
+
+bool equal_but_for_line_ends(std::string_view left, std::string_view right) {
+  while (true) {
+    const std::size_t same = common_prefix(left, right);
+    left.remove_prefix(same);
+    right.remove_prefix(same);
+    if (right.starts_with('\r')) std::swap(left, right);
+    if (!left.starts_with("\r\n") || !right.starts_with('\n')) return left.empty() && right.empty();
+    left.remove_prefix(1);
+  }
+}
+
+std::string_view line_ends_of(std::string_view text) {
+  bool crlf = false;
+  bool lf = false;
+  for (std::size_t at = text.find('\n'); at < text.size(); at = text.find('\n', at + 1)) {
+    (at > 0 && text[at - 1] == '\r' ? crlf : lf) = true;
+  }
+  return crlf && lf ? "a mix" : crlf ? "CRLF" : "LF";
+}
+
+std::optional<Mismatch> superficial_mismatch(std::string_view expected, std::string_view actual) {
+  const Bare kept(expected);
+  const Bare seen(actual);
+  if (!equal_but_for_line_ends(kept.body, seen.body)) return std::nullopt;
+  const auto holder = [](bool is_kept) { return is_kept ? "snapshot" : "value"; };
+  std::vector<std::string> causes;
+  std::vector<std::string> advice;
+  const bool last_newline_differs = kept.last_end.empty() != seen.last_end.empty();
+  if (kept.body != seen.body || (!last_newline_differs && kept.last_end != seen.last_end)) {
+    causes.push_back(fmt::format("line ends ({} in the snapshot, {} in the value)",
+                                 line_ends_of(expected), line_ends_of(actual)));
+    advice.emplace_back(
+        "If git converted the line ends, put \"* -text\" in the snapshot folder's .gitattributes "
+        "and check the file out again.");
+  }
+  if (kept.has_mark != seen.has_mark) {
+    causes.push_back(fmt::format("a byte-order mark (only the {} has one)", holder(kept.has_mark)));
+    advice.emplace_back("If an editor added or dropped the mark, save the file as it was.");
+  }
+  if (last_newline_differs) {
+    causes.push_back(
+        fmt::format("the last newline (only the {} has one)", holder(seen.last_end.empty())));
+    advice.emplace_back("If an editor added or dropped the newline, stop it and undo that.");
+  }
+  return Mismatch{
+      .only = "only in " + join(causes, " and "), .advice = join(advice, "\n"), .diff = {}};
+}
+
+}  // namespace
+
+Mismatch describe_mismatch(std::optional<std::string_view> expected, std::string_view actual) {
+  const std::string_view kept = expected.value_or("");
+  if (looks_binary(kept) || looks_binary(actual)) return {{}, {}, byte_diff(kept, actual)};
+  if (auto found = expected ? superficial_mismatch(kept, actual) : std::nullopt) return *found;
+  return {{}, {}, unified_diff(kept, actual)};
+}
+
+std::string excerpt(std::string_view text) {
+  std::size_t size = 0;
+  while (size < std::min(text.size(), longest_excerpt)) {
+    size += first_character(text.substr(size)).size;
+  }
+  const std::string_view start = text.substr(0, size);
+  std::string shown = is_utf8(start) ? std::string(start) : quote(start);
+  if (size < text.size()) shown += fmt::format("… ({} in all)", counted(text.size(), "byte"));
+  return shown;
+}
+
+}  // namespace assay::detail
