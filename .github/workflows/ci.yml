@@ -1,0 +1,30 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  schedule:
+    - cron: '17 3 * * 1'
+
+permissions:
+  contents: read
+
+jobs:
+  dev:
+    name: ./dev ${{ matrix.command }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        command: ${{ fromJSON(github.event_name == 'schedule' && '["matrix", "sanitize", "coverage", "stress"]' || '["ci", "demo"]') }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/ccache
+          key: ccache-${{ matrix.command }}-${{ github.sha }}
+          restore-keys: ccache-${{ matrix.command }}-
+      - run: ./dev ${{ matrix.command }}
