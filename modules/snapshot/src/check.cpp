@@ -68,16 +68,25 @@ void record_once(Scope* owner, const SnapshotRecord& snapshot) {
 
 std::string path_in_package(const std::string& path) {
   const Suite* suite = current_suite();
-  return suite != nullptr ? package_relative(path, suite->package_dir) : path;
+  if (suite == nullptr) return path;
+  // In a pack, __FILE__ is still a path on the machine that built it.
+  return package_relative(package_relative(path, suite->package_dir),
+                          suite->value("original_package_dir"));
 }
 
 /// Empty when the file is not, or may not be, what this executable was built from.
 std::string hash_of_built_source(const std::string& path) {
+  if (const Suite* suite = current_suite()) {
+    for (const std::string& packed : suite->values("snapshot_source")) {
+      const std::size_t space = packed.find(' ');
+      if (packed.substr(space + 1) == path_in_package(path)) return packed.substr(0, space);
+    }
+  }
   const std::optional<std::string> text = os::read_file_if_present(path);
   const std::optional<os::FileStamp> source = os::stamp_of(path);
   const std::optional<os::FileStamp> built = os::stamp_of(os::own_executable());
-  return text && source && built && source->modified_ns <= built->modified_ns ? hash_text(*text)
-                                                                              : "";
+  if (!text || !source || !built || source->modified_ns > built->modified_ns) return {};
+  return hash_text(*text);
 }
 
 Failure mismatch_failure(std::string_view subject, const std::optional<std::string>& expected,
@@ -146,8 +155,7 @@ std::string snapshot_file(Scope& owner, std::optional<std::string_view> name) {
         quote(*name));
   }
   const Suite& suite = require_suite("EXPECT_SNAPSHOT_FILE");
-  const std::string stem =
-      fmt::format("{}/{}/{}", suite.snapshot_dir, suite.module, slug_of(owner));
+  const std::string stem = fmt::format("{}/{}", snapshot_folder(suite), slug_of(owner));
   return name ? fmt::format("{}/{}", stem, *name)
               : fmt::format("{}-{}.snap", stem, owner.state<CheckedSoFar>().count_file());
 }

@@ -4,6 +4,8 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/supervisor/suite.hpp"
+#include "assay/system/files.hpp"
 #include "assay/trial/scope.hpp"
 #include "characters.hpp"
 
@@ -52,11 +54,26 @@ std::string slug_of(const Scope& scope) {
   return below.empty() ? of_row : with_hash_if_needed(of_row + plain_slug(below), of_row + below);
 }
 
-bool may_belong_to(std::string_view entry, std::string_view name) {
-  const std::string stem = plain_slug(name).substr(0, kept_of_long_slug);
-  if (!entry.starts_with(stem)) return false;
-  return entry.size() == stem.size() || stem.size() == kept_of_long_slug || stem.ends_with('-') ||
-         !is_letter_or_digit(entry[stem.size()]);
+std::string slug_stem(std::string_view name) {
+  return plain_slug(name).substr(0, kept_of_long_slug);
+}
+
+std::vector<std::string> possible_stems(std::string_view entry) {
+  std::vector<std::string> stems;
+  for (std::size_t size = 1; size <= std::min(entry.size(), kept_of_long_slug); ++size) {
+    if (size == entry.size() || size == kept_of_long_slug || entry[size - 1] == '-' ||
+        !is_letter_or_digit(entry[size])) {
+      stems.emplace_back(entry.substr(0, size));
+    }
+  }
+  return stems;
+}
+
+std::string snapshot_folder(const Suite& suite) {
+  return os::absolute_path(suite.module, suite.snapshot_dir);
+}
+std::string regression_folder(const Suite& suite) {
+  return os::absolute_path(suite.module, suite.regression_dir);
 }
 
 bool is_golden_name(std::string_view name) {

@@ -38,9 +38,8 @@ class Usage {
   Usage(const std::vector<const Suite*>& suites, const std::vector<TestResult>& tests) {
     for (const Suite* suite : suites) {
       roots_.insert({os::real_path(suite->snapshot_dir), os::real_path(suite->regression_dir)});
-      const Folders& own =
-          folders_[suite] = {os::real_path(suite->snapshot_dir + '/' + suite->module),
-                             os::real_path(suite->regression_dir + '/' + suite->module)};
+      const Folders& own = folders_[suite] = {os::real_path(snapshot_folder(*suite)),
+                                              os::real_path(regression_folder(*suite))};
       snapshot_folders_.insert(own.snapshots);
       regression_folders_.insert(own.regressions);
     }
@@ -90,17 +89,16 @@ class Usage {
     });
     if (complete) return;
     const Folders& own = folders_.at(test.suite);
-    doubtful_[own.snapshots].push_back(test.own_name);
-    doubtful_[own.regressions].push_back(test.own_name);
+    doubtful_.emplace(own.snapshots, slug_stem(test.own_name));
+    doubtful_.emplace(own.regressions, slug_stem(test.own_name));
   }
 
   /// `entry` is in a module's folder.
   bool is_in_doubt(const std::string& entry) const {
-    const auto tests = doubtful_.find(os::parent_path(entry));
-    return tests != doubtful_.end() &&
-           std::any_of(tests->second.begin(), tests->second.end(), [&](std::string_view name) {
-             return may_belong_to(file_name(entry), name);
-           });
+    const std::vector<std::string> stems = possible_stems(file_name(entry));
+    return std::any_of(stems.begin(), stems.end(), [&](const std::string& stem) {
+      return doubtful_.contains({os::parent_path(entry), stem});
+    });
   }
 
   /// Whether the folder is a module's or holds one.
@@ -128,7 +126,7 @@ class Usage {
   std::set<std::string> snapshot_folders_;
   std::set<std::string> regression_folders_;
   std::set<std::string> used_;
-  std::map<std::string, std::vector<std::string_view>> doubtful_;
+  std::set<std::pair<std::string, std::string>> doubtful_;  ///< Folders and stems.
 };
 
 }  // namespace
@@ -136,6 +134,12 @@ class Usage {
 UnusedFiles find_unused(const std::vector<const Suite*>& suites,
                         const std::vector<TestResult>& tests) {
   return Usage(suites, tests).unused();
+}
+
+void delete_snapshot(const std::string& path) {
+  os::remove_file(path);
+  const std::string folder = os::parent_path(path);
+  if (!path.ends_with(".snap") && os::list_folder(folder).empty()) os::remove_tree(folder);
 }
 
 }  // namespace assay::detail

@@ -17,9 +17,8 @@ namespace {
 struct Sighting {
   const SnapshotRecord* record;
   const Outcome* part;
-  const Suite* suite;
+  const TestResult* test;
   std::string path;
-  bool selected;
   bool asks_for_change;  ///< It differs, and its test may update it.
 };
 using Sightings = std::vector<const Sighting*>;
@@ -53,11 +52,12 @@ void require_one_value(const Sighting& request, const Sightings& sightings) {
 void require_one_owner(const Sightings& sightings) {
   const Sighting& first = *sightings.front();
   for (const Sighting* other : sightings) {
-    if (other->part == first.part || (!first.selected && !other->selected)) continue;
-    const bool one_target = other->suite == first.suite;
+    const bool one_target = other->test->suite == first.test->suite;
+    if (one_target && other->part->name == first.part->name) continue;
+    if (!first.test->selected && !other->test->selected) continue;
     const auto name = [&](const Sighting& seen) {
       return one_target ? seen.part->name
-                        : fmt::format("{} of {}", seen.part->name, seen.suite->target);
+                        : fmt::format("{} of {}", seen.part->name, seen.test->suite->target);
     };
     throw error("the tests {} and {} would share this file; rename one", name(first), name(*other));
   }
@@ -65,8 +65,8 @@ void require_one_owner(const Sightings& sightings) {
 
 void require_rewritable(const Sighting& request) {
   const std::string path = os::real_path(request.path);
-  const std::string package = os::real_path(request.suite->package_dir);
-  const std::string build = os::real_path(request.suite->build_dir);
+  const std::string package = os::real_path(request.test->suite->package_dir);
+  const std::string build = os::real_path(request.test->suite->build_dir);
   if (!is_inside(path, package)) {
     throw error("the source is outside the package {}; edit it by hand", package);
   }
@@ -78,8 +78,9 @@ void require_rewritable(const Sighting& request) {
 Change change_of(const Sighting& request, Change::Kind kind) {
   return {.kind = kind,
           .path = request.path,
-          .suite = request.suite,
+          .suite = request.test->suite,
           .test = request.part,
+          .run_started_ms = request.test->outcome->started_ms,
           .value = *request.record->actual};
 }
 
@@ -134,8 +135,8 @@ class Planner {
     const Suite& suite = *test.suite;
     for (const SnapshotRecord& record : part.snapshots) {
       const bool differs = record.state != SnapshotRecord::State::matched && record.actual;
-      sightings_.push_back({&record, &part, &suite,
-                            os::absolute_path(record.path, suite.package_dir), test.selected,
+      sightings_.push_back({&record, &part, &test,
+                            os::absolute_path(record.path, suite.package_dir),
                             may_update && differs && part.status == Status::failed});
     }
     if (!test.selected || !part.property) return;
@@ -145,13 +146,14 @@ class Planner {
                              .path = os::absolute_path(regression.path, suite.package_dir),
                              .suite = &suite,
                              .test = &part,
+                             .run_started_ms = test.outcome->started_ms,
                              .value = *regression.content};
       attempt(change.path, 0, [&] { plan_regression(change); });
     }
   }
 
   void plan_regression(const Change& change) {
-    require_inside(change.path, change.suite->regression_dir + '/' + change.suite->module);
+    require_inside(change.path, regression_folder(*change.suite));
     const std::optional<std::string> present = os::read_file_if_present(change.path);
     if (!present) {
       plan_.changes.push_back(change);
@@ -173,7 +175,7 @@ class Planner {
     const Sighting* request = first_request(sightings);
     if (request == nullptr) return;
     require_one_value(*request, sightings);
-    const Suite& suite = *request->suite;
+    const Suite& suite = *request->test->suite;
     const bool is_transcript = request->record->form == SnapshotRecord::Form::transcript;
     if (is_transcript) {
       const std::vector<std::string> declared = suite.values("transcript");
@@ -181,7 +183,7 @@ class Planner {
         throw error("it is not one of the TRANSCRIPTS of {}", suite.target);
       }
     } else {
-      require_inside(request->path, suite.snapshot_dir + '/' + suite.module);
+      require_inside(request->path, snapshot_folder(suite));
     }
 
     Change change =
@@ -197,14 +199,14 @@ class Planner {
   void plan_source(const Sighting& request, const Sightings& sightings) {
     require_rewritable(request);
     SourceOnDisk source(request.path);
-    const auto built = source.as_built(request.record->source_hash, *request.suite);
+    const auto built = source.as_built(request.record->source_hash, *request.test->suite);
 
     std::map<LineKey, Sightings> lines;
     for (const Sighting* seen : sightings) {
       if (seen->asks_for_change && seen->record->source_hash != request.record->source_hash) {
         throw Error("the source was edited while its tests ran; build and run them again");
       }
-      lines[{seen->record->line, seen->record->call, seen->suite}].push_back(seen);
+      lines[{seen->record->line, seen->record->call, seen->test->suite}].push_back(seen);
     }
     std::map<std::size_t, Sightings> calls;
     for (const auto& entry : lines) {

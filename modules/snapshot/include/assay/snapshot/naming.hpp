@@ -4,10 +4,12 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace assay::detail {
 
 class Scope;
+struct Suite;
 
 /// `name` in lower case, each run of other characters than ASCII letters and digits as one "-". A
 /// name that is not ASCII, or too long for a file, also gets a hash.
@@ -16,9 +18,14 @@ std::string slug(std::string_view name);
 /// The slug of a running test, subtest or row. A row's is `<slug>.<index>`, whatever its name.
 std::string slug_of(const Scope& scope);
 
-/// Whether the file or folder `entry`, in its module's folder, could belong to the test `name` or
-/// to one of its rows or subtests. It errs towards yes.
-bool may_belong_to(std::string_view entry, std::string_view name);
+/// What the files of the test `name`, and those of its rows and subtests, all start with.
+std::string slug_stem(std::string_view name);
+/// The stem of every test that could own `entry`, a file or folder in a module's folder.
+std::vector<std::string> possible_stems(std::string_view entry);
+
+/// Where the suite's module keeps its files.
+std::string snapshot_folder(const Suite& suite);
+std::string regression_folder(const Suite& suite);
 
 /// Whether `name` has only letters, digits, "-", "_" and ".", and does not start with ".".
 bool is_golden_name(std::string_view name);

@@ -23,4 +23,7 @@ struct UnusedFiles {
 UnusedFiles find_unused(const std::vector<const Suite*>& suites,
                         const std::vector<TestResult>& tests);
 
+/// Deletes one of `UnusedFiles::snapshots`, and its folder if that is then empty.
+void delete_snapshot(const std::string& path);
+
 }  // namespace assay::detail

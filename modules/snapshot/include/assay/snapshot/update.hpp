@@ -43,6 +43,7 @@ struct Change {
   std::string path = {};  ///< Absolute.
   const Suite* suite = nullptr;
   const Outcome* test = nullptr;  ///< The test, row or subtest that saw the value.
+  double run_started_ms = 0;      ///< Tells one run of that test from the next.
   std::string_view value = {};
   /// The snapshot that it replaces; nothing for a new one.
   std::optional<std::string> previous = {};

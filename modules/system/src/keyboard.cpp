@@ -1,0 +1,30 @@
+#include "assay/system/keyboard.hpp"
+
+#include <termios.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "assay/system/descriptor.hpp"
+
+namespace assay::detail::os {
+
+std::optional<char> read_key() {
+  termios usual{};
+  if (tcgetattr(STDIN_FILENO, &usual) != 0) throw_errno("read a key from the terminal");
+  termios by_key = usual;
+  by_key.c_lflag &= ~static_cast<tcflag_t>(ICANON | ECHO | ISIG);
+  by_key.c_cc[VMIN] = 1;
+  by_key.c_cc[VTIME] = 0;
+  tcsetattr(STDIN_FILENO, TCSANOW, &by_key);
+  cc_t key = 0;
+  const ssize_t count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, &key, 1));
+  tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+  // An end of file that was typed before the switch arrives as a zero.
+  if (count != 1 || key == 0 || key == usual.c_cc[VINTR] || key == usual.c_cc[VEOF]) {
+    return std::nullopt;
+  }
+  return static_cast<char>(key);
+}
+
+}  // namespace assay::detail::os
