@@ -1,0 +1,83 @@
+// A program that runs beside the test. A thread feeds it and collects its output all the time, so
+// it never stalls on a full pipe while the test is busy talking to it some other way.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "assay/program/command.hpp"
+
+namespace assay {
+
+namespace detail {
+class BackgroundProgram;
+}
+
+/// Owns the program. Use it from one thread at a time.
+///
+/// Each wait has a limit, which ASSAY_TIMEOUT_SCALE multiplies; zero means none. A wait that
+/// reaches it, or that can no longer succeed because the program has ended, fails the test.
+class Process {
+ public:
+  using Limit = std::chrono::milliseconds;
+  static constexpr Limit default_limit = std::chrono::seconds(30);
+  static constexpr Limit default_grace = std::chrono::seconds(1);
+
+  /// Holds no program, like one that did not start: each wait returns its failure value at once.
+  Process();
+  explicit Process(std::unique_ptr<detail::BackgroundProgram> program);
+  Process(Process&& other) noexcept;
+  Process& operator=(Process&& other) noexcept;
+  /// As `stop`.
+  ~Process();
+
+  /// Its process id, or 0 when it did not start.
+  int id() const;
+  bool running() const;
+  /// All that it has printed so far.
+  std::string out() const;
+  std::string err() const;
+
+  /// Queues bytes for its standard input, and never blocks. Throws Error after `close_input`.
+  void write(std::string_view bytes);
+  /// It sees the end of its input once it has read all that was written.
+  void close_input();
+  /// Does nothing once it has ended.
+  void signal(int number);
+
+  /// Waits for `text` on either stream. The next wait looks only at what follows it there.
+  bool wait_for_output(std::string_view text, Limit limit = default_limit,
+                       Position position = Position::here());
+  /// The rest of the current line of standard output, without its "\n"; empty on failure.
+  std::string read_line(Limit limit = default_limit, Position position = Position::here());
+  /// Waits until something on this machine listens on that TCP port. Makes no connection.
+  bool wait_for_port(int port, Limit limit = default_limit, Position position = Position::here());
+  /// Waits until it, or a descendant, listens on any TCP port. Gives the lowest, or 0 on failure.
+  int wait_for_port(Limit limit = default_limit, Position position = Position::here());
+
+  /// Closes its input and waits for its end. At the limit it is killed.
+  ProgramOutput wait(Limit limit = default_limit, Position position = Position::here());
+  /// Sends SIGTERM to it and its descendants, and SIGKILL to what is left of them once it has
+  /// ended or `grace` has passed. Neither fails the test.
+  ProgramOutput stop(Limit grace = default_grace);
+
+ private:
+  std::unique_ptr<detail::BackgroundProgram> program_;
+};
+
+/// As `run_program` and `run_on_path`, but they return at once. Standard input stays open after
+/// the command's `input`.
+[[nodiscard]] Process start_program(const Command& command, Position position = Position::here());
+[[nodiscard]] Process start_program(std::string name, std::vector<std::string> args = {},
+                                    Position position = Position::here());
+[[nodiscard]] Process start_on_path(const Command& command, Position position = Position::here());
+[[nodiscard]] Process start_on_path(std::string name, std::vector<std::string> args = {},
+                                    Position position = Position::here());
+
+/// A loopback port that was free just now, for a server that cannot pick its own. Another process
+/// may take it first, so prefer port 0 and `Process::wait_for_port()`.
+int free_port();
+
+}  // namespace assay
