@@ -72,11 +72,6 @@ os::Spawn plan_launch(const Command& command, Lookup lookup) {
   if (command.timeout.count() < 0 || command.memory_limit < 0) {
     throw error("cannot start {}: a limit is negative; zero means none", command.program);
   }
-  // The system's own reason for a missing folder reads as if the program were missing.
-  if (std::error_code why; !how.folder.empty() && !is_directory(command.cwd, why)) {
-    throw error("cannot start {} in {}: {}", command.program, how.folder,
-                why ? why.message() : "Not a directory");
-  }
   return how;
 }
 

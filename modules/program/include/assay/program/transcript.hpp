@@ -1,0 +1,14 @@
+// Transcripts: files of shell commands and their output, in cram's format, each of them one test.
+#pragma once
+
+#include <string>
+
+#include "assay/supervisor/suite.hpp"
+
+namespace assay::detail {
+
+/// Runs the file at the absolute `path` in the current folder, and reports into the running test.
+/// It writes nothing to the file: a difference is recorded for `assay update`.
+void run_transcript(const Suite& suite, const std::string& path);
+
+}  // namespace assay::detail

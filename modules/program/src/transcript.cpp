@@ -1,0 +1,140 @@
+#include "assay/program/transcript.hpp"
+
+#include <algorithm>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/snapshot/diff.hpp"
+#include "assay/system/files.hpp"
+#include "assay/trial/reporting.hpp"
+#include "output_text.hpp"
+#include "program_note.hpp"
+#include "transcript_shell.hpp"
+#include "transcript_text.hpp"
+
+namespace assay::detail {
+namespace {
+
+/// A shell that ends with this status asks for its transcript to be skipped.
+constexpr int skip_status = 80;
+
+/// A word that no command will print, and no longer than cram's.
+std::string new_marker() {
+  const auto now = RunningProgram::Clock::now().time_since_epoch().count();
+  return fmt::format("ASSAY{:012x}", stable_hash(std::to_string(now)) >> 16U);
+}
+
+class TranscriptRun {
+ public:
+  TranscriptRun(const Suite& suite, const std::string& path, const std::string& text)
+      : path_(path),
+        name_(path_in_package(suite, path)),
+        text_(text),
+        transcript_(text),
+        shell_(suite, path) {}
+
+  void run() {
+    RunningProgram shell(shell_.launch(), {.program = "sh", .input = transcript_.script(marker_)},
+                         {.errors_to_output = true});
+    ProgramNote note;
+    follow_to_end(shell, note, [&] { return describe_progress(shell.out()); });
+    note.write([] { return std::string(); });
+
+    const os::ExitStatus end = shell.status().value();
+    std::vector<StepOutput> outputs = Transcript::split_output(shell.out(), marker_);
+    const std::size_t steps = transcript_.steps().size();
+    if (end.code == skip_status) {
+      const std::string_view said = trim(outputs.back().bytes);
+      skip(said.empty() ? "the transcript ran `exit 80`" : std::string(said));
+    } else if (outputs.size() > steps) {
+      compare(outputs);
+    } else if (outputs.size() == steps && end.succeeded() && !hides_marker(shell.out())) {
+      // The last command was an `exit` or an `exec`. cram loses the final newline then.
+      if (outputs.back().bytes.ends_with('\n')) outputs.back().bytes.pop_back();
+      compare(outputs);
+    } else {
+      fail_unfinished(outputs, end);
+    }
+  }
+
+ private:
+  /// Whether the last step's end was reported, though out of its turn.
+  bool hides_marker(std::string_view output) const {
+    return output.find(fmt::format("{} {} ", marker_, transcript_.steps().size() - 1)) !=
+           std::string_view::npos;
+  }
+
+  /// The first line of the command whose end has not been reported.
+  Transcript::Line command_after(const std::vector<StepOutput>& outputs) const {
+    const auto& steps = transcript_.steps();
+    const auto& command = steps[std::min(outputs.size(), steps.size()) - 1].command;
+    return command.empty() ? Transcript::Line{.text = "", .raw = "", .number = 1} : command.front();
+  }
+
+  std::string describe_progress(std::string_view output) const {
+    const std::vector<StepOutput> outputs = Transcript::split_output(output, marker_);
+    const Transcript::Line command = command_after(outputs);
+    return fmt::format("{}:{} was running: {}{}", path_, command.number, trim(command.text),
+                       show_stream_briefly("out", outputs.back().bytes));
+  }
+
+  void fail_unfinished(const std::vector<StepOutput>& outputs, const os::ExitStatus& end) const {
+    const Transcript::Line command = command_after(outputs);
+    fail({.message = fmt::format(
+              "the shell ended with {} and never came back from this command: {}{}\n"
+              "Put an `exit` in parentheses, continue a command with \"> \", and give one that "
+              "reads standard input its own (< /dev/null).",
+              end.describe(), trim(command.text), show_stream_briefly("out", outputs.back().bytes)),
+          .file = path_,
+          .line = command.number});
+  }
+
+  void compare(const std::vector<StepOutput>& outputs) const {
+    Transcript::Rewrite rewrite = transcript_.rewrite(outputs, shell_.changing_paths());
+    SnapshotRecord snapshot{.form = SnapshotRecord::Form::transcript, .path = name_};
+    if (rewrite.text == text_) {
+      record(snapshot);
+      return;
+    }
+    const auto difference = std::ranges::mismatch(text_, rewrite.text).in1;
+    const auto last = text_.end() - 1;
+    rewrite.complaints.emplace_back("To accept the new output, build the target update-snapshots.");
+    fail({.kind = FailureKind::snapshot,
+          .message = fmt::format("the output differs from the transcript {}\n{}", name_,
+                                 join(rewrite.complaints, "\n")),
+          .file = path_,
+          .line = 1 + static_cast<int>(std::count(text_.begin(), std::min(difference, last), '\n')),
+          .diff = unified_diff(text_, rewrite.text)});
+    snapshot.state = SnapshotRecord::State::different;
+    snapshot.source_hash = source_hash_of(text_);
+    snapshot.expected = text_;
+    snapshot.actual = std::move(rewrite.text);
+    record(snapshot);
+  }
+
+  const std::string& path_;
+  std::string name_;
+  const std::string& text_;
+  Transcript transcript_;
+  TranscriptShell shell_;
+  std::string marker_ = new_marker();
+};
+
+}  // namespace
+
+void run_transcript(const Suite& suite, const std::string& path) {
+  try {
+    const std::string text = os::read_file(path);
+    if (text.empty()) {
+      skip("the transcript is empty");
+    } else {
+      TranscriptRun(suite, path, text).run();
+    }
+  } catch (const std::runtime_error& problem) {
+    fail({.message = fmt::format("cannot run the transcript: {}", problem.what()),
+          .file = path,
+          .line = 1});
+  }
+}
+
+}  // namespace assay::detail

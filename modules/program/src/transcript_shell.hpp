@@ -1,0 +1,29 @@
+// The surroundings that a transcript's shell runs in: cram's variables, a temporary folder, and the
+// package's programs first on PATH.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assay/supervisor/suite.hpp"
+#include "assay/system/folder.hpp"
+#include "assay/system/process.hpp"
+
+namespace assay::detail {
+
+class TranscriptShell {
+ public:
+  TranscriptShell(const Suite& suite, const std::string& transcript);
+
+  /// A shell that takes its script on standard input.
+  const os::Spawn& launch() const { return launch_; }
+  /// Folders that differ between runs or between machines, longest first.
+  const std::vector<std::string>& changing_paths() const { return changing_paths_; }
+
+ private:
+  os::TemporaryFolder folder_;
+  os::Spawn launch_;
+  std::vector<std::string> changing_paths_;
+};
+
+}  // namespace assay::detail
