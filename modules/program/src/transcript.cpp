@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/diff.hpp"
+#include "assay/snapshot/naming.hpp"
 #include "assay/system/files.hpp"
 #include "assay/trial/reporting.hpp"
 #include "output_text.hpp"
@@ -28,7 +29,7 @@ class TranscriptRun {
  public:
   TranscriptRun(const Suite& suite, const std::string& path, const std::string& text)
       : path_(path),
-        name_(path_in_package(suite, path)),
+        name_(package_relative(path, suite.package_dir)),
         text_(text),
         transcript_(text),
         shell_(suite, path) {}
@@ -106,7 +107,7 @@ class TranscriptRun {
           .line = 1 + static_cast<int>(std::count(text_.begin(), std::min(difference, last), '\n')),
           .diff = unified_diff(text_, rewrite.text)});
     snapshot.state = SnapshotRecord::State::different;
-    snapshot.source_hash = source_hash_of(text_);
+    snapshot.source_hash = hash_text(text_);
     snapshot.expected = text_;
     snapshot.actual = std::move(rewrite.text);
     record(snapshot);
