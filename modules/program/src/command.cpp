@@ -30,10 +30,8 @@ void keep_reading(std::unique_ptr<RunningProgram> program, Position position) {
   Scope* test = Scope::current();
   if (test == nullptr) return;
   while (test->kind() == Scope::Kind::subtest && test->parent() != nullptr) test = test->parent();
-  test->at_end(
-      [reader = std::make_shared<BackgroundProgram>(std::move(program), position)]() mutable {
-        reader.reset();
-      });
+  test->at_end([reader = std::make_shared<BackgroundProgram>(
+                    std::move(program), position)]() mutable { reader.reset(); });
 }
 
 ProgramOutput run_to_end(const Command& command, Lookup lookup, Position position) {

@@ -135,7 +135,8 @@ int Process::id() const {
 }
 
 bool Process::running() const {
-  return program_ && program_->look([](const RunningProgram& program) { return !program.status(); });
+  return program_ &&
+         program_->look([](const RunningProgram& program) { return !program.status(); });
 }
 
 std::string Process::out() const {

@@ -7,6 +7,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
+#include "assay/trial/context.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 #include "output_text.hpp"
@@ -14,7 +15,11 @@
 namespace assay::detail {
 namespace {
 
-constexpr std::chrono::milliseconds note_interval{20};
+constexpr std::chrono::milliseconds first_note_interval{20};
+constexpr std::chrono::milliseconds longest_note_interval{1000};
+/// Every version of every note takes room in the test's journal, which must not fill. Past this
+/// many bytes a note has its first line only.
+constexpr std::size_t note_budget = 64 << 20;
 
 /// The notes of the programs that ended last in one scope.
 struct RetiredNotes {
@@ -31,7 +36,9 @@ std::uint64_t next_note_id() {
 }  // namespace
 
 ProgramNote::ProgramNote()
-    : id_(next_note_id()), due_(RunningProgram::Clock::now() + note_interval) {}
+    : id_(next_note_id()),
+      interval_(first_note_interval),
+      due_(RunningProgram::Clock::now() + interval_) {}
 
 void ProgramNote::keep_current(const RunningProgram& program, RunningProgram::Wait& wait,
                                FunctionRef<std::string()> describe) {
@@ -44,12 +51,16 @@ void ProgramNote::keep_current(const RunningProgram& program, RunningProgram::Wa
   }
   write(describe);
   bytes_noted_ = bytes;
-  due_ = now + note_interval;
+  due_ = now + interval_;
+  interval_ = std::min(interval_ + std::chrono::milliseconds(1), longest_note_interval);
 }
 
 void ProgramNote::write(FunctionRef<std::string()> describe) const {
   const OwnWork own_work;
-  set_note(id_, describe());
+  static std::atomic<std::size_t> spent = 0;
+  std::string text = describe();
+  if ((spent += text.size()) > note_budget) text.resize(std::min(text.size(), text.find('\n')));
+  if (!text.empty()) note(std::move(text));
 }
 
 void ProgramNote::retire() const {
@@ -60,7 +71,6 @@ void ProgramNote::retire() const {
   const std::lock_guard lock(retired.mutex);
   retired.ids.push_back(id_);
   if (retired.ids.size() > RetiredNotes::kept) {
-    set_note(retired.ids.front(), {});
     retired.ids.pop_front();
   }
 }
@@ -77,10 +87,9 @@ void follow_to_end(RunningProgram& program, ProgramNote& note,
 
 std::string describe_program(const RunningProgram& program) {
   const auto& status = program.status();
-  return fmt::format("`{}` {}{}{}", program.title(),
-                     status ? "ended with " + status->describe() : "was running",
-                     show_stream_briefly("out", program.out()),
-                     show_stream_briefly("err", program.err()));
+  return fmt::format(
+      "`{}` {}{}{}", program.title(), status ? "ended with " + status->describe() : "was running",
+      show_stream_briefly("out", program.out()), show_stream_briefly("err", program.err()));
 }
 
 void fail_at(Position position, Failure failure) {

@@ -1,5 +1,6 @@
 // Keeps a note in the running test of what one program has printed. The note is rewritten as the
-// program goes on, because a test that crashes or is stopped gets no chance to write one at the end.
+// program goes on, because a test that crashes or is stopped gets no chance to write one at the
+// end.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +25,7 @@ class ProgramNote {
 
  private:
   std::uint64_t id_;
+  std::chrono::milliseconds interval_;
   RunningProgram::Clock::time_point due_;
   std::size_t bytes_noted_ = std::string::npos;
 };

@@ -13,7 +13,8 @@ namespace {
 constexpr const char* shell_path = "/bin/sh";
 
 /// Gives `folder` an entry for each program, and for no other file that is built beside one.
-void offer_programs(const std::vector<NamedProgram>& programs, const std::filesystem::path& folder) {
+void offer_programs(const std::vector<NamedProgram>& programs,
+                    const std::filesystem::path& folder) {
   namespace fs = std::filesystem;
   fs::create_directory(folder);
   std::set<std::string> names;
@@ -46,7 +47,8 @@ TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcri
   std::filesystem::create_directory(temporary);
 
   os::EnvironmentChanges& variables = launch_.environment;
-  variables = {"LANG=C", "LC_ALL=C", "LANGUAGE=C", "TZ=GMT", "CDPATH=", "COLUMNS=80", "GREP_OPTIONS="};
+  variables = {"LANG=C",  "LC_ALL=C",   "LANGUAGE=C",   "TZ=GMT",
+               "CDPATH=", "COLUMNS=80", "GREP_OPTIONS="};
   variables.insert(variables.end(), suite.environment.begin(), suite.environment.end());
   variables.insert(variables.end(),
                    {"PATH=" + programs + ':' + os::get_variable("PATH").value_or("/usr/bin:/bin"),
