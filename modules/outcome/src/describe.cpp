@@ -8,15 +8,23 @@
 namespace assay::detail {
 
 std::string describe(const Failure& failure) {
+  const std::string place =
+      failure.file.empty() ? "" : fmt::format("{}:{}: ", failure.file, std::max(failure.line, 1));
+  return place + "error: " + describe_without_place(failure);
+}
+
+std::string describe_without_place(const Failure& failure) {
   const std::string_view message = failure.message;
   const std::size_t summary_end = std::min(message.find('\n'), message.size());
-  std::string text;
-  if (!failure.file.empty()) text = fmt::format("{}:{}: ", failure.file, std::max(failure.line, 1));
-  text += fmt::format("error: {}\n", message.substr(0, summary_end));
+  const auto shows = [&](const std::string& value) {
+    return message.find(" " + value, summary_end) != std::string_view::npos;
+  };
+  std::string text = fmt::format("{}\n", message.substr(0, summary_end));
   text += indent(message.substr(std::min(summary_end + 1, message.size())), "  ");
   if (!failure.diff.empty()) {
     text += indent(failure.diff, "  ");
-  } else if (failure.expected && failure.actual) {
+  } else if (failure.expected && failure.actual &&
+             !(shows(*failure.expected) && shows(*failure.actual))) {
     text += fmt::format("  expected: {}\n    actual: {}\n", *failure.expected, *failure.actual);
   }
   if (!failure.stack.empty()) text += "  stack:\n" + indent(join(failure.stack, "\n"), "    ");

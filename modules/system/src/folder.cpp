@@ -93,8 +93,8 @@ void TemporaryFolder::remove() {
   remove_tree(path_, budget_);
 }
 
-std::vector<std::string> abandoned_folders(const std::string& parent) {
-  std::vector<std::string> found;
+std::vector<AbandonedFolder> abandoned_folders(const std::string& parent) {
+  std::vector<AbandonedFolder> found;
   const Descriptor listed(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   for (const std::string& name : list_folder(listed.get())) {
     const auto owner = owner_in_name(name);
@@ -109,7 +109,9 @@ std::vector<std::string> abandoned_folders(const std::string& parent) {
     // process that has ended but was never reaped has no executable.
     if (exists(fmt::format("/proc/{}/exe", *owner))) continue;
     const Descriptor folder = open_own_folder(path);
-    if (!folder || flock(folder.get(), LOCK_EX | LOCK_NB) == 0) found.push_back(path);
+    if (!folder || flock(folder.get(), LOCK_EX | LOCK_NB) == 0) {
+      found.push_back({path, static_cast<int>(*owner)});
+    }
   }
   return found;
 }

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -15,6 +14,7 @@
 #include <iostream>
 
 #include "assay/base/format.hpp"
+#include "assay/system/signals.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -42,7 +42,11 @@ struct SpawnSettings {
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_setsigmask(&attributes, &none);
-    const int flags = POSIX_SPAWN_SETSIGMASK | (how.own_group ? POSIX_SPAWN_SETPGROUP : 0);
+    sigset_t broken_pipe = none;
+    sigaddset(&broken_pipe, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &broken_pipe);
+    const int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                      (how.own_group ? POSIX_SPAWN_SETPGROUP : 0);
     posix_spawnattr_setflags(&attributes, static_cast<short>(flags));
   }
   ~SpawnSettings() {
@@ -151,7 +155,7 @@ std::optional<Child> fork_child() {
   const pid_t id = fork();
   if (id < 0) throw_errno("start a process");
   if (id > 0) return Child(id);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  end_with_parent();
   if (getppid() != parent) exit_now(EXIT_FAILURE);
   return std::nullopt;
 }

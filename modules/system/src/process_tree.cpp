@@ -44,6 +44,17 @@ std::string read_proc_link(const std::string& path) {
   return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
 }
 
+/// The number after `key` in one of /proc's "key: value" files.
+std::int64_t proc_number(std::string_view text, std::string_view key) {
+  const std::size_t at = text.find(key);
+  if (at == std::string_view::npos) return 0;
+  const std::string_view rest = trim(text.substr(at + key.size()));
+  return static_cast<std::int64_t>(
+      parse_unsigned(rest.substr(0, rest.find_first_of(" \n"))).value_or(0));
+}
+
+}  // namespace
+
 std::optional<ProcessInfo> process_info(int id) {
   // "id (name) state parent ...", where the name may hold anything.
   const std::string text = read_proc(id, "stat");
@@ -62,16 +73,15 @@ std::optional<ProcessInfo> process_info(int id) {
                      .resident_bytes = number(resident_pages) * getpagesize()};
 }
 
-/// The number after `key` in one of /proc's "key: value" files.
-std::int64_t proc_number(std::string_view text, std::string_view key) {
-  const std::size_t at = text.find(key);
-  if (at == std::string_view::npos) return 0;
-  const std::string_view rest = trim(text.substr(at + key.size()));
-  return static_cast<std::int64_t>(
-      parse_unsigned(rest.substr(0, rest.find_first_of(" \n"))).value_or(0));
+std::vector<int> processes_in(const std::string& folder) {
+  std::vector<int> ids;
+  for (const std::string& name : list_folder("/proc")) {
+    const auto id = parse_unsigned(name);
+    if (id && read_proc_link(fmt::format("/proc/{}/cwd", name)) == folder)
+      ids.push_back(static_cast<int>(*id));
+  }
+  return ids;
 }
-
-}  // namespace
 
 std::vector<ProcessInfo> all_processes() {
   std::vector<ProcessInfo> processes;
@@ -108,7 +118,6 @@ std::int64_t proportional_bytes_of(int id) {
 
 std::vector<std::string> command_line_of(int id) { return read_proc_list(id, "cmdline"); }
 std::vector<std::string> environment_of(int id) { return read_proc_list(id, "environ"); }
-std::string folder_of(int id) { return read_proc_link(fmt::format("/proc/{}/cwd", id)); }
 
 void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 

@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <cstring>
 
+#include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 
 namespace assay::detail::os {
 
 SharedMemory::SharedMemory(std::size_t size)
-    : descriptor_(memfd_create("assay", MFD_CLOEXEC)), size_(size) {
+    : descriptor_(memfd_create(fmt::format("assay-{}", getpid()).c_str(), MFD_CLOEXEC)),
+      size_(size) {
   const OwnWork exempt;
   if (!descriptor_ || ftruncate(descriptor_.get(), static_cast<off_t>(size)) != 0) {
     throw_errno("make shared memory");

@@ -9,6 +9,8 @@ namespace assay::detail {
 
 /// "/abs/file:12: error: summary", then the rest indented: values, diff and stack.
 std::string describe(const Failure& failure);
+/// The same, from the summary on.
+std::string describe_without_place(const Failure& failure);
 /// The share of cases under each label, a line each, commonest first.
 std::string describe_labels(const PropertyRecord& property);
 

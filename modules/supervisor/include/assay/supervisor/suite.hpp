@@ -17,6 +17,9 @@ struct Record {
 };
 std::vector<Record> parse_records(std::string_view text);
 std::string write_records(const std::vector<Record>& records);
+std::vector<std::string> values_of(const std::vector<Record>& records, std::string_view key);
+/// The last value of `key`, or empty.
+std::string value_of(const std::vector<Record>& records, std::string_view key);
 
 /// An executable or task that integration tests may start by name.
 struct NamedProgram {
@@ -39,12 +42,12 @@ struct Suite {
   std::vector<std::string> command;
 
   std::string package_dir;
-  std::string source_dir;  ///< Of the CMakeLists.txt that declared it.
-  std::string binary_dir;  ///< The build folder that goes with `source_dir`.
-  std::string build_dir;   ///< The top of the build.
-  std::string state_dir;   ///< Assay's own files for this configuration, in the build.
-  std::string snapshot_dir;    ///< Holds a folder for each module.
-  std::string regression_dir;  ///< Holds a folder for each module.
+  std::string source_dir;         ///< Of the CMakeLists.txt that declared it.
+  std::string binary_dir;         ///< The build folder that goes with `source_dir`.
+  std::string build_dir;          ///< The top of the build.
+  std::string state_dir;          ///< Assay's own files for this configuration, in the build.
+  std::string snapshot_dir;       ///< Holds a folder for each module.
+  std::string regression_dir;     ///< Holds a folder for each module.
   std::string working_directory;  ///< Empty: a new folder, with a copy of `data`, for each test.
 
   std::optional<std::chrono::milliseconds> timeout;  ///< From TIMEOUT; zero means none.
@@ -63,12 +66,16 @@ struct Suite {
 
   /// Every record, also those with no field here.
   std::vector<Record> records;
-  std::vector<std::string> values(std::string_view key) const;
-  /// The last value of `key`, or empty.
-  std::string value(std::string_view key) const;
+  std::vector<std::string> values(std::string_view key) const { return values_of(records, key); }
+  std::string value(std::string_view key) const { return value_of(records, key); }
   /// The value of a CTest property, or empty.
-  std::string property(std::string_view name) const;
+  std::string property(std::string_view name) const { return value_of(properties, name); }
 
+  /// An environment variable as its tests see it.
+  std::optional<std::string> variable(const char* name) const;
+  /// The absolute path of a source that the compiler called `source_file`, even when that is
+  /// relative or mapped by -ffile-prefix-map; `source_file` itself when it cannot be found.
+  std::string locate(const std::string& source_file) const;
   /// Where the latest outcome of its test `name` is kept.
   std::string outcome_file(std::string_view name) const;
 };

@@ -11,6 +11,9 @@
 
 namespace assay::detail::os {
 
+inline constexpr int standard_output = 1;
+inline constexpr int standard_errors = 2;
+
 /// Throws "cannot <action> <subject>: <the reason in errno>".
 [[noreturn]] void throw_errno(std::string_view action, std::string_view subject = {});
 

@@ -45,8 +45,6 @@ class TemporaryFolder {
   void reset();
   /// Removes it now, and throws where the destructor would be silent.
   void remove();
-  /// In a forked child: lets go of the lock, so that only the parent's life holds the folder.
-  void disown() { lock_.close(); }
 
  private:
   void lock();
@@ -57,7 +55,11 @@ class TemporaryFolder {
   Descriptor lock_;
 };
 
+struct AbandonedFolder {
+  std::string path;
+  int owner;
+};
 /// This user's temporary folders in `parent` whose owner is gone.
-std::vector<std::string> abandoned_folders(const std::string& parent);
+std::vector<AbandonedFolder> abandoned_folders(const std::string& parent);
 
 }  // namespace assay::detail::os

@@ -63,7 +63,8 @@ struct Spawn {
   bool own_group = false;
 };
 
-/// The child has no signal blocked. Throws when the program does not start.
+/// The child has no signal blocked, and does not ignore SIGPIPE. Throws when the program does not
+/// start.
 Child spawn(const Spawn& how);
 
 struct Captured {

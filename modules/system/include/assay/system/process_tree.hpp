@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,17 +16,19 @@ struct ProcessInfo {
   std::int64_t resident_bytes = 0;
 };
 
+std::optional<ProcessInfo> process_info(int id);
 std::vector<ProcessInfo> all_processes();
+/// The ids of the processes whose working folder is the real path `folder`.
+std::vector<int> processes_in(const std::string& folder);
 /// Every process below `root`, but not `root`.
 std::vector<ProcessInfo> descendants(int root);
 /// The resident memory of `root` and its descendants.
 std::int64_t resident_bytes_of_tree(int root);
 /// Its resident memory, with each shared page divided among those that share it.
 std::int64_t proportional_bytes_of(int id);
-/// These three give nothing for a process that has gone or is another user's.
+/// These two give nothing for a process that has gone or is another user's.
 std::vector<std::string> command_line_of(int id);
 std::vector<std::string> environment_of(int id);
-std::string folder_of(int id);
 
 /// From now on, descendants whose parent ends become children of this process.
 void adopt_orphans();

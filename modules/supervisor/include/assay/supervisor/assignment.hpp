@@ -1,0 +1,57 @@
+// One run of one test, as a caller asks it of a supervisor, and what comes of it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assay/outcome/outcome.hpp"
+#include "assay/supervisor/events.hpp"
+#include "assay/supervisor/suite.hpp"
+
+namespace assay::detail {
+
+struct Assignment {
+  /// `suite_file`, `test`, `row`, `levels`, `seed` and `warm_point`; the supervisor fills in the
+  /// rest, and `outcome_file` when it is empty. "-" there saves no outcome.
+  Request request = {};
+  /// The name that the outcome gets, and where the test is.
+  Place place = {};
+  /// A whole program, in place of the suite's test executable.
+  std::vector<std::string> command = {};
+  std::vector<std::string> wrapper = {};
+  /// Replaces the suite's time limit.
+  std::optional<std::int64_t> limit_ms = {};
+  /// The start of the command that reruns a failure; the seed and the test's name are added.
+  std::vector<std::string> rerun = {};
+  int job = 0;
+};
+
+struct RunResult {
+  Outcome outcome = {};
+  /// When the test is a table: its rows, which the caller must now run.
+  std::vector<RowChoice> rows = {};
+  /// For a listing.
+  std::optional<Listing> listing = {};
+  /// Whether the executable's main is GoogleTest's own; known for a listing, and a fresh start.
+  bool stock_main = false;
+  /// Set once, when a suite turns out to need a fresh start for each test: why.
+  std::string fresh_reason = {};
+};
+
+/// The run of one of the rows that `table` announced in `result`.
+Assignment row_assignment(const Assignment& table, const RunResult& result, std::size_t index);
+
+/// What is known of a test before it runs. Its status is `failed`.
+Outcome blank_outcome(const Suite& suite, const Assignment& assignment);
+/// Gives a failed outcome the command that runs it again.
+void add_rerun(Outcome& outcome, const Assignment& assignment);
+/// Writes the outcome where the assignment says. One that cannot be written has failed.
+void save_outcome(Outcome& outcome, const Suite& suite, const Assignment& assignment);
+std::string outcome_file_of(const Suite& suite, const Assignment& assignment);
+
+void fields(Archive& archive, Assignment& assignment);
+void fields(Archive& archive, RunResult& result);
+
+}  // namespace assay::detail

@@ -1,0 +1,111 @@
+// What a supervisor and its test's process tell each other.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::detail {
+
+class Archive;
+using Clock = std::chrono::steady_clock;
+
+/// To the microsecond.
+inline double milliseconds_in(Clock::duration span) {
+  return static_cast<double>(std::chrono::round<std::chrono::microseconds>(span).count()) / 1000;
+}
+
+/// Each is followed by what its payload is.
+enum class Event : std::uint8_t {
+  request,     ///< Request, from the supervisor; always first.
+  started,     ///< Place: the test itself begins.
+  ended,       ///< The test itself is over; tear-down may follow.
+  finished,    ///< The test framework has completed its run.
+  failure,     ///< Failure.
+  skip,        ///< The reason.
+  note,        ///< The text.
+  named_note,  ///< An id, a line end, and text that replaces the last under that id.
+  snapshot,    ///< SnapshotRecord.
+  property,    ///< PropertyRecord.
+  seed,        ///< The seed, in decimal: the test has used it.
+  limit,       ///< Milliseconds, scaled, in decimal.
+  enter,       ///< Place: a subtest begins.
+  leave,       ///< The innermost subtest is over.
+  rows,        ///< A vector of RowChoice: the rows of a table that are to run.
+  listing,     ///< Listing.
+  last_words,  ///< A signal's number, a line end, and a raw stack trace.
+  not_warm,    ///< Why the process did not become a warm parent.
+};
+
+class EventSink {
+ public:
+  virtual ~EventSink() = default;
+  virtual void write(Event event, std::string_view payload = {}) = 0;
+};
+
+struct Place {
+  std::string name = {};
+  std::string file = {};
+  int line = 0;
+};
+
+/// Where a process stops to become a warm parent, which forks once for each request.
+enum class WarmPoint : std::uint8_t {
+  none,
+  before_main,
+  before_tests,  ///< Only the stock main allows it.
+  after_table,   ///< With one TEST_EACH's rows evaluated.
+};
+
+struct RowChoice {
+  std::size_t index = 0;
+  std::string name = {};
+};
+
+struct Request {
+  std::string suite_file = {};
+  /// As the executable knows it; empty asks for a listing.
+  std::string test = {};
+  std::optional<RowChoice> row = {};
+  /// Subtests to pass over, each as "/outer/inner".
+  std::vector<std::string> omitted = {};
+  /// The patterns of --run that are left for subtests, outermost first.
+  std::vector<std::string> levels = {};
+  std::uint64_t seed = 0;
+  std::int64_t limit_ms = 0;
+  std::string outcome_file = {};
+  std::string xml_file = {};
+  WarmPoint warm_point = WarmPoint::none;
+
+  /// The variables that differ from one test to the next, as "NAME=value".
+  std::vector<std::string> environment() const;
+};
+
+/// Equals ASSAY_OUTCOME_FILE when a supervisor set that, and the user did not.
+inline constexpr const char* own_outcome_variable = "ASSAY_OWN_OUTCOME_FILE";
+
+struct ListedTest {
+  std::string name = {};
+  std::string shown_name = {};  ///< Where it differs from `name`.
+  std::string file = {};
+  int line = 0;
+  bool disabled = false;
+};
+
+struct Listing {
+  std::vector<ListedTest> tests = {};
+  std::size_t registered = 0;  ///< Filtered out or not.
+  /// Files and folders that static initialisers may have made, in the working folder or /tmp.
+  std::vector<std::string> new_files = {};
+};
+
+void fields(Archive& archive, Place& place);
+void fields(Archive& archive, RowChoice& row);
+void fields(Archive& archive, Request& request);
+void fields(Archive& archive, ListedTest& test);
+void fields(Archive& archive, Listing& listing);
+
+}  // namespace assay::detail

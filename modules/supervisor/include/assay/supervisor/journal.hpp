@@ -1,0 +1,49 @@
+// The events of one run of one test, in memory that its supervisor shares. Writing takes no lock,
+// allocation, descriptor or system call, so it works in a signal handler and in a test that has
+// closed its descriptors, and what was written outlives a crash.
+#pragma once
+
+#include "assay/base/function_ref.hpp"
+#include "assay/supervisor/events.hpp"
+#include "assay/system/shared_memory.hpp"
+
+namespace assay::detail {
+
+class Journal final : public EventSink {
+ public:
+  static constexpr std::size_t capacity = std::size_t{256} << 20;
+
+  Journal() : memory_(capacity) {}
+  /// Opens the journal whose `memory().descriptor()` this process was started with.
+  explicit Journal(os::Descriptor inherited) : memory_(std::move(inherited), capacity) {}
+
+  /// Safe from any thread. An event that does not fit is dropped, and `overflowed` tells.
+  void write(Event event, std::string_view payload = {}) override;
+
+  using Reader = FunctionRef<void(Event, Clock::time_point, std::string_view)>;
+  /// Gives each event that this object has not given yet. Once the writer has ended, events that
+  /// it left half written are passed over.
+  void read(Reader reader, bool writer_ended);
+  /// The first event.
+  Request request(Clock::time_point& written) const;
+  bool overflowed() const;
+  /// Empties it for the next run. No writer may be left.
+  void reset();
+
+  /// The process that runs the test, or 0 before there is one.
+  int writer() const;
+  void set_writer(int process);
+
+  os::SharedMemory& memory() { return memory_; }
+
+ private:
+  struct Header;
+  struct Entry;
+  Header& header() const;
+  Entry& entry_at(std::size_t offset) const;
+
+  os::SharedMemory memory_;
+  std::size_t read_ = 0;
+};
+
+}  // namespace assay::detail

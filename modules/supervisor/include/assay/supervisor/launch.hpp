@@ -1,0 +1,17 @@
+// The surroundings that a suite's tests start in, whoever starts them.
+#pragma once
+
+#include <string>
+
+#include "assay/supervisor/assignment.hpp"
+#include "assay/system/environment.hpp"
+
+namespace assay::detail {
+
+/// The suite's ENVIRONMENT, less the GoogleTest variables that would make tests vanish.
+os::EnvironmentChanges suite_environment(const Suite& suite);
+
+/// The assignment's request, with its limit and its files filled in.
+Request complete_request(const Suite& suite, const Assignment& assignment);
+
+}  // namespace assay::detail

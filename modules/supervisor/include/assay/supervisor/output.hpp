@@ -1,0 +1,52 @@
+// A test's output, in bounded memory however much it prints.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "assay/system/descriptor.hpp"
+
+namespace assay::detail {
+
+/// Keeps the head and the tail of a stream.
+class KeptOutput {
+ public:
+  explicit KeptOutput(std::size_t each_end) : each_end_(each_end) {}
+
+  /// Returns the part of `bytes` that went into the head.
+  std::string_view add(std::string_view bytes);
+  const std::string& head() const { return head_; }
+  /// What follows the head, behind a line that says how much is missing.
+  std::string rest() const;
+
+ private:
+  std::size_t each_end_;
+  std::string head_;
+  std::string tail_;
+  std::size_t dropped_ = 0;
+};
+
+/// What of a test's output is also printed as it comes.
+enum class Relay { nothing, kept, everything };
+
+/// The pipe that a supervisor's tests write both of their streams to.
+class OutputPipe {
+ public:
+  explicit OutputPipe(Relay relay);
+
+  int write_end() const { return pipe_.write.get(); }
+  int read_end() const { return pipe_.read.get(); }
+  /// Reads some of what is there. False when there was nothing.
+  bool pump();
+  /// All that was kept since the last call.
+  std::string take();
+
+ private:
+  os::Pipe pipe_;
+  Relay relay_;
+  KeptOutput kept_;
+  std::string buffer_;
+  bool line_is_open_ = false;
+};
+
+}  // namespace assay::detail

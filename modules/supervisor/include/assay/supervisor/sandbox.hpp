@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "assay/supervisor/suite.hpp"
+#include "assay/system/folder.hpp"
+
+namespace assay::detail {
+
+/// A new working folder with a copy of a suite's DATA.
+class WorkingFolder {
+ public:
+  WorkingFolder();
+  const std::string& path() const { return folder_.path(); }
+  /// Empties it, and copies the data again.
+  void fill(const Suite& suite);
+
+ private:
+  os::TemporaryFolder folder_;
+};
+
+/// The folder that sandboxes are made in: TMPDIR, unless a socket's path would not fit below it.
+std::string sandbox_root();
+
+/// Removes the folders, and ends the processes, that a killed supervisor left behind.
+void sweep_abandoned();
+
+}  // namespace assay::detail

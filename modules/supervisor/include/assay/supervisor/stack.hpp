@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "assay/outcome/outcome.hpp"
+
+namespace assay::detail {
+
+/// Gives `failure` the frames of `trace` (from os::take_stack_trace) by name, less those of Assay,
+/// GoogleTest and the sanitizers. A failure with no place gets the innermost one in a user's code.
+void add_stack(Failure& failure, std::string_view trace);
+
+}  // namespace assay::detail

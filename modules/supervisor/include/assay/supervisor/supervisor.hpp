@@ -1,0 +1,54 @@
+// Runs tests one at a time, each in a process and a TMPDIR of its own, and says how each ended. It
+// takes over this process's children and signals, so there is one to a process: the test
+// executable that CTest starts, or a job of `assay run`.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "assay/supervisor/assignment.hpp"
+#include "assay/supervisor/sandbox.hpp"
+#include "assay/supervisor/watch.hpp"
+
+namespace assay::detail {
+
+class StartedProcess;
+
+class Supervisor {
+ public:
+  /// With `is_test_executable`, a test that has no warm parent is a fork of this process.
+  Supervisor(Relay relay, bool is_test_executable);
+  ~Supervisor();
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+
+  /// Runs the test, again if a subtest ended its process, and saves its outcome unless rows are
+  /// still to run. A test that cannot be started has failed. Gives nothing in a fork of this
+  /// process, which is now the test's: destroy the supervisor, and go on into the program.
+  std::optional<RunResult> run(const Suite& suite, const Assignment& assignment);
+
+  os::Interrupts& interrupts() { return interrupts_; }
+
+ private:
+  std::optional<RunResult> run_once(const Suite& suite, const Assignment& assignment,
+                                    Request& request);
+  void prepare_folders(const Suite& suite);
+  /// False in a fork of this process.
+  bool start(const Suite& suite, const Assignment& assignment, const Request& request);
+  std::optional<Failure> check_memory(std::int64_t limit, std::int64_t& peak) const;
+  std::vector<std::string> clean_up(const std::string& key);
+
+  os::Interrupts interrupts_;
+  bool is_test_executable_;
+  OutputPipe output_;
+  std::unique_ptr<Journal> journal_;
+  std::optional<os::TemporaryFolder> temporary_;
+  std::optional<WorkingFolder> working_;
+  std::unique_ptr<StartedProcess> process_;
+  /// The warm starts that executables have declined.
+  std::set<std::string> declined_;
+};
+
+}  // namespace assay::detail

@@ -1,0 +1,68 @@
+// Following one test's process to its end, and judging that end.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "assay/base/function_ref.hpp"
+#include "assay/supervisor/journal.hpp"
+#include "assay/supervisor/outcome_builder.hpp"
+#include "assay/supervisor/output.hpp"
+#include "assay/system/process.hpp"
+#include "assay/system/signals.hpp"
+
+namespace assay::detail {
+
+/// A test's process, however it was started.
+class RunningTest {
+ public:
+  virtual ~RunningTest() = default;
+  /// Readable when `poll` may have news; negative when it must be asked now and then.
+  virtual int descriptor() = 0;
+  virtual std::optional<os::ExitStatus> poll() = 0;
+  virtual os::ExitStatus kill() = 0;
+};
+
+/// One that is a child of this process.
+class ChildTest final : public RunningTest {
+ public:
+  explicit ChildTest(os::Child child) : child_(std::move(child)) {}
+  int id() const { return child_.id(); }
+  int descriptor() override { return child_.exit_descriptor(); }
+  std::optional<os::ExitStatus> poll() override { return child_.poll(); }
+  os::ExitStatus kill() override;
+
+ private:
+  os::Child child_;
+};
+
+struct Watch {
+  Journal& journal;
+  OutcomeBuilder& builder;
+  OutputPipe& output;
+  os::Interrupts* interrupts = nullptr;
+  /// Called about every `watch_period`. A failure ends the test.
+  FunctionRef<std::optional<Failure>()> watchdog = {};
+};
+
+inline constexpr std::chrono::milliseconds watch_period{10};
+
+struct Ending {
+  os::ExitStatus status;
+  /// Why the supervisor ended it, when it did.
+  std::optional<Failure> stopped_for = {};
+};
+
+/// Feeds the builder and the output until the test ends, runs out of time or is interrupted.
+Ending watch(RunningTest& test, const Watch& watched);
+
+struct Judging {
+  /// False for any program: it reports nothing, and its status is its verdict.
+  bool reports_events = true;
+  bool name_frames = true;
+};
+
+/// Adds the failure, if any, that the way a test's process ended amounts to.
+void judge(const Ending& ending, std::string_view output, const Watch& watched, Judging how);
+
+}  // namespace assay::detail

@@ -1,0 +1,83 @@
+#include "assay/supervisor/assignment.hpp"
+
+#include "assay/base/format.hpp"
+#include "assay/base/pattern.hpp"
+#include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/system/files.hpp"
+
+namespace assay::detail {
+
+Assignment row_assignment(const Assignment& table, const RunResult& result, std::size_t index) {
+  Assignment row = table;
+  row.request.row = result.rows[index];
+  row.request.outcome_file.clear();
+  row.place = {fmt::format("{}[{}]", table.place.name, result.rows[index].name),
+               result.outcome.file, result.outcome.line};
+  // Evaluating the table again for each row is quadratic; a parent that holds it costs one start.
+  constexpr double start_ms = 20;
+  const auto again_ms = static_cast<double>(result.rows.size()) * result.outcome.duration_ms;
+  if (table.request.warm_point == WarmPoint::before_tests && again_ms > start_ms) {
+    row.request.warm_point = WarmPoint::after_table;
+  }
+  return row;
+}
+
+Outcome blank_outcome(const Suite& suite, const Assignment& assignment) {
+  return {.name = assignment.place.name,
+          .module = suite.module,
+          .kind = suite.kind,
+          .suite = suite.id,
+          .file = assignment.place.file,
+          .line = assignment.place.line,
+          .started_ms = milliseconds_in(std::chrono::system_clock::now().time_since_epoch()),
+          .job = assignment.job};
+}
+
+void add_rerun(Outcome& outcome, const Assignment& assignment) {
+  if (outcome.status != Status::failed || assignment.rerun.empty()) return;
+  std::string_view test = assignment.place.name;
+  if (const auto& row = assignment.request.row) test.remove_suffix(row->name.size() + 2);
+  outcome.rerun =
+      fmt::format("{}{} -R {}", outcome.seed.empty() ? "" : "ASSAY_SEED=" + outcome.seed + " ",
+                  shell_command(assignment.rerun), shell_quote("^" + Pattern::escape(test) + "$"));
+}
+
+std::string outcome_file_of(const Suite& suite, const Assignment& assignment) {
+  const std::string& given = assignment.request.outcome_file;
+  return given.empty() ? suite.outcome_file(assignment.place.name) : given;
+}
+
+void save_outcome(Outcome& outcome, const Suite& suite, const Assignment& assignment) {
+  add_rerun(outcome, assignment);
+  const std::string file = outcome_file_of(suite, assignment);
+  // With some of its subtests left out, a test has not shown that it passes.
+  if (!assignment.request.levels.empty() && outcome.status != Status::failed) return;
+  try {
+    if (file != "-") os::publish_file(file, to_json(outcome) + "\n");
+  } catch (const Error& failed) {
+    outcome.failures.push_back(
+        {.message = failed.what(), .file = outcome.file, .line = outcome.line});
+    outcome.status = Status::failed;
+  }
+}
+
+void fields(Archive& archive, Assignment& assignment) {
+  archive.field("request", assignment.request);
+  archive.field("place", assignment.place);
+  archive.sparse("command", assignment.command);
+  archive.sparse("wrapper", assignment.wrapper);
+  archive.sparse("limit_ms", assignment.limit_ms);
+  archive.sparse("rerun", assignment.rerun);
+  archive.field("job", assignment.job);
+}
+
+void fields(Archive& archive, RunResult& result) {
+  archive.field("outcome", result.outcome);
+  archive.sparse("rows", result.rows);
+  archive.sparse("listing", result.listing);
+  archive.sparse("stock_main", result.stock_main);
+  archive.sparse("fresh_reason", result.fresh_reason);
+}
+
+}  // namespace assay::detail

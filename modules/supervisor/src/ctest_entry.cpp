@@ -1,0 +1,127 @@
+#include "assay/supervisor/ctest_entry.hpp"
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/outcome/describe.hpp"
+#include "assay/supervisor/seed.hpp"
+#include "assay/supervisor/supervisor.hpp"
+#include "assay/system/files.hpp"
+
+namespace assay::detail {
+namespace {
+
+std::string verdict_line(const Outcome& outcome, bool is_child) {
+  // A child's tag differs from GoogleTest's own, which IDEs take to be the test's.
+  const Status status = outcome.status;
+  const std::string_view tag = is_child ? (status == Status::passed    ? "  ok     "
+                                           : status == Status::skipped ? "  skipped"
+                                                                       : "  failed ")
+                                        : (status == Status::passed    ? "[       OK ]"
+                                           : status == Status::skipped ? "[  SKIPPED ]"
+                                                                       : "[  FAILED  ]");
+  return fmt::format("{} {} ({} ms){}{}\n", tag, outcome.name,
+                     static_cast<std::int64_t>(outcome.duration_ms),
+                     outcome.skip_reason.empty() ? "" : ": ", trim(outcome.skip_reason));
+}
+
+std::string closing_lines(const Outcome& outcome) {
+  std::string text = describe_details(outcome);
+  if (!outcome.seed.empty() && outcome.status == Status::failed)
+    text += "seed: " + outcome.seed + "\n";
+  if (!outcome.rerun.empty()) text += "rerun: " + outcome.rerun + "\n";
+  text += verdict_line(outcome, false);
+  if (outcome.status == Status::passed) text += "[  PASSED  ] 1 test.\n";
+  return text;
+}
+
+/// Nothing in a fork that is to be a test.
+std::optional<Outcome> run_with_rows(const Suite& suite, const Assignment& assignment,
+                                     bool may_fork) {
+  // A pattern may match anywhere in the output, so then none of it can be left out.
+  const bool is_searched = !suite.property("PASS_REGULAR_EXPRESSION").empty() ||
+                           !suite.property("FAIL_REGULAR_EXPRESSION").empty();
+  Supervisor supervisor(is_searched ? Relay::everything : Relay::kept, may_fork);
+  std::optional<RunResult> result = supervisor.run(suite, assignment);
+  if (!result) return std::nullopt;
+  if (result->rows.empty()) return std::move(result->outcome);
+
+  // A warm parent is the executable started again, which leaves a wrapper such as Valgrind behind.
+  constexpr std::size_t few_rows = 32;
+  Assignment table = assignment;
+  if (result->stock_main && !suite.fresh_start && result->rows.size() > few_rows) {
+    table.request.warm_point = WarmPoint::before_tests;
+  }
+  std::vector<Outcome> rows;
+  for (std::size_t i = 0; i < result->rows.size(); ++i) {
+    if (supervisor.interrupts().received() != 0) break;
+    Assignment row = row_assignment(table, *result, i);
+    if (row.request.warm_point != WarmPoint::after_table) row.request.warm_point = WarmPoint::none;
+    std::optional<RunResult> done = supervisor.run(suite, row);
+    if (!done) return std::nullopt;
+    rows.push_back(std::move(done->outcome));
+  }
+  Outcome outcome = with_rows(std::move(result->outcome), std::move(rows), result->rows.size());
+  save_outcome(outcome, suite, assignment);
+  return outcome;
+}
+
+}  // namespace
+
+std::string describe_details(const Outcome& outcome) {
+  std::string text;
+  for (const Outcome& child : outcome.children) {
+    text += verdict_line(child, true) + describe_details(child);
+  }
+  for (const Failure& failure : outcome.failures) text += describe(failure);
+  for (const std::string& note : outcome.notes) text += indent("note: " + note, "  ");
+  if (outcome.property) text += indent(describe_labels(*outcome.property), "  ");
+  for (const std::string& stray : outcome.strays) {
+    text += "  ended a process that the test left running: " + stray + "\n";
+  }
+  return text;
+}
+
+std::string requested_outcome_file() {
+  const std::string file = os::get_variable("ASSAY_OUTCOME_FILE").value_or("");
+  if (file.empty() || file == os::get_variable(own_outcome_variable)) return {};
+  return file == "-" ? file : os::absolute_path(file, os::current_folder());
+}
+
+void supervise_for_ctest(const std::string& suite_file, Assignment assignment, bool may_fork) {
+  Outcome outcome{.name = assignment.place.name};
+  const std::string requested = requested_outcome_file();
+  try {
+    const Suite suite = load_suite(suite_file);
+    if (requested == "-") assignment.request.outcome_file = requested;
+    assignment.rerun = {"ctest", "--test-dir", suite.build_dir, "--output-on-failure"};
+    if (!suite.value("multi_config").empty()) {
+      assignment.rerun.insert(assignment.rerun.end(), {"-C", suite.value("configuration")});
+    }
+    try {
+      const auto seed = given_seed(suite.variable("ASSAY_SEED"));
+      assignment.request.seed = seed ? *seed : pick_seed();
+      if (!requested.empty() && requested != "-") {
+        // The build folder's outcome is now out of date, whatever this run's turns out to be.
+        os::remove_file(outcome_file_of(suite, assignment));
+        assignment.request.outcome_file = requested;
+      }
+      auto result = run_with_rows(suite, assignment, may_fork);
+      if (!result) return;
+      outcome = std::move(*result);
+    } catch (const Error& failed) {
+      outcome = blank_outcome(suite, assignment);
+      outcome.failures = {{.message = failed.what()}};
+      save_outcome(outcome, suite, assignment);
+    }
+  } catch (const Error& failed) {
+    outcome.failures = {{.message = failed.what()}};
+  }
+  std::string text = closing_lines(outcome);
+  if (outcome.status == Status::skipped) text += fmt::format("{}\n", skip_marker);
+  if (requested == "-") text += fmt::format("{}\n{}\n", outcome_marker, to_json(outcome));
+  os::write_all(os::standard_output, text);
+  os::exit_now(outcome.status == Status::failed ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+}  // namespace assay::detail

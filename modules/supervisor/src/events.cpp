@@ -1,0 +1,54 @@
+#include "assay/supervisor/events.hpp"
+
+#include <array>
+
+#include "assay/outcome/archive.hpp"
+
+namespace assay::detail {
+
+std::vector<std::string> Request::environment() const {
+  return {"ASSAY_OUTCOME_FILE=" + outcome_file,
+          std::string(own_outcome_variable) + "=" + outcome_file,
+          "ASSAY_SEED=" + std::to_string(seed)};
+}
+
+void fields(Archive& archive, Place& place) {
+  archive.field("name", place.name);
+  archive.field("file", place.file);
+  archive.field("line", place.line);
+}
+
+void fields(Archive& archive, RowChoice& row) {
+  archive.field("index", row.index);
+  archive.field("name", row.name);
+}
+
+void fields(Archive& archive, Request& request) {
+  static constexpr std::array<std::string_view, 4> points = {"none", "main", "tests", "table"};
+  archive.field("suite_file", request.suite_file);
+  archive.field("test", request.test);
+  archive.sparse("row", request.row);
+  archive.sparse("omitted", request.omitted);
+  archive.sparse("levels", request.levels);
+  archive.field("seed", request.seed);
+  archive.field("limit_ms", request.limit_ms);
+  archive.field("outcome_file", request.outcome_file);
+  archive.sparse("xml_file", request.xml_file);
+  archive.choice("warm_point", request.warm_point, points);
+}
+
+void fields(Archive& archive, ListedTest& test) {
+  archive.field("name", test.name);
+  archive.sparse("shown_name", test.shown_name);
+  archive.sparse("file", test.file);
+  archive.field("line", test.line);
+  archive.sparse("disabled", test.disabled);
+}
+
+void fields(Archive& archive, Listing& listing) {
+  archive.field("tests", listing.tests);
+  archive.field("registered", listing.registered);
+  archive.field("new_files", listing.new_files);
+}
+
+}  // namespace assay::detail

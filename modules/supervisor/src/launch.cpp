@@ -1,0 +1,32 @@
+#include "assay/supervisor/launch.hpp"
+
+#include "assay/base/format.hpp"
+#include "assay/supervisor/limits.hpp"
+
+namespace assay::detail {
+
+os::EnvironmentChanges suite_environment(const Suite& suite) {
+  os::EnvironmentChanges changes = suite.environment;
+  changes.insert(changes.end(), {"GTEST_FILTER", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX",
+                                 "GTEST_SHARD_STATUS_FILE", "TESTBRIDGE_TEST_ONLY"});
+  return changes;
+}
+
+Request complete_request(const Suite& suite, const Assignment& assignment) {
+  using std::chrono::milliseconds;
+  Request request = assignment.request;
+  request.suite_file = suite.file;
+  request.outcome_file = outcome_file_of(suite, assignment);
+
+  milliseconds limit = suite.has_default_timeout ? default_time_limit : milliseconds(0);
+  limit = assignment.limit_ms ? milliseconds(*assignment.limit_ms) : suite.timeout.value_or(limit);
+  request.limit_ms = scale_limit(limit, suite.variable("ASSAY_TIMEOUT_SCALE")).count();
+
+  const std::string xml_folder = suite.value("xml_output_dir");
+  if (!xml_folder.empty() && !request.test.empty()) {
+    request.xml_file = fmt::format("{}/{}.xml", xml_folder, assignment.place.name);
+  }
+  return request;
+}
+
+}  // namespace assay::detail

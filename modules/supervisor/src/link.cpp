@@ -1,0 +1,106 @@
+#include "assay/supervisor/link.hpp"
+
+#include <array>
+#include <charconv>
+
+#include "assay/base/own_work.hpp"
+#include "assay/base/text.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
+#include "assay/system/inheritance.hpp"
+#include "assay/system/process_tree.hpp"
+#include "assay/system/signals.hpp"
+#include "assay/system/stack_trace.hpp"
+
+namespace assay::detail {
+namespace {
+
+// Never destroyed: a static's destructor may still crash, and must be heard.
+Link* the_link = nullptr;
+void (*last_action)() = nullptr;
+
+}  // namespace
+
+Link* Link::current() { return the_link; }
+
+void Link::attach_if_supervised() {
+  const auto variable = os::get_variable(link_variable);
+  if (!variable) return;
+  os::unset_variable(link_variable);
+  os::end_with_parent();
+  const auto words = split(*variable, ' ');
+  const auto inherited = [&](std::size_t i) {
+    return os::Descriptor(static_cast<int>(parse_unsigned(words[i]).value_or(-1)));
+  };
+  attach(std::make_unique<Journal>(inherited(0)));
+  if (words.size() > 1) the_link->channel_ = os::Channel(inherited(1));
+}
+
+void Link::attach(std::unique_ptr<Journal> journal) {
+  if (the_link == nullptr) the_link = new Link();
+  journal->memory().close_descriptor();
+  the_link->journal_ = std::move(journal);
+  the_link->take_request();
+  os::on_fatal_signal(write_last_words);
+}
+
+void Link::take_request() {
+  journal_->set_writer(os::process_id());
+  request_ = journal_->request(requested_at_);
+}
+
+bool Link::is_the_tests_process() const { return journal_->writer() == os::process_id(); }
+
+void Link::write(Event event, std::string_view payload) {
+  if (is_the_tests_process()) journal_->write(event, payload);
+}
+
+bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepare) {
+  if (request_.warm_point != point || !channel_) return false;
+  std::string obstacle = os::unforkable_state(channel_.descriptor(), journal_->memory());
+  if (obstacle.empty() && !os::list_folder(os::temporary_root()).empty()) {
+    obstacle = "a temporary file";
+  }
+  if (obstacle.empty() && prepare) obstacle = prepare();
+  if (!obstacle.empty()) {
+    write(Event::not_warm, obstacle);
+    channel_.close();
+    return false;
+  }
+
+  // Every page that this loop writes is copied after each fork, so it does as little as it can.
+  const std::string folder = os::current_folder();
+  os::adopt_orphans();
+  while (auto test = os::fork_child()) {
+    const WarmReply reply{test->wait(), os::has_children()};
+    if (!channel_.send({reinterpret_cast<const char*>(&reply), sizeof reply}) ||
+        !channel_.receive()) {
+      os::exit_now(0);
+    }
+  }
+  channel_.close();
+  os::start_own_group();
+  take_request();
+  // The folder may have been made anew since the last test.
+  os::change_folder(folder);
+  os::change_environment(request_.environment());
+  return true;
+}
+
+void Link::before_death(void (*action)()) { last_action = action; }
+
+void Link::write_last_words(int signal) {
+  if (!the_link->is_the_tests_process()) return;
+  const OwnWork exempt;
+  std::array<char, std::size_t{16} << 10> words;
+  char* end = std::to_chars(words.data(), words.data() + words.size(), signal).ptr;
+  *end++ = '\n';
+  end += os::take_stack_trace({end, words.data() + words.size()}).size();
+  the_link->write(Event::last_words, {words.data(), end});
+  if (auto* action = std::exchange(last_action, nullptr)) action();
+  // What the test printed last may still be in a buffer. This is not safe in a signal handler, but
+  // the trace is out, and the supervisor does not wait long.
+  if (signal != 0) os::flush_streams();
+}
+
+}  // namespace assay::detail

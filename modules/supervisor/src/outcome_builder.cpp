@@ -1,0 +1,236 @@
+#include "assay/supervisor/outcome_builder.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "assay/base/error.hpp"
+#include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
+
+namespace assay::detail {
+namespace {
+
+bool any_failed(const std::vector<Outcome>& outcomes) {
+  return std::ranges::any_of(outcomes, [](const Outcome& one) { return is_bad(one.status); });
+}
+
+std::pair<std::uint64_t, std::string_view> number_and_text(std::string_view payload) {
+  const std::size_t line_end = payload.find('\n');
+  return {parse_unsigned(payload.substr(0, line_end)).value_or(0), payload.substr(line_end + 1)};
+}
+
+}  // namespace
+
+OutcomeBuilder::OutcomeBuilder(Outcome outcome, Clock::time_point start,
+                               std::chrono::milliseconds limit)
+    : limits_(start, limit) {
+  open_.push_back({std::move(outcome), start});
+}
+
+void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view payload) try {
+  Outcome& current = open_.back().outcome;
+  switch (event) {
+    case Event::request:
+      break;
+    case Event::started: {
+      if (started && !ended) break;
+      Place place = from_binary<Place>(payload);
+      if (current.file.empty()) {
+        current.file = std::move(place.file);
+        current.line = place.line;
+      }
+      started = at;
+      ended.reset();
+      limits_.push(at);
+      break;
+    }
+    case Event::ended:
+      ended = at;
+      end_limit(at);
+      break;
+    case Event::finished:
+      finished = true;
+      break;
+    case Event::failure:
+      fail(from_binary<Failure>(payload));
+      break;
+    case Event::skip:
+      if (!std::exchange(open_.back().skipped, true)) current.skip_reason = payload;
+      break;
+    case Event::note:
+      current.notes.emplace_back(payload);
+      break;
+    case Event::named_note: {
+      const auto [id, text] = number_and_text(payload);
+      set_note(id, text);
+      break;
+    }
+    case Event::snapshot:
+      current.snapshots.push_back(from_binary<SnapshotRecord>(payload));
+      break;
+    case Event::property:
+      current.property = from_binary<PropertyRecord>(payload);
+      break;
+    case Event::seed:
+      open_.front().outcome.seed = payload;
+      break;
+    case Event::limit:
+      limits_.set(std::chrono::milliseconds(parse_unsigned(payload).value_or(0)));
+      break;
+    case Event::enter: {
+      Place place = from_binary<Place>(payload);
+      Outcome child{.name = current.name + "/" + place.name,
+                    .module = current.module,
+                    .kind = current.kind,
+                    .file = std::move(place.file),
+                    .line = place.line};
+      open_.push_back({std::move(child), at});
+      limits_.push(at);
+      break;
+    }
+    case Event::leave:
+      end_limit(at);
+      leave(at);
+      break;
+    case Event::rows:
+      rows = from_binary<std::vector<RowChoice>>(payload);
+      break;
+    case Event::listing:
+      listing = payload;
+      break;
+    case Event::last_words: {
+      const auto [signal, trace] = number_and_text(payload);
+      if (!last_words) last_words = {static_cast<int>(signal), std::string(trace), at};
+      break;
+    }
+    case Event::not_warm:
+      not_warm = payload;
+      break;
+  }
+} catch (const Error&) {
+  fail({.kind = FailureKind::crash,
+        .message = "the test overwrote the memory that it reports its results in"});
+}
+
+void OutcomeBuilder::fail(Failure failure) {
+  Outcome& current = open_.back().outcome;
+  if (failure.file.empty()) {
+    failure.file = current.file;
+    failure.line = current.line;
+  }
+  current.failures.push_back(std::move(failure));
+  has_failure_ = true;
+}
+
+void OutcomeBuilder::set_note(std::uint64_t id, std::string_view text) {
+  const auto has_it = [&](const Open& open) { return open.named_notes.contains(id); };
+  const auto holder = std::ranges::find_if(open_, has_it);
+  auto& notes = (holder != open_.end() ? *holder : open_.back()).named_notes;
+  if (text.empty()) {
+    notes.erase(id);
+  } else {
+    notes[id] = text;
+  }
+}
+
+void OutcomeBuilder::end_limit(Clock::time_point at) {
+  // Running late is a failure even when the supervisor did not look in time to stop it.
+  const auto due = limits_.deadline();
+  const auto& failures = open_.back().outcome.failures;
+  if (due && at > due->at &&
+      std::ranges::count(failures, FailureKind::timeout, &Failure::kind) == 0) {
+    fail(timeout_failure(due->limit));
+  }
+  limits_.pop(at);
+}
+
+Outcome OutcomeBuilder::close(Clock::time_point at) {
+  Open& innermost = open_.back();
+  Outcome outcome = std::move(innermost.outcome);
+  outcome.duration_ms = milliseconds_in(at - innermost.start);
+  if (!outcome.failures.empty() || any_failed(outcome.children)) {
+    outcome.status = Status::failed;
+    for (auto& [id, text] : innermost.named_notes) outcome.notes.push_back(std::move(text));
+  } else {
+    outcome.status = innermost.skipped ? Status::skipped : Status::passed;
+    outcome.notes.clear();
+  }
+  if (outcome.status != Status::skipped) outcome.skip_reason.clear();
+  open_.pop_back();
+  return outcome;
+}
+
+void OutcomeBuilder::leave(Clock::time_point at) {
+  if (open_.size() == 1) return;
+  Outcome child = close(at);
+  open_.back().outcome.children.push_back(std::move(child));
+}
+
+Outcome OutcomeBuilder::finish(Clock::time_point at) {
+  if (open_.size() > 1 && !has_failure_) fail({.message = "the subtest never returned"});
+  while (open_.size() > 1) leave(at);
+  return close(at);
+}
+
+std::string OutcomeBuilder::running_subtest() const {
+  return open_.back().outcome.name.substr(open_.front().outcome.name.size());
+}
+
+Outcome with_rows(Outcome table, std::vector<Outcome> rows, std::size_t announced) {
+  if (rows.size() < announced) {
+    table.failures.push_back({.message = "the run was stopped, so " +
+                                         counted(announced - rows.size(), "row") + " never ran",
+                              .file = table.file,
+                              .line = table.line});
+  }
+  for (const Outcome& row : rows) {
+    table.duration_ms += row.duration_ms;
+    table.peak_memory_bytes = std::max(table.peak_memory_bytes, row.peak_memory_bytes);
+    if (table.seed.empty()) table.seed = row.seed;
+  }
+  const auto skipped = [](const Outcome& row) { return row.status == Status::skipped; };
+  if (any_failed(rows) || !table.failures.empty()) {
+    table.status = Status::failed;
+  } else if (table.status == Status::passed && std::ranges::all_of(rows, skipped)) {
+    table.status = Status::skipped;
+    table.skip_reason = "every row was skipped";
+  }
+  table.children = std::move(rows);
+  return table;
+}
+
+Outcome merge_runs(Outcome earlier, Outcome later) {
+  std::map<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < earlier.children.size(); ++i) places[earlier.children[i].name] = i;
+  for (Outcome& child : later.children) {
+    if (const auto place = places.find(child.name); place != places.end()) {
+      Outcome& first = earlier.children[place->second];
+      first = merge_runs(std::move(first), std::move(child));
+    } else {
+      earlier.children.push_back(std::move(child));
+    }
+  }
+  for (Failure& failure : later.failures) {
+    const auto same = [&](const Failure& other) {
+      return other.kind == failure.kind && other.file == failure.file && other.line == failure.line;
+    };
+    if (std::ranges::none_of(earlier.failures, same))
+      earlier.failures.push_back(std::move(failure));
+  }
+  // The later run got further, apart from the subtest that it left out.
+  if (later.notes.size() > earlier.notes.size()) earlier.notes = std::move(later.notes);
+  if (later.snapshots.size() > earlier.snapshots.size()) {
+    earlier.snapshots = std::move(later.snapshots);
+  }
+  if (earlier.seed.empty()) earlier.seed = later.seed;
+  if (later.status == Status::failed) earlier.status = Status::failed;
+  earlier.duration_ms = std::max(earlier.duration_ms, later.duration_ms);
+  earlier.peak_memory_bytes = std::max(earlier.peak_memory_bytes, later.peak_memory_bytes);
+  earlier.strays.insert(earlier.strays.end(), later.strays.begin(), later.strays.end());
+  if (!later.output.empty()) {
+    earlier.output += "[run again, without the subtest that ended the process]\n" + later.output;
+  }
+  return earlier;
+}
+
+}  // namespace assay::detail

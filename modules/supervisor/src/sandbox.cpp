@@ -1,0 +1,71 @@
+#include "assay/supervisor/sandbox.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <set>
+
+#include "assay/base/error.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/inheritance.hpp"
+#include "assay/system/process_tree.hpp"
+
+namespace assay::detail {
+namespace {
+
+void end_processes_of(const std::vector<os::AbandonedFolder>& folders) {
+  const std::vector<os::ProcessInfo> all = os::all_processes();
+  // This run may itself have been started from inside such a folder.
+  std::set<int> spared;
+  for (int id = os::process_id(); spared.insert(id).second;) {
+    const auto process = std::ranges::find(all, id, &os::ProcessInfo::id);
+    if (process != all.end()) id = process->parent;
+  }
+  for (const os::ProcessInfo& process : all) {
+    if (spared.contains(process.id) || process.zombie) continue;
+    const std::vector<std::string> environment = os::environment_of(process.id);
+    const auto started_by = [&](const os::AbandonedFolder& folder) {
+      return std::ranges::count(environment, "TEST_TMPDIR=" + folder.path) > 0 ||
+             os::has_shared_memory_of(process.id, folder.owner);
+    };
+    if (std::ranges::any_of(folders, started_by)) os::send_signal(process.id, SIGKILL);
+  }
+}
+
+}  // namespace
+
+WorkingFolder::WorkingFolder() : folder_(sandbox_root()) {}
+
+void WorkingFolder::fill(const Suite& suite) {
+  folder_.reset();
+  for (const std::string& source : suite.data) {
+    // What lies below the declaring folder keeps its relative path, and anything else its name.
+    const std::string base =
+        source.starts_with(suite.source_dir + "/") ? suite.source_dir : os::parent_path(source);
+    const std::string copy =
+        source == suite.source_dir ? path() : path() + source.substr(base.size());
+    os::make_folders(os::parent_path(copy));
+    os::copy_tree(source, copy);
+  }
+}
+
+std::string sandbox_root() {
+  // A socket's path has 107 bytes; a sandbox and a temp_dir() in it take 26 each.
+  constexpr std::size_t longest = 36;
+  const std::string root = os::temporary_root();
+  return root.size() <= longest ? root : "/tmp";
+}
+
+void sweep_abandoned() {
+  for (const std::string& root : std::set<std::string>{os::temporary_root(), "/tmp"}) {
+    const std::vector<os::AbandonedFolder> folders = os::abandoned_folders(root);
+    if (!folders.empty()) end_processes_of(folders);
+    for (const os::AbandonedFolder& folder : folders) {
+      try {
+        os::remove_tree(folder.path);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): another run may be sweeping it
+      }
+    }
+  }
+}
+
+}  // namespace assay::detail

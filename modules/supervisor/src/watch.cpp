@@ -1,0 +1,167 @@
+#include "assay/supervisor/watch.hpp"
+
+#include <array>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/supervisor/stack.hpp"
+#include "assay/system/process_tree.hpp"
+
+namespace assay::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How long a process that is asked where it is, or is giving its last notes, may take over it.
+constexpr auto time_to_answer = 1s;
+
+class Watcher {
+ public:
+  Watcher(RunningTest& test, const Watch& watched) : test_(test), watched_(watched) {}
+
+  Ending run() {
+    auto next_check = Clock::now() + watch_period;
+    while (true) {
+      if (const auto status = wait_a_little()) return {*status};
+      if (interrupted_) {
+        const os::ExitStatus by{.signal = watched_.interrupts->received()};
+        return stop({.message = "interrupted by " + by.describe()}, false);
+      }
+      const auto now = Clock::now();
+      if (now < next_check) continue;
+      next_check = now + watch_period;
+      read_events(false);
+      if (const auto& last_words = watched_.builder.last_words) {
+        if (now < last_words->at + time_to_answer) continue;
+        return {kill()};
+      }
+      if (const auto due = watched_.builder.deadline(); due && now > due->at) {
+        return stop(timeout_failure(due->limit), true);
+      }
+      if (auto failure = watched_.watchdog ? watched_.watchdog() : std::nullopt) {
+        const bool in_no_hurry = failure->kind != FailureKind::memory;
+        return stop(std::move(*failure), in_no_hurry);
+      }
+    }
+  }
+
+ private:
+  void read_events(bool ended) {
+    watched_.journal.read(
+        [&](Event event, Clock::time_point at, std::string_view payload) {
+          watched_.builder.apply(event, at, payload);
+        },
+        ended);
+  }
+
+  std::optional<os::ExitStatus> wait_a_little() {
+    const int news = test_.descriptor();
+    std::array<os::Interest, 3> interests = {
+        os::Interest{news}, os::Interest{watched_.output.read_end()},
+        os::Interest{watched_.interrupts != nullptr ? watched_.interrupts->descriptor() : -1}};
+    os::wait_for(interests, news >= 0 ? watch_period : 1ms);
+    if (interests[1].ready) watched_.output.pump();
+    if (interests[2].ready) interrupted_ = watched_.interrupts->received() != 0;
+    const auto status = interests[0].ready || news < 0 ? test_.poll() : std::nullopt;
+    if (status) read_events(true);
+    return status;
+  }
+
+  os::ExitStatus kill() {
+    const os::ExitStatus status = test_.kill();
+    read_events(true);
+    return status;
+  }
+
+  Ending stop(Failure reason, bool ask_where) {
+    if (const int process = watched_.journal.writer(); ask_where && process != 0) {
+      os::send_signal(process, os::stop_signal());
+      for (const auto until = Clock::now() + time_to_answer; Clock::now() < until;) {
+        if (const auto status = wait_a_little()) return {*status, std::move(reason)};
+      }
+    }
+    return {kill(), std::move(reason)};
+  }
+
+  RunningTest& test_;
+  const Watch& watched_;
+  bool interrupted_ = false;
+};
+
+/// Such as "AddressSanitizer: heap-buffer-overflow a.cpp:3 in f", or empty.
+std::string_view sanitizer_summary(std::string_view output) {
+  constexpr std::string_view start = "SUMMARY: ";
+  const std::size_t at = output.rfind(start);
+  if (at == std::string_view::npos) return {};
+  output.remove_prefix(at + start.size());
+  output = trim(output.substr(0, output.find('\n')));
+  return output.find("Sanitizer: ") != std::string_view::npos ? output : "";
+}
+
+std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view output,
+                                  const OutcomeBuilder& told, bool reports_events) {
+  const auto exited = [&](std::string_view when) {
+    const std::string_view summary = sanitizer_summary(output);
+    return Failure{.kind = FailureKind::exit,
+                   .message = fmt::format("exited with {}{}{}{}", status.describe(), when,
+                                          summary.empty() ? "" : ": ", summary)};
+  };
+  const bool sanitizer_spoke = told.last_words && told.last_words->signal == 0;
+  if (sanitizer_spoke && !told.finished) {
+    const std::string_view summary = sanitizer_summary(output);
+    return Failure{.kind = FailureKind::crash,
+                   .message = summary.empty() ? "ended by a sanitizer" : std::string(summary)};
+  }
+  if (const int signal =
+          told.last_words && !sanitizer_spoke ? told.last_words->signal : status.signal) {
+    return Failure{
+        .kind = FailureKind::crash,
+        .message = fmt::format("crashed with {}{}", os::ExitStatus{.signal = signal}.describe(),
+                               told.finished ? " after the test had ended" : "")};
+  }
+  if (!reports_events) return status.succeeded() ? std::nullopt : std::optional(exited(""));
+  if (!told.finished) {
+    return exited(told.started ? " before the test had finished" : " before the test had started");
+  }
+  if (!status.succeeded() && !told.has_failure()) return exited(" after the test had passed");
+  if (!told.started && !told.is_skipped() && !told.has_failure()) {
+    return Failure{.message =
+                       "the test did not run: the executable has no enabled test of this "
+                       "name, or its main changed the filter"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+os::ExitStatus ChildTest::kill() {
+  child_.signal(SIGKILL);
+  return child_.wait();
+}
+
+Ending watch(RunningTest& test, const Watch& watched) { return Watcher(test, watched).run(); }
+
+void judge(const Ending& ending, std::string_view output, const Watch& watched, Judging how) {
+  OutcomeBuilder& builder = watched.builder;
+  if (watched.journal.overflowed()) {
+    builder.fail({.message = fmt::format("the test reported more than {} MiB of failures, notes "
+                                         "and snapshots, and the rest was dropped",
+                                         Journal::capacity >> 20)});
+    builder.finished = builder.finished || ending.status.signal == 0;
+  }
+  std::optional<Failure> failure =
+      ending.stopped_for ? ending.stopped_for
+                         : failure_in(ending.status, output, builder, how.reports_events);
+  if (!failure) return;
+  if (builder.last_words && failure->kind != FailureKind::exit) {
+    if (how.name_frames) {
+      add_stack(*failure, builder.last_words->trace);
+    } else {
+      const auto frames = lines(builder.last_words->trace);
+      failure->stack.assign(frames.begin(), frames.end());
+    }
+  }
+  builder.fail(std::move(*failure));
+}
+
+}  // namespace assay::detail

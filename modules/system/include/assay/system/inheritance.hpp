@@ -1,0 +1,23 @@
+// What a child gets from this process, and what forks of it would have to share.
+#pragma once
+
+#include <string>
+
+#include "assay/system/shared_memory.hpp"
+
+namespace assay::detail::os {
+
+/// Keeps every descriptor but the standard three from the programs that this process starts.
+void keep_descriptors_private();
+
+/// Sends standard output and errors to `output`, and makes standard input empty.
+void redirect_streams(int output);
+
+/// Something that forks of this process would share or lose, such as "a thread", or empty when
+/// there is nothing. The standard streams and the two arguments do not count.
+std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory);
+
+/// Whether the process `id` has SharedMemory that the process `maker` made: a fork of it has.
+bool has_shared_memory_of(int id, int maker);
+
+}  // namespace assay::detail::os

@@ -1,0 +1,46 @@
+// Signals, as a supervisor and a test's process each need them.
+#pragma once
+
+#include <chrono>
+#include <csignal>
+
+#include "assay/system/descriptor.hpp"
+
+namespace assay::detail::os {
+
+/// While it lives, Ctrl-C, SIGTERM and a hang-up do not end this process but make a descriptor
+/// readable, and writing to a closed pipe is an ordinary error.
+class Interrupts {
+ public:
+  Interrupts();
+  ~Interrupts();
+  Interrupts(const Interrupts&) = delete;
+  Interrupts& operator=(const Interrupts&) = delete;
+
+  int descriptor() const { return descriptor_.get(); }
+  /// The first such signal to have come, or 0.
+  int received();
+
+ private:
+  sigset_t previous_{};
+  Descriptor descriptor_;
+  int received_ = 0;
+};
+
+/// The signal that asks a process where it is, just before it is ended.
+int stop_signal();
+
+/// Has `handler` called, on a stack of its own, when this process crashes or gets `stop_signal()`,
+/// and with 0 when a sanitizer is about to end it. The process then dies as it would have. A
+/// handler that the program or a sanitizer has installed is left in place.
+void on_fatal_signal(void (*handler)(int signal));
+
+/// Sends this process `stop_signal()` after `delay`, in place of any earlier request. Zero cancels.
+void stop_after(std::chrono::milliseconds delay);
+
+/// Has `signal` sent to this process when its parent ends.
+void end_with_parent(int signal = SIGKILL);
+/// Leaves the parent's process group, so that neither gets what is sent to the other's group.
+void start_own_group();
+
+}  // namespace assay::detail::os

@@ -1,0 +1,30 @@
+#include "assay/system/instruments.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+[[gnu::weak]] void __gcov_dump();
+[[gnu::weak]] void __gcov_exit();
+[[gnu::weak]] int __llvm_profile_write_file();
+[[gnu::weak]] int __lsan_do_recoverable_leak_check();
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+namespace assay::detail::os {
+
+void write_coverage() {
+  // GCC links __gcov_dump only into programs that call it, and Clang has no __gcov_exit.
+  if (__gcov_dump != nullptr) {
+    __gcov_dump();
+  } else if (__gcov_exit != nullptr) {
+    __gcov_exit();
+  }
+  if (writes_llvm_profile()) __llvm_profile_write_file();
+}
+
+bool writes_llvm_profile() { return __llvm_profile_write_file != nullptr; }
+
+bool has_leaks() {
+  return __lsan_do_recoverable_leak_check != nullptr && __lsan_do_recoverable_leak_check() != 0;
+}
+
+}  // namespace assay::detail::os
