@@ -8,6 +8,7 @@
 #include "assay/system/ports.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/trial/isolation.hpp"
+#include "assay/trial/reporting.hpp"
 #include "background_program.hpp"
 #include "output_text.hpp"
 

@@ -20,7 +20,6 @@ constexpr std::size_t largest_pipe = 1 << 20;
 }  // namespace
 
 RunningProgram::Clock::time_point deadline_after(std::chrono::milliseconds limit) {
-  using Clock = RunningProgram::Clock;
   const bool none = limit.count() == 0 || limit > std::chrono::years(100);
   return none ? Clock::time_point::max() : Clock::now() + limit;
 }

@@ -14,9 +14,8 @@
 namespace assay {
 
 namespace detail {
-void note_later(std::function<std::string()> make, bool borrows_locals);
-/// Whether any word of the object is an address on this thread's stack.
-bool points_into_stack(const void* object, std::size_t size);
+/// `closure` is the bytes of the callable behind `make`.
+void note_later(std::function<std::string()> make, std::string_view closure);
 }  // namespace detail
 
 /// Replaces the time limit of the running test, row or subtest, counted from its start. Zero
@@ -35,13 +34,15 @@ std::uint64_t seed();
 /// Text that is shown only if the test fails.
 void note(std::string text);
 
-/// As above, but `make` is called only at the first failure, so what it refers to must live to
-/// the end of the body.
+/// As above, but `make` is called only at the first failure. It is not called if the function whose
+/// variables it refers to has returned by then.
 template <class F>
   requires std::is_invocable_r_v<std::string, F&>
 void note(F make) {
-  const bool borrows = !std::is_empty_v<F> && detail::points_into_stack(&make, sizeof make);
-  detail::note_later([kept = std::make_shared<F>(std::move(make))] { return (*kept)(); }, borrows);
+  const auto kept = std::make_shared<F>(std::move(make));
+  detail::note_later(
+      [kept]() -> std::string { return (*kept)(); },
+      {reinterpret_cast<const char*>(kept.get()), std::is_empty_v<F> ? 0 : sizeof(F)});
 }
 
 /// Runs `body` here and now, with its own name, verdict, folder and snapshots. A failure fails

@@ -8,6 +8,7 @@
 
 #include "assay/base/function_ref.hpp"
 #include "assay/outcome/outcome.hpp"
+#include "assay/supervisor/limits.hpp"
 
 namespace assay::detail {
 
@@ -24,6 +25,8 @@ struct Isolation {
   /// Naming frames takes tens of milliseconds. Without it a crash's `stack` has raw frames, which
   /// are equal for equal places in processes forked from this one.
   bool name_frames = true;
+  /// Under LeakSanitizer: whether a leak is a failure. Looking takes about 10 ms.
+  bool check_leaks = true;
 };
 
 /// As `capture`, but in a forked process, which ends with no exit handlers. A crash, an exit, a
@@ -35,10 +38,6 @@ Outcome isolate(FunctionRef<void()> body, const Isolation& how = {});
 bool can_isolate();
 
 /// When the innermost time limit runs out, and how long it is, scaled. Nothing when there is none.
-struct Deadline {
-  std::chrono::steady_clock::time_point at;
-  std::chrono::milliseconds limit;
-};
 std::optional<Deadline> current_deadline();
 /// `limit` times ASSAY_TIMEOUT_SCALE.
 std::chrono::milliseconds scaled(std::chrono::milliseconds limit);

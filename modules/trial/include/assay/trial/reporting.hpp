@@ -22,6 +22,9 @@ void record(const SnapshotRecord& snapshot);
 /// Replaces any earlier one of the test.
 void record(const PropertyRecord& property);
 
+/// As `assay::note`, but replaces the earlier note with this `id`. Empty text withdraws it.
+void set_note(std::uint64_t id, std::string text);
+
 /// Runs `body`. An exception that leaves it is a failure of kind `exception`.
 void guard(FunctionRef<void()> body);
 

@@ -12,7 +12,8 @@ namespace assay::detail {
 
 class Scope {
  public:
-  enum class Kind { test, row, subtest, generated_case };
+  /// `apart` is a body that `capture` or `isolate` runs: its failures stop there.
+  enum class Kind { test, row, subtest, generated_case, apart };
 
   /// Becomes the innermost scope. With no `name` it has its parent's. It allocates nothing until
   /// it is used, so one for each generated case is cheap.

@@ -43,6 +43,23 @@ Trial suite(std::string name, std::vector<Trial> children);
 Trial with_timeout(std::chrono::milliseconds limit, Trial trial);
 Trial with_cases(std::int64_t cases, Trial trial);
 
+namespace detail {
+
+/// One test of a Trial, with what the suites around it add.
+struct PlannedTest {
+  std::string name;
+  std::function<void()> body;
+  Position position;
+  std::optional<std::chrono::milliseconds> limit = {};
+  std::optional<std::int64_t> cases = {};
+
+  /// Runs the body, with that limit and case count, as the test that is running.
+  void run() const;
+};
+std::vector<PlannedTest> plan(const Trial& trial);
+
+}  // namespace detail
+
 struct [[nodiscard]] Report {
   struct Entry {
     std::string name;

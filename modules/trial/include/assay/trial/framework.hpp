@@ -1,0 +1,42 @@
+// The seam between Assay and the test framework. The gtest module implements one side of it, and
+// calls the other.
+#pragma once
+
+#include <string>
+
+#include "assay/base/function_ref.hpp"
+#include "assay/outcome/outcome.hpp"
+#include "assay/supervisor/events.hpp"
+#include "assay/trial/reporting.hpp"
+
+namespace assay::detail {
+
+class Framework {
+ public:
+  /// Reports as one of the framework's own checks would; it comes back through `on_failure`.
+  virtual void fail(const Failure& failure, Severity severity) = 0;
+  /// As `fail`, but it does not come back: the outcome already has the cause.
+  virtual void fail_unrecorded(const Failure& failure) = 0;
+  /// It comes back through `on_skip`.
+  virtual void skip(const std::string& reason) = 0;
+  /// While `body` runs, what any thread reports reaches `on_failure` and `on_skip` only.
+  virtual void intercept(FunctionRef<void()> body) = 0;
+  /// Why each row must go through all of the framework's set-up itself, or empty.
+  virtual std::string obstacle_to_sharing() = 0;
+
+ protected:
+  ~Framework() = default;
+};
+
+void install_framework(Framework& framework);
+
+/// A test begins and ends. In the bare binary, `end_test` prints what the framework would not.
+void begin_test(const Place& place);
+void end_test();
+void on_failure(const Failure& failure);
+void on_skip(const std::string& reason);
+
+/// Where `current_suite` finds this executable's declaration, when not beside the executable.
+void set_suite_file(const std::string& file);
+
+}  // namespace assay::detail

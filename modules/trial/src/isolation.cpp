@@ -1,0 +1,128 @@
+#include "assay/trial/isolation.hpp"
+
+#include "assay/base/own_work.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/supervisor/link.hpp"
+#include "assay/supervisor/watch.hpp"
+#include "assay/system/inheritance.hpp"
+#include "assay/system/instruments.hpp"
+#include "assay/system/process_tree.hpp"
+#include "running.hpp"
+
+namespace assay::detail {
+namespace {
+
+Outcome unfinished_outcome(const Place& place) {
+  return {.name = place.name, .file = place.file, .line = place.line};
+}
+
+Place current_place(const std::string& name) {
+  const Scope* scope = Scope::current();
+  return {name.empty() && scope != nullptr ? scope->name() : name, running().test.file,
+          running().test.line};
+}
+
+void run_between_events(const Place& place, FunctionRef<void()> body) {
+  const LimitLevel own_limit;
+  {
+    const OwnWork exempt;
+    emit(Event::started, to_binary(place));
+  }
+  body();
+  emit(Event::ended);
+}
+
+[[noreturn]] void run_in_child(const Place& place, FunctionRef<void()> body,
+                               const Isolation& how) noexcept {
+  Running& state = running();
+  state.capturing = nullptr;
+  state.limits.emplace(Clock::now(), how.limit);
+  run_between_events(place, body);
+  const OwnWork exempt;
+  emit(Event::finished);
+  os::flush_streams();
+  const bool leaked = how.check_leaks && os::has_leaks();
+  os::write_coverage();
+  os::exit_now(leaked ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+}  // namespace
+
+bool run_scope(Scope::Kind kind, std::string name, std::size_t row, FunctionRef<void()> body) {
+  bool failed = false;
+  const auto run = [&] {
+    Scope scope(kind, std::move(name), row);
+    guard(body);
+    scope.end();
+    failed = scope.failed();
+  };
+  if (Framework* framework = running().framework) {
+    framework->intercept(run);
+  } else {
+    run();
+  }
+  return !failed;
+}
+
+Outcome collect(const Place& place, FunctionRef<void()> body) {
+  std::optional<OwnWork> exempt(std::in_place);
+  OutcomeBuilder builder(unfinished_outcome(place), Clock::now(), {});
+  const auto send_events_to = [](EventSink* sink) {
+    const std::scoped_lock lock(running().mutex);
+    return std::exchange(running().capturing, sink);
+  };
+  EventSink* const outer = send_events_to(&builder);
+  exempt.reset();
+  run_between_events(place, body);
+  exempt.emplace();
+  send_events_to(outer);
+  return builder.finish(Clock::now());
+}
+
+Outcome collect_in_child(const Place& place, FunctionRef<void()> body, const Isolation& how) {
+  std::optional<OwnWork> exempt(std::in_place);
+  const Link* link = Link::current();
+  Request request = link != nullptr ? link->request() : Request{.seed = run_seed()};
+  request.warm_point = WarmPoint::none;
+  auto journal = std::make_unique<Journal>();
+  journal->write(Event::request, to_binary(request));
+  std::optional<OutputPipe> output(Relay::nothing);
+  const auto start = Clock::now();
+  std::optional<os::Child> child = os::fork_child();
+  if (!child) {
+    os::duplicate(output->write_end(), os::standard_output);
+    os::duplicate(output->write_end(), os::standard_errors);
+    output.reset();
+    Link::attach(std::move(journal));
+    exempt.reset();
+    run_in_child(place, body, how);
+  }
+
+  OutcomeBuilder builder(unfinished_outcome(place), start, how.limit);
+  ChildTest test(std::move(*child));
+  const Watch watched{*journal, builder, *output, nullptr, how.watchdog};
+  const Ending ending = watch(test, watched);
+  const auto end = Clock::now();
+  std::string printed = output->take();
+  judge(ending, printed, watched, {.name_frames = how.name_frames});
+  Outcome outcome = builder.finish(end);
+  outcome.duration_ms =
+      milliseconds_in(builder.ended.value_or(end) - builder.started.value_or(end));
+  outcome.peak_memory_bytes = ending.status.peak_memory_bytes;
+  outcome.output = std::move(printed);
+  return outcome;
+}
+
+Outcome capture(FunctionRef<void()> body) {
+  return collect(current_place({}), [&] { run_scope(Scope::Kind::apart, {}, 0, body); });
+}
+
+Outcome isolate(FunctionRef<void()> body, const Isolation& how) {
+  const auto kind = how.name.empty() ? Scope::Kind::apart : Scope::Kind::test;
+  return collect_in_child(
+      current_place(how.name), [&] { run_scope(kind, how.name, 0, body); }, how);
+}
+
+bool can_isolate() { return os::thread_count() == 1 && !os::under_debugger(); }
+
+}  // namespace assay::detail

@@ -1,0 +1,126 @@
+// The beginning and the end of a test.
+#include <cstdio>
+
+#include "assay/base/format.hpp"
+#include "assay/base/own_work.hpp"
+#include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/supervisor/ctest_entry.hpp"
+#include "assay/supervisor/link.hpp"
+#include "assay/supervisor/sandbox.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/process.hpp"
+#include "assay/trial/isolation.hpp"
+#include "running.hpp"
+
+namespace assay::detail {
+namespace {
+
+struct BegunTest {
+  explicit BegunTest(const std::string& name) : scope(Scope::Kind::test, name) {}
+  LimitLevel limit;
+  Scope scope;
+};
+BegunTest* begun_test = nullptr;
+
+struct EnteredFolder {
+  std::string previous = os::current_folder();
+  std::optional<WorkingFolder> own;
+};
+
+void fail_with_children(const Outcome& outcome) {
+  for (Failure failure : outcome.failures) {
+    failure.message += "\nin " + outcome.name;
+    fail(failure);
+  }
+  for (const Outcome& child : outcome.children) fail_with_children(child);
+}
+
+void drop_failures(Outcome& outcome) {
+  outcome.failures.clear();
+  for (Outcome& child : outcome.children) drop_failures(child);
+}
+
+void print_what_was_kept() {
+  Outcome kept{.notes = std::move(running().unshown_notes)};
+  for (auto& [id, text] : running().unshown_named_notes) kept.notes.push_back(std::move(text));
+  std::string text = describe_details(kept);
+  if (running().used_seed)
+    text += fmt::format("seed: {} (set ASSAY_SEED to use it again)\n", run_seed());
+  std::fputs(text.c_str(), stdout);
+}
+
+}  // namespace
+
+void announce_start() {
+  Running& state = running();
+  if (const Link* link = Link::current()) {
+    state.limits.emplace(link->requested_at(), std::chrono::milliseconds(link->request().limit_ms));
+    state.omitted = link->request().omitted;
+    state.levels = link->request().levels;
+    emit(Event::started, to_binary(state.test));
+  } else {
+    state.limits.emplace(Clock::now(), std::chrono::milliseconds(0));
+  }
+}
+
+void enter_working_folder(Scope& scope) {
+  const Suite* suite = current_suite();
+  if (suite == nullptr || (suite->kind != "integration" && !suite->working_directory.empty()))
+    return;
+  auto& entered = scope.state<EnteredFolder>();
+  scope.at_end([&entered] { os::change_folder(entered.previous); });
+  if (suite->working_directory.empty()) entered.own.emplace().fill(*suite);
+  os::change_folder(entered.own ? entered.own->path() : suite->working_directory);
+}
+
+void begin_test(const Place& place) {
+  const OwnWork exempt;
+  running().test = place;
+  if (!place.file.starts_with('/')) running().test.file = locate_source(place.file);
+  announce_start();
+  begun_test = new BegunTest(place.name);
+  if (Link::current() == nullptr) guard([] { enter_working_folder(begun_test->scope); });
+}
+
+void end_test() {
+  const OwnWork exempt;
+  if (begun_test == nullptr) return;
+  begun_test->scope.end();
+  if (!is_supervised()) {
+    if (const auto due = current_deadline(); due && Clock::now() > due->at) {
+      fail(timeout_failure(due->limit));
+    }
+    if (begun_test->scope.failed()) print_what_was_kept();
+    running().unshown_notes.clear();
+    running().unshown_named_notes.clear();
+    running().used_seed = false;
+  }
+  // Removing a large temp_dir() is not the test's time.
+  emit(Event::ended);
+  delete std::exchange(begun_test, nullptr);
+  running().limits.reset();
+}
+
+void present(const Outcome& child) {
+  Outcome parent{.children = {child}};
+  drop_failures(parent);
+  const std::string text = child.output + describe_details(parent);
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  if (!child.seed.empty()) running().used_seed = true;
+  fail_with_children(child);
+}
+
+int run_as_test(const Suite& suite, const std::string& name, FunctionRef<void()> body) {
+  Link::attach_if_supervised();
+  set_suite_file(suite.file);
+  begin_test({.name = name});
+  guard(body);
+  begun_test->scope.end();
+  const bool failed = begun_test->scope.failed();
+  end_test();
+  emit(Event::finished);
+  return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,87 @@
+// Notes go to the outcome at once, where that is cheap, and it drops them unless the test fails.
+// Those that are costly to make, or are made for each generated case, wait here for a failure.
+#include "assay/base/format.hpp"
+#include "assay/base/own_work.hpp"
+#include "assay/supervisor/link.hpp"
+#include "assay/system/borrowed_locals.hpp"
+#include "assay/trial/context.hpp"
+#include "running.hpp"
+
+namespace assay::detail {
+namespace {
+
+struct WaitingNote {
+  std::string text;
+  std::function<std::string()> make = {};
+  os::BorrowedLocals borrowed = {};
+};
+
+struct WaitingNotes {
+  std::vector<WaitingNote> notes;
+};
+
+void send_note(std::string text) {
+  const std::scoped_lock lock(running().mutex);
+  if (!emit(Event::note, text)) running().unshown_notes.push_back(std::move(text));
+}
+
+void send_waiting_note(WaitingNote note) {
+  if (note.borrowed.are_gone()) {
+    note.text = "(not made: it refers to variables that are gone)";
+  } else if (note.make) {
+    try {
+      note.text = note.make();
+    } catch (const std::exception& thrown) {
+      note.text = fmt::format("(not made: it threw \"{}\")", thrown.what());
+    }
+  }
+  send_note(std::move(note.text));
+}
+
+void release_notes_of(Scope& scope) {
+  if (scope.kind() != Scope::Kind::apart && scope.parent() != nullptr) {
+    release_notes_of(*scope.parent());
+  }
+  if (!ScopeAccess::is_used(scope)) return;
+  std::unique_lock lock(running().mutex);
+  std::vector<WaitingNote> notes = std::exchange(scope.state<WaitingNotes>().notes, {});
+  lock.unlock();
+  for (WaitingNote& note : notes) send_waiting_note(std::move(note));
+}
+
+void keep_note(WaitingNote note) {
+  const OwnWork exempt;
+  Scope* scope = Scope::current();
+  if (scope == nullptr) return;
+  if (scope->failed() || (!note.make && scope->kind() != Scope::Kind::generated_case)) {
+    return send_waiting_note(std::move(note));
+  }
+  Link::before_death([] { release_notes(); });
+  const std::scoped_lock lock(running().mutex);
+  scope->state<WaitingNotes>().notes.push_back(std::move(note));
+}
+
+}  // namespace
+
+void release_notes() {
+  if (Scope* scope = Scope::current()) release_notes_of(*scope);
+}
+
+void note_later(std::function<std::string()> make, std::string_view closure) {
+  keep_note({.text = {}, .make = std::move(make), .borrowed = os::BorrowedLocals(closure)});
+}
+
+void set_note(std::uint64_t id, std::string text) {
+  const OwnWork exempt;
+  const std::scoped_lock lock(running().mutex);
+  if (emit(Event::named_note, fmt::format("{}\n{}", id, text))) return;
+  if (text.empty()) {
+    running().unshown_named_notes.erase(id);
+  } else {
+    running().unshown_named_notes[id] = std::move(text);
+  }
+}
+
+}  // namespace assay::detail
+
+void assay::note(std::string text) { detail::keep_note({std::move(text)}); }
