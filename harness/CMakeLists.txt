@@ -1,2 +1,24 @@
 _assay_module(harness USES snapshot program DEPENDENCIES pugixml)
+
+# The list of commands, from the names of their files.
+_assay_glob(commands src/commands/*.cpp)
+list(TRANSFORM commands REPLACE "^.*/(.*)\\.cpp$" "\\1_command()")
+list(JOIN commands ", " commands)
+file(CONFIGURE OUTPUT all_commands.cpp @ONLY CONTENT [[
+#include "assay/harness/command.hpp"
+namespace assay::detail {
+Subcommand @commands@;
+std::vector<Subcommand> all_commands() { return {@commands@}; }
+}
+]])
+target_sources(assay_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp")
+
+add_executable(assay_cli main/main.cpp)
+_assay_own_target(assay_cli)
+set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay)
+target_link_libraries(assay_cli PRIVATE assay_harness assay_dep_cli11)
+target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
+# CLI11 takes long to optimise, and runs for a moment.
+target_compile_options(assay_cli PRIVATE -O0 -U_FORTIFY_SOURCE)
+
 _assay_module_tests(harness)

@@ -1,1 +1,6 @@
-
+# This module is compiled in each user's build, against their GoogleTest, so its library is made by
+# cmake/functions/Adapter.cmake.
+if(ASSAY_OWN_TESTS)
+  _assay_make_adapter()
+  _assay_module_tests(gtest)
+endif()

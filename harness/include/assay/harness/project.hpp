@@ -4,10 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "assay/base/error.hpp"
 #include "assay/harness/command.hpp"
 #include "assay/supervisor/suite.hpp"
 
 namespace assay::detail {
+
+/// A build or a listing has failed: the run fails, though the call was right.
+class BuildFailed : public Error {
+ public:
+  explicit BuildFailed(const Error& cause) : Error(cause) {}
+};
 
 struct TestCase {
   std::string name;      ///< As CTest and reports show it: with any prefix, suffix and "module:".
@@ -16,6 +23,8 @@ struct TestCase {
   int line = 0;
   bool disabled = false;
   std::vector<std::string> command;  ///< For a test that is a whole program.
+  std::vector<std::string> labels;   ///< Beyond its suite's.
+  int ctest_number = 0;              ///< For a test that only CTest can run; else 0.
 };
 
 struct ListedSuite {
@@ -40,6 +49,10 @@ struct ProjectOptions {
   std::string build_dir;  ///< Empty: this folder, or ./build.
   std::string configuration;
   bool no_build = false;
+  /// Adds a suite of kind "ctest" for the tests that Assay did not declare.
+  bool with_foreign_tests = false;
+  /// Gives an executable that is not built one failing test, where it would be an error.
+  bool allow_unbuilt = false;
 };
 /// Adds -B, -C and --no-build.
 void add_options(std::vector<Option>& options, ProjectOptions& project);

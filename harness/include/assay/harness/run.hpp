@@ -22,8 +22,10 @@ struct Filters {
   std::vector<std::string> include;  ///< -R
   std::vector<std::string> exclude;  ///< -E
   std::vector<std::string> labels;   ///< -L
-  std::string levels;                ///< --run
-  bool failed = false;               ///< --failed
+  std::vector<std::string> excluded_labels;
+  std::string levels;   ///< --run
+  std::string suite;    ///< --suite
+  bool failed = false;  ///< --failed
 
   bool selects_all() const;
 };
@@ -43,6 +45,8 @@ struct RunOptions {
   bool no_capture = false;
   bool fresh = false;
   std::string wrapper;
+  /// Under `no_capture`: standard output is taken, so the tests' goes to standard error.
+  bool output_to_errors = false;
 };
 void add_options(std::vector<Option>& options, RunOptions& run);
 

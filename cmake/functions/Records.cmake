@@ -1,0 +1,38 @@
+# What CMake tells the assay binary: records of a key and a value, in a file for each suite (one
+# declaration of tests) and one for the project, whose id is `@project`. The format is described in
+# assay/supervisor/suite.hpp. The files are written when configuring ends.
+
+# _assay_record(<id> <key> [<value>...])
+# A record for each value, which may be packed and may hold generator expressions.
+function(_assay_record id key)
+  string(ASCII 31 value_mark)
+  string(ASCII 30 record_end)
+  set(text "")
+  set(index 2)
+  while(index LESS ARGC)
+    set(value "${ARGV${index}}")
+    set(makes_list "")
+    if(value MATCHES "^\\$<.*>$" AND NOT value MATCHES "^\\$<TARGET_FILE")
+      set(makes_list "*")
+    endif()
+    string(APPEND text "${key}${makes_list}${value_mark}${value}${record_end}\n")
+    math(EXPR index "${index} + 1")
+  endwhile()
+  set_property(GLOBAL APPEND_STRING PROPERTY _ASSAY_RECORDS_${id} "${text}")
+endfunction()
+
+function(_assay_write_records id file)
+  get_property(text GLOBAL PROPERTY _ASSAY_RECORDS_${id})
+  _assay_unpack(text "${text}")
+  file(GENERATE OUTPUT "${file}" CONTENT "${text}")
+endfunction()
+
+# The folder for Assay's own files in this build. It may hold a generator expression.
+function(_assay_state_dir result)
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(multi_config)
+    set(${result} "${CMAKE_BINARY_DIR}/.assay/$<CONFIG>" PARENT_SCOPE)
+  else()
+    set(${result} "${CMAKE_BINARY_DIR}/.assay" PARENT_SCOPE)
+  endif()
+endfunction()

@@ -1,0 +1,27 @@
+// assay job: one of the processes that `assay run` does its work in.
+#include <memory>
+
+#include "../jobs/pool.hpp"
+#include "assay/harness/command.hpp"
+
+namespace assay::detail {
+
+Subcommand job_command() {
+  struct Given {
+    std::optional<std::uint64_t> channel;
+    bool relay = false;
+  };
+  const auto given = std::make_shared<Given>();
+  return {.name = "job",
+          .summary = "",
+          .options = {{"channel", "N", "The descriptor that assignments come by", &given->channel},
+                      {"--relay", "", "Print the tests' output", &given->relay}},
+          .examples = {},
+          .run = [given] {
+            const auto channel = static_cast<int>(given->channel.value_or(0));
+            serve_pool(os::Channel(os::Descriptor(channel)), given->relay);
+            return ExitCode::success;
+          }};
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,144 @@
+#include "build.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <thread>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/process.hpp"
+#include "assay/system/process_tree.hpp"
+
+namespace assay::detail {
+namespace {
+
+bool uses_ninja(const Project& project) {
+  return value_of(project.records, "generator").starts_with("Ninja");
+}
+
+std::string ninja_manifest(const Project& project) {
+  const bool multi_config = !value_of(project.records, "multi_config").empty();
+  return multi_config ? fmt::format("build-{}.ninja", project.configuration) : "build.ninja";
+}
+
+/// The build tools that are at work in the project's build folder.
+struct RunningBuilds {
+  bool unrelated = false;
+  /// One that this process descends from, such as `ninja test`, or 0.
+  int outer = 0;
+  bool outer_has_other_jobs = false;
+
+  explicit RunningBuilds(const Project& project) {
+    const std::string program = value_of(project.records, "make_program");
+    const std::set<std::string> names = {program.substr(program.rfind('/') + 1), "ninja", "make",
+                                         "gmake"};
+    const std::string folder = os::real_path(project.build_dir);
+    std::set<int> tools;
+    for (const int id : os::processes_in(folder)) {
+      if (names.contains(os::process_info(id).value_or(os::ProcessInfo()).name)) tools.insert(id);
+    }
+    if (tools.empty()) return;
+    for (auto process = os::process_info(os::process_id()); process;
+         process = os::process_info(process->parent)) {
+      if (tools.contains(process->id)) outer = process->id;
+    }
+    unrelated = outer == 0;
+    const auto is_job = [&](const os::ProcessInfo& process) { return process.parent == outer; };
+    outer_has_other_jobs = outer != 0 && std::ranges::count_if(os::all_processes(), is_job) > 1;
+  }
+};
+
+/// Whether Ninja was asked for just one target, other than `all`: with no other job running, what
+/// runs this is then the last thing that it has to do.
+bool has_one_goal(int ninja) {
+  std::vector<std::string> goals;
+  const std::vector<std::string> words = os::command_line_of(ninja);
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (!word.starts_with('-')) {
+      goals.push_back(word);
+    } else if (word.size() == 2 &&
+               std::string_view("Cfjkldtw").find(word[1]) != std::string_view::npos) {
+      ++i;
+    }
+  }
+  return goals.size() == 1 && goals[0] != "all" && !goals[0].starts_with("all:");
+}
+
+bool is_up_to_date(const Project& project, const std::vector<std::string>& targets) {
+  // Through another file, or a dry run would stop at the step that checks for new sources.
+  const std::string manifest = project.state_dir + "/dry-run.ninja";
+  os::publish_file(manifest, fmt::format("include {}\n", ninja_manifest(project)));
+  os::Spawn how{.arguments = {value_of(project.records, "make_program"), "-n", "-f", manifest},
+                .folder = project.build_dir};
+  how.arguments.insert(how.arguments.end(), targets.begin(), targets.end());
+  return os::run_capturing(how).output.find("no work to do") != std::string::npos;
+}
+
+bool says_nothing_happened(std::string_view line) {
+  return std::ranges::any_of(
+      std::array{"ninja: no work to do", "] Built target ", "] Re-checking globbed directories"},
+      [&](const char* phrase) { return line.find(phrase) != std::string_view::npos; });
+}
+
+void run_build(const Project& project, const std::vector<std::string>& targets) {
+  os::Spawn how{.arguments = {project.cmake, "--build", ".", "--parallel",
+                              std::to_string(os::processor_count()), "--target"},
+                .folder = project.build_dir};
+  // Starting CMake would take longer than Ninja takes to find that there is nothing to do.
+  if (uses_ninja(project)) {
+    how.arguments = {value_of(project.records, "make_program"), "-f", ninja_manifest(project)};
+    if (const auto level = os::get_variable("CMAKE_BUILD_PARALLEL_LEVEL");
+        parse_unsigned(level.value_or(""))) {
+      how.arguments.push_back("-j" + level.value_or(""));
+    }
+  }
+  how.arguments.insert(how.arguments.end(), targets.begin(), targets.end());
+  os::Pipe pipe = os::make_pipe();
+  how.output = how.errors = pipe.write.get();
+  os::Child build = os::spawn(how);
+  pipe.write.close();
+
+  std::string pending;
+  std::array<char, 4096> buffer{};
+  while (const std::size_t count = os::read_some(pipe.read.get(), buffer).value_or(0)) {
+    pending.append(buffer.data(), count);
+    const std::size_t whole = pending.rfind('\n') + 1;
+    for (const std::string_view line : lines(std::string_view(pending).substr(0, whole))) {
+      if (!says_nothing_happened(line))
+        os::write_all(os::standard_errors, fmt::format("{}\n", line));
+    }
+    pending.erase(0, whole);
+  }
+  os::write_all(os::standard_errors, pending);
+  if (!build.wait().succeeded()) throw BuildFailed(Error("the build failed, so no test was run"));
+}
+
+}  // namespace
+
+void build_targets(const Project& project, const std::vector<std::string>& targets) {
+  for (bool said = false;; said = true) {
+    {
+      const os::FileLock one_at_a_time(project.build_dir + "/.assay");
+      const RunningBuilds running(project);
+      // CMake's top Makefile makes its goals one after another, so an outer Make is always idle.
+      if (running.outer != 0 && uses_ninja(project) &&
+          (running.outer_has_other_jobs || !has_one_goal(running.outer))) {
+        if (is_up_to_date(project, targets)) return;
+        throw BuildFailed(
+            Error("the tests are out of date, and Ninja is still building in this folder. "
+                  "Build first and then run the tests, or use the check target"));
+      }
+      if (!running.unrelated) return run_build(project, targets);
+    }
+    if (!said) {
+      os::write_all(os::standard_errors,
+                    fmt::format("assay: waiting for the build in {} to end\n", project.build_dir));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assay/harness/project.hpp"
+
+namespace assay::detail {
+
+/// Brings `targets` up to date, and never beside another build in the same folder. Prints what the
+/// build prints, unless there was nothing to do, on standard error. Throws BuildFailed.
+void build_targets(const Project& project, const std::vector<std::string>& targets);
+
+}  // namespace assay::detail

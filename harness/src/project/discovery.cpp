@@ -1,0 +1,254 @@
+#include "discovery.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "../jobs/pool.hpp"
+#include "assay/base/format.hpp"
+#include "assay/base/pattern.hpp"
+#include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/outcome/describe.hpp"
+#include "assay/supervisor/launch.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/process_tree.hpp"
+#include "ctest_properties.hpp"
+
+namespace assay::detail {
+namespace {
+
+/// An executable's answer, as it is kept in the build folder.
+struct KeptListing {
+  std::string key;
+  /// A test's `file` is empty where it is that of the test before.
+  std::vector<ListedTest> tests = {};
+  bool stock_main = false;
+  std::string fresh_reason = {};
+};
+
+void fields(Archive& archive, KeptListing& kept) {
+  archive.field("key", kept.key);
+  archive.field("tests", kept.tests);
+  archive.field("stock_main", kept.stock_main);
+  archive.field("fresh_reason", kept.fresh_reason);
+}
+
+std::string kept_listing_file(const Suite& suite) { return suite.state_dir + "/lists/" + suite.id; }
+
+std::optional<KeptListing> read_kept_listing(const Suite& suite, const std::string& key) {
+  try {
+    const auto bytes = os::read_file_if_present(kept_listing_file(suite));
+    auto kept = bytes ? from_binary<KeptListing>(*bytes) : KeptListing();
+    if (kept.key == key) return kept;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the executable is asked again
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> benchmark_command(const Suite& suite, const std::string& name) {
+  return {suite.executable, fmt::format("--benchmark_filter=^{}$", Pattern::escape(name)),
+          "--benchmark_min_time=0"};
+}
+
+void take_listing(ListedSuite& listed, KeptListing kept) {
+  listed.stock_main = kept.stock_main;
+  listed.fresh_reason = std::move(kept.fresh_reason);
+  listed.tests.reserve(kept.tests.size());
+  std::string file;
+  for (ListedTest& test : kept.tests) {
+    if (!test.file.empty()) file = std::move(test.file);
+    TestCase& added = listed.tests.emplace_back();
+    added.name = test.shown_name.empty() ? test.name : std::move(test.shown_name);
+    added.own_name = std::move(test.name);
+    added.file = file;
+    added.line = test.line;
+    added.disabled = test.disabled;
+    if (listed.suite.source == Suite::Source::benchmark)
+      added.command = benchmark_command(listed.suite, added.own_name);
+  }
+}
+
+void keep_listing(ListedSuite& listed, KeptListing kept) {
+  // Tests of one name run together, since nothing can tell them apart.
+  std::unordered_set<std::string> names;
+  std::erase_if(kept.tests,
+                [&](const ListedTest& test) { return !names.insert(test.name).second; });
+  for (ListedTest& test : kept.tests) test.file = listed.suite.locate(test.file);
+  os::publish_file(kept_listing_file(listed.suite), to_binary(kept));
+  take_listing(listed, std::move(kept));
+}
+
+[[noreturn]] void refuse_listing(const Suite& suite, std::string_view why) {
+  throw BuildFailed(error("cannot list the tests of {} ({}):\n{}", suite.target, suite.executable,
+                          indent(why, "  ")));
+}
+
+KeptListing ask_benchmarks(const Suite& suite, std::string key) {
+  const os::Captured answer =
+      os::run_capturing({.arguments = {suite.executable, "--benchmark_list_tests=true"},
+                         .environment = suite_environment(suite),
+                         .folder = suite.working_directory,
+                         .errors = os::Spawn::null});
+  if (!answer.status.succeeded())
+    refuse_listing(suite, "it ended with " + answer.status.describe());
+  KeptListing kept{std::move(key)};
+  for (const std::string_view name : lines(answer.output))
+    kept.tests.push_back({std::string(name)});
+  return kept;
+}
+
+struct Question {
+  ListedSuite* listed;
+  std::string key;
+  /// Another process can make a file come and go, so a sign of that must be seen twice.
+  bool saw_own_file = false;
+};
+
+/// False when the question must be asked again.
+bool take_answer(Question& question, RunResult result) {
+  const Suite& suite = question.listed->suite;
+  if (result.outcome.status == Status::failed || !result.listing) {
+    std::string why;
+    for (const Failure& failure : result.outcome.failures) why += describe(failure);
+    refuse_listing(suite,
+                   (why.empty() ? "it ended before its main ran\n" : why) + result.outcome.output);
+  }
+  Listing& listing = *result.listing;
+  if (listing.tests.empty() && suite.values("discovery_arg").empty()) {
+    if (listing.registered > 0)
+      refuse_listing(suite, "its main does not call RUN_ALL_TESTS, or filters all out");
+    if (!suite.value("must_have_tests").empty())
+      refuse_listing(suite, "its sources define no test");
+  }
+  // What a static removes at exit, the first test would take from all the others.
+  const bool owns_file = std::ranges::any_of(listing.new_files, [&](const std::string& file) {
+    return !os::exists(file) ||
+           (suite.working_directory.empty() && os::parent_path(file) != "/tmp");
+  });
+  if (owns_file && !std::exchange(question.saw_own_file, true)) return false;
+  keep_listing(*question.listed, {std::move(question.key), std::move(listing.tests),
+                                  result.stock_main, owns_file ? "a temporary file" : ""});
+  return true;
+}
+
+void ask_executables(std::deque<Question> questions) {
+  JobPool pool(std::min(questions.size(), static_cast<std::size_t>(os::processor_count())),
+               std::nullopt);
+  std::vector<Question> asked(pool.size());
+  while (!questions.empty() || pool.any_busy()) {
+    for (std::size_t job = 0; job < pool.size() && !questions.empty(); ++job) {
+      if (pool.is_busy(job)) continue;
+      asked[job] = std::move(questions.front());
+      questions.pop_front();
+      const Suite& suite = asked[job].listed->suite;
+      const double seconds = parse_real(suite.value("discovery_timeout")).value_or(60);
+      pool.assign(job, suite,
+                  {.request = {.outcome_file = "-"},
+                   .limit_ms = static_cast<std::int64_t>(seconds * 1000)});
+    }
+    for (auto& [job, result] : pool.wait(std::chrono::seconds(1))) {
+      if (!take_answer(asked[job], std::move(result))) questions.push_back(std::move(asked[job]));
+    }
+    if (pool.interrupted()) throw BuildFailed(Error("interrupted"));
+  }
+}
+
+void add_declared_tests(ListedSuite& listed) {
+  const Suite& suite = listed.suite;
+  if (suite.source == Suite::Source::command) {
+    listed.tests.push_back({.name = suite.target,
+                            .own_name = suite.target,
+                            .file = suite.value("test_file"),
+                            .line = 1,
+                            .command = suite.command});
+  }
+  for (const std::string& path : suite.values("transcript")) {
+    const std::string base =
+        path.starts_with(suite.source_dir + "/") ? suite.source_dir : os::parent_path(path);
+    const std::string name = path.substr(base.size() + 1);
+    listed.tests.push_back(
+        {.name = name,
+         .own_name = name,
+         .file = path,
+         .line = 1,
+         .command = {os::own_executable(), "transcript", suite.file, path, name}});
+  }
+}
+
+}  // namespace
+
+std::string listing_key(const Suite& suite) {
+  static const std::string own = os::own_executable();
+  std::string key;
+  const auto add = [&](const std::string& path) {
+    const os::FileStamp stamp = os::stamp_of(path).value_or(os::FileStamp());
+    key += fmt::format("{} {} ", stamp.modified_ns, stamp.size);
+  };
+  for (const std::string* path : {&own, &suite.file, &suite.executable}) add(*path);
+  std::ranges::for_each(suite.data, add);
+  return key;
+}
+
+void give_final_names(std::vector<ListedSuite>& suites) {
+  for (ListedSuite& listed : suites) {
+    const std::string prefix = listed.suite.value("test_prefix");
+    const std::string suffix = listed.suite.value("test_suffix");
+    const bool disabled = is_on(listed.suite.property("DISABLED"));
+    for (TestCase& test : listed.tests) {
+      test.name.insert(0, prefix).append(suffix);
+      test.disabled = test.disabled || disabled;
+    }
+  }
+  if (suites.size() < 2) return;
+  struct Bearer {
+    TestCase* test;
+    const Suite* suite;
+  };
+  std::unordered_map<std::string_view, Bearer> first;
+  std::unordered_map<std::string, std::vector<Bearer>> shared;
+  for (ListedSuite& listed : suites) {
+    for (TestCase& test : listed.tests) {
+      const auto [earlier, is_new] = first.try_emplace(test.name, Bearer{&test, &listed.suite});
+      if (!is_new)
+        shared.try_emplace(test.name, 1, earlier->second)
+            .first->second.push_back({&test, &listed.suite});
+    }
+  }
+  for (const auto& [name, bearers] : shared) {
+    std::unordered_map<std::string_view, int> in_module;
+    for (const Bearer& bearer : bearers) ++in_module[bearer.suite->module];
+    for (const auto& [test, suite] : bearers) {
+      test->name =
+          fmt::format("{}:{}", in_module[suite->module] == 1 ? suite->module : suite->id, name);
+    }
+  }
+}
+
+void discover_tests(Project& project, bool allow_unbuilt) {
+  std::deque<Question> questions;
+  for (ListedSuite& listed : project.suites) {
+    const Suite& suite = listed.suite;
+    if (suite.executable.empty()) {
+      add_declared_tests(listed);
+      continue;
+    }
+    std::string key = listing_key(suite);
+    if (!os::exists(suite.executable)) {
+      if (!allow_unbuilt) refuse_listing(suite, "it is not built, and building was turned off");
+      const std::string name = suite.target + "_NOT_BUILT";
+      listed.tests.push_back({.name = name, .own_name = name, .command = {suite.executable}});
+    } else if (auto kept = read_kept_listing(suite, key)) {
+      take_listing(listed, std::move(*kept));
+    } else if (suite.source == Suite::Source::benchmark) {
+      keep_listing(listed, ask_benchmarks(suite, std::move(key)));
+    } else {
+      questions.push_back({&listed, std::move(key)});
+    }
+  }
+  if (!questions.empty()) ask_executables(std::move(questions));
+  give_final_names(project.suites);
+}
+
+}  // namespace assay::detail

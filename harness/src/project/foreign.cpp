@@ -1,0 +1,98 @@
+#include "foreign.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "assay/base/format.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/system/files.hpp"
+#include "ctest_lists.hpp"
+#include "ctest_properties.hpp"
+
+namespace assay::detail {
+namespace {
+
+// The parts of `ctest --show-only=json-v1` that matter here.
+struct CTestProperty {
+  std::string name;
+  std::vector<std::string> labels;
+  bool disabled = false;
+};
+struct CTestTest {
+  std::string name;
+  std::vector<CTestProperty> properties;
+};
+struct CTestListing {
+  std::vector<CTestTest> tests;
+};
+
+void fields(Archive& archive, CTestProperty& property) {
+  archive.field("name", property.name);
+  if (property.name == "LABELS") archive.field("value", property.labels);
+  if (property.name == "DISABLED") archive.field("value", property.disabled);
+}
+void fields(Archive& archive, CTestTest& test) {
+  archive.field("name", test.name);
+  archive.field("properties", test.properties);
+}
+void fields(Archive& archive, CTestListing& listing) { archive.field("tests", listing.tests); }
+
+CTestListing ask_ctest(const Project& project) {
+  // From a folder of its own, since even a listing overwrites the log of ctest's last run.
+  const std::string folder = project.state_dir + "/listing";
+  os::publish_file(folder + "/CTestTestfile.cmake",
+                   fmt::format("subdirs({})\n", cmake_argument(project.build_dir)));
+  os::Spawn how = delegated_ctest(project, folder);
+  how.arguments.emplace_back("--show-only=json-v1");
+  how.errors = os::standard_errors;
+  const os::Captured answer = os::run_capturing(std::move(how));
+  if (!answer.status.succeeded())
+    throw BuildFailed(Error("ctest cannot list the project's other tests"));
+  // The project's own scripts may print before it.
+  const std::size_t start = answer.output.starts_with("{\n") ? 0 : answer.output.find("\n{\n") + 1;
+  return from_json<CTestListing>(std::string_view(answer.output).substr(start));
+}
+
+}  // namespace
+
+os::Spawn delegated_ctest(const Project& project, const std::string& folder) {
+  os::Spawn how{.arguments = {project.ctest},
+                .environment = {"ASSAY_DELEGATED=" + project.build_dir},
+                .folder = folder};
+  if (!project.configuration.empty())
+    how.arguments.insert(how.arguments.end(), {"-C", project.configuration});
+  return how;
+}
+
+void list_delegated_tests(Project& project, bool with_foreign) {
+  std::map<std::string_view, TestCase*> own;
+  for (ListedSuite& listed : project.suites) {
+    if (!needs_ctest(listed.suite)) continue;
+    for (TestCase& test : listed.tests) own[test.name] = &test;
+  }
+  with_foreign = with_foreign && is_on(value_of(project.records, "has_foreign_tests"));
+  if (project.ctest.empty() || (own.empty() && !with_foreign)) return;
+  write_ctest_lists(project);
+
+  ListedSuite foreign;
+  foreign.suite.id = "=ctest";
+  foreign.suite.kind = "ctest";
+  foreign.suite.state_dir = project.state_dir;
+  int number = 0;
+  for (CTestTest& test : ask_ctest(project).tests) {
+    TestCase* known = nullptr;
+    if (auto found = own.extract(test.name)) {
+      known = found.mapped();
+    } else {
+      known = &foreign.tests.emplace_back(TestCase{.name = test.name, .own_name = test.name});
+    }
+    known->ctest_number = ++number;
+    for (CTestProperty& property : test.properties) {
+      known->disabled = known->disabled || property.disabled;
+      if (!property.labels.empty()) known->labels = std::move(property.labels);
+    }
+  }
+  if (with_foreign && !foreign.tests.empty()) project.suites.push_back(std::move(foreign));
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,103 @@
+#include "assay/harness/project.hpp"
+
+#include <strings.h>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/supervisor/sandbox.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/process.hpp"
+#include "assay/system/process_tree.hpp"
+#include "build.hpp"
+#include "ctest_properties.hpp"
+#include "discovery.hpp"
+#include "foreign.hpp"
+
+namespace assay::detail {
+namespace {
+
+std::string find_build_folder(const std::string& given) {
+  const std::string here = os::current_folder();
+  const bool in_subfolder = !os::exists(here + "/.assay") && os::exists(here + "/build");
+  const std::string folder =
+      os::absolute_path(given.empty() && in_subfolder ? "build" : given, here);
+  if (os::exists(folder + "/.assay")) return folder;
+  if (os::exists(folder + "/CMakeCache.txt")) {
+    throw error("the project in {} declares no tests with Assay", folder);
+  }
+  throw error("{} is not a build folder; name one with -B, after running cmake", folder);
+}
+
+std::string find_state_folder(const std::string& build_dir, const std::string& wanted) {
+  const std::string top = build_dir + "/.assay";
+  const auto listed = os::read_file_if_present(top + "/configurations");
+  if (!listed) return top;
+  const std::vector<std::string> known = values_of(parse_records(*listed), "configuration");
+  for (const std::string& name : known) {
+    if (wanted.empty() || strcasecmp(name.c_str(), wanted.c_str()) == 0)
+      return fmt::format("{}/{}", top, name);
+  }
+  throw error("the build has no configuration '{}', only {}", wanted, join(known, ", "));
+}
+
+Project read_project(const std::string& state_dir) {
+  Project project;
+  project.records = parse_records(os::read_file(state_dir + "/project"));
+  project.build_dir = value_of(project.records, "build_dir");
+  project.source_dir = value_of(project.records, "top_source_dir");
+  project.state_dir = value_of(project.records, "state_dir");
+  project.configuration = value_of(project.records, "configuration");
+  project.cmake = value_of(project.records, "cmake");
+  project.ctest = value_of(project.records, "ctest");
+  if (os::real_path(project.state_dir) != os::real_path(state_dir)) {
+    throw error(
+        "this build folder was made at {} and has been moved or copied. Run cmake for its "
+        "new place, or move tests with `assay pack`",
+        project.build_dir);
+  }
+  return project;
+}
+
+void build_project(const Project& project, bool with_foreign_tests) {
+  const std::string own = os::own_executable();
+  const auto before = os::stamp_of(own);
+  std::vector<std::string> targets = {"assay-tests"};
+  if (with_foreign_tests && is_on(value_of(project.records, "has_foreign_tests")))
+    targets.emplace_back("all");
+  build_targets(project, targets);
+  if (os::stamp_of(own) == before) return;
+  // The build has replaced this very program, and the tests go with the new one.
+  std::vector<std::string> again = os::command_line_of(os::process_id());
+  again.at(0) = own;
+  os::become(again);
+}
+
+}  // namespace
+
+void add_options(std::vector<Option>& options, ProjectOptions& project) {
+  options.insert(
+      options.end(),
+      {{"-B,--build-dir", "DIR", "The build folder (default: this one, or ./build)",
+        &project.build_dir},
+       {"-C,--config", "NAME", "The configuration of a multi-config build", &project.configuration},
+       {"--no-build", "", "Do not build first; ASSAY_BUILD=0 does the same", &project.no_build}});
+}
+
+Project open_project(const ProjectOptions& options) {
+  const std::string state_dir =
+      find_state_folder(find_build_folder(options.build_dir), options.configuration);
+  Project project = read_project(state_dir);
+  if (!options.no_build && os::get_variable("ASSAY_BUILD") != "0" && !project.cmake.empty()) {
+    build_project(project, options.with_foreign_tests);
+    project = read_project(state_dir);
+  }
+  sweep_abandoned();
+  for (const std::string& file : values_of(project.records, "suite")) {
+    project.suites.push_back({.suite = load_suite(file)});
+  }
+  discover_tests(project, options.allow_unbuilt);
+  list_delegated_tests(project, options.with_foreign_tests);
+  return project;
+}
+
+}  // namespace assay::detail

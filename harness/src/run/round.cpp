@@ -1,0 +1,256 @@
+#include "round.hpp"
+
+#include <cmath>
+
+#include "../project/ctest_properties.hpp"
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/supervisor/outcome_builder.hpp"
+#include "assay/supervisor/seed.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/process_tree.hpp"
+#include "selection.hpp"
+
+namespace assay::detail {
+namespace {
+
+Demands demands_of(const Suite& suite) {
+  return {.locks = suite.resource_locks,
+          .processors = parse_unsigned(suite.property("PROCESSORS")).value_or(1),
+          .serial = is_on(suite.property("RUN_SERIAL"))};
+}
+
+/// --wrapper is one piece of shell, and the tests run in another folder than it was typed in.
+std::vector<std::string> wrapper_command(const std::string& wrapper) {
+  if (wrapper.empty()) return {};
+  const std::string_view program = split(wrapper, ' ').front();
+  const bool is_relative = program.find('/') != std::string_view::npos &&
+                           program.find_first_of("/'\"~$") == program.find('/') &&
+                           !program.starts_with('/');
+  const std::string folder = is_relative ? shell_quote(os::current_folder()) + "/" : "";
+  return {"/bin/sh", "-c", fmt::format("exec {}{} \"$@\"", folder, wrapper), "sh"};
+}
+
+class Round {
+ public:
+  Round(RunContext& context, std::uint64_t seed, Finish finish)
+      : context_(context),
+        finish_(finish),
+        queue_(all_demands(context.project), context.pool.size()),
+        running_(context.pool.size()),
+        selected_in_suite_(context.project.suites.size()) {
+    const RunOptions& options = context.options;
+    common_.request.seed = seed;
+    common_.wrapper = wrapper_command(options.wrapper);
+    common_.rerun = rerun_command(context.project);
+    if (options.timeout_seconds)
+      common_.limit_ms = static_cast<std::int64_t>(
+          std::ceil(std::min(*options.timeout_seconds, 1e9) * 1000 - 1e-6));
+  }
+
+  void run(const std::vector<std::size_t>& chosen) {
+    std::vector<Work> work;
+    work.reserve(chosen.size());
+    for (const std::size_t test : chosen) {
+      const auto suite =
+          static_cast<std::size_t>(context_.tests[test].suite - context_.project.suites.data());
+      ++selected_in_suite_[suite];
+      work.push_back({.suite = suite,
+                      .test = test,
+                      .priority = context_.history.priority(context_.tests[test].test->name)});
+    }
+    queue_.fill(std::move(work));
+
+    JobPool& pool = context_.pool;
+    constexpr std::chrono::milliseconds tick_period{100};
+    auto next_tick = Clock::now() + tick_period;
+    for (start_work(); pool.any_busy(); start_work()) {
+      for (auto& [job, result] : pool.wait(tick_period)) take_result(job, std::move(result));
+      if (const auto now = Clock::now(); now >= next_tick) {
+        context_.observer.tick();
+        next_tick = now + tick_period;
+      }
+    }
+    finish_cut_short();
+  }
+
+ private:
+  struct Table {
+    Assignment assignment;
+    RunResult announced;
+    std::vector<std::optional<Outcome>> rows;
+    std::size_t left;
+  };
+
+  static std::vector<Demands> all_demands(const Project& project) {
+    std::vector<Demands> demands;
+    demands.reserve(project.suites.size());
+    for (const ListedSuite& listed : project.suites) demands.push_back(demands_of(listed.suite));
+    return demands;
+  }
+
+  const Suite& suite_of(std::size_t test) const { return context_.tests[test].suite->suite; }
+
+  void say_fresh(const ListedSuite& listed, const std::string& reason) {
+    if (!context_.fresh.insert(&listed).second) return;
+    context_.observer.notice(fmt::format(
+        "{} starts afresh for each test, which is slower: its static initialisers leave {}",
+        listed.suite.target, reason));
+  }
+
+  WarmPoint warm_point(const ListedSuite& listed, const TestCase& test) {
+    const Suite& suite = listed.suite;
+    if (!test.command.empty() || suite.fresh_start || context_.options.fresh ||
+        !common_.wrapper.empty())
+      return WarmPoint::none;
+    if (!listed.fresh_reason.empty()) say_fresh(listed, listed.fresh_reason);
+    if (context_.fresh.contains(&listed)) return WarmPoint::none;
+    // GoogleTest reads its flags once, before the later point.
+    const bool has_own_flags = !suite.extra_args.empty() || !suite.value("xml_output_dir").empty();
+    return listed.stock_main && !has_own_flags ? WarmPoint::before_tests : WarmPoint::before_main;
+  }
+
+  Assignment assignment_for(std::size_t index) {
+    const auto& [listed, test] = context_.tests[index];
+    Assignment assignment = common_;
+    assignment.request.test = test->own_name;
+    assignment.request.levels = levels_below(test->name, context_.levels);
+    assignment.request.warm_point = warm_point(*listed, *test);
+    if (!context_.options.seed && !listed->suite.environment.empty()) {
+      assignment.request.seed =
+          given_seed(listed->suite.variable("ASSAY_SEED")).value_or(common_.request.seed);
+    }
+    assignment.place = {test->name, test->file, test->line};
+    assignment.command = test->command;
+    return assignment;
+  }
+
+  void start_work() {
+    JobPool& pool = context_.pool;
+    if (stopping_ || pool.interrupted()) queue_.clear();
+    for (std::size_t job = 0; job < pool.size() && !queue_.empty(); ++job) {
+      const std::optional<Work> work = pool.is_busy(job) ? std::nullopt : queue_.take(job);
+      if (!work) continue;
+      Assignment assignment;
+      if (work->row) {
+        const Table& table = tables_.at(work->test);
+        assignment = row_assignment(table.assignment, table.announced, *work->row);
+      } else {
+        assignment = assignment_for(work->test);
+        if (selected_in_suite_[work->suite] == 1) assignment.request.warm_point = WarmPoint::none;
+      }
+      context_.observer.job_started(static_cast<int>(job) + 1, assignment.place.name);
+      running_[job] = *work;
+      pool.assign(job, suite_of(work->test), std::move(assignment));
+    }
+  }
+
+  void take_result(std::size_t job, RunResult result) {
+    Work work = running_[job];
+    queue_.finish(work);
+    context_.observer.job_finished(static_cast<int>(job) + 1);
+    if (!result.fresh_reason.empty())
+      say_fresh(*context_.tests[work.test].suite, result.fresh_reason);
+    if (work.row) {
+      Table& table = tables_.at(work.test);
+      table.rows[*work.row] = std::move(result.outcome);
+      work.row.reset();
+      if (--table.left == 0) take_attempt(work, close_table(work.test));
+    } else if (const std::size_t count = result.rows.size(); count > 0) {
+      tables_.emplace(work.test, Table{assignment_for(work.test), std::move(result),
+                                       std::vector<std::optional<Outcome>>(count), count});
+      for (work.row = count; *work.row > 0;) {
+        --*work.row;
+        queue_.add_first(work);
+      }
+    } else {
+      take_attempt(work, std::move(result.outcome));
+    }
+  }
+
+  Outcome close_table(std::size_t test) {
+    Table table = std::move(tables_.extract(test).mapped());
+    std::vector<Outcome> rows;
+    for (std::optional<Outcome>& row : table.rows) {
+      if (row) rows.push_back(std::move(*row));
+    }
+    Outcome outcome =
+        with_rows(std::move(table.announced.outcome), std::move(rows), table.rows.size());
+    save_outcome(outcome, suite_of(test), table.assignment);
+    return outcome;
+  }
+
+  void take_attempt(const Work& work, Outcome outcome) {
+    if (outcome.status == Status::failed && !stopping_ && !context_.pool.interrupted()) {
+      std::vector<Outcome>& earlier = attempts_[work.test];
+      if (earlier.size() < context_.options.retries.value_or(0)) {
+        earlier.push_back(std::move(outcome));
+        return queue_.add_first(work);
+      }
+      stopping_ = context_.options.fail_fast;
+    }
+    finish_test(work.test, std::move(outcome));
+  }
+
+  void finish_test(std::size_t test, Outcome outcome) {
+    if (auto earlier = attempts_.extract(test); earlier && !earlier.mapped().empty()) {
+      outcome = with_attempts(std::move(outcome), std::move(earlier.mapped()));
+      save_outcome(outcome, suite_of(test), assignment_for(test));
+    }
+    finish_(test, std::move(outcome));
+  }
+
+  /// Tests whose rows or next attempt never started.
+  void finish_cut_short() {
+    while (!tables_.empty()) {
+      const std::size_t test = tables_.begin()->first;
+      finish_test(test, close_table(test));
+    }
+    while (!attempts_.empty()) {
+      auto& [test, earlier] = *attempts_.begin();
+      Outcome last = std::move(earlier.back());
+      earlier.pop_back();
+      finish_test(test, std::move(last));
+    }
+  }
+
+  RunContext& context_;
+  Finish finish_;
+  Assignment common_;
+  WorkQueue queue_;
+  std::vector<Work> running_;
+  std::vector<std::size_t> selected_in_suite_;
+  std::map<std::size_t, Table> tables_;
+  std::map<std::size_t, std::vector<Outcome>> attempts_;
+  bool stopping_ = false;
+};
+
+}  // namespace
+
+Outcome with_attempts(Outcome last, std::vector<Outcome> failed) {
+  if (failed.empty()) return last;
+  if (last.status == Status::skipped) {
+    // It has never passed, so its failure stands.
+    std::swap(last, failed.back());
+  } else if (last.status == Status::passed) {
+    last.status = Status::flaky;
+  }
+  last.attempts = std::move(failed);
+  return last;
+}
+
+std::vector<std::string> rerun_command(const Project& project) {
+  const std::string own = os::own_executable();
+  const bool is_on_path = os::real_path(os::find_on_path("assay").value_or("/")) == own;
+  std::vector<std::string> command = {is_on_path ? "assay" : own, "run", "-B", project.build_dir};
+  if (is_on(value_of(project.records, "multi_config")))
+    command.insert(command.end(), {"-C", project.configuration});
+  return command;
+}
+
+void run_round(RunContext& context, const std::vector<std::size_t>& chosen, std::uint64_t seed,
+               Finish finish) {
+  Round(context, seed, finish).run(chosen);
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,41 @@
+// One pass over some tests: each with its rows and its retries, spread over the jobs.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "../jobs/pool.hpp"
+#include "assay/base/function_ref.hpp"
+#include "assay/harness/run.hpp"
+#include "history.hpp"
+#include "queue.hpp"
+
+namespace assay::detail {
+
+/// What stays the same over a run's rounds.
+struct RunContext {
+  const Project& project;
+  const std::vector<SelectedTest>& tests;
+  const RunOptions& options;
+  const std::string& levels;
+  RunObserver& observer;
+  const History& history;
+  JobPool& pool;
+  /// The suites that have been said to start afresh.
+  std::set<const ListedSuite*> fresh = {};
+};
+
+/// The start of the command that reruns one of the project's tests.
+std::vector<std::string> rerun_command(const Project& project);
+
+/// The outcome of a test whose earlier attempts failed: flaky if the last one passed.
+Outcome with_attempts(Outcome last, std::vector<Outcome> failed);
+
+using Finish = FunctionRef<void(std::size_t test, Outcome outcome)>;
+
+/// Runs `chosen`, which are indexes into the context's tests, and calls `finish` for each that
+/// started. After an interrupt, or a failure under --fail-fast, no more start.
+void run_round(RunContext& context, const std::vector<std::size_t>& chosen, std::uint64_t seed,
+               Finish finish);
+
+}  // namespace assay::detail

@@ -1,0 +1,156 @@
+#include "assay/harness/run.hpp"
+
+#include <algorithm>
+
+#include "../project/ctest_properties.hpp"
+#include "assay/base/format.hpp"
+#include "assay/supervisor/limits.hpp"
+#include "assay/supervisor/seed.hpp"
+#include "assay/system/process_tree.hpp"
+#include "delegated.hpp"
+#include "round.hpp"
+#include "stored_outcomes.hpp"
+
+namespace assay::detail {
+namespace {
+
+std::size_t job_count(const RunOptions& options) {
+  constexpr std::uint64_t most = 1024;
+  if (options.jobs && (*options.jobs == 0 || *options.jobs > most)) {
+    throw error("-j takes a number from 1 to {}, not {}", most, *options.jobs);
+  }
+  return options.jobs.value_or(options.no_capture ? 1 : os::processor_count());
+}
+
+/// Keeps the outcomes as they come, round after round.
+class Collector {
+ public:
+  Collector(RunContext& context, RunReport& report)
+      : context_(context), report_(report), has_run_(context.tests.size()) {
+    report.tests.resize(context.tests.size());
+  }
+
+  void take(std::size_t index, Outcome outcome) {
+    context_.observer.test_finished(outcome);
+    any_failed = any_failed || outcome.status == Status::failed;
+    Outcome& kept = report_.tests[index];
+    const bool repeated = has_run_[index];
+    has_run_[index] = true;
+    if (repeated) {
+      // Under --until-fail the passes have no bound, so they are not kept.
+      std::vector<Outcome> earlier = std::exchange(kept.attempts, {});
+      if (kept.status == Status::flaky && outcome.status == Status::passed)
+        outcome.status = Status::flaky;
+      if (!context_.options.until_fail) earlier.push_back(std::move(kept));
+      outcome.attempts.insert(outcome.attempts.begin(), std::make_move_iterator(earlier.begin()),
+                              std::make_move_iterator(earlier.end()));
+    }
+    kept = std::move(outcome);
+  }
+
+  /// A test that has failed is not run again, so nothing can hide that.
+  bool wants(std::size_t index) const {
+    return !context_.tests[index].test->disabled &&
+           (!has_run_[index] || report_.tests[index].status != Status::failed);
+  }
+
+  void fill_in_the_rest() {
+    for (std::size_t i = 0; i < has_run_.size(); ++i) {
+      const SelectedTest& test = context_.tests[i];
+      if (has_run_[i]) continue;
+      report_.tests[i] = test.test->disabled
+                             ? unrun_outcome(test, Status::disabled)
+                             : unrun_outcome(test, Status::stale,
+                                             report_.interrupted
+                                                 ? "not run: the run was interrupted"
+                                                 : "not run: the run stopped at its first failure");
+    }
+  }
+
+  bool any_failed = false;
+
+ private:
+  RunContext& context_;
+  RunReport& report_;
+  std::vector<bool> has_run_;
+};
+
+/// False when no further round is to start.
+bool run_all_once(RunContext& context, Collector& collector, std::uint64_t seed) {
+  std::vector<std::size_t> own;
+  std::vector<std::size_t> delegated;
+  for (std::size_t i = 0; i < context.tests.size(); ++i) {
+    if (!collector.wants(i)) continue;
+    const SelectedTest& test = context.tests[i];
+    if (test.test->ctest_number != 0) {
+      delegated.push_back(i);
+    } else if (test.suite->suite.properties.empty() || !needs_ctest(test.suite->suite)) {
+      own.push_back(i);
+    } else {
+      collector.take(i, unrun_outcome(test, Status::failed,
+                                      "its properties need CTest, which cannot run it here"));
+    }
+  }
+  const auto take = [&](std::size_t index, Outcome outcome) {
+    collector.take(index, std::move(outcome));
+  };
+  const auto must_stop = [&] {
+    return context.pool.interrupted() || (context.options.fail_fast && collector.any_failed);
+  };
+  run_round(context, own, seed, take);
+  if (!must_stop()) run_with_ctest(context, delegated, seed, take);
+  return !must_stop() && !(own.empty() && delegated.empty()) &&
+         !(context.options.until_fail && collector.any_failed);
+}
+
+}  // namespace
+
+void add_options(std::vector<Option>& options, RunOptions& run) {
+  options.insert(
+      options.end(),
+      {{"-j,--jobs", "N", "Tests at once (default: one for each processor)", &run.jobs},
+       {"--seed", "N", "The seed; ASSAY_SEED does the same", &run.seed},
+       {"--timeout", "SECONDS", "The time limit of tests that set none in their code; 0 is none",
+        &run.timeout_seconds},
+       {"--retries", "N", "Run a failing test up to N more times; a late pass is flaky",
+        &run.retries},
+       {"--repeat", "N", "Run each test N times, or until it fails", &run.repeat},
+       {"--until-fail", "", "Run the tests again and again until one fails", &run.until_fail},
+       {"--fail-fast", "", "Start no more tests after a failure", &run.fail_fast},
+       {"--no-capture", "", "Print the tests' output as it comes, by default one test at a time",
+        &run.no_capture},
+       {"--fresh", "", "Start the executable anew for each test", &run.fresh},
+       {"--wrapper", "COMMAND", "Run each test under a command such as valgrind", &run.wrapper}});
+}
+
+RunReport run_tests(const Project& project, const std::vector<SelectedTest>& tests,
+                    const RunOptions& options, const std::string& levels, RunObserver& observer) {
+  if (options.repeat == 0) throw Error("--repeat takes a number from 1");
+  const auto seed = options.seed ? options.seed : given_seed(os::get_variable("ASSAY_SEED"));
+  scale_limit({}, os::get_variable("ASSAY_TIMEOUT_SCALE"));  // One error, not one for each test.
+  const auto start = Clock::now();
+  History history(project);
+  const int relay = options.output_to_errors ? os::standard_errors : os::standard_output;
+  JobPool pool(job_count(options), options.no_capture ? std::optional(relay) : std::nullopt);
+  RunContext context{project, tests, options, levels, observer, history, pool};
+  RunReport report{.jobs = static_cast<int>(pool.size())};
+  Collector collector(context, report);
+
+  const auto enabled =
+      std::ranges::count(tests, false, [](const SelectedTest& one) { return one.test->disabled; });
+  const std::uint64_t rounds = options.repeat.value_or(options.until_fail ? UINT64_MAX : 1);
+  for (std::uint64_t round = 1; round <= rounds; ++round) {
+    if (rounds > 1) observer.notice(fmt::format("round {}", round));
+    observer.run_started(static_cast<std::size_t>(enabled), report.jobs);
+    const bool goes_on = run_all_once(context, collector, seed ? *seed : pick_seed());
+    observer.run_finished();
+    if (!goes_on) break;
+  }
+  report.interrupted = pool.interrupted();
+  collector.fill_in_the_rest();
+  history.update(report.tests);
+  report.duration_ms = milliseconds_in(Clock::now() - start);
+  return report;
+}
+
+}  // namespace assay::detail

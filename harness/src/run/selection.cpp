@@ -1,0 +1,124 @@
+#include "selection.hpp"
+
+#include <algorithm>
+
+#include "../project/ctest_properties.hpp"
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/harness/run.hpp"
+#include "assay/supervisor/levels.hpp"
+#include "stored_outcomes.hpp"
+
+namespace assay::detail {
+namespace {
+
+std::vector<std::string_view> name_parts(std::string_view name) {
+  std::vector<std::string_view> parts;
+  for (const std::string_view between_slashes : split(name, '/')) {
+    for (const std::string_view part : split(between_slashes, '.')) parts.push_back(part);
+  }
+  return parts;
+}
+
+/// "Suite.Name[3]/child" may be pasted in for "Suite/Name/3/child".
+std::vector<std::string> level_texts(const std::string& levels) {
+  if (levels.empty()) return {};
+  static const Pattern is_plain_name(R"(^[\w/]+\.[\w/]+(\[[^\]/]+\])?(/.*)?$)");
+  std::string text = levels;
+  if (is_plain_name.matches(text)) {
+    text[text.find('.')] = '/';
+    if (const std::size_t open = text.find('['); open != std::string::npos) {
+      text.erase(text.find(']', open), 1)[open] = '/';
+    }
+  }
+  const auto parts = split(text, '/');
+  return {parts.begin(), parts.end()};
+}
+
+std::vector<Pattern> compile_all(const std::vector<std::string>& expressions) {
+  return {expressions.begin(), expressions.end()};
+}
+
+bool any_matches(const std::vector<Pattern>& patterns, std::string_view text) {
+  return std::ranges::any_of(patterns,
+                             [&](const Pattern& pattern) { return pattern.matches(text); });
+}
+
+bool matches_any_of(const Pattern& pattern, const std::vector<std::string>& texts) {
+  return std::ranges::any_of(texts, [&](const std::string& text) { return pattern.matches(text); });
+}
+
+bool matches_levels(const std::vector<Pattern>& levels, std::string_view name) {
+  if (levels.empty()) return true;
+  const auto parts = name_parts(name);
+  for (std::size_t i = 0; i < std::min(parts.size(), levels.size()); ++i) {
+    if (!levels[i].matches(parts[i])) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool Filters::selects_all() const {
+  return include.empty() && exclude.empty() && labels.empty() && excluded_labels.empty() &&
+         levels.empty() && suite.empty() && !failed;
+}
+
+void add_options(std::vector<Option>& options, Filters& filters) {
+  options.insert(
+      options.end(),
+      {{"-R,--regex", "PATTERN", "Only tests whose name matches one of these", &filters.include},
+       {"-E,--exclude", "PATTERN", "No test whose name matches one of these", &filters.exclude},
+       {"-L,--label", "PATTERN", "Only tests with a label that matches each of these",
+        &filters.labels},
+       {"--exclude-label", "PATTERN", "No test with a label that matches one of these",
+        &filters.excluded_labels},
+       {"--run", "A/B/C", "A pattern for each level of a name, down to rows and subtests",
+        &filters.levels},
+       {"--suite", "TARGET", "Only the tests of this target", &filters.suite},
+       {"--failed", "", "Only tests that failed when they last ran", &filters.failed}});
+}
+
+std::vector<std::string> levels_below(std::string_view name, const std::string& levels) {
+  if (levels.empty()) return {};
+  std::vector<std::string> texts = level_texts(levels);
+  const auto used = static_cast<std::ptrdiff_t>(std::min(name_parts(name).size(), texts.size()));
+  texts.erase(texts.begin(), texts.begin() + used);
+  return texts;
+}
+
+std::vector<SelectedTest> select_tests(const Project& project, const Filters& filters) {
+  const std::vector<Pattern> include = compile_all(filters.include);
+  const std::vector<Pattern> exclude = compile_all(filters.exclude);
+  const std::vector<Pattern> labels = compile_all(filters.labels);
+  const std::vector<Pattern> excluded_labels = compile_all(filters.excluded_labels);
+  std::vector<Pattern> levels;
+  for (const std::string& level : level_texts(filters.levels))
+    levels.push_back(level_pattern(level));
+
+  std::vector<SelectedTest> selected;
+  for (const ListedSuite& listed : project.suites) {
+    if (!filters.suite.empty() && listed.suite.id != filters.suite) continue;
+    const std::vector<std::string> shared_labels = labels_of(listed.suite);
+    for (const TestCase& test : listed.tests) {
+      const auto has_label = [&](const Pattern& label) {
+        return matches_any_of(label, shared_labels) || matches_any_of(label, test.labels);
+      };
+      if ((include.empty() || any_matches(include, test.name)) &&
+          !any_matches(exclude, test.name) && std::ranges::all_of(labels, has_label) &&
+          std::ranges::none_of(excluded_labels, has_label) && matches_levels(levels, test.name)) {
+        selected.push_back({&listed, &test});
+      }
+    }
+  }
+  if (filters.failed) {
+    StoredOutcomes stored(project);
+    std::erase_if(selected, [&](const SelectedTest& test) {
+      const std::optional<Outcome> last = stored.find(test);
+      return !last || last->status != Status::failed;
+    });
+  }
+  return selected;
+}
+
+}  // namespace assay::detail

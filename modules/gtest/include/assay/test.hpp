@@ -1,0 +1,65 @@
+// GoogleTest, and what Assay adds to any test: tables, subtests, tests as values, the test's own
+// folder and time limit, notes, and three assertions.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "assay/base/error.hpp"
+#include "assay/gtest/checks.hpp"
+#include "assay/gtest/install.hpp"
+#include "assay/gtest/register.hpp"
+#include "assay/trial/context.hpp"
+#include "assay/trial/rows.hpp"
+#include "assay/trial/runner.hpp"
+#include "assay/trial/scratch.hpp"
+#include "assay/trial/trial.hpp"
+
+namespace assay::detail {
+/// For a program that only links Assay::assay, and calls `assay::run` from its own main.
+inline const bool gtest_is_installed = install_gtest();
+}  // namespace assay::detail
+
+/// One test for each item of a range, which is evaluated when the test runs.
+///
+///     TEST_EACH(Math, Doubles, (int n), std::vector{1, 2, 3}) { EXPECT_EQ(twice(n), n + n); }
+#define ASSAY_TEST_EACH(suite, name, parameters, ...)                           \
+  namespace {                                                                   \
+  struct suite##_##name##_Row : ::testing::Test {                               \
+    static void body parameters;                                                \
+  };                                                                            \
+  }                                                                             \
+  GTEST_TEST(suite, name) {                                                     \
+    ::assay::detail::each_row(                                                  \
+        ::assay::detail::rows_of(__VA_ARGS__), &suite##_##name##_Row::body,     \
+        [](const auto& assay_row) { return ::assay::detail::show(assay_row); }, \
+        {__FILE__, __LINE__});                                                  \
+  }                                                                             \
+  void suite##_##name##_Row::body parameters
+
+/// At namespace scope: makes each test of the given Trial values a test of this executable.
+#define ASSAY_REGISTER(...)                                                                \
+  [[maybe_unused]] static const bool GTEST_CONCAT_TOKEN_(assay_registered_, __COUNTER__) = \
+      ::assay::detail::register_trials({__VA_ARGS__})
+
+#define ASSAY_EXPECT_IS_OK(...) \
+  EXPECT_PRED_FORMAT1(::assay::detail::CheckResult<true>(), (__VA_ARGS__))
+#define ASSAY_ASSERT_IS_OK(...) \
+  ASSERT_PRED_FORMAT1(::assay::detail::CheckResult<true>(), (__VA_ARGS__))
+#define ASSAY_EXPECT_IS_ERR(...) \
+  EXPECT_PRED_FORMAT1(::assay::detail::CheckResult<false>(), (__VA_ARGS__))
+#define ASSAY_ASSERT_IS_ERR(...) \
+  ASSERT_PRED_FORMAT1(::assay::detail::CheckResult<false>(), (__VA_ARGS__))
+#define ASSAY_EXPECT_CLOSE(a, b, tolerance) \
+  EXPECT_PRED_FORMAT3(::assay::detail::check_close, a, b, tolerance)
+#define ASSAY_ASSERT_CLOSE(a, b, tolerance) \
+  ASSERT_PRED_FORMAT3(::assay::detail::check_close, a, b, tolerance)
+
+#ifndef ASSAY_NO_SHORT_MACROS
+#define TEST_EACH ASSAY_TEST_EACH
+#define EXPECT_IS_OK ASSAY_EXPECT_IS_OK
+#define ASSERT_IS_OK ASSAY_ASSERT_IS_OK
+#define EXPECT_IS_ERR ASSAY_EXPECT_IS_ERR
+#define ASSERT_IS_ERR ASSAY_ASSERT_IS_ERR
+#define EXPECT_CLOSE ASSAY_EXPECT_CLOSE
+#define ASSERT_CLOSE ASSAY_ASSERT_CLOSE
+#endif

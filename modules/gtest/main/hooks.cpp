@@ -1,0 +1,32 @@
+// Linked into each test executable, with --wrap for both symbols, so that Assay has its say before
+// any static initialiser and before main, whoever wrote those.
+#include "../src/entry.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+
+int __real_main(int argc, char** argv, char** environment);
+int __real__ZN7testing8UnitTest3RunEv(void* unit_test);
+
+[[gnu::used]] int __wrap_main(int argc, char** argv, char** environment) {
+  argv = assay::detail::before_main(argc, argv);
+  return __real_main(argc, argv, environment);
+}
+
+/// RUN_ALL_TESTS, for a main that ends the process with _exit.
+[[gnu::used]] int __wrap__ZN7testing8UnitTest3RunEv(void* unit_test) {
+  const int status = __real__ZN7testing8UnitTest3RunEv(unit_test);
+  assay::detail::after_all_tests();
+  return status;
+}
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+namespace {
+
+// 101 is the first priority that is not the compiler's own.
+[[gnu::constructor(101)]] void start_assay(int argc, char** argv) {
+  assay::detail::before_initialisers(argc, argv);
+}
+
+}  // namespace

@@ -1,0 +1,7 @@
+// For a GoogleTest that comes with no main library of its own.
+#include <gtest/gtest.h>
+
+int main(int argc, char** argv) {
+  ::testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}

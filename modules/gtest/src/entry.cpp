@@ -1,0 +1,162 @@
+#include "entry.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iterator>
+#include <span>
+
+#include "adapter.hpp"
+#include "assay/gtest/install.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/supervisor/ctest_entry.hpp"
+#include "assay/supervisor/launch.hpp"
+#include "assay/supervisor/link.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
+#include "assay/system/process_tree.hpp"
+#include "assay/trial/framework.hpp"
+#include "registry.hpp"
+
+namespace assay::detail {
+namespace {
+
+constexpr std::string_view test_flag = "--assay_test=";
+constexpr std::string_view name_flag = "--assay_name=";
+constexpr std::string_view suite_flag = "--assay_suite=";
+constexpr std::string_view filter_flag = "--gtest_filter=";
+
+/// Never destroyed: the program keeps pointers into it.
+struct Start {
+  /// Under a debugger: the test to run in this very process.
+  std::string debugged_test;
+  std::vector<std::string> files_at_start;
+  Listing listing;
+  std::vector<std::string> arguments;
+  std::vector<char*> argv;
+};
+Start& start() {
+  static auto* const instance = new Start();
+  return *instance;
+}
+
+std::string flag_value(std::span<char*> arguments, std::string_view flag) {
+  std::string value;
+  for (const std::string_view argument : arguments) {
+    if (argument.starts_with(flag)) value = argument.substr(flag.size());
+  }
+  return value;
+}
+
+/// With ASSAY_OUTCOME_FILE set, a filter that is one test's name asks for that test's outcome.
+std::string test_named_by_filter(std::span<char*> arguments) {
+  const std::string filter = flag_value(arguments, filter_flag);
+  if (filter.empty() || filter.find_first_of("*?:-") != std::string::npos) return {};
+  return requested_outcome_file().empty() ? "" : filter;
+}
+
+bool is_listing() { return Link::current() != nullptr && Link::current()->request().test.empty(); }
+
+std::vector<std::string> files_nearby() {
+  std::vector<std::string> files;
+  for (const std::string& folder : {os::current_folder(), std::string("/tmp")}) {
+    for (const std::string& name : os::list_folder(folder)) {
+      if (!name.starts_with("assay-"))
+        files.push_back(std::string(folder).append("/").append(name));
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+void send_listing() {
+  static bool sent = false;
+  if (!is_listing() || std::exchange(sent, true)) return;
+  Listing& listing = start().listing;
+  std::string_view last_file;
+  registry::for_each_test([&](const registry::Entry& entry) {
+    ++listing.registered;
+    const ::testing::TestInfo& test = *entry.test;
+    if (!test.is_reportable()) return;
+    ListedTest listed{.name = registry::full_name(test),
+                      .line = test.line(),
+                      .disabled = registry::is_disabled(test)};
+    listed.shown_name = registered_name(listed.name);
+    if (test.file() != nullptr && last_file != test.file()) listed.file = last_file = test.file();
+    listing.tests.push_back(std::move(listed));
+  });
+  Link::current()->write(Event::listing, to_binary(listing));
+}
+
+std::vector<std::string> gtest_flags(const Request& request) {
+  if (request.test.empty()) return {"--gtest_list_tests"};
+  std::vector<std::string> flags = {std::string(filter_flag) + filter_for(request.test)};
+  if (!request.xml_file.empty()) flags.push_back("--gtest_output=xml:" + request.xml_file);
+  return flags;
+}
+
+}  // namespace
+
+std::string filter_for(std::string name) {
+  std::ranges::replace_if(
+      name, [](char c) { return c == '-' || c == ':' || c == '*'; }, '?');
+  return name;
+}
+
+void before_initialisers(int argc, char** argv) {
+  Link::attach_if_supervised();
+  if (is_listing()) start().files_at_start = files_nearby();
+  if (Link::current() != nullptr) return;
+
+  const std::span arguments(argv, static_cast<std::size_t>(argc));
+  std::string test = flag_value(arguments, test_flag);
+  if (test.empty()) test = test_named_by_filter(arguments);
+  if (test.empty()) return;
+  std::string suite_file = flag_value(arguments, suite_flag);
+  if (suite_file.empty()) suite_file = os::own_executable() + ".assay";
+  if (os::under_debugger()) {
+    set_suite_file(suite_file);
+    os::change_environment(suite_environment({}));
+    start().debugged_test = test;
+    return;
+  }
+  const std::string name = flag_value(arguments, name_flag);
+  // Shared libraries have been initialised. If they did what a fork would lose, or hold tests that
+  // may have looked at TMPDIR, the test gets a whole new process.
+  const bool may_fork = os::thread_count() == 1 && !os::has_children() &&
+                        ::testing::UnitTest::GetInstance()->total_test_suite_count() == 0;
+  supervise_for_ctest(suite_file,
+                      {.request = {.test = test}, .place = {name.empty() ? test : name}}, may_fork);
+}
+
+char** before_main(int& argc, char** argv) {
+  install_gtest();
+  Link* link = Link::current();
+  if (link == nullptr && start().debugged_test.empty()) return argv;
+
+  std::vector<std::string>& arguments = start().arguments;
+  if (link != nullptr) {
+    link->become_warm_parent(WarmPoint::before_main);
+    arguments = gtest_flags(link->request());
+  } else {
+    arguments = gtest_flags({.test = start().debugged_test});
+    arguments.emplace_back("--gtest_also_run_disabled_tests");
+  }
+  if (is_listing()) {
+    std::ranges::set_difference(files_nearby(), start().files_at_start,
+                                std::back_inserter(start().listing.new_files));
+    std::atexit(send_listing);
+  }
+  // A death test starts the executable again by this name, perhaps from another folder.
+  arguments.insert(arguments.begin(), argv[0][0] == '/' ? argv[0] : os::own_executable());
+  for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
+    if (!argument.starts_with("--assay_")) arguments.emplace_back(argument);
+  }
+  for (std::string& argument : arguments) start().argv.push_back(argument.data());
+  argc = static_cast<int>(arguments.size());
+  start().argv.push_back(nullptr);
+  return start().argv.data();
+}
+
+void after_all_tests() { send_listing(); }
+
+}  // namespace assay::detail

@@ -1,0 +1,20 @@
+// How a test executable starts; main/hooks.cpp calls these.
+#pragma once
+
+#include <string>
+
+namespace assay::detail {
+
+/// Before the executable's static initialisers. Returns only in a process that is to go on.
+void before_initialisers(int argc, char** argv);
+
+/// Gives the arguments for the program's own main, ending in a null.
+char** before_main(int& argc, char** argv);
+
+/// When RUN_ALL_TESTS returns.
+void after_all_tests();
+
+/// A --gtest_filter that matches `name`, and as little else as one can.
+std::string filter_for(std::string name);
+
+}  // namespace assay::detail

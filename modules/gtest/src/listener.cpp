@@ -1,0 +1,165 @@
+// Follows GoogleTest's run, and under a supervisor sees that it runs just the test that was asked.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "adapter.hpp"
+#include "assay/base/own_work.hpp"
+#include "assay/supervisor/link.hpp"
+#include "assay/trial/framework.hpp"
+#include "entry.hpp"
+#include "registry.hpp"
+
+namespace assay::detail {
+namespace {
+
+using registry::Entry;
+using ::testing::UnitTest;
+
+/// GoogleTest's printer, the listener below, and its spacer.
+std::size_t expected_listeners = 3;
+/// The one test of a supervised process.
+Entry own_test{};
+
+/// Finds a test by name without touching the others. Never destroyed, as the registry is not.
+class TestIndex {
+ public:
+  TestIndex() {
+    registry::for_each_test([&](const Entry& entry) {
+      entries_.push_back({hash(registry::full_name(*entry.test)), entry});
+    });
+    std::ranges::sort(entries_, {}, &Hashed::hash);
+  }
+
+  std::vector<Entry> find(const std::string& name) const {
+    std::vector<Entry> found;
+    for (const Hashed& one : std::ranges::equal_range(entries_, hash(name), {}, &Hashed::hash)) {
+      if (registry::full_name(*one.entry.test) == name) found.push_back(one.entry);
+    }
+    return found;
+  }
+
+ private:
+  struct Hashed {
+    std::size_t hash;
+    Entry entry;
+  };
+  static std::size_t hash(const std::string& name) { return std::hash<std::string>()(name); }
+  std::vector<Hashed> entries_;
+};
+
+class Listener final : public ::testing::EmptyTestEventListener {
+ public:
+  void OnTestProgramStart(const UnitTest& /*unit*/) override {
+    if (Link::current() == nullptr) return;
+    // The supervisor prints the results. This is the latest moment, as a main may wrap the printer,
+    // and it makes GoogleTest's loop over the listeners pass over the next one, the spacer.
+    auto& listeners = UnitTest::GetInstance()->listeners();
+    [[maybe_unused]] static const void* volatile printer = nullptr;
+    if (auto* own = listeners.default_result_printer()) {
+      printer = listeners.Release(own);
+      --expected_listeners;
+    }
+  }
+
+  void OnTestIterationStart(const UnitTest& /*unit*/, int iteration) override {
+    Link* link = Link::current();
+    if (link == nullptr || iteration > 0) return;
+    std::vector<Entry> chosen = choose_among_filtered(link->request().test);
+    static const TestIndex* index = nullptr;
+    is_late_fork_ = link->become_warm_parent(WarmPoint::before_tests, [&] {
+      std::string obstacle = chosen.empty() ? "no test" : listeners_obstacle();
+      if (!obstacle.empty()) return obstacle;
+      for (const Entry& entry : chosen) registry::set_runs(entry, false);
+      index = new TestIndex();
+      return obstacle;
+    });
+    if (is_late_fork_) {
+      GTEST_FLAG_SET(filter, filter_for(link->request().test));
+      chosen = index->find(link->request().test);
+    }
+    for (const Entry& entry : chosen) registry::set_runs(entry, true);
+    if (chosen.size() == 1) narrow_where_unseen(chosen.front());
+    // A check in a static initialiser, or in main, came before there was anyone to tell.
+    for (const auto& result : std::vector(registry::current_results())) report_result(result);
+    is_running_ = true;
+  }
+
+  void OnTestStart(const ::testing::TestInfo& test) override {
+    const OwnWork exempt;
+    registry::widen();
+    const std::string name = registry::full_name(test);
+    const std::string shown = registered_name(name);
+    begin_test(
+        {shown.empty() ? name : shown, test.file() != nullptr ? test.file() : "", test.line()});
+  }
+
+  void OnTestPartResult(const ::testing::TestPartResult& result) override {
+    if (is_running_ || Link::current() == nullptr) report_result(result);
+  }
+
+  void OnTestEnd(const ::testing::TestInfo& /*test*/) override {
+    end_test();
+    if (narrows_early_) registry::narrow(own_test);
+  }
+
+  void OnTestIterationEnd(const UnitTest& /*unit*/, int /*iteration*/) override {
+    if (is_late_fork_ && own_test.test != nullptr && GTEST_FLAG_GET(repeat) == 1)
+      registry::narrow(own_test);
+  }
+
+  void OnTestProgramEnd(const UnitTest& /*unit*/) override {
+    Link* link = Link::current();
+    if (link == nullptr) return;
+    std::fflush(stdout);
+    link->write(Event::finished);
+  }
+
+  static std::string listeners_obstacle() {
+    return registry::listener_count() == expected_listeners ? "" : "a listener";
+  }
+
+ private:
+  /// A filter cannot name every test exactly, and a main may have widened it.
+  static std::vector<Entry> choose_among_filtered(const std::string& name) {
+    std::vector<Entry> chosen;
+    registry::for_each_test([&](const Entry& entry) {
+      if (!entry.test->should_run()) return;
+      registry::set_runs(entry, false);
+      if (registry::full_name(*entry.test) == name) chosen.push_back(entry);
+    });
+    return chosen;
+  }
+
+  void narrow_where_unseen(const Entry& entry) {
+    own_test = entry;
+    const bool is_stock =
+        is_late_fork_ || Link::current()->request().warm_point == WarmPoint::after_table;
+    narrows_early_ = is_stock && obstacle_to_late_fork().empty() &&
+                     !registry::has_set_up_or_tear_down(*entry.suite) &&
+                     GTEST_FLAG_GET(repeat) == 1;
+    if (narrows_early_) {
+      registry::narrow(entry);
+    } else {
+      std::atexit([] { registry::narrow(own_test); });
+    }
+  }
+
+  bool is_running_ = false;
+  bool is_late_fork_ = false;
+  bool narrows_early_ = false;
+};
+
+}  // namespace
+
+void install_listener() {
+  auto& listeners = UnitTest::GetInstance()->listeners();
+  listeners.Append(new Listener());
+  listeners.Append(new ::testing::EmptyTestEventListener());
+}
+
+std::string obstacle_to_late_fork() {
+  return registry::has_environments() ? "a global environment" : Listener::listeners_obstacle();
+}
+
+}  // namespace assay::detail
