@@ -7,7 +7,6 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
-#include "assay/trial/context.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 #include "output_text.hpp"
@@ -60,7 +59,7 @@ void ProgramNote::write(FunctionRef<std::string()> describe) const {
   static std::atomic<std::size_t> spent = 0;
   std::string text = describe();
   if ((spent += text.size()) > note_budget) text.resize(std::min(text.size(), text.find('\n')));
-  if (!text.empty()) note(std::move(text));
+  set_note(id_, std::move(text));
 }
 
 void ProgramNote::retire() const {
@@ -71,6 +70,7 @@ void ProgramNote::retire() const {
   const std::lock_guard lock(retired.mutex);
   retired.ids.push_back(id_);
   if (retired.ids.size() > RetiredNotes::kept) {
+    set_note(retired.ids.front(), {});
     retired.ids.pop_front();
   }
 }
