@@ -1,0 +1,55 @@
+// Before it unwinds anything, the runtime asks each frame's personality routine whether that frame
+// would catch the exception. So a frame with a routine of ours is asked while the stack is whole.
+#include "assay/system/throw_site.hpp"
+
+#include <unwind.h>
+
+#include <cstring>
+#include <utility>
+
+#include "assay/system/stack_trace.hpp"
+
+#if defined(__GCC_HAVE_DWARF2_CFI_ASM) && (defined(__x86_64__) || defined(__aarch64__))
+
+namespace assay::detail::os {
+namespace {
+
+[[gnu::tls_model("initial-exec")]] thread_local ThrowSite* wanted_site = nullptr;
+
+/// It has nothing to clean up, so it has no personality routine but the one named here.
+__attribute__((noinline, no_sanitize("thread"))) void call_in_asked_frame(
+    FunctionRef<void()> body) {
+  body();
+  asm volatile(".cfi_personality 0x1b, assay_throw_site_personality");
+}
+
+}  // namespace
+
+extern "C" [[gnu::used, gnu::visibility("hidden")]] _Unwind_Reason_Code
+assay_throw_site_personality(int /*version*/, _Unwind_Action actions,
+                             _Unwind_Exception_Class /*type*/, _Unwind_Exception* /*exception*/,
+                             _Unwind_Context* /*context*/) {
+  if ((actions & _UA_SEARCH_PHASE) != 0 && wanted_site->size == 0) {
+    std::string_view trace = take_stack_trace(wanted_site->text);
+    for (int own = 0; own < 2; ++own) trace.remove_prefix(trace.find('\n') + 1);
+    std::memmove(wanted_site->text.data(), trace.data(), trace.size());
+    wanted_site->size = trace.size();
+  }
+  return _URC_CONTINUE_UNWIND;
+}
+
+void note_throw_site(FunctionRef<void()> body, ThrowSite& site) {
+  struct Restore {
+    ThrowSite* outer;
+    ~Restore() { wanted_site = outer; }
+  } const restore{std::exchange(wanted_site, &site)};
+  call_in_asked_frame(body);
+}
+
+}  // namespace assay::detail::os
+
+#else
+
+void assay::detail::os::note_throw_site(FunctionRef<void()> body, ThrowSite& /*site*/) { body(); }
+
+#endif
