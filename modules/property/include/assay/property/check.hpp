@@ -1,0 +1,274 @@
+// Turns a body with typed parameters, and its options, into what the compiled engine runs.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "assay/base/function_ref.hpp"
+#include "assay/property/arbitrary.hpp"
+#include "assay/trial/position.hpp"
+
+namespace assay {
+
+/// Counts the running case, once, under `name`. Throws Error outside a property.
+void label(std::string_view name);
+
+namespace detail {
+
+/// An option that may be left out.
+struct Count {
+  Count() = default;
+  template <printing::Integer T>
+  Count(T count) : value(static_cast<std::int64_t>(count)), given(true) {}
+
+  std::int64_t value = 0;
+  bool given = false;
+};
+
+struct Milliseconds : Count {
+  Milliseconds() = default;
+  /// Rounds up, so that only zero means none.
+  template <printing::Duration T>
+  Milliseconds(T time) {
+    const double exact = static_cast<double>(time.count()) * 1000 * T::period::num / T::period::den;
+    value = static_cast<std::int64_t>(std::ceil(exact < 1e12 ? exact : 1e12));
+    given = true;
+  }
+};
+
+struct Property {
+  static constexpr std::size_t no_example = ~std::size_t{0};
+
+  /// Takes that example or draws an input, shows its parts, and runs the body.
+  FunctionRef<void(Choices&, std::size_t example)> run;
+  std::size_t examples = 0;
+  std::size_t parts = 0;        ///< How many parameters the input fills.
+  std::string_view parameters;  ///< As they were written, in parentheses; empty when unknown.
+  Position position;
+  Count cases;
+  Count discards;
+  Count shrinks;
+  Milliseconds timeout;
+  Milliseconds case_timeout;
+};
+
+/// Runs `property` as the current test, and reports into it.
+void check(const Property& property);
+
+/// Runs `body` unless `set_up` failed or skipped the running case, and then always `tear_down`.
+void run_with_fixture(FunctionRef<void()> set_up, FunctionRef<void()> body,
+                      FunctionRef<void()> tear_down);
+
+/// A generator of Input that the options borrow.
+template <class Input>
+class GeneratorOption {
+ public:
+  GeneratorOption() = default;
+  GeneratorOption(Input (*function)(Choices&)) { take_function(function); }
+
+  template <class G>
+    requires(!std::is_same_v<std::remove_cvref_t<G>, GeneratorOption>)
+  GeneratorOption(G&& generator) {  // NOLINT(bugprone-forwarding-reference-overload)
+    constexpr bool fits =
+        requires(Choices& c) { requires std::is_convertible_v<decltype(generator(c)), Input>; };
+    static_assert(fits,
+                  ".generator must take an assay::Choices& and return the parameter's type, or a "
+                  "tuple when there are several parameters.");
+    if constexpr (fits && std::is_function_v<std::remove_reference_t<G>>) {
+      take_function(&generator);
+    } else if constexpr (fits) {
+      object_ = &generator;
+      draw_ = [](const GeneratorOption& self, Choices& c) {
+        return static_cast<Input>(
+            c.draw(*static_cast<std::remove_reference_t<G>*>(const_cast<void*>(self.object_))));
+      };
+    }
+  }
+
+  Input operator()(Choices& c) const { return draw_(*this, c); }
+
+ private:
+  template <class F>
+  void take_function(F* function) {
+    function_ = reinterpret_cast<void (*)()>(function);
+    draw_ = [](const GeneratorOption& self, Choices& c) {
+      return static_cast<Input>(c.draw(reinterpret_cast<F*>(self.function_)));
+    };
+  }
+
+  const void* object_ = nullptr;
+  void (*function_)() = nullptr;
+  Input (*draw_)(const GeneratorOption&, Choices&) = nullptr;
+};
+
+/// An example that cannot be copied. Only the process that runs it moves it out.
+template <class Input>
+struct Movable {
+  template <class From>
+    requires std::is_convertible_v<From, Input>
+  Movable(From&& from)
+      : value(std::forward<From>(from)) {}  // NOLINT(bugprone-forwarding-reference-overload)
+  template <class... From>
+    requires(sizeof...(From) != 1)
+  Movable(From&&... from) : value{std::forward<From>(from)...} {}
+
+  operator Input() const { return std::move(value); }
+  mutable Input value;
+};
+
+/// Examples that the options borrow.
+template <class Input>
+class Examples {
+ public:
+  using Item = std::conditional_t<std::is_copy_constructible_v<Input>, Input, Movable<Input>>;
+
+  Examples() = default;
+  Examples(std::initializer_list<Item> items) : items_(items.begin()), size_(items.size()) {
+    take_ = [](const void* all, std::size_t index) -> Input {
+      return static_cast<const Item*>(all)[index];
+    };
+  }
+  template <class Items>
+    requires std::is_same_v<typename Items::value_type, Input> && printing::Range<Items>
+  Examples(const Items& items) : items_(&items), size_(items.size()) {
+    take_ = [](const void* all, std::size_t index) -> Input {
+      return *std::next(static_cast<const Items*>(all)->begin(),
+                        static_cast<std::ptrdiff_t>(index));
+    };
+  }
+
+  std::size_t size() const { return size_; }
+  Input operator[](std::size_t index) const { return take_(items_, index); }
+
+ private:
+  const void* items_ = nullptr;
+  std::size_t size_ = 0;
+  Input (*take_)(const void*, std::size_t) = nullptr;
+};
+
+template <class Parameter>
+inline constexpr bool is_choices = std::is_same_v<Parameter, Choices&>;
+
+template <class Done, class... Parameters>
+struct PartsOf {
+  using type = Done;
+};
+template <class... Done, class First, class... Rest>
+struct PartsOf<Types<Done...>, First, Rest...>
+    : PartsOf<std::conditional_t<is_choices<First>, Types<Done...>,
+                                 Types<Done..., std::remove_cvref_t<First>>>,
+              Rest...> {};
+
+template <class Parts>
+struct InputOf;
+template <class... Parts>
+struct InputOf<Types<Parts...>> {
+  using type = std::tuple<Parts...>;
+  static constexpr std::size_t parts = sizeof...(Parts);
+  static constexpr bool drawable = (Drawable<Parts> && ...);
+};
+template <class Part>
+struct InputOf<Types<Part>> {
+  using type = Part;
+  static constexpr std::size_t parts = 1;
+  static constexpr bool drawable = Drawable<Part>;
+};
+
+/// What follows from the parameters of a body.
+template <class Function>
+struct Signature;
+
+template <class Result, class... Parameters>
+struct Signature<Result(Parameters...)> {
+  static_assert(std::is_void_v<Result>,
+                "The body of a property returns nothing: state what must hold with EXPECT_TRUE.");
+
+  using Shape = InputOf<typename PartsOf<Types<>, Parameters...>::type>;
+  using Input = typename Shape::type;
+
+  struct Options {
+    GeneratorOption<Input> generator = {};
+    Examples<Input> examples = {};
+    Count cases = {};
+    Count discards = {};
+    Count shrinks = {};
+    Milliseconds timeout = {};
+    Milliseconds case_timeout = {};
+  };
+
+  /// What `options` borrow must outlive the call.
+  template <bool has_generator, class Body>
+  static void check(Body& body, const Options& options, std::string_view parameters,
+                    Position position) {
+    constexpr bool can_draw = has_generator || Shape::drawable;
+    static_assert(can_draw,
+                  "Assay has no generator for a parameter of this property. Use ASSAY_DERIVE on "
+                  "its type, specialise assay::Arbitrary, or give the property a .generator.");
+    if constexpr (can_draw) {
+      const auto run = [&](Choices& c, std::size_t example) {
+        Input input = example == Property::no_example ? draw<has_generator>(c, options)
+                                                      : options.examples[example];
+        call(body, c, input, std::index_sequence_for<Parameters...>());
+      };
+      detail::check({run, options.examples.size(), Shape::parts, parameters, position,
+                     options.cases, options.discards, options.shrinks, options.timeout,
+                     options.case_timeout});
+    }
+  }
+
+ private:
+  template <bool has_generator>
+  static Input draw(Choices& c, [[maybe_unused]] const Options& options) {
+    // The parts are shown by `call`, not as values that the body drew.
+    struct Quiet {
+      int& depth;
+      ~Quiet() { --depth; }
+    } const quiet{++draws_of(c).depth};
+    if constexpr (has_generator) {
+      return options.generator(c);
+    } else {
+      return part<Input>(c);
+    }
+  }
+
+  template <std::size_t index>
+  static auto& argument(Choices& c, Input& input) {
+    constexpr bool choices[] = {is_choices<Parameters>...};
+    if constexpr (choices[index]) {
+      return c;
+    } else if constexpr (Shape::parts == 1) {
+      return input;
+    } else {
+      return std::get<index - static_cast<std::size_t>(std::count(choices, choices + index, true))>(
+          input);
+    }
+  }
+
+  template <class T>
+  static void show_part(Draws& draws, const T& part) {
+    if constexpr (!std::is_same_v<T, Choices>) draws.show(show(part));
+  }
+
+  template <class Body, std::size_t... index>
+  static void call(Body& body, Choices& c, [[maybe_unused]] Input& input,
+                   std::index_sequence<index...> /*indexes*/) {
+    if (draws_of(c).showing) (show_part(draws_of(c), argument<index>(c, input)), ...);
+    body(static_cast<Parameters&&>(argument<index>(c, input))...);
+  }
+};
+
+/// Whether the options, as they were written, start with `.generator`.
+constexpr bool names_generator(std::string_view options) {
+  const std::size_t name = options.find_first_not_of(". ");
+  return name != std::string_view::npos && options.substr(name).starts_with("generator");
+}
+
+}  // namespace detail
+}  // namespace assay

@@ -1,0 +1,153 @@
+// Where a case's randomness comes from. Every value is decoded from draws, which are numbers from 0
+// to a bound with 0 the simplest, so a case can be saved, replayed and shrunk without knowing its
+// types. The decoding is a stored format: docs/formats/regressions.md.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace assay::detail {
+
+/// The limit of a container for which none was named.
+inline constexpr std::size_t any_length = ~std::size_t{0};
+
+/// What a draw is for. It guides generation and shrinking, and is never stored.
+enum class DrawKind : std::uint8_t { number, pick, alternative, length, character, real, sign };
+
+/// A range of integers, as their bits modulo 2^64. Draws count outwards from `origin`: 0, 1, -1, 2.
+struct Range {
+  std::uint64_t bound;   ///< The highest less the lowest.
+  std::uint64_t below;   ///< How many lie below `origin`.
+  std::uint64_t origin;  ///< The one nearest zero.
+
+  std::uint64_t above() const { return bound - below; }
+
+  std::uint64_t decode(std::uint64_t draw) const {
+    const std::uint64_t both = below < above() ? below : above();
+    const bool paired = draw <= 2 * both;
+    const std::uint64_t distance = paired ? draw / 2 + draw % 2 : draw - both;
+    const bool up = paired ? draw % 2 == 1 : above() > below;
+    return origin + (up ? distance : 0 - distance);
+  }
+};
+
+struct RealRange {
+  double low = 0;
+  double high = 0;
+  bool single = false;     ///< Only what a float can hold.
+  bool unbounded = false;  ///< Also NaN and the infinities.
+};
+
+struct RealDraws {
+  std::uint64_t magnitude = 0;
+  bool negative = false;
+};
+
+/// A span is the run of draws that made one value.
+enum class SpanKind : std::uint8_t { value, alternatives, list, item };
+
+/// Equal for spans that one generator made, within a process and those forked from it.
+using Label = std::uintptr_t;
+
+template <class... Key>
+inline char label_anchor = 0;
+
+template <class... Key>
+Label label_for() {
+  return reinterpret_cast<Label>(&label_anchor<Key...>);
+}
+
+template <class G>
+Label label_of(const G& generator) {
+  if constexpr (std::is_function_v<G>) {
+    return reinterpret_cast<Label>(&generator);
+  } else if constexpr (std::is_pointer_v<G>) {
+    return reinterpret_cast<Label>(generator);
+  } else {
+    return label_for<G>();
+  }
+}
+
+/// Each member records its draws before it returns them. Not for use from several threads at once.
+class Draws {
+ public:
+  /// The draws of one kind that were made in one go. Past `size` they are zeros.
+  struct Run {
+    const std::uint64_t* draws = nullptr;
+    std::size_t size = 0;
+  };
+
+  virtual ~Draws() = default;
+
+  virtual std::uint64_t number(const Range& range) = 0;
+  /// A `pick` among equals, or an `alternative`, of which only the first is sure to end recursion.
+  virtual std::uint64_t choice(DrawKind kind, std::uint64_t bound) = 0;
+  /// How many more than `least` items the open list has. A `room` of 0 draws nothing. One
+  /// that the user `named` is worth approaching.
+  virtual std::uint64_t length(std::uint64_t least, std::uint64_t room, bool named) = 0;
+  virtual RealDraws real(const RealRange& range) = 0;
+  /// `count` items of the open list, each one character, pick or number.
+  virtual Run run(DrawKind kind, std::uint64_t bound, std::size_t count) = 0;
+
+  virtual void open(SpanKind kind, Label label) = 0;
+  virtual void close() = 0;
+  /// Adds to what a failure shows.
+  virtual void show(std::string_view text) = 0;
+
+  bool marks_items = false;  ///< Whether the items of lists need spans. Only shrinking does.
+  bool showing = false;      ///< Whether values are wanted as text.
+  bool discarded = false;
+  int depth = 0;  ///< How many spans are open, items aside.
+};
+
+/// Keeps a span open while it lives.
+class OpenSpan {
+ public:
+  OpenSpan(Draws& draws, SpanKind kind, Label label) : draws_(draws) {
+    draws.open(kind, label);
+    ++draws.depth;
+  }
+  ~OpenSpan() {
+    --draws_.depth;
+    draws_.close();
+  }
+  OpenSpan(const OpenSpan&) = delete;
+  OpenSpan& operator=(const OpenSpan&) = delete;
+
+ private:
+  Draws& draws_;
+};
+
+/// As OpenSpan, for one item of a list.
+class OpenItem {
+ public:
+  explicit OpenItem(Draws& draws) : draws_(draws) {
+    if (draws.marks_items) draws.open(SpanKind::item, 0);
+  }
+  ~OpenItem() {
+    if (draws_.marks_items) draws_.close();
+  }
+  OpenItem(const OpenItem&) = delete;
+  OpenItem& operator=(const OpenItem&) = delete;
+
+ private:
+  Draws& draws_;
+};
+
+/// The length of the open list. A `most` below `least` gives `least`.
+std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most);
+double draw_real(Draws& draws, const RealRange& range);
+std::string draw_string(Draws& draws, std::size_t most);
+std::string draw_string(Draws& draws, std::size_t most, std::string_view alphabet);
+/// One code point, never a surrogate.
+char32_t draw_character(Draws& draws);
+
+/// Leaves the case, which does not count.
+[[noreturn]] void discard(Draws& draws);
+/// Leaves the case, and fails the property with `message`: a generator was asked the impossible.
+[[noreturn]] void refuse(const std::string& message);
+
+}  // namespace assay::detail

@@ -1,0 +1,46 @@
+// The files that keep a property's failing cases: docs/formats/regressions.md.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assay/base/error.hpp"
+
+namespace assay::detail {
+
+struct Regression {
+  std::vector<std::uint64_t> draws;
+  /// The values that they gave when they were saved, a line each. None when the file does not say.
+  std::vector<std::string> input = {};
+
+  bool operator==(const Regression&) const = default;
+};
+
+class MalformedRegression : public Error {
+ public:
+  MalformedRegression(const std::string& path, int line, const std::string& problem);
+
+  std::string file;
+  int line_number;
+};
+
+/// Values as a file keeps them.
+std::vector<std::string> input_lines(const std::vector<std::string>& values);
+
+std::string format_regression(const Regression& regression);
+/// Throws MalformedRegression, which names `path`.
+Regression parse_regression(std::string_view text, const std::string& path);
+
+/// The paths of the regressions of `slug` in a module's folder, in the order of their replay.
+std::vector<std::string> regression_paths(const std::string& folder, const std::string& slug);
+/// Where `regression` belongs: at `slug`, or beside it when that name is taken.
+std::string place_for(const Regression& regression, const std::string& folder,
+                      const std::string& slug);
+/// Writes it whole or not at all, at `place_for`, and returns that path. Throws Error.
+std::string save_regression(const Regression& regression, const std::string& folder,
+                            const std::string& slug);
+
+}  // namespace assay::detail

@@ -1,0 +1,40 @@
+// The seam between a property and whatever wants to watch it run.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace assay {
+
+/// Derive from this and override what you need. While one is installed, cases run in the test's own
+/// process, so that it sees them; a crash then ends the test, and is not shrunk.
+class PropertyRunner {
+ public:
+  enum class Source { example, regression, generated, replay };
+
+  virtual ~PropertyRunner() = default;
+
+  /// Called before each run of the body, shrink attempts included.
+  virtual void start_case(Source /*source*/) {}
+  /// Called with each draw, before it is used.
+  virtual void record_draw(std::uint64_t /*draw*/) {}
+  /// Called with each parameter, and each value drawn in the body, of the case that is reported.
+  virtual void show_input(std::string_view /*value*/) {}
+
+  /// The innermost installed runner, or null.
+  static PropertyRunner* installed();
+};
+
+/// Installs a runner, for all threads, while it lives.
+class ScopedPropertyRunner {
+ public:
+  explicit ScopedPropertyRunner(PropertyRunner& runner);
+  ~ScopedPropertyRunner();
+  ScopedPropertyRunner(const ScopedPropertyRunner&) = delete;
+  ScopedPropertyRunner& operator=(const ScopedPropertyRunner&) = delete;
+
+ private:
+  PropertyRunner* previous_;
+};
+
+}  // namespace assay

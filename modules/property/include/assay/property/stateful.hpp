@@ -1,0 +1,142 @@
+// Model-based testing: histories of commands that are valid by construction, and a check that a
+// real system and a simple model agree on them.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "assay/property/choices.hpp"
+#include "assay/trial/position.hpp"
+
+namespace assay {
+
+namespace detail {
+
+template <class T>
+struct Unoptional {
+  using type = T;
+};
+template <class T>
+struct Unoptional<std::optional<T>> {
+  using type = T;
+};
+
+template <class Model, class Next>
+using CommandOf = typename Unoptional<std::invoke_result_t<Next&, Choices&, const Model&>>::type;
+
+template <class Model, class Advance, class Command>
+void advance_model(Model& model, Advance& advance, const Command& command) {
+  if constexpr (requires { model = advance(std::move(model), command); }) {
+    model = advance(std::move(model), command);
+  } else if constexpr (requires { model = advance(model, command); }) {
+    model = advance(model, command);
+  } else {
+    static_assert(!std::is_invocable_v<Advance&, Model&&, const Command&>,
+                  "advance must return the next model, or take the model by reference.");
+    advance(model, command);
+  }
+}
+
+struct Disagreement {
+  std::vector<std::string> steps;  ///< Up to the one that failed.
+  std::string system;
+  std::string model;
+  bool differ = true;  ///< Otherwise it was `valid` that failed.
+};
+void fail_disagreement(const Disagreement& found, Position position);
+
+}  // namespace detail
+
+/// Up to `max` commands. `next(c, model)` gives one that is valid for `model`, or std::nullopt to
+/// end the history, and `advance(model, command)` the model after it. Both must be pure.
+template <class Model, class Next, class Advance>
+std::vector<detail::CommandOf<Model, Next>> commands(Choices& c, std::size_t max, Model initial,
+                                                     Next&& next, Advance&& advance) {
+  using Command = detail::CommandOf<Model, Next>;
+  return c.draw([&](Choices&) {
+    detail::Draws& draws = detail::draws_of(c);
+    const detail::OpenSpan span(draws, detail::SpanKind::list, detail::label_of(next));
+    std::vector<Command> history;
+    std::size_t count = detail::draw_length(draws, 0, max);
+    for (history.reserve(count); count > 0; --count) {
+      const detail::OpenItem item(draws);
+      std::optional<Command> command = next(c, std::as_const(initial));
+      if (!command) break;
+      detail::advance_model(initial, advance, *command);
+      history.push_back(std::move(*command));
+    }
+    return history;
+  });
+}
+
+/// The default `valid` of a Machine.
+struct AlwaysValid {
+  bool operator()(const auto& /*system*/, const auto& /*model*/) const { return true; }
+};
+
+/// A system and its model. `step(system, command)` and `step_model(model, command)` each change
+/// their first argument and return what was observed; `valid(system, model)` must hold after each.
+template <class System, class Model, class Step, class StepModel, class Valid = AlwaysValid>
+struct Machine {
+  System system;
+  Model model;
+  Step step;
+  StepModel step_model;
+  Valid valid = {};
+};
+
+template <class System, class Model, class Step, class StepModel, class Valid = AlwaysValid>
+Machine(System, Model, Step, StepModel, Valid = {})
+    -> Machine<System, Model, Step, StepModel, Valid>;
+
+/// Runs `history` on `machine`, and fails the test at the first step where the two observations
+/// differ or `valid` is false. Returns whether none did. `machine` is a Machine, or a struct with
+/// those members, in which `step`, `step_model` and `valid` may take just the command, or nothing.
+template <class M, class History>
+bool agree(M&& machine, const History& history, Position position = Position::here()) {
+  const auto step = [&](const auto& command) {
+    if constexpr (requires { machine.step(machine.system, command); }) {
+      return machine.step(machine.system, command);
+    } else {
+      return machine.step(command);
+    }
+  };
+  const auto step_model = [&](const auto& command) {
+    if constexpr (requires { machine.step_model(machine.model, command); }) {
+      return machine.step_model(machine.model, command);
+    } else {
+      return machine.step_model(command);
+    }
+  };
+  const auto valid = [&]() -> bool {
+    if constexpr (requires { machine.valid(machine.system, machine.model); }) {
+      return machine.valid(machine.system, machine.model);
+    } else if constexpr (requires { machine.valid(machine.system); }) {
+      return machine.valid(machine.system);
+    } else {
+      return machine.valid();
+    }
+  };
+
+  std::size_t done = 0;
+  for (const auto& command : history) {
+    ++done;
+    const auto seen = step(command);
+    const auto expected = step_model(command);
+    const bool same = seen == expected;
+    if (same && valid()) continue;
+    detail::Disagreement found{{}, detail::show(seen), detail::show(expected), !same};
+    for (auto at = std::begin(history); done > 0; ++at, --done) {
+      found.steps.push_back(detail::show(*at));
+    }
+    detail::fail_disagreement(found, position);
+    return false;
+  }
+  return true;
+}
+
+}  // namespace assay

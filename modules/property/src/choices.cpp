@@ -1,0 +1,135 @@
+#include "assay/property/choices.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "assay/base/text.hpp"
+#include "codes.hpp"
+#include "leaving.hpp"
+#include "tape.hpp"
+
+namespace assay {
+namespace detail {
+namespace {
+
+/// Writes up to four bytes, and returns their end.
+char* write_utf8(char* out, char32_t point) {
+  const unsigned extra = utf8_width(point) - 1;
+  constexpr std::array<char32_t, 4> marks = {0x00, 0xC0, 0xE0, 0xF0};
+  *out++ = static_cast<char>(marks[extra] | point >> (6 * extra));
+  for (unsigned left = extra; left > 0; --left) {
+    *out++ = static_cast<char>(0x80U | (point >> (6 * (left - 1)) & 0x3FU));
+  }
+  return out;
+}
+
+std::vector<std::string_view> code_points_of(std::string_view alphabet) {
+  std::vector<std::string_view> points;
+  for (std::string_view rest = alphabet; !rest.empty();) {
+    const std::size_t length = utf8_length(rest);
+    if (length == 0) {
+      refuse("the alphabet " + quote(alphabet) +
+             " is not UTF-8. For raw bytes use list and choose.");
+    }
+    points.push_back(rest.substr(0, length));
+    rest.remove_prefix(length);
+  }
+  return points;
+}
+
+}  // namespace
+
+std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most) {
+  if (most == any_length) return least + draws.length(least, 10'000, false);
+  return least +
+         draws.length(least, most > least ? std::min(most - least, Tape::capacity) : 0, true);
+}
+
+double draw_real(Draws& draws, const RealRange& range) {
+  if (range.low >= range.high) return range.low;
+  const RealDraws drawn = draws.real(range);
+  const double magnitude = decode_magnitude(drawn.magnitude);
+  const double value = drawn.negative || range.high <= 0 ? -magnitude : magnitude;
+  if (range.unbounded)
+    return std::isfinite(value) ? std::clamp(value, range.low, range.high) : value;
+  const bool inside = value >= range.low && value <= range.high && magnitude > 0;
+  return inside ? value : std::clamp(0.0, range.low, range.high);
+}
+
+std::string draw_string(Draws& draws, std::size_t most) {
+  const OpenSpan span(draws, SpanKind::list, label_for<std::string>());
+  const std::size_t count = draw_length(draws, 0, most);
+  const auto [codes, size] = draws.run(DrawKind::character, character_bound, count);
+
+  std::string text(count, ascii_by_draw[0]);
+  char* out = text.data();
+  std::uint64_t all = 0;
+  for (std::size_t at = 0; at < size; ++at) {
+    all |= codes[at];
+    out[at] = ascii_by_draw[codes[at] % 128];
+  }
+  if (all < 128) return text;
+
+  text.resize(4 * size);
+  out = text.data();
+  for (std::size_t at = 0; at < size; ++at) out = write_utf8(out, decode_character(codes[at]));
+  text.resize(static_cast<std::size_t>(out - text.data()));
+  text.append(count - size, ascii_by_draw[0]);
+  return text;
+}
+
+std::string draw_string(Draws& draws, std::size_t most, std::string_view alphabet) {
+  const OpenSpan span(draws, SpanKind::list, label_for<std::string_view>());
+  if (alphabet.empty()) return {};
+  const bool ascii =
+      std::all_of(alphabet.begin(), alphabet.end(), [](char unit) { return (unit & 0x80) == 0; });
+  const auto points = ascii ? std::vector<std::string_view>() : code_points_of(alphabet);
+  const std::size_t bound = (ascii ? alphabet.size() : points.size()) - 1;
+  const std::size_t count = draw_length(draws, 0, most);
+  const auto [picks, size] = bound > 0 ? draws.run(DrawKind::pick, bound, count) : Draws::Run();
+
+  std::string text(ascii ? count : 0, alphabet[0]);
+  if (ascii) {
+    std::transform(picks, picks + size, text.data(), [&](auto pick) { return alphabet[pick]; });
+  } else {
+    for (std::size_t at = 0; at < count; ++at) text += points[at < size ? picks[at] : 0];
+  }
+  return text;
+}
+
+char32_t draw_character(Draws& draws) {
+  const Draws::Run run = draws.run(DrawKind::character, character_bound, 1);
+  return decode_character(run.size > 0 ? *run.draws : 0);
+}
+
+void discard(Draws& draws) {
+  draws.discarded = true;
+  throw Discarded();
+}
+
+void refuse(const std::string& message) { throw Refused{message}; }
+
+}  // namespace detail
+
+std::string Choices::string(std::size_t max_chars) {
+  std::string text = detail::draw_string(draws_, max_chars);
+  if (shows()) draws_.show(detail::quote(text));
+  return text;
+}
+
+std::string Choices::string(std::size_t max_chars, std::string_view alphabet) {
+  return shown(detail::draw_string(draws_, max_chars, alphabet));
+}
+
+std::vector<std::uint8_t> Choices::bytes(std::size_t max) {
+  using Bytes = std::vector<std::uint8_t>;
+  return spanned<Bytes>(detail::SpanKind::list, detail::label_for<Bytes>(), [&] {
+    Bytes drawn(detail::draw_length(draws_, 0, max));
+    const auto [numbers, size] = draws_.run(detail::DrawKind::number, 0xFF, drawn.size());
+    std::transform(numbers, numbers + size, drawn.begin(),
+                   [](std::uint64_t number) { return static_cast<std::uint8_t>(number); });
+    return drawn;
+  });
+}
+
+}  // namespace assay

@@ -1,0 +1,75 @@
+// Which draw stands for which integer, real or character. Each order puts what reads as simpler
+// first. All of it is a stored format: docs/formats/regressions.md.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "assay/property/draws.hpp"
+
+namespace assay::detail {
+
+/// The draw of the integer that is `position` above the lowest of `range`.
+inline std::uint64_t encode_position(const Range& range, std::uint64_t position) {
+  const std::uint64_t both = std::min(range.below, range.above());
+  const bool up = position > range.below;
+  const std::uint64_t distance = up ? position - range.below : range.below - position;
+  return distance <= both ? 2 * distance - (up ? 1 : 0) : distance + both;
+}
+
+/// How far `value` is above the lowest of `range`; more than its bound when outside it.
+inline std::uint64_t position_of(const Range& range, std::uint64_t value) {
+  return value - range.origin + range.below;
+}
+
+// A real's magnitude is a 53-bit count under an 11-bit scale: whole numbers, then halves, quarters
+// and so on, then what is too large to count in ones, then infinity and NaN.
+inline constexpr unsigned real_count_bits = 53;
+inline constexpr std::uint64_t real_count_mask = (std::uint64_t{1} << real_count_bits) - 1;
+inline constexpr std::uint64_t finest_real_scale = 1074;
+inline constexpr std::uint64_t infinite_real_scale = 2046;
+
+/// The lowest draw for the magnitude of `value`.
+std::uint64_t encode_magnitude(double value);
+double decode_magnitude(std::uint64_t draw);
+/// Whether a real of `range` takes a second draw, for its sign.
+inline bool draws_sign(const RealRange& range) { return range.low < 0 && range.high > 0; }
+
+/// ASCII in the order of its draws. Further draws are their code points, less the surrogates.
+inline constexpr std::array<char, 128> ascii_by_draw = [] {
+  using namespace std::string_view_literals;
+  constexpr auto named =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 "
+      "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\n\t\r"sv;
+  std::array<char, 128> order = {};
+  auto* next = std::copy(named.begin(), named.end(), order.data());
+  for (int code = 0; code < 128; ++code) {
+    const auto unit = static_cast<char>(code);
+    if (named.find(unit) == std::string_view::npos) *next++ = unit;
+  }
+  return order;
+}();
+
+inline constexpr std::uint32_t surrogate_count = 0x800;
+inline constexpr std::uint64_t character_bound = 0x10FFFF - surrogate_count;
+
+constexpr std::uint32_t encode_character(char32_t point) {
+  if (point >= 0x80) return point < 0xD800 ? point : point - surrogate_count;
+  return static_cast<std::uint32_t>(
+      std::find(ascii_by_draw.begin(), ascii_by_draw.end(), static_cast<char>(point)) -
+      ascii_by_draw.begin());
+}
+
+/// The bytes of a code point in UTF-8.
+inline unsigned utf8_width(char32_t point) {
+  return point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
+}
+
+inline char32_t decode_character(std::uint64_t draw) {
+  if (draw < 0x80) return static_cast<char32_t>(ascii_by_draw[draw]);
+  return static_cast<char32_t>(draw < 0xD800 ? draw : draw + surrogate_count);
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,227 @@
+#include "inventor.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "codes.hpp"
+
+namespace assay::detail {
+namespace {
+
+constexpr std::uint64_t edge_sizes = 4;
+/// An edge ends after this many draws, so that a loop that waits for another value ends too.
+constexpr std::size_t edge_draws = 2'048;
+constexpr std::size_t draws_between_checks = 64;
+constexpr std::uint64_t longest_list = 20'000;
+constexpr std::uint32_t max_recursion = 1'000;
+
+}  // namespace
+
+void Inventor::start(std::uint64_t seed, std::uint64_t size) {
+  tape_.size = 0;
+  // A property that assumes long inputs would otherwise discard at one size for ever.
+  discards_in_a_row_ = discarded ? discards_in_a_row_ + 1 : 0;
+  taste_.start(seed, size + discards_in_a_row_);
+  edge_ = size < edge_sizes ? static_cast<Edge>(seed % 4) : Edge::none;
+  plain_until_ = edge_ == Edge::none && watcher_ == nullptr ? draws_between_checks : 0;
+  overdrawn_ = false;
+  deepest_stack_ = ~std::uintptr_t{0};
+  stack_records_ = 0;
+  open_ = 0;
+  closed_count_ = 0;
+  recursion_ = {};
+  echo_ = {};
+  discarded = false;
+}
+
+std::uint64_t Inventor::record(std::uint64_t draw) {
+  if (tape_.full()) return 0;
+  keep(draw);
+  if (watcher_ != nullptr) watcher_->record_draw(draw);
+  return draw;
+}
+
+// A generator that calls itself directly opens no span, and would overflow the stack long before it
+// filled the tape. Only recursion keeps drawing from ever deeper in the stack.
+void Inventor::watch_stack() {
+  const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  if (recursion_.root != 0 || here + 256 > deepest_stack_) return;
+  deepest_stack_ = here;
+  if (++stack_records_ > 12) overdrawn_ = true;
+}
+
+bool Inventor::is_overruled(std::uint64_t bound, std::uint64_t& decided) {
+  decided = 0;
+  if (plain_until_ > 0 || tape_.size % draws_between_checks == 0) watch_stack();
+  plain_until_ = 0;
+  if (overdrawn_ || recursion_.runaway || tape_.full()) return true;
+  if (echo_.next < echo_.end) {
+    decided = std::min(tape_.draws[echo_.next], bound);
+    return echo_.next++ != echo_.changed;
+  }
+  if (tape_.size >= edge_draws) edge_ = Edge::none;
+  if (edge_ == Edge::none && watcher_ == nullptr) {
+    plain_until_ = std::min(tape_.size + draws_between_checks, Tape::capacity);
+  }
+  return false;
+}
+
+template <class Fresh, class AtEdge>
+std::uint64_t Inventor::draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge) {
+  if (is_plain()) [[likely]]
+    return keep(fresh());
+  std::uint64_t decided = 0;
+  if (is_overruled(bound, decided)) return record(decided);
+  return record(edge_ == Edge::none ? fresh() : at_edge());
+}
+
+std::uint64_t Inventor::number(const Range& range) {
+  const auto fresh = [&] { return encode_position(range, taste_.position(range)); };
+  return draw(range.bound, fresh, [&] {
+    if (edge_ == Edge::zero) return range.origin == 0 ? 0 : fresh();
+    return encode_position(range, edge_ == Edge::low ? 0 : range.bound);
+  });
+}
+
+bool Inventor::must_end_recursion() const {
+  return recursion_.spans > 8 * taste_.size() || spans_[open_].level > recursion_.levels;
+}
+
+std::uint64_t Inventor::choice(DrawKind kind, std::uint64_t bound) {
+  const auto fresh = [&]() -> std::uint64_t {
+    if (kind != DrawKind::alternative || recursion_.root == 0) return taste_.choice(kind, bound);
+    if (in_recursive_span() && must_end_recursion()) return 0;
+    if (!recursion_.bushy) return taste_.choice(kind, bound);
+    const std::uint64_t roll = taste_.dice().word();
+    return roll % 4 == 0 ? 0 : 1 + scale_to(roll, bound - 1);
+  };
+  return draw(bound, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
+}
+
+std::uint64_t Inventor::fresh_length(std::uint64_t room, bool named) {
+  const std::uint64_t size = taste_.size();
+  if (in_recursive_span()) {
+    return must_end_recursion() ? 0 : taste_.dice().up_to(std::min<std::uint64_t>(room, 3));
+  }
+  const std::uint32_t copies = spans_[open_].copies;
+  std::uint64_t most = size;
+  if (copies > 50) {
+    most = std::max(50 * size / copies, std::min<std::uint64_t>(size, 2));
+  } else if (named && room > size && copies == 1 && size >= 32 && taste_.dice().one_in(8)) {
+    // Whoever names a high limit wants it approached now and then.
+    most = std::max(size, std::min(room, longest_list) * size / Taste::max_size);
+  }
+  return taste_.length(std::min(most, room));
+}
+
+std::uint64_t Inventor::length(std::uint64_t least, std::uint64_t room, bool named) {
+  const auto fresh = [&] { return fresh_length(room, named); };
+  const std::uint64_t more =
+      room == 0 ? 0 : draw(room, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
+  std::uint32_t& copies = spans_[open_].copies;
+  copies = static_cast<std::uint32_t>(std::min(copies * (least + more), Tape::capacity));
+  return more;
+}
+
+RealDraws Inventor::real(const RealRange& range) {
+  double value = 0;
+  const auto magnitude_of = [&](double chosen) { return encode_magnitude(value = chosen); };
+  const auto fresh = [&] { return magnitude_of(taste_.real(range)); };
+  const std::uint64_t magnitude = draw(~std::uint64_t{0}, fresh, [&] {
+    if (edge_ == Edge::zero) return range.low <= 0 && range.high >= 0 ? 0 : fresh();
+    return magnitude_of(edge_ == Edge::low ? range.low : range.high);
+  });
+  if (!draws_sign(range)) return {magnitude, false};
+  const auto sign = [&]() -> std::uint64_t {
+    return std::signbit(value) && !std::isnan(value) ? 1 : 0;
+  };
+  return {magnitude, draw(1, sign, sign) != 0};
+}
+
+Draws::Run Inventor::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
+  const std::span draws(tape_.draws.data() + tape_.size,
+                        std::min(count, Tape::capacity - tape_.size));
+  taste_.fill(kind, bound, draws);
+  if (plain_until_ > 0) [[likely]] {
+    tape_.size += draws.size();
+  } else if (echo_.next < echo_.end && watcher_ == nullptr && !overdrawn_ && !recursion_.runaway) {
+    for (std::uint64_t& fresh : draws) {
+      if (echo_.next >= echo_.end) break;
+      if (echo_.next != echo_.changed) fresh = std::min(tape_.draws[echo_.next], bound);
+      ++echo_.next;
+    }
+    tape_.size += draws.size();
+  } else {
+    for (const std::uint64_t fresh : draws) {
+      const auto same = [=] { return fresh; };
+      draw(bound, same, same);
+    }
+  }
+  return {draws.data(), draws.size()};
+}
+
+void Inventor::recurse(std::size_t earlier, std::uint32_t level) {
+  if (level > max_recursion) {
+    refuse(
+        "a generator is 1000 levels deep in itself. Its simplest draws must end the recursion: put "
+        "the alternative that does not recurse first.");
+  }
+  const std::uint64_t size = taste_.size();
+  if (recursion_.root == 0) {
+    const std::uint64_t roll = taste_.dice().word();
+    recursion_ = {.root = earlier,
+                  .levels = 2 + scale_to(roll, roll % 8 == 0 ? size : 1 + size / 10),
+                  .bushy = (roll & 24U) != 0};
+  }
+  // Recursion that turns on a boolean or an integer heeds no budget.
+  if (++recursion_.spans > 1024 + 64 * size || level > 32 + 2 * size) {
+    recursion_.runaway = true;
+    plain_until_ = 0;
+  }
+}
+
+void Inventor::start_echo(Label label) {
+  Dice& dice = taste_.dice();
+  const std::size_t kept = std::min(closed_count_, closed_.size());
+  const std::size_t first = dice.up_to(kept - 1);
+  for (std::size_t step = 0; step < kept; ++step) {
+    const Span& earlier = closed_[(first + step) % kept];
+    if (earlier.label != label) continue;
+    // Often none changes. The first is a list's length, so a change there gives a prefix.
+    const std::size_t changed =
+        earlier.begin +
+        (dice.one_in(4) ? 0 : dice.up_to(std::uint64_t{3} * (earlier.end - earlier.begin)));
+    echo_ = {open_, earlier.begin, earlier.end, changed};
+    plain_until_ = 0;
+    return;
+  }
+}
+
+void Inventor::open(SpanKind kind, Label label) {
+  label += static_cast<Label>(kind) << 56U;
+  std::size_t earlier = open_;
+  while (earlier > 0 && spans_[earlier].label != label) --earlier;
+  const std::uint32_t level = earlier > 0 ? spans_[earlier].level + 1 : 1;
+  if (earlier > 0) recurse(earlier, level);
+
+  if (++open_ == spans_.size()) spans_.resize(2 * open_);
+  spans_[open_] = {label, static_cast<std::uint32_t>(tape_.size), 0, level,
+                   spans_[open_ - 1].copies};
+  if (recursion_.root == 0 && closed_count_ > 0 && echo_.root == 0 &&
+      taste_.dice().one_in(spans_[open_].copies > 1 ? 16 : 6)) {
+    start_echo(label);
+  }
+}
+
+void Inventor::close() {
+  if (open_ == recursion_.root) recursion_ = {};
+  if (open_ == echo_.root) echo_ = {};
+  if (recursion_.root == 0) {
+    Span& closed = closed_[closed_count_++ % closed_.size()];
+    closed = spans_[open_];
+    closed.end = static_cast<std::uint32_t>(tape_.size);
+  }
+  --open_;
+}
+
+}  // namespace assay::detail

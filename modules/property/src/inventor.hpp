@@ -1,0 +1,99 @@
+// Makes the draws of a new case from a seed and a size. Taste picks each value; this bounds the
+// whole: lists shorten as they nest, recursion has a budget, and a case that draws too much gets
+// zeros. It also gives the first cases their edges, and now and then repeats an earlier value
+// whole.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "assay/property/draws.hpp"
+#include "assay/property/runner.hpp"
+#include "tape.hpp"
+#include "taste.hpp"
+
+namespace assay::detail {
+
+class Inventor final : public Draws {
+ public:
+  /// `watcher` may be null.
+  Inventor(Tape& tape, PropertyRunner* watcher) : tape_(tape), watcher_(watcher) {}
+
+  /// Empties the tape, and starts a case.
+  void start(std::uint64_t seed, std::uint64_t size);
+  /// Puts a draw that was made elsewhere on the tape, and returns it; 0 when the tape is full.
+  std::uint64_t record(std::uint64_t draw);
+
+  std::uint64_t number(const Range& range) override;
+  std::uint64_t choice(DrawKind kind, std::uint64_t bound) override;
+  std::uint64_t length(std::uint64_t least, std::uint64_t room, bool named) override;
+  RealDraws real(const RealRange& range) override;
+  Run run(DrawKind kind, std::uint64_t bound, std::size_t count) override;
+  void open(SpanKind kind, Label label) override;
+  void close() override;
+  void show(std::string_view /*text*/) override {}
+
+ private:
+  enum class Edge { low, high, zero, none };
+
+  struct Span {
+    Label label;  ///< With its kind mixed in.
+    std::uint32_t begin;
+    std::uint32_t end;
+    std::uint32_t level;   ///< How many open spans have this label, itself included.
+    std::uint32_t copies;  ///< The product of the lengths of the lists around what it holds.
+  };
+
+  /// The budget of the outermost recursive value that is being drawn.
+  struct Recursion {
+    std::size_t root = 0;  ///< How many spans are open down to its own; 0 when there is none.
+    std::uint64_t spans = 0;
+    std::uint64_t levels = 0;
+    bool bushy = false;
+    bool runaway = false;
+  };
+
+  /// Where the draws that are being repeated lie on the tape.
+  struct Echo {
+    std::size_t root = 0;  ///< As in Recursion.
+    std::size_t next = 0;
+    std::size_t end = 0;
+    std::size_t changed = 0;  ///< The one that is drawn afresh, if any is.
+  };
+
+  bool is_plain() const { return tape_.size < plain_until_; }
+  std::uint64_t keep(std::uint64_t draw) { return tape_.draws[tape_.size++] = draw; }
+  /// Records one draw: by `at_edge` in an edge case, and by `fresh` unless something overrules it.
+  template <class Fresh, class AtEdge>
+  std::uint64_t draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge);
+  /// Takes stock. Returns whether zeros or an echo decide the next draw, which is then `decided`.
+  bool is_overruled(std::uint64_t bound, std::uint64_t& decided);
+  void watch_stack();
+  void recurse(std::size_t earlier, std::uint32_t level);
+  void start_echo(Label label);
+  bool in_recursive_span() const { return spans_[open_].level > 1; }
+  bool must_end_recursion() const;
+  std::uint64_t fresh_length(std::uint64_t room, bool named);
+
+  Tape& tape_;
+  PropertyRunner* watcher_;
+  Taste taste_;
+  Edge edge_ = Edge::none;
+  std::uint64_t discards_in_a_row_ = 0;
+  /// Up to this many draws, nothing but taste decides.
+  std::size_t plain_until_ = 0;
+  bool overdrawn_ = false;
+  std::uintptr_t deepest_stack_ = 0;
+  int stack_records_ = 0;
+
+  /// The open spans are 1 to `open_`; 0 stands for the case.
+  std::vector<Span> spans_ = std::vector<Span>(32, {0, 0, 0, 1, 1});
+  std::size_t open_ = 0;
+  std::array<Span, 8> closed_ = {};
+  std::size_t closed_count_ = 0;
+  Recursion recursion_;
+  Echo echo_;
+};
+
+}  // namespace assay::detail

@@ -1,0 +1,195 @@
+#include "outline.hpp"
+
+#include <algorithm>
+
+#include "codes.hpp"
+
+namespace assay::detail {
+
+Outline::Outline(Trace trace) : tokens(std::move(trace)) {
+  spans.push_back({{0, tokens.size()}, 0, SpanKind::value, {}});
+  std::vector<std::size_t> open = {0};
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    Token& token = tokens[at];
+    if (token.is_draw()) {
+      draws.push_back(at);
+      values.push_back(token.value);
+      spans[open.back()].children.push_back({at, at + 1});
+    } else if (token.role == Token::Role::open) {
+      if (token.span == SpanKind::item) token.value = spans[open.back()].label;
+      open.push_back(spans.size());
+      spans.push_back(
+          {{at, at}, token.value + (static_cast<Label>(token.span) << 56U), token.span, {}});
+    } else {
+      Span& span = spans[open.back()];
+      span.end = at + 1;
+      open.pop_back();
+      spans[open.back()].children.push_back({span.begin, span.end});
+    }
+  }
+  for (const Span& span : spans) {
+    span.kind == SpanKind::list ? find_list(span) : find_loops(span);
+  }
+}
+
+void Outline::find_list(const Span& span) {
+  List list{.label = span.label, .end = span.end - 1};
+  for (const Part& child : span.children) {
+    if (tokens[child.begin].is_draw()) {
+      list.count = child.begin;
+    } else {
+      list.items.push_back(child);
+    }
+  }
+  if (!list.count) list.count = earlier_count(span.begin, list.items.size());
+  lists.push_back(std::move(list));
+}
+
+std::optional<std::size_t> Outline::earlier_count(std::size_t before, std::size_t count) const {
+  auto at = std::lower_bound(draws.begin(), draws.end(), before);
+  for (int looked = 0; looked < 8 && at != draws.begin(); ++looked) {
+    const Token& token = tokens[*--at];
+    if (token.kind == DrawKind::number && number_of(token) == count) return *at;
+  }
+  return std::nullopt;
+}
+
+// A generator's own loop opens no span. It shows as a count, and then that many runs that are
+// alike.
+void Outline::find_loops(const Span& span) {
+  const std::vector<Part>& parts = span.children;
+  for (std::size_t head = 0; head + 1 < parts.size(); ++head) {
+    const Token& token = tokens[parts[head].begin];
+    if (!token.is_draw() || token.kind != DrawKind::number || token.value == 0) continue;
+    const std::uint64_t count = number_of(token);
+    for (std::size_t period = 1; period <= 4 && count > 0; ++period) {
+      if (count > (parts.size() - head - 1) / period ||
+          alike(parts[head].begin, parts[head + period].begin))
+        break;
+      const std::size_t last = head + count * period;
+      std::size_t at = head + 1 + period;
+      while (at <= last && alike(parts[at].begin, parts[at - period].begin)) ++at;
+      if (at <= last) continue;
+
+      List list{.label = token.range.bound, .count = parts[head].begin, .end = parts[last].end};
+      for (at = head + 1; at <= last; at += period) {
+        list.items.push_back({parts[at].begin, parts[at + period - 1].end});
+      }
+      lists.push_back(std::move(list));
+      if (count > 1) break;
+    }
+  }
+}
+
+bool Outline::alike(std::size_t first, std::size_t second) const {
+  const Token& one = tokens[first];
+  const Token& other = tokens[second];
+  if (one.role != other.role) return false;
+  if (!one.is_draw()) return one.value == other.value && one.span == other.span;
+  return one.kind == other.kind && one.range.bound == other.range.bound &&
+         one.range.origin == other.range.origin;
+}
+
+bool Outline::equal(const Part& first, const Part& second) const {
+  const auto same = [](const Token& one, const Token& other) { return one.value == other.value; };
+  return std::equal(tokens.data() + first.begin, tokens.data() + first.end,
+                    tokens.data() + second.begin, tokens.data() + second.end, same);
+}
+
+bool Outline::is_zero(const Part& part) const {
+  return std::none_of(tokens.data() + part.begin, tokens.data() + part.end,
+                      [](const Token& token) { return token.is_draw() && token.value != 0; });
+}
+
+std::vector<std::size_t> Outline::draws_of(const Part& part) const {
+  return {std::lower_bound(draws.begin(), draws.end(), part.begin),
+          std::lower_bound(draws.begin(), draws.end(), part.end)};
+}
+
+std::vector<std::uint64_t> Outline::values_of(const Part& part) const {
+  std::vector<std::uint64_t> found;
+  for (const std::size_t at : draws_of(part)) found.push_back(tokens[at].value);
+  return found;
+}
+
+const Outline::Span& Outline::span_around(std::size_t at) const {
+  auto span = std::partition_point(spans.begin(), spans.end(),
+                                   [&](const Span& each) { return each.begin <= at; });
+  while (!(--span)->holds(at)) {
+  }
+  return *span;
+}
+
+std::size_t Outline::spare(const List& list) const {
+  if (!list.count) return 0;
+  const std::uint64_t least = tokens[*list.count].range.origin;
+  return least < list.items.size() ? list.items.size() - least : 0;
+}
+
+std::pair<std::size_t, std::vector<std::uint64_t>> complexity(std::span<const Token> tokens) {
+  std::pair<std::size_t, std::vector<std::uint64_t>> found;
+  for (const Token& token : tokens) {
+    if (!token.is_draw()) continue;
+    found.first += is_wide_character(token) ? 1 + utf8_width(decode_character(token.value)) : 1;
+    found.second.push_back(token.value);
+  }
+  return found;
+}
+
+Edit& Edit::set(std::size_t at, std::uint64_t draw) {
+  possible_ = possible_ && draw <= tokens_[at].range.bound;
+  tokens_[at].value = draw;
+  return *this;
+}
+
+Edit& Edit::set_number(std::size_t at, std::uint64_t number) {
+  const Range& range = tokens_[at].range;
+  const std::uint64_t position = position_of(range, number);
+  possible_ = possible_ && position <= range.bound;
+  return set(at, encode_position(range, position));
+}
+
+Edit& Edit::add(std::size_t at, std::uint64_t amount) {
+  return set_number(at, number_of(tokens_[at]) + amount);
+}
+
+Edit& Edit::zero(const Part& part) {
+  for (std::size_t at = part.begin; at < part.end; ++at) {
+    if (tokens_[at].is_draw()) tokens_[at].value = 0;
+  }
+  return *this;
+}
+
+Edit& Edit::remove(const Part& part) {
+  for (std::size_t at = part.begin; at < part.end; ++at) tokens_[at].role = Token::Role::removed;
+  return *this;
+}
+
+Edit& Edit::remove_items(const Outline::List& list, std::size_t first, std::size_t count) {
+  if (list.count) add(*list.count, 0 - count);
+  return remove({list.items[first].begin, list.items[first + count - 1].end});
+}
+
+Edit& Edit::swap(const Part& first, const Part& second) {
+  Token* const all = tokens_.data();
+  std::reverse(all + first.begin, all + first.end);
+  std::reverse(all + first.end, all + second.begin);
+  std::reverse(all + second.begin, all + second.end);
+  std::reverse(all + first.begin, all + second.end);
+  return *this;
+}
+
+Edit& Edit::replace(const Part& part, const Trace& tokens) {
+  remove(part);
+  tokens_.insert(tokens_.begin() + static_cast<std::ptrdiff_t>(part.end), tokens.begin(),
+                 tokens.end());
+  return *this;
+}
+
+std::optional<Trace> Edit::script() && {
+  if (!possible_) return std::nullopt;
+  std::erase_if(tokens_, [](const Token& token) { return token.role == Token::Role::removed; });
+  return std::move(tokens_);
+}
+
+}  // namespace assay::detail

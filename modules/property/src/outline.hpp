@@ -1,0 +1,104 @@
+// The structure of a trace, found once for the passes that edit it: which draws belong to which
+// value, and which values are the items of a list. All numbers here are places in `tokens`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "trace.hpp"
+
+namespace assay::detail {
+
+/// Tokens that can be moved or removed together: they close every span that they open.
+struct Part {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  std::size_t size() const { return end - begin; }
+  bool holds(std::size_t at) const { return at >= begin && at < end; }
+};
+
+struct Outline {
+  struct Span : Part {
+    Label label = 0;  ///< With its kind mixed in.
+    SpanKind kind = SpanKind::value;
+    std::vector<Part> children;  ///< Its own draws, and the spans directly inside it.
+  };
+
+  struct List {
+    Label label = 0;
+    /// The draw that says how many items there are: its own, or one that the generator made first.
+    std::optional<std::size_t> count;
+    std::vector<Part> items;
+    std::size_t end = 0;  ///< Where a further item would go.
+  };
+
+  explicit Outline(Trace trace);
+
+  /// Whether one generator could have made both: a draw of one range, or a span of one label.
+  bool alike(std::size_t first, std::size_t second) const;
+  bool equal(const Part& first, const Part& second) const;
+  std::span<const Token> tokens_of(const Part& part) const {
+    return {tokens.data() + part.begin, part.size()};
+  }
+  bool is_zero(const Part& part) const;
+  std::vector<std::size_t> draws_of(const Part& part) const;
+  std::vector<std::uint64_t> values_of(const Part& part) const;
+  /// The innermost span around a token.
+  const Span& span_around(std::size_t at) const;
+  /// How many items the list could lose.
+  std::size_t spare(const List& list) const;
+
+  Trace tokens;
+  std::vector<std::size_t> draws;
+  std::vector<std::uint64_t> values;  ///< Of `draws`.
+  std::vector<Span> spans;            ///< Outermost first. The first is the whole case.
+  std::vector<List> lists;
+
+ private:
+  void find_list(const Span& span);
+  void find_loops(const Span& span);
+  std::optional<std::size_t> earlier_count(std::size_t before, std::size_t count) const;
+};
+
+/// Lower for fewer draws, then for smaller ones from the left. A character beyond ASCII counts as
+/// one more draw than it has bytes, so that it stays only where plain letters will not do.
+std::pair<std::size_t, std::vector<std::uint64_t>> complexity(std::span<const Token> tokens);
+
+/// A script that is made from an outline. Places keep their meaning until `swap` or `replace`.
+class Edit {
+ public:
+  explicit Edit(const Outline& from) : tokens_(from.tokens) {}
+
+  Edit& set(std::size_t at, std::uint64_t draw);
+  /// Sets an integer, modulo 2^64. One outside its range makes the edit impossible.
+  Edit& set_number(std::size_t at, std::uint64_t number);
+  Edit& add(std::size_t at, std::uint64_t amount);
+  Edit& zero(const Part& part);
+  Edit& remove(const Part& part);
+  /// Removes `count` items from `first` on, and lowers the list's count.
+  Edit& remove_items(const Outline::List& list, std::size_t first, std::size_t count);
+  /// Exchanges two parts, of which `first` is the earlier. Either may be empty.
+  Edit& swap(const Part& first, const Part& second);
+  Edit& replace(const Part& part, const Trace& tokens);
+
+  /// Nothing when the edit is impossible.
+  std::optional<Trace> script() &&;
+
+ private:
+  Trace tokens_;
+  bool possible_ = true;
+};
+
+inline bool is_wide_character(const Token& token) {
+  return token.is_draw() && token.kind == DrawKind::character && token.value >= 0x80;
+}
+
+/// The integer that a token stands for, modulo 2^64.
+inline std::uint64_t number_of(const Token& token) { return token.range.decode(token.value); }
+
+}  // namespace assay::detail

@@ -1,0 +1,72 @@
+#include "plan.hpp"
+
+#include <limits>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/snapshot/naming.hpp"
+#include "assay/system/environment.hpp"
+#include "assay/system/files.hpp"
+#include "assay/trial/context.hpp"
+#include "assay/trial/isolation.hpp"
+#include "assay/trial/reporting.hpp"
+#include "assay/trial/scope.hpp"
+#include "assay/trial/trial.hpp"
+
+namespace assay::detail {
+namespace {
+
+constexpr std::int64_t most_cases = std::numeric_limits<std::int64_t>::max() / 10;
+
+std::int64_t option_or(const Count& option, std::string_view name, std::int64_t otherwise) {
+  if (!option.given) return otherwise;
+  if (option.value < 0) throw error("{} is {}, and cannot be negative", name, option.value);
+  return option.value;
+}
+
+std::int64_t case_count(const Property& property, const Suite* suite) {
+  std::int64_t count = suite != nullptr && suite->cases > 0 ? suite->cases : Plan().cases;
+  if (const auto text = os::get_variable("ASSAY_CASES"); text && !text->empty()) {
+    const std::uint64_t given = parse_unsigned(*text).value_or(0);
+    if (given == 0 || given > most_cases) {
+      throw error("ASSAY_CASES is \"{}\". Set it to a number of cases, 1 or more, or unset it.",
+                  *text);
+    }
+    count = static_cast<std::int64_t>(given);
+  }
+  count = option_or(property.cases, ".cases", cases_of_trial().value_or(count));
+  if (count <= 0 && property.examples == 0) {
+    throw error("a property with {} cases and no examples checks nothing. Give it 1 or more.",
+                count);
+  }
+  return std::min(count, most_cases);
+}
+
+}  // namespace
+
+Plan make_plan(const Property& property) {
+  const Suite* const suite = current_suite();
+  const Scope* const scope = Scope::current();
+  if (scope == nullptr) throw Error("a property must run in a test, or under assay::run");
+
+  Plan plan;
+  plan.cases = case_count(property, suite);
+  plan.discards = option_or(property.discards, ".discards", 10 * plan.cases);
+  plan.shrinks = option_or(property.shrinks, ".shrinks", plan.shrinks);
+  plan.case_timeout =
+      scaled(std::chrono::milliseconds(option_or(property.case_timeout, ".case_timeout", 0)));
+  plan.run_seed = seed();
+  plan.first_seed = stable_hash(fmt::format("{} {}", plan.run_seed, scope->name()));
+  if (suite == nullptr) return plan;
+
+  plan.package = suite->package_dir;
+  plan.folder = fmt::format("{}/{}", suite->regression_dir, suite->module);
+  plan.slug = slug_of(*scope);
+  for (const std::string& path : regression_paths(plan.folder, plan.slug)) {
+    plan.saved.push_back(
+        {package_relative(path, plan.package), parse_regression(os::read_file(path), path)});
+  }
+  return plan;
+}
+
+}  // namespace assay::detail

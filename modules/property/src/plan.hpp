@@ -1,0 +1,36 @@
+// What one run of a property will do, settled from its options, the environment and its suite.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "assay/property/check.hpp"
+#include "assay/property/regression.hpp"
+
+namespace assay::detail {
+
+struct SavedCase {
+  std::string path;  ///< As reports show it.
+  Regression regression;
+};
+
+struct Plan {
+  std::int64_t cases = 100;
+  std::int64_t discards = 0;
+  std::int64_t shrinks = 10'000;
+  std::chrono::milliseconds case_timeout = {};  ///< Scaled. Zero means none.
+  std::uint64_t run_seed = 0;
+  std::uint64_t first_seed = 0;
+
+  std::string package;
+  std::string folder;  ///< Of the module's regressions; empty when no CMake function declared it.
+  std::string slug;
+  std::vector<SavedCase> saved;
+};
+
+/// Throws Error for an option or variable that makes no sense, and MalformedRegression.
+Plan make_plan(const Property& property);
+
+}  // namespace assay::detail

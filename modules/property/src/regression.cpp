@@ -1,0 +1,113 @@
+#include "assay/property/regression.hpp"
+
+#include <algorithm>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/snapshot/naming.hpp"
+#include "assay/snapshot/print.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
+#include "tape.hpp"
+
+namespace assay::detail {
+namespace {
+
+constexpr std::string_view format_prefix = "# assay regression, format ";
+constexpr std::string_view format_version = "1";
+constexpr std::string_view input_prefix = "# input:";
+
+}  // namespace
+
+MalformedRegression::MalformedRegression(const std::string& path, int line,
+                                         const std::string& problem)
+    : Error(fmt::format("{}:{}: {}", path, line, problem)), file(path), line_number(line) {}
+
+std::vector<std::string> input_lines(const std::vector<std::string>& values) {
+  std::vector<std::string> kept;
+  for (const std::string& value : values) {
+    kept.emplace_back(trim(replace_all(replace_all(value, "\n", "\\n"), "\r", "\\r")));
+  }
+  return kept;
+}
+
+std::string format_regression(const Regression& regression) {
+  std::string text = fmt::format("{}{}\n", format_prefix, format_version);
+  for (const std::string& value : regression.input)
+    text += fmt::format("{} {}\n", input_prefix, value);
+  for (const std::uint64_t draw : regression.draws) text += fmt::format("{}\n", draw);
+  return text;
+}
+
+Regression parse_regression(std::string_view text, const std::string& path) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  Regression regression;
+  int number = 0;
+  const auto malformed = [&](const std::string& problem) {
+    return MalformedRegression(path, number, problem);
+  };
+  for (const std::string_view whole : lines(text)) {
+    ++number;
+    const std::string_view line = trim(whole);
+    if (line.starts_with(format_prefix) && line.substr(format_prefix.size()) != format_version) {
+      throw malformed(fmt::format(
+          "this regression has format {}, and this Assay reads format {}. Use a newer Assay.",
+          line.substr(format_prefix.size()), format_version));
+    }
+    if (line.starts_with(input_prefix))
+      regression.input.emplace_back(trim(line.substr(input_prefix.size())));
+    if (line.empty() || line.starts_with('#')) continue;
+
+    const auto draw = parse_unsigned(line);
+    if (!draw && line.find('\0') != std::string_view::npos) {
+      throw malformed("this regression has zero bytes, as UTF-16 does. Save it as UTF-8.");
+    }
+    if (!draw) {
+      throw malformed(
+          fmt::format("a regression has one number from 0 to 2^64 - 1 on each line, not {}. Mend "
+                      "the file, or delete it.",
+                      quote(line.substr(0, 40))));
+    }
+    if (regression.draws.size() == Tape::capacity) {
+      throw malformed(
+          fmt::format("a regression has at most {} numbers. Delete the file.", Tape::capacity));
+    }
+    regression.draws.push_back(*draw);
+  }
+  return regression;
+}
+
+std::vector<std::string> regression_paths(const std::string& folder, const std::string& slug) {
+  std::vector<std::string> paths;
+  for (const std::string& name : os::list_folder(folder)) {
+    // What an editor or a merge left beside one, such as "x@1f~" or "x@1f.orig", is none.
+    const bool beside =
+        name.starts_with(slug + "@") && name.find_first_of(".~", slug.size()) == std::string::npos;
+    if (name == slug || beside) paths.push_back(fmt::format("{}/{}", folder, name));
+  }
+  return paths;
+}
+
+std::string place_for(const Regression& regression, const std::string& folder,
+                      const std::string& slug) {
+  const std::string text = format_regression(regression);
+  const std::string first = fmt::format("{}/{}", folder, slug);
+  std::string path = first;
+  for (std::string hashed = text;; hashed += '\n') {
+    const auto present = os::read_file_if_present(path);
+    if (!present || *present == text) return path;
+    path = fmt::format("{}@{}", first, hash_text(hashed).substr(8));
+  }
+}
+
+std::string save_regression(const Regression& regression, const std::string& folder,
+                            const std::string& slug) {
+  os::make_folders(folder);
+  // Two runs of one test may each have found a failure.
+  const os::FileLock lock(folder);
+  std::string path = place_for(regression, folder, slug);
+  os::write_atomically(path, format_regression(regression));
+  return path;
+}
+
+}  // namespace assay::detail

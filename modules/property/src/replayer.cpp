@@ -1,0 +1,125 @@
+#include "replayer.hpp"
+
+#include <algorithm>
+
+#include "assay/base/own_work.hpp"
+#include "assay/base/text.hpp"
+#include "codes.hpp"
+
+namespace assay::detail {
+namespace {
+
+constexpr std::uint64_t afresh_seed = 0;
+constexpr std::uint64_t afresh_size = 10;
+
+}  // namespace
+
+Replayer::Replayer(const Trace& script, Ending ending, Tape& tape, ReplayLog& log,
+                   PropertyRunner* watcher)
+    : script_(script), ending_(ending), tape_(tape), log_(log), inventor_(tape, watcher) {
+  marks_items = true;
+  inventor_.start(afresh_seed, afresh_size);
+  open_.reserve(64);
+  log.size = 0;
+  log.text_size = 0;
+}
+
+bool Replayer::at_wall() const {
+  return next_ >= script_.size() ||
+         (script_[next_].role == Token::Role::close && script_depth_ == floor_);
+}
+
+void Replayer::advance() {
+  const Token::Role role = script_[next_++].role;
+  if (role == Token::Role::open) ++script_depth_;
+  if (role == Token::Role::close) --script_depth_;
+}
+
+std::uint64_t Replayer::scripted(std::uint64_t bound) {
+  while (!at_wall() && !script_[next_].is_draw()) advance();
+  if (!at_wall()) return inventor_.record(std::min(script_[next_++].value, bound));
+  if (ending_ == Ending::zeros && tape_.size > script_.size() + 256) discard(*this);
+  return inventor_.record(0);
+}
+
+void Replayer::log(const Token& token) {
+  if (log_.size == ReplayLog::capacity) return;
+  log_.tokens[log_.size] = token;
+  ++log_.size;
+}
+
+std::uint64_t Replayer::logged(DrawKind kind, const Range& range, std::uint64_t draw) {
+  log({.value = draw, .range = range, .role = Token::Role::draw, .kind = kind});
+  return draw;
+}
+
+std::uint64_t Replayer::number(const Range& range) {
+  return logged(DrawKind::number, range,
+                draws_afresh() ? inventor_.number(range) : scripted(range.bound));
+}
+
+std::uint64_t Replayer::choice(DrawKind kind, std::uint64_t bound) {
+  return logged(kind, {bound}, draws_afresh() ? inventor_.choice(kind, bound) : scripted(bound));
+}
+
+std::uint64_t Replayer::length(std::uint64_t least, std::uint64_t room, bool named) {
+  if (room == 0) return 0;
+  return logged(DrawKind::length, {room, 0, least},
+                draws_afresh() ? inventor_.length(least, room, named) : scripted(room));
+}
+
+RealDraws Replayer::real(const RealRange& range) {
+  constexpr Range magnitudes = {~std::uint64_t{0}};
+  const bool afresh = draws_afresh();
+  RealDraws drawn = afresh ? inventor_.real(range) : RealDraws{scripted(magnitudes.bound)};
+  logged(DrawKind::real, magnitudes, drawn.magnitude);
+  if (draws_sign(range)) {
+    drawn.negative =
+        logged(DrawKind::sign, {1}, afresh ? std::uint64_t{drawn.negative} : scripted(1)) != 0;
+  }
+  return drawn;
+}
+
+Draws::Run Replayer::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
+  const std::size_t first = tape_.size;
+  for (; count > 0 && !tape_.full(); --count) {
+    const OpenItem item(*this);
+    logged(kind, {bound}, draws_afresh() ? *inventor_.run(kind, bound, 1).draws : scripted(bound));
+  }
+  return {tape_.draws.data() + first, tape_.size - first};
+}
+
+void Replayer::open(SpanKind kind, Label label) {
+  const OwnWork own;
+  if (kind != SpanKind::item) inventor_.open(kind, label);
+  while (!at_wall() && script_[next_].role == Token::Role::close) advance();
+  const bool in_step = !at_wall() && script_[next_].role == Token::Role::open;
+  open_.push_back({kind, floor_, in_step});
+  if (in_step) {
+    advance();
+    floor_ = script_depth_;
+  }
+  log({.value = label, .role = Token::Role::open, .span = kind});
+}
+
+void Replayer::close() {
+  const Open span = open_.back();
+  open_.pop_back();
+  if (span.kind != SpanKind::item) inventor_.close();
+  if (span.in_step) {
+    while (!at_wall()) advance();
+    if (next_ < script_.size()) advance();
+    floor_ = span.outer_floor;
+  }
+  log({.role = Token::Role::close});
+}
+
+void Replayer::show(std::string_view text) {
+  const OwnWork own;
+  const std::string whole = replace_all(text, {"\0", 1}, "\\0");
+  if (log_.text_size + whole.size() >= ReplayLog::text_capacity) return;
+  std::copy_n(whole.c_str(), whole.size() + 1, log_.text.data() + log_.text_size);
+  log_.text_size += whole.size() + 1;
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,37 @@
+#include "trace.hpp"
+
+#include "assay/base/text.hpp"
+
+namespace assay::detail {
+
+Trace script_of(const std::vector<std::uint64_t>& draws) {
+  Trace script;
+  for (const std::uint64_t draw : draws) script.push_back({.value = draw});
+  return script;
+}
+
+std::vector<std::uint64_t> draws_in(const Trace& trace) {
+  std::vector<std::uint64_t> draws;
+  for (const Token& token : trace) {
+    if (token.is_draw()) draws.push_back(token.value);
+  }
+  return draws;
+}
+
+Trace ReplayLog::trace() const {
+  Trace whole(tokens.data(), tokens.data() + size);
+  std::size_t open = 0;
+  for (const Token& token : whole) {
+    if (token.role == Token::Role::open) ++open;
+    if (token.role == Token::Role::close) --open;
+  }
+  whole.resize(size + open, {.role = Token::Role::close});
+  return whole;
+}
+
+std::vector<std::string> ReplayLog::shown() const {
+  const auto parts = split({text.data(), text_size}, '\0');
+  return {parts.begin(), parts.end() - 1};
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,47 @@
+// A case as the shrinker sees it: its draws, each with what it was for, between the brackets of
+// their spans. A replay writes one, and an edited one is the script of the next replay.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "assay/property/draws.hpp"
+
+namespace assay::detail {
+
+struct Token {
+  enum class Role : std::uint8_t { draw, open, close, removed };
+
+  std::uint64_t value;  ///< The draw, or the label of the span that it opens.
+  Range range;          ///< A length's origin is the least that its list may have.
+  Role role;
+  DrawKind kind;
+  SpanKind span;
+
+  bool is_draw() const { return role == Role::draw; }
+};
+
+using Trace = std::vector<Token>;
+
+/// A script with no spans.
+Trace script_of(const std::vector<std::uint64_t>& draws);
+std::vector<std::uint64_t> draws_in(const Trace& trace);
+
+/// What a replay leaves besides its tape. It holds no pointer, as a Tape.
+struct ReplayLog {
+  static constexpr std::size_t capacity = std::size_t{1} << 22U;
+  static constexpr std::size_t text_capacity = std::size_t{1} << 24U;
+
+  std::size_t size;
+  std::size_t text_size;
+  std::array<Token, capacity> tokens;
+  std::array<char, text_capacity> text;  ///< The values shown, each ended by a zero.
+
+  /// With the spans closed that a crash left open.
+  Trace trace() const;
+  std::vector<std::string> shown() const;
+};
+
+}  // namespace assay::detail

@@ -1,0 +1,94 @@
+// The macros as users write them, and properties of the module's own code.
+#include <assay/property.hpp>
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+#include "assay/property/regression.hpp"
+#include "codes.hpp"
+
+namespace assay::detail {
+namespace {
+
+TEST_PROPERTY(Regression, SurvivesItsFile,
+              (const std::vector<std::uint64_t>& draws, const std::vector<std::string>& values)) {
+  const Regression regression{draws, input_lines(values)};
+  EXPECT_EQ(parse_regression(format_regression(regression), "file"), regression);
+}
+
+TEST_PROPERTY(Regression, IsReadOrRefusedByName, (Choices & c)) {
+  const std::string text = c.string(40, "019 #\n\r-x\uFEFF");
+  try {
+    EXPECT_LE(parse_regression(text, "file").draws.size(), text.size());
+  } catch (const MalformedRegression& problem) {
+    EXPECT_TRUE(std::string_view(problem.what()).starts_with("file:"));
+  }
+}
+
+TEST_PROPERTY(Codes, EachIntegerOfARangeHasItsOwnDraw, (std::uint64_t bound, Choices& c),
+              .cases = 1000) {
+  const Range range{bound, c.integer<std::uint64_t>(0, bound), c.draw<std::uint64_t>()};
+  const auto draw = c.integer<std::uint64_t>(0, bound);
+  EXPECT_EQ(encode_position(range, position_of(range, range.decode(draw))), draw);
+}
+
+TEST_PROPERTY(Codes, EachRealSurvivesItsDraw, (double value), .cases = 1000) {
+  const double decoded = decode_magnitude(encode_magnitude(value));
+  EXPECT_TRUE(std::isnan(value) ? std::isnan(decoded) : decoded == std::fabs(value));
+}
+
+TEST_PROPERTY(Macros, TakeMoveOnlyInputs, (std::unique_ptr<int> pointer),
+              .examples = {std::make_unique<int>(1)}) {
+  EXPECT_NE(pointer, nullptr);
+}
+
+TEST_PROPERTY(Macros, TakeContainersOfMoveOnlyInputs,
+              (std::vector<std::unique_ptr<int>> pointers, bool)) {
+  EXPECT_EQ(std::count(pointers.begin(), pointers.end(), nullptr), 0);
+}
+
+struct Unknown {
+  int low;
+};
+
+TEST_PROPERTY(
+    Macros, TakeEveryOption, (Unknown unknown, int high),
+    .generator =
+        [](Choices& c) {
+          return std::tuple{Unknown{c.integer(0, 4)}, c.integer(5, 9)};
+        },
+    .examples = {{{0}, 1}}, .cases = 20, .discards = 5, .shrinks = 10,
+    .timeout = std::chrono::seconds(30), .case_timeout = std::chrono::duration<double>(20.5)) {
+  EXPECT_LT(unknown.low, high);
+}
+
+TEST_PROPERTY(Macros, GiveEachCaseANewFolder, (int), .cases = 5) {
+  EXPECT_TRUE(std::filesystem::is_empty(temp_dir()));
+  std::ofstream(temp_dir() / "file") << "x";
+}
+
+class Fixture : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { suite_is_set_up = true; }
+  Fixture() { EXPECT_EQ(std::exchange(stage, "made"), "none"); }
+  void SetUp() override { EXPECT_EQ(std::exchange(stage, "set up"), "made"); }
+  void TearDown() override { EXPECT_EQ(std::exchange(stage, "torn down"), "run"); }
+  ~Fixture() override { EXPECT_EQ(std::exchange(stage, "none"), "torn down"); }
+
+  static inline bool suite_is_set_up = false;
+  static inline std::string_view stage = "none";
+  int uses_ = 0;
+};
+
+TEST_PROPERTY_F(Fixture, IsMadeAnewForEachCase, (bool keep, Choices& c)) {
+  EXPECT_TRUE(suite_is_set_up);
+  EXPECT_EQ(std::exchange(stage, "run"), "set up");
+  EXPECT_EQ(++uses_, 1);
+  c.assume(keep);
+}
+
+TEST_F(Fixture, SharesItsSuiteWithPlainTests) { EXPECT_EQ(std::exchange(stage, "run"), "set up"); }
+
+}  // namespace
+}  // namespace assay::detail
