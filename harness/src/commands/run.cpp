@@ -24,7 +24,8 @@ struct RunCommandOptions {
 };
 
 ExitCode run_and_report(RunCommandOptions options) {
-  options.project.with_foreign_tests = options.filters.suite.empty();
+  options.project.with_foreign_tests = true;
+  options.project.only_suite = options.filters.suite;
   options.run.output_to_errors = options.report.json;
   const Project project = open_project(options.project);
   if (!options.debug.empty()) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "../jobs/pool.hpp"
@@ -14,7 +13,6 @@
 #include "assay/supervisor/launch.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process_tree.hpp"
-#include "ctest_properties.hpp"
 
 namespace assay::detail {
 namespace {
@@ -191,41 +189,6 @@ std::string listing_key(const Suite& suite) {
   return key;
 }
 
-void give_final_names(std::vector<ListedSuite>& suites) {
-  for (ListedSuite& listed : suites) {
-    const std::string prefix = listed.suite.value("test_prefix");
-    const std::string suffix = listed.suite.value("test_suffix");
-    const bool disabled = is_on(listed.suite.property("DISABLED"));
-    for (TestCase& test : listed.tests) {
-      test.name.insert(0, prefix).append(suffix);
-      test.disabled = test.disabled || disabled;
-    }
-  }
-  if (suites.size() < 2) return;
-  struct Bearer {
-    TestCase* test;
-    const Suite* suite;
-  };
-  std::unordered_map<std::string_view, Bearer> first;
-  std::unordered_map<std::string, std::vector<Bearer>> shared;
-  for (ListedSuite& listed : suites) {
-    for (TestCase& test : listed.tests) {
-      const auto [earlier, is_new] = first.try_emplace(test.name, Bearer{&test, &listed.suite});
-      if (!is_new)
-        shared.try_emplace(test.name, 1, earlier->second)
-            .first->second.push_back({&test, &listed.suite});
-    }
-  }
-  for (const auto& [name, bearers] : shared) {
-    std::unordered_map<std::string_view, int> in_module;
-    for (const Bearer& bearer : bearers) ++in_module[bearer.suite->module];
-    for (const auto& [test, suite] : bearers) {
-      test->name =
-          fmt::format("{}:{}", in_module[suite->module] == 1 ? suite->module : suite->id, name);
-    }
-  }
-}
-
 void discover_tests(Project& project, bool allow_unbuilt) {
   std::deque<Question> questions;
   for (ListedSuite& listed : project.suites) {
@@ -248,7 +211,6 @@ void discover_tests(Project& project, bool allow_unbuilt) {
     }
   }
   if (!questions.empty()) ask_executables(std::move(questions));
-  give_final_names(project.suites);
 }
 
 }  // namespace assay::detail

@@ -4,14 +4,11 @@
 
 namespace assay::detail {
 
-/// Gives each of the project's suites its tests, with their final names. An executable is asked
+/// Gives each of the project's suites its tests. An executable is asked
 /// only when it has changed since it was last asked. Throws BuildFailed when one cannot be listed.
 void discover_tests(Project& project, bool allow_unbuilt);
 
 /// Changes whenever the tests that `suite` would list may have.
 std::string listing_key(const Suite& suite);
-
-/// Adds TEST_PREFIX and TEST_SUFFIX, and "module:" where two suites share a name.
-void give_final_names(std::vector<ListedSuite>& suites);
 
 }  // namespace assay::detail

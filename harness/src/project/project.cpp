@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include <algorithm>
+
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/sandbox.hpp"
@@ -12,6 +14,7 @@
 #include "ctest_properties.hpp"
 #include "discovery.hpp"
 #include "foreign.hpp"
+#include "names.hpp"
 
 namespace assay::detail {
 namespace {
@@ -58,13 +61,37 @@ Project read_project(const std::string& state_dir) {
   return project;
 }
 
-void build_project(const Project& project, bool with_foreign_tests) {
+/// With `only` empty, all of them.
+std::vector<ListedSuite> load_suites(const Project& project, const std::string& only) {
+  std::vector<ListedSuite> suites;
+  const std::vector<std::string> files = values_of(project.records, "suite");
+  for (const std::string& file : files) {
+    // Most are named after their id, which saves reading hundreds for one.
+    if (only.empty() || file.ends_with(fmt::format("/{}.assay", only)))
+      suites.push_back({.suite = load_suite(file)});
+  }
+  if (only.empty()) return suites;
+  const auto is_other = [&](const ListedSuite& listed) { return listed.suite.id != only; };
+  if (std::ranges::all_of(suites, is_other)) suites = load_suites(project, {});
+  std::erase_if(suites, is_other);
+  if (suites.empty()) throw error("no tests are declared for the target {}", only);
+  return suites;
+}
+
+std::vector<std::string> targets_to_build(const Project& project, const ProjectOptions& options) {
+  if (!options.only_suite.empty()) {
+    const Suite suite = load_suites(project, options.only_suite).front().suite;
+    if (!suite.executable.empty()) return {suite.target};
+  } else if (options.with_foreign_tests && is_on(value_of(project.records, "has_foreign_tests"))) {
+    return {"assay-tests", "all"};
+  }
+  return {"assay-tests"};
+}
+
+void build_project(const Project& project, const ProjectOptions& options) {
   const std::string own = os::own_executable();
   const auto before = os::stamp_of(own);
-  std::vector<std::string> targets = {"assay-tests"};
-  if (with_foreign_tests && is_on(value_of(project.records, "has_foreign_tests")))
-    targets.emplace_back("all");
-  build_targets(project, targets);
+  build_targets(project, targets_to_build(project, options));
   if (os::stamp_of(own) == before) return;
   // The build has replaced this very program, and the tests go with the new one.
   std::vector<std::string> again = os::command_line_of(os::process_id());
@@ -88,15 +115,19 @@ Project open_project(const ProjectOptions& options) {
       find_state_folder(find_build_folder(options.build_dir), options.configuration);
   Project project = read_project(state_dir);
   if (!options.no_build && os::get_variable("ASSAY_BUILD") != "0" && !project.cmake.empty()) {
-    build_project(project, options.with_foreign_tests);
+    build_project(project, options);
     project = read_project(state_dir);
   }
   sweep_abandoned();
-  for (const std::string& file : values_of(project.records, "suite")) {
-    project.suites.push_back({.suite = load_suite(file)});
+  project.suites = load_suites(project, options.only_suite);
+  if (!options.only_suite.empty() && needs_ctest(project.suites.front().suite)) {
+    project.suites = load_suites(project, {});  // Its fixtures may be anywhere.
   }
+  const bool is_whole = project.suites.size() == values_of(project.records, "suite").size();
   discover_tests(project, options.allow_unbuilt);
-  list_delegated_tests(project, options.with_foreign_tests);
+  give_final_names(project, is_whole);
+  if (is_whole)
+    list_delegated_tests(project, options.with_foreign_tests && options.only_suite.empty());
   return project;
 }
 

@@ -53,6 +53,8 @@ struct ProjectOptions {
   bool with_foreign_tests = false;
   /// Gives an executable that is not built one failing test, where it would be an error.
   bool allow_unbuilt = false;
+  /// The id of the one suite to build and list; empty for all.
+  std::string only_suite;
 };
 /// Adds -B, -C and --no-build.
 void add_options(std::vector<Option>& options, ProjectOptions& project);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "assay/harness/project.hpp"
+
+namespace assay::detail {
+
+/// Adds TEST_PREFIX and TEST_SUFFIX, and "module:" where two suites share a name. A project that
+/// is not `whole` uses the shared names that were found when it last was.
+void give_final_names(Project& project, bool whole);
+
+}  // namespace assay::detail
