@@ -1,0 +1,17 @@
+// Stand-ins for time, streams, randomness, the console, programs, the network and files. Each fits
+// a seam that C++ code already has. ScriptedHttp is apart, in <assay/http.hpp>. See docs/fakes.md.
+#pragma once
+
+#include "assay/fakes/console.hpp"
+#include "assay/fakes/fake_clock.hpp"
+#include "assay/fakes/fake_stream.hpp"
+#include "assay/fakes/invocation.hpp"
+#include "assay/fakes/memory_fs.hpp"
+#include "assay/fakes/scripted_net.hpp"
+#include "assay/fakes/scripted_process.hpp"
+#include "assay/fakes/scripted_sys.hpp"
+#include "assay/fakes/seeded_random.hpp"
+
+#ifdef ASSAY_WITH_GTEST
+#include "assay/test.hpp"
+#endif
