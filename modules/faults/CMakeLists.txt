@@ -1,2 +1,22 @@
 _assay_module(faults USES trial)
-_assay_module_tests(faults)
+
+# Reaches an executable only through assay_enable_fault_hooks.
+_assay_module(fault_hooks FOLDER hooks USES faults)
+target_compile_definitions(assay_fault_hooks INTERFACE ASSAY_FAULT_HOOKS=1)
+target_compile_features(assay_fault_hooks INTERFACE cxx_std_20)
+target_link_libraries(assay_fault_hooks PRIVATE ${CMAKE_DL_LIBS})
+# hooks/src/interpose.hpp says why they have no sanitizers. Every allocation passes through them,
+# so they are optimised in every build, and keep the frames that a sanitizer's stacks follow.
+target_compile_options(
+  assay_fault_hooks PRIVATE -O2 -fno-sanitize=all -fno-builtin -fno-lto -fno-omit-frame-pointer
+                            -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -U_TIME_BITS)
+set_target_properties(assay_fault_hooks PROPERTIES UNITY_BUILD OFF CXX_VISIBILITY_PRESET default)
+
+_assay_module_tests(faults FAULT_HOOKS)
+if(TARGET faults_tests)
+  add_library(faults_sample_library SHARED tests/sample_library.cpp)
+  _assay_own_target(faults_sample_library)
+  target_compile_options(faults_sample_library PRIVATE -O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
+                                                       -D_FILE_OFFSET_BITS=64)
+  target_link_libraries(faults_tests PRIVATE faults_sample_library assay_property)
+endif()

@@ -1,0 +1,24 @@
+include_guard(GLOBAL)
+
+# assay_enable_fault_hooks(<target>)
+# Links the hooks and <assay/faults.hpp> into an executable, and defines ASSAY_FAULT_HOOKS in its
+# sources. It needs no GoogleTest, and arms nothing.
+function(assay_enable_fault_hooks target)
+  if(ARGC GREATER 1)
+    message(FATAL_ERROR "assay_enable_fault_hooks takes one target. Call it once for each.")
+  endif()
+  if(NOT TARGET "${target}")
+    message(FATAL_ERROR "assay_enable_fault_hooks: there is no target \"${target}\". "
+                        "Call it after add_executable.")
+  endif()
+  get_target_property(type "${target}" TYPE)
+  get_target_property(imported "${target}" IMPORTED)
+  if(imported OR NOT type STREQUAL "EXECUTABLE")
+    message(FATAL_ERROR "assay_enable_fault_hooks: \"${target}\" is not an executable that this "
+                        "project builds. Enable the hooks on the executable; they then see the "
+                        "calls of every library that it loads.")
+  endif()
+  # The property, since target_link_libraries refuses a mix of its plain and keyword forms.
+  set_property(TARGET "${target}" APPEND PROPERTY LINK_LIBRARIES
+                                                  "$<LINK_LIBRARY:WHOLE_ARCHIVE,Assay::fault_hooks>")
+endfunction()

@@ -1,0 +1,36 @@
+// What the budget functions and the hooks share: two counters for each thread. The hooks read
+// them on every allocation, from before the sanitizers start until after the thread's destructors
+// have run, so they are plain data that needs no initialiser.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+namespace assay::detail {
+
+enum class Resource { allocations, files };
+
+struct Meter {
+  bool armed = false;
+  std::size_t left = 0;     ///< Calls that may still succeed.
+  int error = 0;            ///< The errno of a refused call.
+  std::size_t refused = 0;  ///< Since it was last armed.
+  /// Set, by any thread, when the test or case that armed it has ended. Null outside a test.
+  const std::atomic<bool>* expired = nullptr;
+  /// Told of the first refused call, from inside that call. It must not allocate.
+  void (*on_first_refusal)(const char* call) = nullptr;
+};
+
+[[gnu::visibility("default"),
+  gnu::tls_model("initial-exec")]] inline constinit thread_local Meter allocation_meter;
+[[gnu::visibility("default"),
+  gnu::tls_model("initial-exec")]] inline constinit thread_local Meter file_meter;
+
+inline Meter& meter_of(Resource resource) {
+  return resource == Resource::allocations ? allocation_meter : file_meter;
+}
+
+/// Counts `call` against an armed meter. True, with errno set, when the call must fail.
+bool charge(Meter& meter, const char* call) noexcept;
+
+}  // namespace assay::detail
