@@ -65,29 +65,17 @@ using detail::Lookup;
 ProgramOutput run_program(const Command& command, Position position) {
   return detail::run_to_end(command, Lookup::package, position);
 }
-ProgramOutput run_program(std::string name, std::vector<std::string> args, Position position) {
-  return run_program(Command{std::move(name), std::move(args)}, position);
-}
 
 ProgramOutput run_on_path(const Command& command, Position position) {
   return detail::run_to_end(command, Lookup::path, position);
-}
-ProgramOutput run_on_path(std::string name, std::vector<std::string> args, Position position) {
-  return run_on_path(Command{std::move(name), std::move(args)}, position);
 }
 
 Process start_program(const Command& command, Position position) {
   return detail::start_beside(command, Lookup::package, position);
 }
-Process start_program(std::string name, std::vector<std::string> args, Position position) {
-  return start_program(Command{std::move(name), std::move(args)}, position);
-}
 
 Process start_on_path(const Command& command, Position position) {
   return detail::start_beside(command, Lookup::path, position);
-}
-Process start_on_path(std::string name, std::vector<std::string> args, Position position) {
-  return start_on_path(Command{std::move(name), std::move(args)}, position);
 }
 
 }  // namespace assay

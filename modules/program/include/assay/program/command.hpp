@@ -9,11 +9,18 @@
 #include <iosfwd>
 #include <map>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "assay/trial/position.hpp"
 
 namespace assay {
+
+namespace detail {
+/// A name is deduced, since GCC 12 would take `{.program = "x"}` for a std::string too.
+template <class T>
+concept ProgramName = std::is_constructible_v<std::string, const T&>;
+}  // namespace detail
 
 struct Command {
   std::string program;
@@ -46,13 +53,19 @@ std::ostream& operator<<(std::ostream& stream, const ProgramOutput& output);
 
 /// Runs an executable or task of the package, by its name in CMake.
 ProgramOutput run_program(const Command& command, Position position = Position::here());
-ProgramOutput run_program(std::string name, std::vector<std::string> args = {},
-                          Position position = Position::here());
+template <detail::ProgramName Name>
+ProgramOutput run_program(const Name& name, std::vector<std::string> args = {},
+                          Position position = Position::here()) {
+  return run_program(Command{std::string(name), std::move(args)}, position);
+}
 
 /// Runs any program: a path, or a name on the PATH that the program will have.
 ProgramOutput run_on_path(const Command& command, Position position = Position::here());
-ProgramOutput run_on_path(std::string name, std::vector<std::string> args = {},
-                          Position position = Position::here());
+template <detail::ProgramName Name>
+ProgramOutput run_on_path(const Name& name, std::vector<std::string> args = {},
+                          Position position = Position::here()) {
+  return run_on_path(Command{std::string(name), std::move(args)}, position);
+}
 
 /// The file behind an executable of the package, to hand to another program. For a task it is the
 /// first word of its command. Throws Error, listing the known names, for any other name.

@@ -70,11 +70,17 @@ class Process {
 /// As `run_program` and `run_on_path`, but they return at once. Standard input stays open after
 /// the command's `input`.
 [[nodiscard]] Process start_program(const Command& command, Position position = Position::here());
-[[nodiscard]] Process start_program(std::string name, std::vector<std::string> args = {},
-                                    Position position = Position::here());
+template <detail::ProgramName Name>
+[[nodiscard]] Process start_program(const Name& name, std::vector<std::string> args = {},
+                                    Position position = Position::here()) {
+  return start_program(Command{std::string(name), std::move(args)}, position);
+}
 [[nodiscard]] Process start_on_path(const Command& command, Position position = Position::here());
-[[nodiscard]] Process start_on_path(std::string name, std::vector<std::string> args = {},
-                                    Position position = Position::here());
+template <detail::ProgramName Name>
+[[nodiscard]] Process start_on_path(const Name& name, std::vector<std::string> args = {},
+                                    Position position = Position::here()) {
+  return start_on_path(Command{std::string(name), std::move(args)}, position);
+}
 
 /// A loopback port that was free just now, for a server that cannot pick its own. Another process
 /// may take it first, so prefer port 0 and `Process::wait_for_port()`.
