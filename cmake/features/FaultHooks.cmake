@@ -18,6 +18,10 @@ function(assay_enable_fault_hooks target)
                         "project builds. Enable the hooks on the executable; they then see the "
                         "calls of every library that it loads.")
   endif()
+  if(NOT TARGET Assay::fault_hooks)
+    message(STATUS "Assay: this build is not supervised, so \"${target}\" gets no fault hooks")
+    return()
+  endif()
   # The property, since target_link_libraries refuses a mix of its plain and keyword forms.
   set_property(TARGET "${target}" APPEND PROPERTY LINK_LIBRARIES
                                                   "$<LINK_LIBRARY:WHOLE_ARCHIVE,Assay::fault_hooks>")

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "assay/faults.hpp"
+#include "assay/property/regression.hpp"
 #include "assay/snapshot/source.hpp"
 #include "assay/snapshot/update.hpp"
 #include "assay/system/files.hpp"
@@ -84,6 +85,13 @@ TEST_F(Writers, ASourceIsOldOrNew) {
          .line = 1,
          .built = std::make_shared<assay::detail::Source>(before)},
         before, "void test() { EXPECT_SNAPSHOT(greeting(), \"new\"); }\n");
+}
+
+TEST_F(Writers, ASavedRegressionIsWholeOrAbsent) {
+  const assay::detail::Regression regression = {.draws = {1, 2}, .input = {"{ 1, 2 }"}};
+  const std::string folder = suite.regression_dir + "/module";
+  sweep(folder + "/test", std::nullopt, format_regression(regression),
+        [&] { return !save_regression(regression, folder, "test").empty(); });
 }
 
 TEST_F(Writers, ARegressionFromAnotherMachineIsWholeOrAbsent) {
