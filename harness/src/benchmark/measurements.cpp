@@ -8,6 +8,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/pattern.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/system/files.hpp"
 
 namespace assay::detail {
 namespace {
@@ -122,6 +123,16 @@ std::vector<Measurement> parse_measurements(std::string_view json) {
     }
   }
   return measurements;
+}
+
+std::vector<Measurement> read_measurements(const std::string& file) {
+  const std::string text = os::read_file_if_present(file).value_or("");
+  try {
+    // Where no benchmark matches the filter, the file is left empty.
+    return text.empty() ? std::vector<Measurement>() : parse_measurements(text);
+  } catch (const Error& problem) {
+    throw error("{} is not Google Benchmark's JSON: {}", file, problem.what());
+  }
 }
 
 Comparison compare_times(const std::vector<double>& baseline, const std::vector<double>& current) {

@@ -18,6 +18,8 @@ struct Measurement {
 /// Reads the JSON of --benchmark_out, in the order in which the benchmarks were declared. One
 /// that skipped itself has no times. Throws Error for other text.
 std::vector<Measurement> parse_measurements(std::string_view json);
+/// The same from a file; none when it is missing or empty.
+std::vector<Measurement> read_measurements(const std::string& file);
 
 struct Comparison {
   enum class Verdict { within_noise, faster, slower, too_few_samples };

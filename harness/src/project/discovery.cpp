@@ -6,7 +6,6 @@
 
 #include "../jobs/pool.hpp"
 #include "assay/base/format.hpp"
-#include "assay/base/pattern.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/outcome/describe.hpp"
@@ -45,11 +44,6 @@ std::optional<KeptListing> read_kept_listing(const Suite& suite, const std::stri
   return std::nullopt;
 }
 
-std::vector<std::string> benchmark_command(const Suite& suite, const std::string& name) {
-  return {suite.executable, fmt::format("--benchmark_filter=^{}$", Pattern::escape(name)),
-          "--benchmark_min_time=0"};
-}
-
 void take_listing(ListedSuite& listed, KeptListing kept) {
   listed.stock_main = kept.stock_main;
   listed.fresh_reason = std::move(kept.fresh_reason);
@@ -64,7 +58,7 @@ void take_listing(ListedSuite& listed, KeptListing kept) {
     added.line = test.line;
     added.disabled = test.disabled;
     if (listed.suite.source == Suite::Source::benchmark)
-      added.command = benchmark_command(listed.suite, added.own_name);
+      added.command = {os::own_executable(), "iterate", listed.suite.file, added.own_name};
   }
 }
 

@@ -58,6 +58,13 @@ RecordedTimes times_in(const RunReport& report) {
   return times;
 }
 
+std::vector<std::string_view> names_of(const std::vector<SelectedTest>& tests) {
+  std::vector<std::string_view> names;
+  names.reserve(tests.size());
+  for (const SelectedTest& test : tests) names.emplace_back(test.test->name);
+  return names;
+}
+
 std::vector<int> split_evenly(const std::vector<std::string_view>& names, int count,
                               const RecordedTimes& times) {
   const std::vector<std::int64_t> costs = costs_of(names, times);

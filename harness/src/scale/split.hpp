@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "assay/harness/run_report.hpp"
+#include "assay/harness/run.hpp"
 
 namespace assay::detail {
 
@@ -22,6 +22,8 @@ ShardNumber parse_shard(std::string_view text);
 /// Microseconds by test name. Whole numbers add up alike on every machine.
 using RecordedTimes = std::map<std::string, std::int64_t, std::less<>>;
 RecordedTimes times_in(const RunReport& report);
+
+std::vector<std::string_view> names_of(const std::vector<SelectedTest>& tests);
 
 /// The shard, from 1, of each name. The longest test goes to the shard that has least so far, and
 /// so on; a test with no recorded time counts as an average one.

@@ -1,0 +1,60 @@
+# The check-changed target. Each suite gets a build edge from its inputs to a listing of them; the
+# assay binary writes that listing with a depfile for the inputs that only it can find, and later
+# runs the suites whose listing is not the one that they last passed with.
+
+# Records, as a `library` of the suite, what its targets were given with add_dependencies, such as a
+# plugin. Sets <result> to the files of all these targets.
+function(_assay_record_libraries result id)
+  get_property(needs GLOBAL PROPERTY _ASSAY_NEEDS_${id})
+  set(queue ${needs})
+  set(seen Assay::cli assay_cli)
+  set(files "")
+  while(NOT "${queue}" STREQUAL "")
+    list(POP_FRONT queue target)
+    if(target IN_LIST seen OR NOT TARGET ${target})
+      continue()
+    endif()
+    list(APPEND seen ${target})
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
+      list(APPEND files "$<TARGET_FILE:${target}>")
+      if(NOT target IN_LIST needs)
+        _assay_record(${id} library "$<TARGET_FILE:${target}>")
+      endif()
+    endif()
+    get_property(more TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+    list(APPEND queue ${more})
+  endwhile()
+  set(${result} "${files}" PARENT_SCOPE)
+endfunction()
+
+function(_assay_add_check_changed)
+  _assay_state_dir(state_dir)
+  get_property(suites GLOBAL PROPERTY _ASSAY_SUITES)
+  set(listings "")
+  foreach(id IN LISTS suites)
+    get_property(suite_file GLOBAL PROPERTY _ASSAY_FILE_${id})
+    _assay_record_libraries(built ${id})
+    # Make reads "=" in a rule as an assignment.
+    string(REPLACE "=" "~" stem "${id}")
+    set(listing "${state_dir}/changed/${stem}.inputs")
+    _assay_record(${id} input_listing "${listing}")
+    add_custom_command(
+      OUTPUT "${listing}"
+      COMMAND Assay::cli inputs "${suite_file}"
+      DEPENDS "${suite_file}" ${built}
+      DEPFILE "${listing}.d"
+      COMMENT "Listing the inputs of ${id}"
+      VERBATIM)
+    list(APPEND listings "${listing}")
+  endforeach()
+  add_custom_target(assay-inputs DEPENDS ${listings})
+  set_target_properties(assay-inputs PROPERTIES FOLDER Assay)
+  add_dependencies(assay-inputs assay-tests)
+
+  _assay_add_command_target(check-changed changed)
+  get_property(foreign_needs GLOBAL PROPERTY _ASSAY_FOREIGN_NEEDS)
+  add_dependencies(assay-check-changed assay-inputs ${foreign_needs})
+endfunction()
+
+set_property(GLOBAL APPEND PROPERTY _ASSAY_FINISH_HOOKS _assay_add_check_changed)

@@ -1,0 +1,148 @@
+#include "changed.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "../run/stored_outcomes.hpp"
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/system/environment.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
+#include "inputs.hpp"
+#include "libraries.hpp"
+
+namespace assay::detail {
+namespace {
+
+std::string listing_file(const Suite& suite) { return suite.value("input_listing"); }
+std::string pass_file(const Suite& suite) { return listing_file(suite) + ".passed"; }
+
+/// Whether CMake, Ninja and Make all read this path back from a depfile, once its spaces are
+/// escaped.
+bool fits_depfile(std::string_view path) {
+  return std::ranges::none_of(path, [](char c) {
+    return static_cast<unsigned char>(c) < ' ' ||
+           std::string_view("\"#$%&'*:;<=>?[\\]^`|\x7f").find(c) != std::string_view::npos;
+  });
+}
+
+class InputListing {
+ public:
+  explicit InputListing(const Suite& suite) : suite_(suite) {}
+
+  void add(const std::string& path) {
+    const auto stamp = os::stamp_of(path);
+    if (!stamp) {
+      // Its coming changes the nearest folder that there is.
+      std::string folder = os::parent_path(path);
+      while (!os::exists(folder)) folder = os::parent_path(folder);
+      watched_.insert(folder);
+      return;
+    }
+    watched_.insert(path);
+    if (!std::filesystem::is_directory(path)) {
+      text_ += fmt::format("{} {} {}\n", stamp->modified_ns, stamp->size, path);
+      return;
+    }
+    text_ += fmt::format("folder {}\n", path);
+    // A symlink may lead back up.
+    if (!entered_.insert(os::real_path(path)).second) return;
+    for (const std::string& name : os::list_folder(path)) {
+      const std::string entry = fmt::format("{}/{}", path, name);
+      if (!is_workshop(entry)) add(entry);
+    }
+  }
+
+  const std::string& text() const { return text_; }
+
+  std::string depfile() const {
+    const std::string listing = listing_file(suite_);
+    const auto escaped = [](std::string_view path) {
+      return replace_all(replace_all(replace_all(path, " ", "\\ "), "#", "\\#"), "$", "$$");
+    };
+    std::string rule = escaped(listing) + ":";
+    // An input that is never there has the edge run each time, which is slower but as right.
+    for (const std::string& path : watched_) {
+      rule += " \\\n " + (fits_depfile(path) ? escaped(path) : "/dev/null/always");
+    }
+    return rule + "\n";
+  }
+
+ private:
+  const Suite& suite_;
+  std::string text_;
+  std::set<std::string> watched_;
+  std::set<std::string> entered_;
+};
+
+/// Settings that reach tests from outside the build.
+std::string outside_settings() {
+  std::string text;
+  for (const char* name : {"ASSAY_SEED", "ASSAY_CASES", "ASSAY_TIMEOUT_SCALE"}) {
+    text += fmt::format("{}={}\n", name, os::get_variable(name).value_or(""));
+  }
+  return text;
+}
+
+}  // namespace
+
+void write_input_listing(const Suite& suite) {
+  InputListing listing(suite);
+  listing.add(suite.file);
+  const SuiteInputs inputs = inputs_of(suite);
+  for (const auto* paths : {&inputs.programs, &inputs.declared, &inputs.mentioned}) {
+    for (const std::string& path : *paths) listing.add(path);
+  }
+  for (const std::string& library : libraries_loaded_by(inputs.programs, library_path_of(suite)))
+    listing.add(library);
+  os::publish_file(listing_file(suite) + ".d", listing.depfile());
+  os::publish_file(listing_file(suite), listing.text());
+}
+
+PassMemory::PassMemory(const Project& project) {
+  const std::string settings = outside_settings();
+  for (const ListedSuite& listed : project.suites) {
+    // Tests that Assay did not declare have no known inputs, and so no listing.
+    if (const auto listing = os::read_file_if_present(listing_file(listed.suite))) {
+      listings_[&listed] = settings + *listing;
+    }
+  }
+}
+
+bool PassMemory::is_unchanged(const ListedSuite& suite) const {
+  const auto listing = listings_.find(&suite);
+  if (listing == listings_.end()) return false;
+  const std::string pass = pass_file(suite.suite);
+  if (os::read_file_if_present(pass) != listing->second) return false;
+  const auto modified = [](const std::string& path) {
+    return os::stamp_of(path).value_or(os::FileStamp()).modified_ns;
+  };
+  if (modified(os::parent_path(suite.suite.outcome_file("any"))) <= modified(pass)) return true;
+  // Another caller has run some of its tests since.
+  for (const TestCase& test : suite.tests) {
+    const std::optional<Outcome> last = read_outcome({&suite, &test});
+    if (last && (last->status == Status::failed || last->status == Status::flaky)) return false;
+  }
+  os::publish_file(pass, listing->second);
+  return true;
+}
+
+void PassMemory::forget(const ListedSuite& suite) const {
+  if (listings_.contains(&suite)) os::remove_file(pass_file(suite.suite));
+}
+
+void PassMemory::remember(const std::vector<SelectedTest>& tests, const RunReport& report) const {
+  std::map<const ListedSuite*, std::size_t> good;
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    const Status status = report.tests.at(i).status;
+    if (!is_bad(status) && status != Status::flaky) ++good[tests[i].suite];
+  }
+  for (const auto& [listed, listing] : listings_) {
+    if (listed->tests.empty() || good[listed] != listed->tests.size()) continue;
+    os::publish_file(pass_file(listed->suite), listing);
+  }
+}
+
+}  // namespace assay::detail

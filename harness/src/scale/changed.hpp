@@ -1,0 +1,35 @@
+// What `check-changed` remembers. The build has an edge for each suite, from all of its inputs to
+// a *listing* of their times and sizes, so the build tool decides which listings to make again. A
+// suite whose tests all pass keeps a copy of its listing, and is left out while the two are equal.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "assay/harness/run.hpp"
+
+namespace assay::detail {
+
+/// The command of that edge. Writes the suite's listing, and beside it a depfile that names every
+/// file and folder in it: a folder's time tells the build tool of files added and deleted.
+void write_input_listing(const Suite& suite);
+
+class PassMemory {
+ public:
+  /// Reads the listings as they are before any test runs.
+  explicit PassMemory(const Project& project);
+
+  /// Whether the suite passed with the inputs and settings that it has now, and has not failed
+  /// since.
+  bool is_unchanged(const ListedSuite& suite) const;
+  /// Before a suite runs: however that ends, it no longer counts as passed.
+  void forget(const ListedSuite& suite) const;
+  /// Keeps the pass of each suite whose every test is in `tests` and ended well at once.
+  void remember(const std::vector<SelectedTest>& tests, const RunReport& report) const;
+
+ private:
+  std::map<const ListedSuite*, std::string> listings_;
+};
+
+}  // namespace assay::detail

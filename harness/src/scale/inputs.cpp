@@ -1,0 +1,122 @@
+#include "inputs.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/snapshot/naming.hpp"
+#include "assay/system/environment.hpp"
+#include "assay/system/files.hpp"
+#include "libraries.hpp"
+
+namespace assay::detail {
+namespace {
+
+class InputFinder {
+ public:
+  explicit InputFinder(const Suite& suite) : suite_(suite) {}
+
+  SuiteInputs find() {
+    if (!suite_.executable.empty()) programs_.insert(suite_.executable);
+    for (const std::string& library : suite_.values("library")) programs_.insert(library);
+    add_command(suite_.command);
+    for (const NamedProgram& program : suite_.programs) add_command(program.command);
+    for (const std::string& word : suite_.extra_args) add_word(word);
+    for (const std::string& entry : suite_.environment) add_word(entry);
+
+    std::set<std::string> declared(suite_.data.begin(), suite_.data.end());
+    for (const std::string& file : suite_.values("transcript")) declared.insert(file);
+    if (is_within(suite_.working_directory, suite_.value("top_source_dir")) &&
+        !is_within(suite_.working_directory, suite_.build_dir)) {
+      declared.insert(suite_.working_directory);
+    }
+    if (suite_.source == Suite::Source::gtest) {
+      declared.insert({snapshot_folder(suite_), regression_folder(suite_)});
+    }
+    return {{programs_.begin(), programs_.end()},
+            {declared.begin(), declared.end()},
+            {mentioned_.begin(), mentioned_.end()}};
+  }
+
+ private:
+  void add_command(const std::vector<std::string>& words) {
+    if (words.empty()) return;
+    const std::string& first = words.front();
+    programs_.insert(
+        first.find('/') == std::string::npos
+            ? os::find_on_path(first).value_or(os::absolute_path(first, suite_.binary_dir))
+            : os::absolute_path(first, suite_.binary_dir));
+    std::for_each(words.begin() + 1, words.end(), [&](const std::string& word) { add_word(word); });
+  }
+
+  /// Takes `path`, `--option=path` and `NAME=path:path`.
+  void add_word(std::string_view word) {
+    if (add_path(word)) return;
+    for (const std::string_view part : split(word.substr(word.find('=') + 1), ':')) add_path(part);
+  }
+
+  bool add_path(std::string_view word) {
+    const bool is_absolute = word.starts_with('/');
+    if (word.empty() || (!is_absolute && suite_.working_directory.empty())) return false;
+    const std::string path = os::absolute_path(std::string(word), suite_.working_directory);
+    std::error_code unreadable;
+    const std::filesystem::file_status status = std::filesystem::status(path, unreadable);
+    const bool is_source = is_within(path, suite_.package_dir) &&
+                           !is_within(path, suite_.build_dir) && !is_within(suite_.build_dir, path);
+    if (is_regular_file(status) || (is_source && (is_absolute || exists(status))))
+      mentioned_.insert(path);
+    return exists(status);
+  }
+
+  const Suite& suite_;
+  std::set<std::string> programs_;
+  std::set<std::string> mentioned_;
+};
+
+}  // namespace
+
+SuiteInputs inputs_of(const Suite& suite) { return InputFinder(suite).find(); }
+
+bool is_within(const std::string& path, const std::string& folder) {
+  return !folder.empty() && path.starts_with(folder) &&
+         (path.size() == folder.size() || path[folder.size()] == '/');
+}
+
+bool is_workshop(const std::string& path) {
+  return path.ends_with("/.git") || os::exists(path + "/CMakeCache.txt");
+}
+
+std::string library_path_of(const Suite& suite) {
+  return suite.variable("LD_LIBRARY_PATH").value_or("");
+}
+
+std::string build_hash(const Project& project) {
+  if (std::string packed = value_of(project.records, "build_hash"); !packed.empty()) return packed;
+  std::map<std::string, std::set<std::string>> programs_by_library_path;
+  for (const ListedSuite& listed : project.suites) {
+    for (const std::string& program : inputs_of(listed.suite).programs) {
+      if (program != listed.suite.executable && !is_within(program, project.build_dir)) continue;
+      programs_by_library_path[library_path_of(listed.suite)].insert(program);
+    }
+  }
+  std::set<std::string> files;
+  for (const auto& [library_path, programs] : programs_by_library_path) {
+    files.insert(programs.begin(), programs.end());
+    for (const std::string& library :
+         libraries_loaded_by({programs.begin(), programs.end()}, library_path)) {
+      if (is_within(library, project.build_dir)) files.insert(library);
+    }
+  }
+  std::set<std::string> hashes;
+  for (const std::string& file : files) {
+    // Eight bytes a step, unlike `stable_hash`: debug builds run to gigabytes.
+    const std::size_t hash = std::hash<std::string>()(os::read_file_if_present(file).value_or(""));
+    hashes.insert(std::to_string(hash));
+  }
+  return hash_text(join({hashes.begin(), hashes.end()}, " "));
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,39 @@
+// The files that a suite's verdicts can depend on. `check-changed` watches them, a pack carries
+// them, and a shard's report identifies its build by them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assay/harness/project.hpp"
+
+namespace assay::detail {
+
+/// Absolute paths, sorted, each once.
+struct SuiteInputs {
+  /// Files that are started or loaded: the executable, the program behind each command, and
+  /// plugins. The shared libraries that these link are not among them.
+  std::vector<std::string> programs;
+  /// Files and folders that it declared: DATA, transcripts, a WORKING_DIRECTORY among the
+  /// sources, and its module's snapshots and regressions. They need not exist.
+  std::vector<std::string> declared;
+  /// Paths in its arguments and environment, such as a task's script: any file, and the folders of
+  /// its package that do not hold the build. They need not exist.
+  std::vector<std::string> mentioned;
+};
+SuiteInputs inputs_of(const Suite& suite);
+
+/// Whether `path` is `folder` or lies below it. Reads no disk.
+bool is_within(const std::string& path, const std::string& folder);
+
+/// Whether `path` is a build folder or git's, which no test takes as input with the folder above.
+bool is_workshop(const std::string& path);
+
+/// The suite's LD_LIBRARY_PATH.
+std::string library_path_of(const Suite& suite);
+
+/// A hash of the contents of the programs and shared libraries that the build made for its tests.
+/// It does not depend on where they are, and a pack has the hash of its build.
+std::string build_hash(const Project& project);
+
+}  // namespace assay::detail

@@ -1,0 +1,149 @@
+// The HTML report in a real browser. A script at the end of the page uses it as a reader would, and
+// leaves what it saw as the only text of the document, which Chromium then prints.
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
+#include "sample_project.hpp"
+#include "toolchain.hpp"
+
+namespace assay::samples {
+namespace {
+
+namespace os = detail::os;
+using detail::Outcome;
+using detail::Status;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr std::string_view reader_tools = R"js(
+const seen = [];
+const all = selector => [...document.querySelectorAll(selector)];
+const see = selector => seen.push(all(selector).map(element => element.textContent).join('|'));
+function enter(selector, value) {
+  Object.assign(all(selector)[0], {value}).dispatchEvent(new Event('input'));
+}
+function point(type, x, y) {
+  const canvas = all('canvas')[0];
+  const box = canvas.getBoundingClientRect();
+  canvas.dispatchEvent(new PointerEvent(type, {
+    pointerId: 1, clientX: box.left + x * box.width, clientY: box.top + y}));
+}
+)js";
+
+class HtmlPage : public testing::Test {
+ protected:
+  HtmlPage() { std::filesystem::permissions(folder.path(), std::filesystem::perms::all); }
+
+  std::vector<std::string> browse(const std::string& script) const {
+    os::publish_file(
+        page,
+        fmt::format(
+            "{}<script>{{{}try {{{}}} catch (problem) {{ seen.push(problem.stack); }}"
+            "document.documentElement.textContent = `SEEN\n${{seen.join('\\n')}}\nEND`;}}</script>",
+            os::read_file(page), reader_tools, script));
+    std::filesystem::permissions(page, std::filesystem::perms::others_read,
+                                 std::filesystem::perm_options::add);
+    Arguments command = {"chromium",
+                         "--headless",
+                         "--disable-gpu",
+                         "--disable-background-networking",
+                         "--disable-component-update",
+                         "--host-resolver-rules=MAP * ~NOTFOUND",
+                         "--window-size=1400,1000",
+                         "--user-data-dir=" + folder.path() + "/profile",
+                         "--dump-dom",
+                         "file://" + page};
+    // Chromium's sandbox does not work for root.
+    if (geteuid() == 0)
+      command.insert(command.begin(),
+                     {"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"});
+    const std::string shown =
+        run_tool(command, {.env = {"HOME=" + folder.path(), "TMPDIR=" + folder.path()},
+                           .cwd = folder.path()})
+            .checked()
+            .out;
+    const std::size_t start = shown.find("SEEN\n") + 5;
+    const auto seen =
+        detail::lines(std::string_view(shown).substr(start, shown.rfind("END") - start));
+    return {seen.begin(), seen.end()};
+  }
+
+  /// Not under TMPDIR, which only this user may enter.
+  os::TemporaryFolder folder{"/tmp"};
+  std::string page = folder.path() + "/report.html";
+};
+
+TEST_F(HtmlPage, ShowsARealRunWithItsDiffsAsTextAndFetchesNothing) {
+  auto project = SampleProject::shared(files_in("integration/reports/sample"));
+  project.assay({"run", "--html", page, "-E", "Shaky"});
+  EXPECT_THAT(
+      browse(R"js(
+    see('h1');
+    see('#slowest .meter:first-child .name');
+    seen.push(all('#labels .name').map(label => label.textContent).sort());
+    enter('#search', 'differs BAD.d');
+    see('.removed-word, .added-word');
+    seen.push(new Set(all('.diff .removed, .diff .added').map(line => getComputedStyle(line).backgroundColor)).size);
+    enter('#search', 'rows');
+    see('details[open] summary .name');
+    enter('#search', 'system-out');
+    see('.row .name');
+    seen.push(all('#detail')[0].textContent.includes("script>document.title = 'ran'"), document.title);
+    seen.push(all('[src], [href]').length + performance.getEntriesByType('resource').length);)js"),
+      ElementsAre("5 tests failed", "Slow.Lingers", "heads,tails", "cat|dog", "2", "Bad.Rows[1]",
+                  "Bad.PrintsEveryByte", "true", HasSubstr("Assay: 3 passed, 5 failed"), "0"));
+}
+
+TEST_F(HtmlPage, SearchesFiltersAndChartsTenThousandTestsWithFewElements) {
+  std::vector<std::string> tests;
+  for (int i = 0; i < 10'000; ++i) {
+    const int turn = i / 2;
+    tests.push_back(detail::to_json(Outcome{.name = fmt::format("Many.Case{}", i),
+                                            .module = fmt::format("module{}", i % 4),
+                                            .status = i == 5000 ? Status::failed
+                                                      : i < 3   ? Status::skipped
+                                                                : Status::passed,
+                                            .duration_ms = i == 77 ? 10.0 : 9.0,
+                                            .started_ms = 1e12 + 10.0 * turn,
+                                            .job = 1 + i % 2}));
+  }
+  const std::string report = folder.path() + "/report.json";
+  os::publish_file(report, R"({"format": 1, "tests": [)" + detail::join(tests, ",") + "]}");
+  run_tool({toolchain().assay, "merge", report, "--html", page});
+  EXPECT_THAT(browse(R"js(
+    seen.push(all('*').length < 600);
+    see('#detail h3');
+    all('#list')[0].scrollTop = 1e6;
+    all('#list')[0].dispatchEvent(new Event('scroll'));
+    see('.row:last-child .name');
+    all('.chips .skipped')[0].click();
+    see('.row .name');
+    enter('#module', 'module1');
+    see('#shown');
+    all('#slowest .meter')[0].click();
+    see('#detail h3, #shown');
+    all('#list')[0].dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowDown', bubbles: true}));
+    see('#detail h3');
+    const middle = (1 + 48 / all('canvas')[0].clientWidth) / 2;
+    point('pointerdown', middle, 10);
+    point('pointerup', middle, 10);
+    see('#detail h3');
+    point('pointerdown', 0.9, 10);
+    point('pointerup', 1, 10);
+    point('pointermove', middle, 40);
+    see('#tip');)js"),
+              ElementsAre("true", "failedMany.Case5000", "Many.Case2",
+                          "Many.Case0|Many.Case1|Many.Case2", "1 of 10,000 tests",
+                          "10,000 of 10,000 tests|passedMany.Case77", "passedMany.Case78",
+                          "failedMany.Case5000", testing::ContainsRegex("Many.Case9[45].[13579]")));
+}
+
+}  // namespace
+}  // namespace assay::samples

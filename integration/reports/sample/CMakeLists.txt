@@ -1,0 +1,1 @@
+assay_add_unit_tests(shown SOURCES shown.cpp)

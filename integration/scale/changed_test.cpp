@@ -1,0 +1,139 @@
+// The check-changed target: each kind of input is changed, added and deleted.
+#include <gmock/gmock.h>
+
+#include <assay/test.hpp>
+#include <set>
+
+#include "assay/base/text.hpp"
+#include "sample_project.hpp"
+
+namespace assay::samples {
+namespace {
+
+using testing::HasSubstr;
+using Modules = std::set<std::string>;
+
+class CheckChanged : public testing::Test {
+ protected:
+  CheckChanged() { project.build("check-changed").checked(); }
+
+  /// The modules whose tests the target runs now.
+  Modules rerun(const Arguments& variables = {}) {
+    const std::map<std::string, double> before = start_times();
+    last = project.build("check-changed", {.env = variables});
+    Modules modules;
+    for (const auto& [module, time] : start_times()) {
+      if (before.at(module) != time) modules.insert(module);
+    }
+    return modules;
+  }
+
+  /// Makes a change, which must rerun just `expected`, and only once.
+  template <class Change>
+  void expect_rerun(const std::string& name, const Modules& expected, Change change) {
+    SCOPED_TRACE(name);
+    change();
+    EXPECT_EQ(rerun(), expected) << last;
+    EXPECT_EQ(last.status, 0) << last;
+  }
+
+  SampleProject project = SampleProject::shared(files_in("integration/scale/sample"));
+  ToolRun last;
+
+ private:
+  std::map<std::string, double> start_times() {
+    std::map<std::string, double> times;
+    for (const auto& test :
+         project.assay({"report", "--json"}, {.env = {"ASSAY_BUILD=0"}}).tests()) {
+      times[test.module] = std::max(times[test.module], test.started_ms);
+    }
+    return times;
+  }
+};
+
+TEST_F(CheckChanged, RunsNothingWhenNothingChangedAndSaysSo) {
+  expect_rerun("no input", {}, [&] { project.write("notes.txt", "not an input"); });
+  EXPECT_THAT(last.out, HasSubstr("left out 18 tests"));
+}
+
+TEST_F(CheckChanged, FollowsDataSnapshotsAndRegressions) {
+  const std::vector<std::array<std::string, 3>> kinds = {
+      {"outer", "data/spare.txt", "data/new folder/é.txt"},
+      {"core", "snapshots/core/unused-1.snap", "snapshots/core/a/b.txt"},
+      {"core", "regressions/core/core-holds", "regressions/core/core-holds@1"},
+      {"outer", "snapshots/outer/first-1.snap", "data/odd #$:;name"}};
+  for (const auto& [module, changed, added] : kinds) {
+    for (const std::string& file : {changed, added}) {
+      expect_rerun("write " + file, {module}, [&] { project.write(file, "6\n"); });
+    }
+    expect_rerun("edit in place " + added, {module}, [&, file = added] {
+      run_tool({"sh", "-c", "echo 7 >> \"$0\"", project.source(file)}).checked();
+    });
+    expect_rerun("delete " + added, {module}, [&, file = added] { project.remove(file); });
+  }
+  expect_rerun("no more", {}, [] {});
+}
+
+TEST_F(CheckChanged, FollowsProgramsLibrariesTasksAndTranscripts) {
+  const auto append = [&](const std::string& file, const std::string& text) {
+    return [=, this] { project.write(file, project.read(file) + text); };
+  };
+  expect_rerun("a library's library", {"core"}, append("deep.cpp", "int more() { return 2; }\n"));
+  expect_rerun("a plugin", {"core"}, append("plugin.cpp", "int more() { return 2; }\n"));
+  expect_rerun("a program", {"outer", "smoke"}, append("tool.cpp", "int more() { return 2; }\n"));
+  expect_rerun("a task's script", {"outer"}, append("tools/greet.sh", "echo again\n"));
+  expect_rerun("a transcript", {"outer"}, append("tool.t", "More prose.\n"));
+  expect_rerun("the executable", {"core"},
+               [&] { std::filesystem::remove(project.executable("core")); });
+
+  project.remove("tools/greet.sh");
+  EXPECT_EQ(rerun(), Modules{"outer"});
+  EXPECT_NE(last.status, 0) << last;
+}
+
+TEST_F(CheckChanged, FollowsDeclarationsAndSettings) {
+  const auto edit = [&](const std::string& from, const std::string& to) {
+    return [=, this] { project.replace("CMakeLists.txt", from, to); };
+  };
+  expect_rerun("a setting", {"core"}, edit("FLAVOUR=plain", "FLAVOUR=sweet"));
+  expect_rerun("a new setting", {"smoke"}, edit("smoke COMMAND", "smoke TIMEOUT 9 COMMAND"));
+  expect_rerun("a deleted setting", {"smoke"}, edit("TIMEOUT 9 ", ""));
+  project.write("more.t", "  $ true\n");
+  expect_rerun("a new transcript", {"outer"}, edit("tool.t", "tool.t more.t"));
+  project.remove("more.t");
+  expect_rerun("a deleted transcript", {"outer"}, edit("tool.t more.t", "tool.t"));
+  expect_rerun("a new task", {"outer"}, [&] {
+    edit("assay_add_task(", "assay_add_task(idle COMMAND true)\nassay_add_task(")();
+    edit("tool greet", "tool greet idle")();
+  });
+  expect_rerun("a deleted task", {"outer"}, edit(" greet idle", " greet"));
+  expect_rerun("a new library", {"core"},
+               edit("add_dependencies(core plugin",
+                    "add_library(extra MODULE plugin.cpp)\nadd_dependencies(core extra plugin"));
+  expect_rerun("a deleted library", {"core"}, edit("(core extra", "(core"));
+  EXPECT_EQ(rerun({"ASSAY_CASES=7"}), (Modules{"core", "outer", "smoke"})) << last;
+}
+
+TEST_F(CheckChanged, NeverCachesAFailure) {
+  project.write("snapshots/core/core-keeps-1.snap", "other");
+  for (int time = 0; time < 2; ++time) {
+    EXPECT_EQ(rerun(), Modules{"core"});
+    EXPECT_NE(last.status, 0) << last;
+  }
+}
+
+TEST_F(CheckChanged, DoesNotTrustAPassOnceAnotherRunHasFailed) {
+  project.assay({"run", "-R", "Core.Keeps$"}, {.env = {"SAMPLE_BROKEN=1"}});
+  EXPECT_EQ(rerun(), Modules{"core"}) << last;
+}
+
+TEST_F(CheckChanged, AlwaysRunsTestsThatAssayDidNotDeclare) {
+  project.write("CMakeLists.txt",
+                project.read("CMakeLists.txt") + "add_test(NAME plain COMMAND false)\n");
+  const ToolRun run = project.build("check-changed");
+  EXPECT_NE(run.status, 0) << run;
+  EXPECT_THAT(run.out, HasSubstr("0 passed, 1 failed"));
+}
+
+}  // namespace
+}  // namespace assay::samples

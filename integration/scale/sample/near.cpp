@@ -1,0 +1,2 @@
+int deep();
+int near() { return deep(); }

@@ -1,0 +1,1 @@
+extern "C" int plugged() { return 1; }

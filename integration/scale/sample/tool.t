@@ -1,0 +1,2 @@
+  $ tool
+  tool 1

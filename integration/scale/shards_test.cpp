@@ -1,0 +1,179 @@
+// Shards, their merge, and packs that run where the project is not.
+#include <gmock/gmock.h>
+
+#include <assay/test.hpp>
+#include <filesystem>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
+#include "sample_project.hpp"
+
+namespace assay::samples {
+namespace {
+
+namespace os = detail::os;
+using testing::AllOf;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::SizeIs;
+
+std::string scratch_file(const std::string& name) { return temp_dir() / name; }
+
+std::string saved(const ToolRun& run, const std::string& name) {
+  os::publish_file(scratch_file(name), run.out);
+  return scratch_file(name);
+}
+
+class Shards : public testing::Test {
+ protected:
+  ToolRun shard(const std::string& part, Arguments more = {}) {
+    more.insert(more.begin(), {"run", "--json", "--shard", part});
+    return project.assay(more);
+  }
+
+  SampleProject project = SampleProject::shared(files_in("integration/scale/sample"));
+};
+
+TEST_F(Shards, MergeIntoOneReportInAnyFormat) {
+  const std::string first = saved(shard("1/2").checked(), "1.json");
+  const std::string second = saved(shard("2/2").checked(), "2.json");
+  const ToolRun merged =
+      project.assay({"merge", second, first, "--json", "--junit", scratch_file("all.xml"), "--html",
+                     scratch_file("all.html")});
+  EXPECT_EQ(merged.status, 0) << merged;
+  EXPECT_THAT(merged.tests(), SizeIs(18));
+  EXPECT_THAT(os::read_file(scratch_file("all.xml")), HasSubstr(R"(tests="18")"));
+  EXPECT_THAT(os::read_file(scratch_file("all.html")), HasSubstr("18 passed"));
+
+  const ToolRun half = project.assay({"merge", second, "--json"});
+  EXPECT_EQ(half.status, 1) << half;
+  EXPECT_EQ(half.out, "");
+  EXPECT_THAT(half.err, HasSubstr("shard 1/2 is missing"));
+
+  const std::string before = os::read_file(first);
+  EXPECT_EQ(project.assay({"merge", first, second, "--html", first}).status, 2);
+  EXPECT_EQ(os::read_file(first), before);
+}
+
+TEST_F(Shards, FromAnotherBuildOrSelectionDoNotMerge) {
+  const std::string first = saved(shard("1/2"), "1.json");
+  EXPECT_THAT(project.assay({"merge", first, saved(shard("2/2", {"-E", "smoke"}), "2.json")}).err,
+              HasSubstr("split the tests in another way"));
+  project.write("deep.cpp", "int deep() { return 2; }\n");
+  EXPECT_THAT(project.assay({"merge", first, saved(shard("2/2"), "2.json")}).err,
+              HasSubstr("from another build"));
+}
+
+TEST_F(Shards, MayBeEmptyButTheSelectionMayNot) {
+  const ToolRun empty = shard("2/2", {"-R", "smoke"});
+  EXPECT_EQ(empty.status, 0) << empty;
+  EXPECT_THAT(
+      project
+          .assay({"merge", saved(empty, "2.json"), saved(shard("1/2", {"-R", "smoke"}), "1.json")})
+          .out,
+      EndsWith("1 passed, 0 failed, 0 skipped\n"));
+  EXPECT_EQ(shard("2/2", {"-R", "nothing"}).status, 2);
+  EXPECT_EQ(shard("3/2").status, 2);
+}
+
+TEST_F(Shards, AreEvenByTheTimesInAReport) {
+  const std::string times = scratch_file("times.json");
+  os::publish_file(times, R"({"format": 1, "tests": [{"name": "Core.Loads", "duration_ms": 9000},
+      {"name": "Core.Links", "duration_ms": 1}, {"name": "Core.Keeps", "duration_ms": 1}]})");
+  const auto first = shard("1/2", {"--times", times, "-R", "Core.(L|K)"}).tests();
+  ASSERT_THAT(first, SizeIs(1));
+  EXPECT_EQ(first[0].name, "Core.Loads");
+}
+
+TEST_F(Shards, AListOfNamesSelectsExactlyThose) {
+  const std::string names = scratch_file("names.txt");
+  os::publish_file(names, "Core.Keeps\r\n\r\nsmoke\r\n");
+  EXPECT_THAT(project.assay({"run", "--json", "--tests-from", names}).tests(), SizeIs(2));
+  os::publish_file(names, "smoke\nCore.Gone\n");
+  const ToolRun unknown = project.assay({"run", "--tests-from", names});
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_THAT(unknown.err, HasSubstr("Core.Gone"));
+}
+
+class Packs : public Shards {
+ protected:
+  void unpack() {
+    project.assay({"pack", "-o", scratch_file("tests.tar.gz")}).checked();
+    os::make_folders(scratch_file("far é"));
+    run_tool({"tar", "xf", scratch_file("tests.tar.gz")}, {.cwd = scratch_file("far é")}).checked();
+    os::make_folders(scratch_file("bin"));
+    for (const std::string tool : {"sh", "readlink", "dirname"}) {
+      if (!os::exists(scratch_file("bin/" + tool)))
+        std::filesystem::create_symlink("/bin/" + tool, scratch_file("bin/" + tool));
+    }
+  }
+
+  /// Runs the pack with no sources and no build in sight, and only a shell's basics on PATH.
+  ToolRun run_pack(Arguments words, Arguments variables = {}) {
+    words.insert(words.begin(), pack + "/assay");
+    variables.push_back("PATH=" + scratch_file("bin"));
+    const Hidden source(project.source());
+    const Hidden build(project.binary());
+    return run_tool(words, {.env = variables});
+  }
+
+  std::string pack = scratch_file("far é/tests");
+
+ private:
+  struct Hidden {
+    explicit Hidden(std::string folder) : path(std::move(folder)) {
+      std::filesystem::rename(path, path + ".hidden");
+    }
+    ~Hidden() { std::filesystem::rename(path + ".hidden", path); }
+    std::string path;
+  };
+};
+
+TEST_F(Packs, RunEveryKindOfTestAtAnyPathAndMergeWithTheirBuild) {
+  unpack();
+  const ToolRun all = run_pack({"run"});
+  EXPECT_THAT(all.out, EndsWith("18 passed, 0 failed, 0 skipped\n")) << all;
+  EXPECT_FALSE(os::exists(pack + "/source/core.cpp"));
+
+  std::filesystem::rename(pack, scratch_file("moved"));
+  pack = scratch_file("moved");
+  const ToolRun merged =
+      project.assay({"merge", saved(run_pack({"run", "--json", "--shard", "1/2"}), "1.json"),
+                     saved(shard("2/2"), "2.json")});
+  EXPECT_THAT(merged.out, EndsWith("18 passed, 0 failed, 0 skipped\n")) << merged;
+}
+
+TEST_F(Packs, SendSnapshotsAndRegressionsHomeInTheirReport) {
+  project.remove("regressions");
+  unpack();
+  Arguments merge = {"merge", "--json"};
+  for (const std::string part : {"1", "2"}) {
+    merge.push_back(saved(run_pack({"run", "--json", "--shard", part + "/2"}, {"SAMPLE_BROKEN=1"}),
+                          part + ".json"));
+  }
+  const ToolRun update = project.assay({"update", saved(project.assay(merge), "all.json")});
+  EXPECT_EQ(project.read("snapshots/core/core-keeps-1.snap"), "fresh") << update;
+  EXPECT_THAT(project.read("core.cpp"), HasSubstr(R"(EXPECT_SNAPSHOT(word(), "fresh"))")) << update;
+  EXPECT_THAT(project.read("regressions/core/core-holds"), HasSubstr("77")) << update;
+}
+
+TEST_F(Packs, NeverLeaveOutATestThatNeedsCtestUnasked) {
+  project.write("CMakeLists.txt",
+                project.read("CMakeLists.txt") + "add_test(NAME plain COMMAND true)\n");
+  const ToolRun refused = project.assay({"pack", "-o", scratch_file("tests.tar")});
+  EXPECT_EQ(refused.status, 2) << refused;
+  EXPECT_THAT(refused.err, AllOf(HasSubstr("plain"), HasSubstr("-E")));
+  EXPECT_FALSE(os::exists(scratch_file("tests.tar")));
+  EXPECT_EQ(project.assay({"pack", "-o", scratch_file("tests.tar"), "-E", "plain"}).status, 0);
+}
+
+TEST_F(Packs, AreNotWrittenOverAFileThatIsNoArchive) {
+  const ToolRun refused = project.assay({"pack", "-o", project.source("core.cpp")});
+  EXPECT_EQ(refused.status, 2) << refused;
+  EXPECT_THAT(refused.err, HasSubstr(".tar.gz"));
+}
+
+}  // namespace
+}  // namespace assay::samples
