@@ -10,12 +10,12 @@ Outline::Outline(Trace trace) : tokens(std::move(trace)) {
   spans.push_back({{0, tokens.size()}, 0, SpanKind::value, {}});
   std::vector<std::size_t> open = {0};
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    Token& token = tokens[at];
+    TraceToken& token = tokens[at];
     if (token.is_draw()) {
       draws.push_back(at);
       values.push_back(token.value);
       spans[open.back()].children.push_back({at, at + 1});
-    } else if (token.role == Token::Role::open) {
+    } else if (token.role == TraceToken::Role::open) {
       if (token.span == SpanKind::item) token.value = spans[open.back()].label;
       open.push_back(spans.size());
       spans.push_back(
@@ -48,7 +48,7 @@ void Outline::find_list(const Span& span) {
 std::optional<std::size_t> Outline::earlier_count(std::size_t before, std::size_t count) const {
   auto at = std::lower_bound(draws.begin(), draws.end(), before);
   for (int looked = 0; looked < 8 && at != draws.begin(); ++looked) {
-    const Token& token = tokens[*--at];
+    const TraceToken& token = tokens[*--at];
     if (token.kind == DrawKind::number && number_of(token) == count) return *at;
   }
   return std::nullopt;
@@ -59,7 +59,7 @@ std::optional<std::size_t> Outline::earlier_count(std::size_t before, std::size_
 void Outline::find_loops(const Span& span) {
   const std::vector<Part>& parts = span.children;
   for (std::size_t head = 0; head + 1 < parts.size(); ++head) {
-    const Token& token = tokens[parts[head].begin];
+    const TraceToken& token = tokens[parts[head].begin];
     if (!token.is_draw() || token.kind != DrawKind::number || token.value == 0) continue;
     const std::uint64_t count = number_of(token);
     for (std::size_t period = 1; period <= 4 && count > 0; ++period) {
@@ -82,8 +82,8 @@ void Outline::find_loops(const Span& span) {
 }
 
 bool Outline::alike(std::size_t first, std::size_t second) const {
-  const Token& one = tokens[first];
-  const Token& other = tokens[second];
+  const TraceToken& one = tokens[first];
+  const TraceToken& other = tokens[second];
   if (one.role != other.role) return false;
   if (!one.is_draw()) return one.value == other.value && one.span == other.span;
   return one.kind == other.kind && one.range.bound == other.range.bound &&
@@ -91,14 +91,16 @@ bool Outline::alike(std::size_t first, std::size_t second) const {
 }
 
 bool Outline::equal(const Part& first, const Part& second) const {
-  const auto same = [](const Token& one, const Token& other) { return one.value == other.value; };
+  const auto same = [](const TraceToken& one, const TraceToken& other) {
+    return one.value == other.value;
+  };
   return std::equal(tokens.data() + first.begin, tokens.data() + first.end,
                     tokens.data() + second.begin, tokens.data() + second.end, same);
 }
 
 bool Outline::is_zero(const Part& part) const {
   return std::none_of(tokens.data() + part.begin, tokens.data() + part.end,
-                      [](const Token& token) { return token.is_draw() && token.value != 0; });
+                      [](const TraceToken& token) { return token.is_draw() && token.value != 0; });
 }
 
 std::vector<std::size_t> Outline::draws_of(const Part& part) const {
@@ -126,9 +128,9 @@ std::size_t Outline::spare(const List& list) const {
   return least < list.items.size() ? list.items.size() - least : 0;
 }
 
-std::pair<std::size_t, std::vector<std::uint64_t>> complexity(std::span<const Token> tokens) {
+std::pair<std::size_t, std::vector<std::uint64_t>> complexity(std::span<const TraceToken> tokens) {
   std::pair<std::size_t, std::vector<std::uint64_t>> found;
-  for (const Token& token : tokens) {
+  for (const TraceToken& token : tokens) {
     if (!token.is_draw()) continue;
     found.first += is_wide_character(token) ? 1 + utf8_width(decode_character(token.value)) : 1;
     found.second.push_back(token.value);
@@ -161,7 +163,8 @@ Edit& Edit::zero(const Part& part) {
 }
 
 Edit& Edit::remove(const Part& part) {
-  for (std::size_t at = part.begin; at < part.end; ++at) tokens_[at].role = Token::Role::removed;
+  for (std::size_t at = part.begin; at < part.end; ++at)
+    tokens_[at].role = TraceToken::Role::removed;
   return *this;
 }
 
@@ -171,7 +174,7 @@ Edit& Edit::remove_items(const Outline::List& list, std::size_t first, std::size
 }
 
 Edit& Edit::swap(const Part& first, const Part& second) {
-  Token* const all = tokens_.data();
+  TraceToken* const all = tokens_.data();
   std::reverse(all + first.begin, all + first.end);
   std::reverse(all + first.end, all + second.begin);
   std::reverse(all + second.begin, all + second.end);
@@ -188,7 +191,8 @@ Edit& Edit::replace(const Part& part, const Trace& tokens) {
 
 std::optional<Trace> Edit::script() && {
   if (!possible_) return std::nullopt;
-  std::erase_if(tokens_, [](const Token& token) { return token.role == Token::Role::removed; });
+  std::erase_if(tokens_,
+                [](const TraceToken& token) { return token.role == TraceToken::Role::removed; });
   return std::move(tokens_);
 }
 

@@ -42,7 +42,7 @@ struct Outline {
   /// Whether one generator could have made both: a draw of one range, or a span of one label.
   bool alike(std::size_t first, std::size_t second) const;
   bool equal(const Part& first, const Part& second) const;
-  std::span<const Token> tokens_of(const Part& part) const {
+  std::span<const TraceToken> tokens_of(const Part& part) const {
     return {tokens.data() + part.begin, part.size()};
   }
   bool is_zero(const Part& part) const;
@@ -67,7 +67,7 @@ struct Outline {
 
 /// Lower for fewer draws, then for smaller ones from the left. A character beyond ASCII counts as
 /// one more draw than it has bytes, so that it stays only where plain letters will not do.
-std::pair<std::size_t, std::vector<std::uint64_t>> complexity(std::span<const Token> tokens);
+std::pair<std::size_t, std::vector<std::uint64_t>> complexity(std::span<const TraceToken> tokens);
 
 /// A script that is made from an outline. Places keep their meaning until `swap` or `replace`.
 class Edit {
@@ -94,11 +94,11 @@ class Edit {
   bool possible_ = true;
 };
 
-inline bool is_wide_character(const Token& token) {
+inline bool is_wide_character(const TraceToken& token) {
   return token.is_draw() && token.kind == DrawKind::character && token.value >= 0x80;
 }
 
 /// The integer that a token stands for, modulo 2^64.
-inline std::uint64_t number_of(const Token& token) { return token.range.decode(token.value); }
+inline std::uint64_t number_of(const TraceToken& token) { return token.range.decode(token.value); }
 
 }  // namespace assay::detail

@@ -26,13 +26,13 @@ Replayer::Replayer(const Trace& script, Ending ending, Tape& tape, ReplayLog& lo
 
 bool Replayer::at_wall() const {
   return next_ >= script_.size() ||
-         (script_[next_].role == Token::Role::close && script_depth_ == floor_);
+         (script_[next_].role == TraceToken::Role::close && script_depth_ == floor_);
 }
 
 void Replayer::advance() {
-  const Token::Role role = script_[next_++].role;
-  if (role == Token::Role::open) ++script_depth_;
-  if (role == Token::Role::close) --script_depth_;
+  const TraceToken::Role role = script_[next_++].role;
+  if (role == TraceToken::Role::open) ++script_depth_;
+  if (role == TraceToken::Role::close) --script_depth_;
 }
 
 std::uint64_t Replayer::scripted(std::uint64_t bound) {
@@ -42,14 +42,14 @@ std::uint64_t Replayer::scripted(std::uint64_t bound) {
   return inventor_.record(0);
 }
 
-void Replayer::log(const Token& token) {
+void Replayer::log(const TraceToken& token) {
   if (log_.size == ReplayLog::capacity) return;
   log_.tokens[log_.size] = token;
   ++log_.size;
 }
 
 std::uint64_t Replayer::logged(DrawKind kind, const Range& range, std::uint64_t draw) {
-  log({.value = draw, .range = range, .role = Token::Role::draw, .kind = kind});
+  log({.value = draw, .range = range, .role = TraceToken::Role::draw, .kind = kind});
   return draw;
 }
 
@@ -92,14 +92,14 @@ Draws::Run Replayer::run(DrawKind kind, std::uint64_t bound, std::size_t count) 
 void Replayer::open(SpanKind kind, Label label) {
   const OwnWork own;
   if (kind != SpanKind::item) inventor_.open(kind, label);
-  while (!at_wall() && script_[next_].role == Token::Role::close) advance();
-  const bool in_step = !at_wall() && script_[next_].role == Token::Role::open;
+  while (!at_wall() && script_[next_].role == TraceToken::Role::close) advance();
+  const bool in_step = !at_wall() && script_[next_].role == TraceToken::Role::open;
   open_.push_back({kind, floor_, in_step});
   if (in_step) {
     advance();
     floor_ = script_depth_;
   }
-  log({.value = label, .role = Token::Role::open, .span = kind});
+  log({.value = label, .role = TraceToken::Role::open, .span = kind});
 }
 
 void Replayer::close() {
@@ -111,7 +111,7 @@ void Replayer::close() {
     if (next_ < script_.size()) advance();
     floor_ = span.outer_floor;
   }
-  log({.role = Token::Role::close});
+  log({.role = TraceToken::Role::close});
 }
 
 void Replayer::show(std::string_view text) {

@@ -44,7 +44,7 @@ class Replayer final : public Draws {
   void advance();
   std::uint64_t scripted(std::uint64_t bound);
   std::uint64_t logged(DrawKind kind, const Range& range, std::uint64_t draw);
-  void log(const Token& token);
+  void log(const TraceToken& token);
 
   const Trace& script_;
   Ending ending_;

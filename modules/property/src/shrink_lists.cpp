@@ -42,7 +42,7 @@ void zero_chunk(Shrinker& shrinker, std::size_t index, std::size_t first, std::s
   zero_chunk(shrinker, index, first + count / 2, count - count / 2);
 }
 
-bool could_be_index(const Token& token) {
+bool could_be_index(const TraceToken& token) {
   return (token.kind == DrawKind::number || token.kind == DrawKind::pick) && token.value != 0;
 }
 
@@ -55,7 +55,7 @@ bool delete_and_renumber(Shrinker& shrinker, const Outline& outline, const List&
     if (other == item) continue;
     const std::vector<std::size_t> draws = outline.draws_of(list.items[other]);
     for (const std::size_t at : draws) {
-      const Token& token = outline.tokens[at];
+      const TraceToken& token = outline.tokens[at];
       if (could_be_index(token)) roles[{token.kind, at == draws.front()}].push_back(at);
     }
   }
@@ -82,7 +82,7 @@ bool delete_and_lower_outside(Shrinker& shrinker, const Outline& outline, const 
                               std::size_t item) {
   const Part all = items_part(list, 0, list.items.size());
   for (const std::size_t at : outline.draws) {
-    const Token& token = outline.tokens[at];
+    const TraceToken& token = outline.tokens[at];
     if (all.holds(at) || at == list.count || !could_be_index(token) ||
         number_of(token) > list.items.size()) {
       continue;
@@ -100,7 +100,7 @@ bool delete_and_carry(Shrinker& shrinker, const Outline& outline, const List& li
                       std::size_t item) {
   const std::vector<std::size_t> own = outline.draws_of(list.items[item]);
   if (own.empty()) return false;
-  const Token& amount = outline.tokens[own.back()];
+  const TraceToken& amount = outline.tokens[own.back()];
   const std::uint64_t carried = amount.kind == DrawKind::number ? number_of(amount) : 1;
   if (carried == 0 || (amount.kind != DrawKind::number && list.items.size() > 2)) return false;
   const std::size_t first = item - std::min<std::size_t>(item, 2);
@@ -202,7 +202,7 @@ void move_items_on(Shrinker& shrinker) {
       const List& to = outline.lists[later];
       if (to.label != from.label || !to.count || *to.count < from.end) continue;
       ++targets;
-      const Token& length = outline.tokens[*to.count];
+      const TraceToken& length = outline.tokens[*to.count];
       const std::size_t most = std::min(outline.spare(from), length.range.bound - length.value);
       if (most == 0) continue;
       const std::size_t front = to.items.empty() ? to.end : to.items.front().begin;

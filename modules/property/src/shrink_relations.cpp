@@ -11,7 +11,7 @@ namespace {
 
 /// How an integer reaches the simplest of its range.
 struct Descent {
-  explicit Descent(const Token& token) {
+  explicit Descent(const TraceToken& token) {
     const std::uint64_t position = position_of(token.range, number_of(token));
     rises = position < token.range.below;
     distance = rises ? token.range.below - position : position - token.range.below;
@@ -24,7 +24,7 @@ struct Descent {
 };
 
 /// How far an integer can go up, or down, in its range.
-std::uint64_t room_of(const Token& token, bool up) {
+std::uint64_t room_of(const TraceToken& token, bool up) {
   const std::uint64_t position = position_of(token.range, number_of(token));
   return up ? token.range.bound - position : position;
 }
@@ -56,14 +56,14 @@ bool shift_together(Shrinker& shrinker, const Outline& outline,
   return go_far(most, go);
 }
 
-bool counts(const Token& token) {
+bool counts(const TraceToken& token) {
   return token.kind == DrawKind::number || token.kind == DrawKind::character ||
          token.kind == DrawKind::pick;
 }
 
 /// The next few draws of the same kind, and the last.
 std::vector<std::size_t> partners_of(const Outline& outline, std::size_t index) {
-  const Token& token = outline.tokens[outline.draws[index]];
+  const TraceToken& token = outline.tokens[outline.draws[index]];
   std::vector<std::size_t> partners;
   for (std::size_t later = index + 1; later < outline.draws.size() && token.value != 0; ++later) {
     if (outline.tokens[outline.draws[later]].kind != token.kind) continue;
@@ -89,7 +89,7 @@ Edit merged(const Outline& outline, std::size_t from, std::size_t to) {
 /// product.
 bool trade_for_extreme(Shrinker& shrinker, const Outline& outline, std::size_t from,
                        std::size_t to) {
-  const Token& taker = outline.tokens[to];
+  const TraceToken& taker = outline.tokens[to];
   const Descent descent(outline.tokens[from]);
   const bool negative = Descent(taker).rises;
   const std::uint64_t extreme = encode_position(taker.range, negative ? 0 : taker.range.bound);
@@ -123,11 +123,11 @@ void lower_neighbours(Shrinker& shrinker) {
   constexpr std::uint64_t near = 16;
   if (shrinker.best()->draws.size() > 200) return;
   shrinker.for_each(draw_count, [&](const Outline& outline, std::size_t index) {
-    const Token& lead = outline.tokens[outline.draws[index]];
+    const TraceToken& lead = outline.tokens[outline.draws[index]];
     if (lead.kind != DrawKind::number || Descent(lead).distance <= near) return;
     std::vector<std::size_t> places;
     for (const std::size_t at : outline.draws) {
-      const Token& other = outline.tokens[at];
+      const TraceToken& other = outline.tokens[at];
       const std::uint64_t reach = std::max(near, Descent(lead).distance / 8);
       if (other.kind == lead.kind && other.value != 0 &&
           number_of(other) - number_of(lead) + reach <= 2 * reach) {

@@ -11,7 +11,7 @@ namespace {
 using Span = Outline::Span;
 
 /// Whether the draw could decide what is drawn after it.
-bool could_steer(const Token& token) {
+bool could_steer(const TraceToken& token) {
   return token.is_draw() && token.range.bound < 16 && token.kind != DrawKind::sign &&
          token.kind != DrawKind::length;
 }
@@ -51,7 +51,7 @@ bool try_sort(Shrinker& shrinker, const Outline& outline, const std::vector<Part
   std::sort(order.begin(), order.end());
 
   Trace sorted;
-  const Token* const tokens = outline.tokens.data();
+  const TraceToken* const tokens = outline.tokens.data();
   for (std::size_t place = 0; place < parts.size(); ++place) {
     const Part& moved = parts[order[place].second];
     if (place > 0)
@@ -116,7 +116,7 @@ void delete_runs(Shrinker& shrinker) {
       const Span& span = outline->spans[index];
       if (span.kind == SpanKind::list || first >= span.children.size()) break;
       const std::size_t begin = span.children[first].begin;
-      const Token& token = outline->tokens[begin];
+      const TraceToken& token = outline->tokens[begin];
       const auto places =
           could_steer(token) ? restarts(*outline, span, first) : std::vector<std::size_t>();
 
@@ -138,7 +138,7 @@ void sort_siblings(Shrinker& shrinker) {
     std::map<Label, std::size_t> group_of;
     std::vector<std::vector<Part>> groups;
     for (const Part& child : outline.spans[index].children) {
-      const Token& token = outline.tokens[child.begin];
+      const TraceToken& token = outline.tokens[child.begin];
       if (token.is_draw() && token.kind != DrawKind::number) continue;
       const auto [found, is_new] =
           group_of.emplace(token.is_draw() ? token.range.bound : token.value, groups.size());
@@ -194,7 +194,7 @@ void lower_count_and_delete(Shrinker& shrinker) {
     const std::vector<Part>& parts = outline.spans[index].children;
     for (std::size_t head = 0; head < parts.size(); ++head) {
       const std::size_t at = parts[head].begin;
-      const Token& token = outline.tokens[at];
+      const TraceToken& token = outline.tokens[at];
       if (!token.is_draw() || token.kind != DrawKind::number || token.value == 0 ||
           number_of(token) >= parts.size() - head) {
         continue;

@@ -160,14 +160,14 @@ class Lowering {
   Shrinker& shrinker_;
   const Outline& outline_;
   std::vector<std::size_t> places_;
-  Token lead_;
+  TraceToken lead_;
   bool down_;
   std::uint64_t distance_;  ///< From the origin.
 };
 
 /// A list's length falls with its items, unless the list ended before it.
 bool is_lowered_alone(const Outline& outline, std::size_t at) {
-  const Token& token = outline.tokens[at];
+  const TraceToken& token = outline.tokens[at];
   return token.value != 0 && (token.kind != DrawKind::length ||
                               number_of(token) >= outline.span_around(at).children.size());
 }
@@ -175,11 +175,11 @@ bool is_lowered_alone(const Outline& outline, std::size_t at) {
 /// The places of the value at the draw `index`, if that is the first of them.
 std::vector<std::size_t> equals_of(const Outline& outline, std::size_t index, bool only_alike) {
   const std::size_t lead = outline.draws[index];
-  const Token& token = outline.tokens[lead];
+  const TraceToken& token = outline.tokens[lead];
   std::vector<std::size_t> places;
   if (token.value == 0 || token.kind == DrawKind::length) return places;
   for (const std::size_t at : outline.draws) {
-    const Token& other = outline.tokens[at];
+    const TraceToken& other = outline.tokens[at];
     if (other.kind != token.kind || number_of(other) != number_of(token) ||
         (only_alike && !outline.alike(at, lead))) {
       continue;

@@ -23,7 +23,7 @@ constexpr std::array thorough_passes = {
 
 std::uint64_t fingerprint(const Trace& script) {
   std::uint64_t hash = 0;
-  for (const Token& token : script) {
+  for (const TraceToken& token : script) {
     hash = token.is_draw() ? Dice(hash ^ token.value).word()
                            : std::rotl(hash, 7) + static_cast<std::uint64_t>(token.role);
   }

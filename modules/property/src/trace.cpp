@@ -12,7 +12,7 @@ Trace script_of(const std::vector<std::uint64_t>& draws) {
 
 std::vector<std::uint64_t> draws_in(const Trace& trace) {
   std::vector<std::uint64_t> draws;
-  for (const Token& token : trace) {
+  for (const TraceToken& token : trace) {
     if (token.is_draw()) draws.push_back(token.value);
   }
   return draws;
@@ -21,11 +21,11 @@ std::vector<std::uint64_t> draws_in(const Trace& trace) {
 Trace ReplayLog::trace() const {
   Trace whole(tokens.data(), tokens.data() + size);
   std::size_t open = 0;
-  for (const Token& token : whole) {
-    if (token.role == Token::Role::open) ++open;
-    if (token.role == Token::Role::close) --open;
+  for (const TraceToken& token : whole) {
+    if (token.role == TraceToken::Role::open) ++open;
+    if (token.role == TraceToken::Role::close) --open;
   }
-  whole.resize(size + open, {.role = Token::Role::close});
+  whole.resize(size + open, {.role = TraceToken::Role::close});
   return whole;
 }
 

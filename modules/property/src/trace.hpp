@@ -11,7 +11,7 @@
 
 namespace assay::detail {
 
-struct Token {
+struct TraceToken {
   enum class Role : std::uint8_t { draw, open, close, removed };
 
   std::uint64_t value;  ///< The draw, or the label of the span that it opens.
@@ -23,7 +23,7 @@ struct Token {
   bool is_draw() const { return role == Role::draw; }
 };
 
-using Trace = std::vector<Token>;
+using Trace = std::vector<TraceToken>;
 
 /// A script with no spans.
 Trace script_of(const std::vector<std::uint64_t>& draws);
@@ -36,7 +36,7 @@ struct ReplayLog {
 
   std::size_t size;
   std::size_t text_size;
-  std::array<Token, capacity> tokens;
+  std::array<TraceToken, capacity> tokens;
   std::array<char, text_capacity> text;  ///< The values shown, each ended by a zero.
 
   /// With the spans closed that a crash left open.

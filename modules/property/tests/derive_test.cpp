@@ -124,7 +124,7 @@ class Types : public testing::Test, public assay::detail::Workbench {
  protected:
   template <class T>
   std::string of(const std::vector<std::uint64_t>& draws) {
-    return assay::detail::show(replay(any<T>, draws));
+    return assay::detail::input_text(replay(any<T>, draws));
   }
 };
 

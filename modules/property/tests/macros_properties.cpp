@@ -1,5 +1,5 @@
 // The macros as users write them, and properties of the module's own code.
-#include <assay/property.hpp>
+#include <assay/assay.hpp>
 
 #include <cmath>
 #include <filesystem>

@@ -253,7 +253,7 @@ struct Signature<Result(Parameters...)> {
 
   template <class T>
   static void show_part(Draws& draws, const T& part) {
-    if constexpr (!std::is_same_v<T, Choices>) draws.show(show(part));
+    if constexpr (!std::is_same_v<T, Choices>) draws.show(input_text(part));
   }
 
   template <class Body, std::size_t... index>

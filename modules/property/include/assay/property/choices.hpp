@@ -237,7 +237,7 @@ class Choices {
 
   template <class T>
   T shown(T value) {
-    if (shows()) draws_.show(detail::show(value));
+    if (shows()) draws_.show(detail::input_text(value));
     return value;
   }
 
@@ -247,7 +247,7 @@ class Choices {
     const detail::OpenSpan open(draws_, kind, label);
     if (!wanted) return make();
     std::remove_cv_t<T> value = make();
-    draws_.show(detail::show(value));
+    draws_.show(detail::input_text(value));
     return value;
   }
 

@@ -118,7 +118,7 @@ namespace derived {
 template <class T>
   requires DerivedStruct<T> || DerivedEnum<T>
 void PrintTo(const T& value, std::ostream* out) {
-  *out << show(value);
+  *out << input_text(value);
 }
 
 }  // namespace derived

@@ -93,7 +93,7 @@ constexpr bool can_show() {
 
 /// `value` as a failure shows it. Unlike a snapshot, it takes any type.
 template <class T>
-std::string show(const T& value) {
+std::string input_text(const T& value) {
   if constexpr (can_show<T>()) {
     return assay::print(value);
   } else {

@@ -129,9 +129,9 @@ bool agree(M&& machine, const History& history, Position position = Position::he
     const auto expected = step_model(command);
     const bool same = seen == expected;
     if (same && valid()) continue;
-    detail::Disagreement found{{}, detail::show(seen), detail::show(expected), !same};
+    detail::Disagreement found{{}, detail::input_text(seen), detail::input_text(expected), !same};
     for (auto at = std::begin(history); done > 0; ++at, --done) {
-      found.steps.push_back(detail::show(*at));
+      found.steps.push_back(detail::input_text(*at));
     }
     detail::fail_disagreement(found, position);
     return false;
