@@ -35,7 +35,7 @@ void add_option(CLI::App& app, const Option& option) {
     const auto read = [list](const CLI::results_t& words) { return **list = words, true; };
     CLI::Option* added = app.add_option(option.names, read, option.help);
     added->type_name(option.value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    if (!option.names.starts_with('-')) added->expected(0, -1)->allow_extra_args();
+    if (!option.names.starts_with('-')) added->expected(1, -1)->allow_extra_args();
   } else if (const auto* count = std::get_if<std::optional<std::uint64_t>*>(&option.target)) {
     read_number(app, option, **count, parse_unsigned);
   } else {

@@ -200,7 +200,7 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
     how.arguments.insert(how.arguments.end(), assignment.command.begin(), assignment.command.end());
   }
   std::pair<os::Channel, os::Channel> channel;
-  if (assignment.command.empty() || suite.source == Suite::Source::transcripts) {
+  if (suite.source != Suite::Source::command) {
     how.shared = {journal_->memory().descriptor()};
     if (request.warm_point != WarmPoint::none) {
       os::keep_descriptors_private();
