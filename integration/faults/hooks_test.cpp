@@ -1,0 +1,86 @@
+// The hooks in a user's build: only where they are asked for, and in programs with no GoogleTest.
+#include <gmock/gmock.h>
+
+#include "sample_project.hpp"
+
+namespace {
+
+using assay::samples::run_tool;
+using assay::samples::SampleProject;
+using assay::samples::ToolRun;
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+class FaultHooks : public testing::Test {
+ protected:
+  ToolRun take_notes(const std::string& program, const std::string& configuration) {
+    project.write("configuration", configuration);
+    project.write("notes.txt", "");
+    return project.run(program, {project.source("notes.txt"), project.source("configuration")},
+                       {.input = "one\ntwo\n"});
+  }
+
+  std::string symbols_of(const std::string& program) const {
+    return run_tool({"nm", "--defined-only", "--demangle", project.executable(program)})
+        .checked()
+        .out;
+  }
+
+  SampleProject project =
+      SampleProject::shared(assay::samples::files_in("integration/faults/sample"));
+};
+
+TEST_F(FaultHooks, AProgramArmsABudgetFromItsConfigurationAndRefusesCleanly) {
+  const ToolRun full_disk = take_notes("notes_hooked", "fail-files-after 2");
+  EXPECT_EQ(full_disk.status, 0) << full_disk;
+  EXPECT_EQ(full_disk.text(), "stored\nrefused: cannot write\n");
+  EXPECT_EQ(project.read("notes.txt"), "one\n");
+
+  const ToolRun no_memory = take_notes("notes_hooked", "fail-allocations-after 1");
+  EXPECT_THAT(no_memory.text(), AllOf(HasSubstr("refused: "), Not(HasSubstr("stored"))));
+  EXPECT_EQ(project.read("notes.txt"), "");
+
+  EXPECT_EQ(take_notes("notes_hooked", "").text(), "stored\nstored\n");
+}
+
+TEST_F(FaultHooks, OtherExecutablesHaveNoInterposingCode) {
+  const auto has_hooks = testing::AnyOf(ContainsRegex(" T (malloc|open|write|fsync)\n"),
+                                        HasSubstr("assay::detail::hooks"));
+  EXPECT_THAT(symbols_of("notes_hooked"), AllOf(has_hooks, Not(HasSubstr("testing::"))));
+  EXPECT_THAT(symbols_of("notes"), AllOf(Not(has_hooks), Not(HasSubstr("assay"))));
+  EXPECT_THAT(symbols_of("unhooked"), AllOf(Not(has_hooks), Not(HasSubstr("testing::"))));
+  EXPECT_THAT(symbols_of("plain_tests"), Not(has_hooks));
+}
+
+TEST_F(FaultHooks, WithoutThemAProgramGetsAnErrorAndAdvice) {
+  const ToolRun run = project.run("unhooked");
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_THAT(run.out, HasSubstr("returned: fault injection is unavailable"));
+  EXPECT_THAT(run.text(), HasSubstr("assay_enable_fault_hooks"));
+}
+
+TEST_F(FaultHooks, WithoutThemATestFailsAtEachCall) {
+  const ToolRun run = project.assay({"run", "--json"});
+  const auto failures = run.test("NoHooks.EachFunctionFailsTheTest").failures;
+  ASSERT_EQ(failures.size(), 8U) << run;
+  int line = 7;
+  for (const assay::detail::Failure& failure : failures) {
+    EXPECT_THAT(failure.message, AllOf(HasSubstr("unavailable"), HasSubstr("Add FAULT_HOOKS")));
+    EXPECT_EQ(failure.line, line++);
+  }
+  EXPECT_EQ(run.test("NoHooks.AskingFailsNothing").status, assay::detail::Status::passed);
+  EXPECT_EQ(run.test("Http.IsATargetOfThePackage").status, assay::detail::Status::passed);
+}
+
+TEST(FaultHooksFunction, RefusesWhatIsNoExecutable) {
+  SampleProject project(assay::samples::Files{{"CMakeLists.txt",
+                                               "add_library(part INTERFACE)\n"
+                                               "assay_enable_fault_hooks(part)\n"}});
+  EXPECT_THAT(project.configure().err, HasSubstr("\"part\" is not an executable"));
+  project.replace("CMakeLists.txt", "hooks(part)", "hooks(missing)");
+  EXPECT_THAT(project.configure().err, HasSubstr("there is no target \"missing\""));
+}
+
+}  // namespace

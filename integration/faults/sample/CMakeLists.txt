@@ -1,0 +1,10 @@
+add_executable(notes notes.cpp)
+add_executable(notes_hooked notes.cpp)
+target_link_libraries(notes_hooked ${CMAKE_DL_LIBS}) # The plain form, which a keyword would clash with.
+assay_enable_fault_hooks(notes_hooked)
+
+add_executable(unhooked unhooked.cpp)
+target_link_libraries(unhooked PRIVATE Assay::faults Assay::seams)
+target_compile_features(unhooked PRIVATE cxx_std_20)
+
+assay_add_unit_tests(plain_tests SOURCES plain_test.cpp LIBRARIES Assay::http)
