@@ -19,6 +19,21 @@ function(_assay_decide_supervision result)
   endif()
 endfunction()
 
+# For a target of ours in a user's build. It keeps their flags, since some change the ABI (-stdlib,
+# sanitizers, _GLIBCXX_DEBUG), and overrides those that would break it, slow it or report on it.
+function(_assay_shield_from_host target)
+  target_compile_options(${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto)
+  set_target_properties(${target} PROPERTIES AUTOMOC OFF AUTOUIC OFF AUTORCC OFF SYSTEM ON
+                                             INTERPROCEDURAL_OPTIMIZATION OFF FOLDER Assay)
+  foreach(tool IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)
+    set_target_properties(${target} PROPERTIES C_${tool} "" CXX_${tool} "")
+  endforeach()
+  get_target_property(type ${target} TYPE)
+  if(NOT type STREQUAL "EXECUTABLE" AND NOT ASSAY_INSTALL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
 # Provides GTest::gtest, GTest::gmock and their _main twins to a project that has no GoogleTest.
 #
 # Unlike the private dependencies, this one keeps its usual name. A build can hold only one

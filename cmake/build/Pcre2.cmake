@@ -6,12 +6,15 @@ function(_assay_build_pcre2 source)
   configure_file("${source}/src/config.h.generic" "${made}/private/config.h" COPYONLY)
   configure_file("${source}/src/pcre2_chartables.c.dist" "${made}/pcre2_chartables.c" COPYONLY)
 
-  # Each symbol is declared as PCRE2_SUFFIX(name_), which appends the width of a code unit.
+  # Most symbols are declared as PCRE2_SUFFIX(name_), which appends the width of a code unit.
   file(READ "${source}/src/pcre2.h.generic" public)
   file(READ "${source}/src/pcre2_internal.h" internal)
   string(REGEX MATCHALL "PCRE2_SUFFIX\\(_?pcre2_[A-Za-z0-9_]+\\)" symbols "${public}${internal}")
-  list(REMOVE_DUPLICATES symbols)
-  list(TRANSFORM symbols REPLACE "PCRE2_SUFFIX\\((.*)\\)" "#define \\18 assay_\\18\n")
+  list(TRANSFORM symbols REPLACE "PCRE2_SUFFIX\\((.*)\\)" "\\18")
+  foreach(table IN ITEMS 1 1_size 2 3 4)
+    list(APPEND symbols _pcre2_utf8_table${table})
+  endforeach()
+  list(TRANSFORM symbols REPLACE ".+" "#define \\0 assay_\\0\n")
   list(JOIN symbols "" renames)
   file(CONFIGURE OUTPUT "${made}/pcre2.h" CONTENT "@renames@@public@" @ONLY)
 

@@ -19,21 +19,6 @@ endif()
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-# A guest keeps the user's flags, since some of them change the ABI (-stdlib, sanitizers,
-# _GLIBCXX_DEBUG), and overrides those that would break Assay, slow it down or report on it.
-function(_assay_shield_from_host target)
-  target_compile_options(${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto)
-  set_target_properties(${target} PROPERTIES AUTOMOC OFF AUTOUIC OFF AUTORCC OFF SYSTEM ON
-                                             INTERPROCEDURAL_OPTIMIZATION OFF FOLDER Assay)
-  foreach(tool IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)
-    set_target_properties(${target} PROPERTIES C_${tool} "" CXX_${tool} "")
-  endforeach()
-  get_target_property(type ${target} TYPE)
-  if(NOT type STREQUAL "EXECUTABLE" AND NOT ASSAY_INSTALL)
-    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
-  endif()
-endfunction()
-
 # Compile settings for every C++ target of Assay's own.
 function(_assay_own_target target)
   set_target_properties(

@@ -67,11 +67,9 @@ function(_assay_adapter_settings target)
     _assay_own_target(${target})
     return()
   endif()
-  target_compile_options(${target} PRIVATE -w -O1 -g0 -fno-lto -std=gnu++20)
-  set_target_properties(
-    ${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 INTERPROCEDURAL_OPTIMIZATION OFF
-                         AUTOMOC OFF AUTOUIC OFF AUTORCC OFF CXX_CLANG_TIDY "" CXX_CPPCHECK ""
-                         CXX_CPPLINT "" CXX_INCLUDE_WHAT_YOU_USE "" FOLDER Assay SYSTEM ON)
+  _assay_shield_from_host(${target})
+  target_compile_options(${target} PRIVATE -O1)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_EXTENSIONS ON)
 endfunction()
 
 # Makes, once: assay_gtest; assay_hooks, which each test executable has; assay_main, GoogleTest's
