@@ -1,0 +1,59 @@
+// The projects that adopt Assay in these tests, and the check that each of them must pass.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "assay/base/text.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
+#include "sample_project.hpp"
+#include "toolchain.hpp"
+
+namespace assay::samples {
+
+/// <suite>.Passes passes and <suite>.Fails fails, under ctest and under `assay run`.
+inline void expect_right_verdicts(SampleProject& project, const std::string& suite,
+                                  const std::string& assay = toolchain().assay) {
+  const ToolRun passing = project.ctest({"-R", "^" + suite + ".Passes$", "--no-tests=error"});
+  EXPECT_EQ(passing.status, 0) << passing;
+  const ToolRun failing = project.ctest({"-R", "^" + suite + ".Fails$"});
+  EXPECT_THAT(failing.out, testing::HasSubstr("1 tests failed out of 1")) << failing;
+
+  const ToolRun run = run_tool({assay, "run", "-B", project.binary(), "--json", "-R", "^" + suite});
+  EXPECT_EQ(run.status, 1) << run;
+  EXPECT_EQ(run.test(suite + ".Passes").status, detail::Status::passed) << run;
+  EXPECT_EQ(run.test(suite + ".Fails").status, detail::Status::failed) << run;
+}
+
+/// A project that uses every module of an installed Assay.
+inline Files new_project() { return files_in("integration/adoption/new"); }
+
+/// Moves the Assay that is in `installed` elsewhere, builds `new_project` against it and checks the
+/// verdicts. Every caller's copy ends at the same path, so that ccache serves all but the first.
+inline void expect_usable(const std::string& installed) {
+  SampleProject project(new_project());
+  const std::string prefix = project.source("moved to é");
+  run_tool({"mv", installed, prefix}).checked();
+  project.configure({"-DCMAKE_PREFIX_PATH=" + prefix}).checked();
+  project.build().checked();
+  EXPECT_THAT(detail::os::read_file(project.binary("CMakeCache.txt")),
+              testing::HasSubstr("Assay_DIR:PATH=" + prefix));
+  expect_right_verdicts(project, "Everything", prefix + "/bin/assay");
+}
+
+/// A project that builds Assay from source. `bring_assay` is the CMake code that adds it, and runs
+/// once in the project and once in its subproject.
+inline Files host_project(const std::string& bring_assay) {
+  Files files = files_in("integration/adoption/guest");
+  for (const auto& [name, text] : new_project()) files["subproject/new/" + name] = text;
+  files["bring_assay.cmake"] = bring_assay;
+  return files;
+}
+
+inline std::string add_checkout_as_subdirectory() {
+  return "add_subdirectory([[" + toolchain().checkout + "]] assay)";
+}
+
+}  // namespace assay::samples

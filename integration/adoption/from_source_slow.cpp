@@ -1,0 +1,56 @@
+// Each of these compiles all of Assay.
+#include <gmock/gmock.h>
+
+#include <assay/test.hpp>
+
+#include "adoption.hpp"
+
+namespace assay::samples {
+namespace {
+
+TEST(FromSource, AddSubdirectoryBuildsBesideTheProjectsOwnLibraries) {
+  SampleProject project(host_project(add_checkout_as_subdirectory()));
+  project.build().checked();
+  const std::string assay = project.executable("assay", "assay/harness");
+  expect_right_verdicts(project, "Own", assay);
+  expect_right_verdicts(project, "Everything", assay);
+}
+
+// The header-only libraries are laid out from their installed copies. The two compiled ones need
+// their sources, which `./dev test --all` takes from the distribution.
+TEST(FromSource, BuildsAndInstallsWithEveryDependencyDownloaded) {
+  const std::string sources = toolchain().checkout + "/.cache/sources";
+  if (!detail::os::exists(sources + "/pcre2"))
+    GTEST_SKIP() << "run ./dev test --all, which fills " << sources;
+
+  SampleProject project(
+      {{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(Sample CXX)\n" +
+                              add_checkout_as_subdirectory()}});
+  detail::os::make_folders(project.source("headers/include"));
+  for (const std::string name : {"fmt", "nlohmann", "CLI"}) {
+    detail::os::copy_tree("/usr/include/" + name, project.source("headers/include/" + name));
+  }
+  detail::os::copy_tree("/usr/include/dtl", project.source("headers/dtl"));
+  const std::string given = "-DFETCHCONTENT_SOURCE_DIR_ASSAY_";
+  Arguments options = {"-DASSAY_INSTALL=ON", "-DASSAY_HTTP=OFF",
+                       given + "PCRE2=" + sources + "/pcre2",
+                       given + "PUGIXML=" + sources + "/pugixml"};
+  for (const std::string name : {"FMT", "JSON", "CLI11", "DTL"}) {
+    options.push_back(given + name + "=" + project.source("headers"));
+  }
+  project.configure(options).checked();
+  project.build().checked();
+
+  const std::string prefix = temp_dir() / "prefix";
+  run_tool(
+      {toolchain().cmake, "--install", project.binary(), "--config", "Debug", "--prefix", prefix})
+      .checked();
+  const std::string symbols = run_tool({"nm", prefix + "/bin/assay"}).checked().out;
+  EXPECT_NE(symbols.find(" T assay_pcre2_compile_8"), std::string::npos);
+  EXPECT_EQ(symbols.find(" pcre2_"), std::string::npos);
+  EXPECT_EQ(symbols.find(" _pcre2_"), std::string::npos);
+  expect_usable(prefix);
+}
+
+}  // namespace
+}  // namespace assay::samples

@@ -1,0 +1,108 @@
+// Assay as a guest in a user's build. The tests that compile all of it are in from_source_slow.cpp,
+// but for one.
+#include <gmock/gmock.h>
+
+#include <assay/test.hpp>
+
+#include "adoption.hpp"
+#include "assay/base/pattern.hpp"
+
+namespace assay::samples {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+/// The commands that compile sources whose object's path holds `part`.
+std::vector<std::string> compile_commands(const SampleProject& project, const std::string& part) {
+  const std::string all = detail::os::read_file(project.binary("compile_commands.json"));
+  const detail::Pattern wanted("\"command\":.* -o \\S*" + part);
+  std::vector<std::string> commands;
+  for (const std::string_view line : detail::lines(all)) {
+    if (wanted.matches(line)) commands.emplace_back(line);
+  }
+  return commands;
+}
+
+/// Makes `folder` a git repository of the files that a user's build reads.
+void publish_checkout(const std::string& folder) {
+  detail::os::make_folders(folder);
+  for (const std::string name : {"CMakeLists.txt", "LICENSE", "cmake", "harness", "modules"}) {
+    detail::os::copy_tree(toolchain().checkout + "/" + name, folder + "/" + name);
+  }
+  const Context there = {.env = {"GIT_CONFIG_GLOBAL=/dev/null"}, .cwd = folder};
+  run_tool({"git", "init", "--initial-branch=main"}, there).checked();
+  run_tool({"git", "add", "."}, there).checked();
+  run_tool({"git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m",
+            "Release"},
+           there)
+      .checked();
+}
+
+TEST(FromSource, FetchContentFromGitBuildsBesideTheProjectsOwnLibraries) {
+  const std::string repository = temp_dir() / "assay";
+  publish_checkout(repository);
+  SampleProject project(host_project("FetchContent_Declare(Assay GIT_REPOSITORY [[file://" +
+                                     repository +
+                                     "]] GIT_TAG main)\nFetchContent_MakeAvailable(Assay)"));
+  EXPECT_THAT(project.build().checked().text(), Not(HasSubstr("warning")));
+
+  const std::string assay = project.executable("assay", "_deps/assay-build/harness");
+  expect_right_verdicts(project, "Own", assay);
+  expect_right_verdicts(project, "Everything", assay);
+
+  const std::string prefix = temp_dir() / "installed";
+  run_tool(
+      {toolchain().cmake, "--install", project.binary(), "--config", "Debug", "--prefix", prefix})
+      .checked();
+  EXPECT_EQ(run_tool({"find", prefix, "-type", "f"}).out, prefix + "/bin/own\n");
+}
+
+TEST(FromSource, BringsNoneOfItsTestsWarningsOrFlags) {
+  SampleProject project(host_project(add_checkout_as_subdirectory()));
+  EXPECT_THAT(project.configure().checked().text(), Not(HasSubstr("Warning")));
+
+  EXPECT_THAT(
+      compile_commands(project, "own.dir"),
+      AllOf(Not(testing::IsEmpty()), testing::Each(Not(testing::ContainsRegex(
+                                         " -w |-O2|-fexceptions|-Wshadow|\\+\\+20|=assay_")))));
+  EXPECT_THAT(compile_commands(project, "assay_outcome.dir"),
+              AllOf(Not(testing::IsEmpty()),
+                    testing::Each(AllOf(HasSubstr(" -w "), HasSubstr("-O2"), HasSubstr("-fPIC"),
+                                        HasSubstr("-fexceptions"), Not(HasSubstr("own_fmt"))))));
+  EXPECT_THAT(compile_commands(project, "(_tests|_integration|_properties).dir"),
+              testing::IsEmpty());
+  EXPECT_THAT(detail::os::read_file(project.binary("CMakeCache.txt")),
+              Not(testing::ContainsRegex("\n(BUILD_TESTING|CPACK_|CMAKE_BUILD_TYPE:STRING=Rel)")));
+}
+
+TEST(FromSource, BuildsAndSeeksNothingOnAnotherSystem) {
+  SampleProject project(host_project(add_checkout_as_subdirectory()),
+                        {"-DCMAKE_SYSTEM_NAME=FreeBSD"});
+  project.write("subproject/CMakeLists.txt", "");
+  EXPECT_THAT(project.configure().checked().text(), HasSubstr("FreeBSD, not Linux"));
+  EXPECT_THAT(compile_commands(project, "assay"), testing::IsEmpty());
+  EXPECT_THAT(detail::os::read_file(project.binary("CMakeCache.txt")), Not(HasSubstr("ASSAY_FMT")));
+}
+
+TEST(FromSource, TakesADependencyFromTheFolderThatFetchContentIsGiven) {
+  SampleProject project(host_project(add_checkout_as_subdirectory()));
+  project.write("dtl/dtl/dtl.hpp", "");
+  project.configure({"-DFETCHCONTENT_SOURCE_DIR_ASSAY_DTL=" + project.source("dtl")}).checked();
+  EXPECT_THAT(compile_commands(project, "assay_snapshot.dir"),
+              testing::Contains(HasSubstr("-isystem " + project.source("dtl"))));
+}
+
+TEST(FromSource, DeclaresAPinnedDownloadForADependencyThatIsNotInstalled) {
+  SampleProject project(
+      host_project(add_checkout_as_subdirectory()),
+      {"-DCMAKE_FIND_ROOT_PATH=/nonexistent", "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY",
+       "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"});
+  EXPECT_THAT(
+      project.configure().text(),
+      HasSubstr("<fmt/core.h> is not installed; downloading https://github.com/fmtlib/fmt/"));
+}
+
+}  // namespace
+}  // namespace assay::samples

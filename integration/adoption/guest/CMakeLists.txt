@@ -1,0 +1,28 @@
+# A project that builds Assay from source, with flags and libraries that must not reach Assay, and
+# that Assay must not disturb. Each test writes its own bring_assay.cmake.
+cmake_minimum_required(VERSION 3.25)
+project(Host CXX)
+enable_testing()
+
+set(CMAKE_CXX_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+string(APPEND CMAKE_CXX_FLAGS " -fno-exceptions -fno-rtti -Wall -Wfloat-equal -Werror")
+add_compile_options(-ffast-math)
+
+include(FetchContent)
+FetchContent_Declare(fmt SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/own_fmt")
+FetchContent_MakeAvailable(fmt)
+include_directories(own_fmt/include)
+
+include(bring_assay.cmake)
+
+FetchContent_Declare(nlohmann_json SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/own_json")
+FetchContent_MakeAvailable(nlohmann_json)
+
+find_package(GTest REQUIRED)
+add_executable(own own.cpp)
+target_link_libraries(own PRIVATE fmt::fmt nlohmann_json::nlohmann_json GTest::gtest_main)
+assay_discover_tests(own)
+install(TARGETS own)
+
+add_subdirectory(subproject)

@@ -1,0 +1,7 @@
+# Brings Assay a second time. The test adds the files of ../../new as new/.
+cmake_minimum_required(VERSION 3.25)
+project(Subproject CXX)
+
+include(../bring_assay.cmake)
+add_compile_options(-fexceptions -frtti -fno-fast-math -Wno-float-equal)
+add_subdirectory(new)

@@ -1,0 +1,97 @@
+// Assay as an installed package.
+#include <gmock/gmock.h>
+
+#include <assay/test.hpp>
+
+#include "adoption.hpp"
+
+namespace assay::samples {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+/// Packs this build with CPack, and gives the package's path.
+std::string make_package(const std::string& generator, const std::string& ending) {
+  const std::string folder = temp_dir() / "packages";
+  run_tool({toolchain().cpack, "--config", toolchain().build + "/CPackConfig.cmake", "-G",
+            generator, "-B", folder})
+      .checked();
+  for (const std::string& name : detail::os::list_folder(folder)) {
+    if (name.ends_with(ending)) return folder + "/" + name;
+  }
+  throw std::runtime_error("cpack made no " + ending);
+}
+
+TEST(Installed, WorksAfterItsPrefixIsMoved) {
+  const std::string prefix = temp_dir() / "prefix";
+  run_tool({toolchain().cmake, "--install", toolchain().build, "--prefix", prefix}).checked();
+  expect_usable(prefix);
+}
+
+TEST(Installed, NamesNoFolderOfTheMachineThatBuiltIt) {
+  const ToolRun found = run_tool({"grep", "-rIF", "-e", toolchain().checkout, "-e",
+                                  toolchain().build, "-e", "/usr/lib", toolchain().prefix});
+  EXPECT_EQ(found.status, 1) << found;
+}
+
+TEST(Installed, HasNoSymbolOfAUsersFmtJsonOrDtl) {
+  const std::string symbols =
+      run_tool({"find", toolchain().prefix, "-name", "*.a", "-exec", "nm", "-C", "{}", "+"})
+          .checked()
+          .out;
+  for (const std::string name : {"fmt::", "nlohmann::", "dtl::"}) {
+    EXPECT_EQ(detail::replace_all(symbols, "assay_" + name, "").find(name), std::string::npos)
+        << name;
+  }
+  EXPECT_NE(symbols.find("assay_fmt::"), std::string::npos);
+}
+
+TEST(Installed, IsFoundFromASubfolderForTheWholeProject) {
+  SampleProject project({{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(Sample CXX)
+enable_testing()
+add_subdirectory(first)
+find_package(Assay 0.1 REQUIRED)
+assay_add_unit_tests(later SOURCES later.cpp))"},
+                         {"first/CMakeLists.txt", "find_package(Assay REQUIRED)"},
+                         {"later.cpp", ""}});
+  const ToolRun run = project.configure();
+  EXPECT_EQ(run.status, 0) << run;
+}
+
+TEST(Installed, FetchesGoogleTestForAProjectWithNone) {
+  SampleProject project(
+      {{"CMakeLists.txt", "assay_add_unit_tests(t SOURCES t.cpp)"}, {"t.cpp", ""}},
+      {"-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON",
+       "-DFETCHCONTENT_SOURCE_DIR_GOOGLETEST=/usr/src/googletest"});
+  project.configure().checked();
+  EXPECT_TRUE(detail::os::exists(project.binary("_deps/googletest-build/googlemock")));
+  EXPECT_THAT(detail::os::read_file(
+                  project.binary("_deps/googletest-build/googletest/cmake_install.cmake")),
+              Not(HasSubstr("file(INSTALL")));
+}
+
+TEST(Package, TheTarballWorksWhereverItIsUnpacked) {
+  const std::string folder = temp_dir() / "unpacked";
+  detail::os::make_folders(folder);
+  run_tool({"tar", "-xf", make_package("TGZ", ".tar.gz"), "--strip-components=1", "-C", folder})
+      .checked();
+  expect_usable(folder);
+}
+
+TEST(Package, TheDebInstallsAndWorks) {
+  const std::string package = make_package("DEB", ".deb");
+  EXPECT_THAT(run_tool({"dpkg-deb", "--field", package, "Depends"}).out, HasSubstr("libstdc++6"));
+
+  // A root of its own has no other package, so the dependencies cannot be met there.
+  const std::string root = temp_dir() / "root";
+  detail::os::make_folders(root + "/var/lib/dpkg");
+  run_tool({"dpkg", "--root=" + root, "--log=/dev/null", "--force-not-root,depends,bad-path",
+            "--install", package})
+      .checked();
+  expect_usable(root + "/usr");
+}
+
+}  // namespace
+}  // namespace assay::samples

@@ -1,0 +1,82 @@
+// Projects that were written for gtest_discover_tests.
+#include <gmock/gmock.h>
+
+#include "adoption.hpp"
+
+namespace assay::samples {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+/// The project with one added dependency, and one changed line for each test target.
+Files adopted(const std::string& folder) {
+  Files files = files_in("integration/adoption/" + folder);
+  for (auto& [name, text] : files) {
+    text = detail::replace_all(text, "include(GoogleTest)\n",
+                               "include(GoogleTest)\nfind_package(Assay REQUIRED)\n");
+    text = detail::replace_all(text, "gtest_discover_tests(", "assay_discover_tests(");
+  }
+  return files;
+}
+
+SampleProject old_project() { return SampleProject::shared(adopted("old")); }
+
+TEST(OldProject, KeepsCxx11WithoutExceptionsOrRtti) {
+  SampleProject project = old_project();
+  expect_right_verdicts(project, "Plain");
+  EXPECT_NE(project.ctest({"-R", "Plain.ExitsMidway"}).status, 0);
+}
+
+TEST(OldProject, KeepsAMainThatStartsThreads) {
+  SampleProject project = old_project();
+  expect_right_verdicts(project, "Threaded");
+}
+
+TEST(OldProject, KeepsTestsInASharedLibrary) {
+  SampleProject project = old_project();
+  expect_right_verdicts(project, "Plugin");
+}
+
+TEST(OldProject, SharesAssayWithItsSubproject) {
+  SampleProject project = old_project();
+  expect_right_verdicts(project, "Subproject");
+}
+
+TEST(OldProject, KeepsItsOwnCheckTarget) {
+  SampleProject project = old_project();
+  EXPECT_THAT(project.build("check").checked().out, HasSubstr("the old check target"));
+  const ToolRun ours = project.build("assay-check");
+  EXPECT_NE(ours.status, 0);
+  EXPECT_THAT(ours.text(), HasSubstr("Plain.Fails"));
+}
+
+TEST(OldProject, KeepsItsVendoredGoogleTest) {
+  SampleProject project(adopted("vendored"));
+  project.build().checked();
+  expect_right_verdicts(project, "Vendored");
+  EXPECT_THAT(run_tool({"ldd", project.executable("vendored")}).out,
+              HasSubstr(project.binary("lib/")));
+}
+
+TEST(OldProject, GoesBackToGtestDiscoverTestsWithSupervisionOff) {
+  SampleProject project(adopted("old"), {"-DASSAY_SUPERVISE=OFF"});
+  EXPECT_THAT(project.configure().checked().text(), HasSubstr("ASSAY_SUPERVISE is OFF"));
+  project.build("plain").checked();
+
+  EXPECT_THAT(run_tool({"nm", "-C", project.executable("plain")}).checked().out,
+              Not(HasSubstr("assay::")));
+  EXPECT_NE(project.ctest({"-C", "Debug", "-R", "Plain.Fails"}).status, 0);
+  // Only a supervisor sees that this one never finished.
+  EXPECT_EQ(project.ctest({"-C", "Debug", "-R", "Plain.ExitsMidway", "--no-tests=error"}).status,
+            0);
+}
+
+TEST(OldProject, FallsBackWhenCrossCompiling) {
+  SampleProject project(adopted("old"), {"-DCMAKE_SYSTEM_NAME=Linux"});
+  EXPECT_THAT(project.configure().checked().text(), HasSubstr("cross-compiling"));
+  EXPECT_THAT(detail::os::read_file(project.binary("CMakeCache.txt")), Not(HasSubstr("PCRE2")));
+}
+
+}  // namespace
+}  // namespace assay::samples

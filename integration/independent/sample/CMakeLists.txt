@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(Independent CXX)
+find_package(Assay REQUIRED)
+enable_testing()
+assay_add_unit_tests(cases SOURCES cases.cpp REGRESSION_DIR "${CMAKE_BINARY_DIR}/regressions")

@@ -1,0 +1,40 @@
+// Each test of a suite whose name starts with Bad must fail.
+#include <unistd.h>
+
+#include <assay/assay.hpp>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+#include <vector>
+
+TEST(Good, Passes) { EXPECT_EQ(1 + 1, 2); }
+
+TEST(Bad, Check) { EXPECT_EQ(1 + 1, 3); }
+TEST(Bad, Exception) { throw std::runtime_error("thrown"); }
+TEST(Bad, Crash) { std::raise(SIGSEGV); }
+TEST(Bad, Kill) { std::raise(SIGKILL); }
+TEST(Bad, Exit) { std::exit(0); }
+TEST(Bad, ImmediateExit) { _exit(0); }
+TEST(Bad, StatusAfterPassing) {
+  std::atexit([] { _exit(3); });
+}
+TEST(Bad, CheckThenSkip) {
+  ADD_FAILURE();
+  GTEST_SKIP();
+}
+TEST(Bad, Hang) {
+  assay::set_timeout(std::chrono::milliseconds(50));
+  pause();
+}
+TEST(Bad, Subtest) {
+  assay::subtest("inner", [] { FAIL(); });
+}
+TEST(Bad, Snapshot) { EXPECT_SNAPSHOT("new", "old"); }
+TEST_EACH(Bad, Row, (int n), std::vector{1, 2, 3}) { EXPECT_NE(n, 2); }
+TEST_PROPERTY(Bad, Property, (unsigned n)) { EXPECT_LT(n, 1U); }
+
+struct BadSetUp : testing::Test {
+  static void SetUpTestSuite() { FAIL(); }
+};
+TEST_F(BadSetUp, Suite) { SUCCEED(); }
