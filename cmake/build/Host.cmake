@@ -22,7 +22,8 @@ endfunction()
 # For a target of ours in a user's build. It keeps their flags, since some change the ABI (-stdlib,
 # sanitizers, _GLIBCXX_DEBUG), and overrides those that would break it, slow it or report on it.
 function(_assay_shield_from_host target)
-  target_compile_options(${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto)
+  target_compile_options(${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto
+                                           $<$<COMPILE_LANGUAGE:CXX>:-std=gnu++20>)
   set_target_properties(${target} PROPERTIES AUTOMOC OFF AUTOUIC OFF AUTORCC OFF SYSTEM ON
                                              INTERPROCEDURAL_OPTIMIZATION OFF FOLDER Assay)
   foreach(tool IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)

@@ -69,7 +69,7 @@ function(_assay_adapter_settings target)
   endif()
   _assay_shield_from_host(${target})
   target_compile_options(${target} PRIVATE -O1)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_EXTENSIONS ON)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # Makes, once: assay_gtest; assay_hooks, which each test executable has; assay_main, GoogleTest's

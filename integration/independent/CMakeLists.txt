@@ -6,5 +6,5 @@ add_test(NAME Independent.FailingTestsFail
                  "${CMAKE_CURRENT_BINARY_DIR}/sample" "-G${CMAKE_GENERATOR}"
                  "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
                  "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
-                 "-DGTest_DIR=${GTest_DIR}")
+                 "-DCMAKE_EXE_LINKER_FLAGS=${CMAKE_EXE_LINKER_FLAGS}" "-DGTest_DIR=${GTest_DIR}")
 set_tests_properties(Independent.FailingTestsFail PROPERTIES LABELS integration TIMEOUT 600)

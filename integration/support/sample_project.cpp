@@ -183,6 +183,7 @@ ToolRun SampleProject::configure(const Arguments& options, const Context& contex
   if (!os::exists(binary("CMakeCache.txt"))) {
     command = joined(command, {"-G", tools.generator, "-DCMAKE_PREFIX_PATH=" + tools.prefix,
                                "-DGTest_DIR=" + tools.gtest_dir, "-DCMAKE_CXX_FLAGS=" + tools.flags,
+                               "-DCMAKE_EXE_LINKER_FLAGS=" + tools.linker_flags,
                                "-DCMAKE_CXX_COMPILER=" + tools.compiler,
                                "-DCMAKE_CXX_COMPILER_LAUNCHER=" + tools.launcher});
     if (std::none_of(chosen.begin(), chosen.end(), chooses_compiler)) {

@@ -13,7 +13,8 @@ struct Toolchain {
   std::string cpack;
   std::string generator;  ///< ASSAY_SAMPLE_GENERATOR in the environment, or this build's.
   std::string compiler;
-  std::string flags;      ///< This build's CMAKE_CXX_FLAGS, which its libraries need in a link.
+  std::string flags;  ///< This build's CMAKE_CXX_FLAGS, which its libraries need in a link.
+  std::string linker_flags;
   std::string launcher;   ///< ccache, or empty.
   std::string gtest_dir;  ///< For GTest_DIR.
   std::string detected;   ///< The folder where CMake keeps what it found out about `compiler`.

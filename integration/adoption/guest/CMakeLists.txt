@@ -7,7 +7,7 @@ enable_testing()
 set(CMAKE_CXX_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 string(APPEND CMAKE_CXX_FLAGS " -fno-exceptions -fno-rtti -Wall -Wfloat-equal -Werror")
-add_compile_options(-ffast-math)
+add_compile_options(-ffast-math -std=c++17)
 
 include(FetchContent)
 FetchContent_Declare(fmt SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/own_fmt")

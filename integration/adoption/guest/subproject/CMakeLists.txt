@@ -3,5 +3,5 @@ cmake_minimum_required(VERSION 3.25)
 project(Subproject CXX)
 
 include(../bring_assay.cmake)
-add_compile_options(-fexceptions -frtti -fno-fast-math -Wno-float-equal)
+add_compile_options(-fexceptions -frtti -fno-fast-math -Wno-float-equal -std=c++20)
 add_subdirectory(new)
