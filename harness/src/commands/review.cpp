@@ -106,7 +106,7 @@ bool explain_absentees(const Console& console, const Results& results) {
 
 ExitCode review_snapshots(ReviewOptions options) {
   // A build would make the outcomes stale.
-  options.project.no_build = true;
+  options.project.no_build = options.project.allow_unbuilt = true;
   const Project project = open_project(options.project);
   Results results(project);
   if (options.report_file.empty()) {

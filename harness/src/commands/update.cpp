@@ -81,7 +81,7 @@ std::size_t show_other_failures(const Console& console, const Results& results) 
 }
 
 ExitCode update_snapshots(UpdateOptions options) {
-  options.project.no_build = options.project.no_build || !options.report_file.empty();
+  if (!options.report_file.empty()) options.project.no_build = options.project.allow_unbuilt = true;
   const Project project = open_project(options.project);
   Results results(project);
   if (options.report_file.empty()) {

@@ -89,8 +89,10 @@ std::string hash_of_built_source(const std::string& path) {
   return hash_text(*text);
 }
 
-Failure mismatch_failure(std::string_view subject, const std::optional<std::string>& expected,
+/// `file` is empty for an inline snapshot.
+Failure mismatch_failure(const std::string& file, const std::optional<std::string>& expected,
                          std::string_view actual) {
+  const std::string subject = file.empty() ? "inline snapshot" : "snapshot " + file;
   Mismatch mismatch = describe_mismatch(expected, actual);
   Failure failure{.kind = FailureKind::snapshot, .diff = std::move(mismatch.diff)};
   if (!expected) {
@@ -98,8 +100,8 @@ Failure mismatch_failure(std::string_view subject, const std::optional<std::stri
   } else if (mismatch.only.empty()) {
     failure.message = fmt::format("{} differs (-snapshot +value)\nTo accept the value", subject);
   } else {
-    failure.message = fmt::format("{} differs {}\n{}\nTo accept the value instead", subject,
-                                  mismatch.only, mismatch.advice);
+    failure.message = fmt::format("{} differs {}\n{}To accept the value", subject, mismatch.only,
+                                  file.empty() ? "" : mismatch.advice + '\n');
   }
   failure.message += ", build update-snapshots or review-snapshots.";
   if (expected) failure.expected = excerpt(*expected);
@@ -137,7 +139,7 @@ std::optional<Failure> compare_inline(const InlineSite& site, const SnapshotValu
                           .call = identity.to_text()};
   std::optional<Failure> failure;
   if (expected != actual) {
-    failure = mismatch_failure("inline snapshot", expected, actual);
+    failure = mismatch_failure({}, expected, actual);
     snapshot.state = expected ? RecordState::different : RecordState::missing;
     snapshot.source_hash = hash_of_built_source(source);
     snapshot.expected = std::move(expected);
@@ -171,7 +173,7 @@ std::optional<Failure> compare_file(const SnapshotValue& value,
   if (const auto accepted = TestRunner::current().check_snapshot(path, actual)) {
     failure = runner_result(*accepted, path);
   } else if (const auto expected = os::read_file_if_present(path); expected != actual) {
-    failure = mismatch_failure("snapshot " + snapshot.path, expected, actual);
+    failure = mismatch_failure(snapshot.path, expected, actual);
     snapshot.state = expected ? RecordState::different : RecordState::missing;
     if (expected) snapshot.source_hash = hash_text(*expected);
     snapshot.actual = std::move(actual);

@@ -26,18 +26,11 @@ std::string_view Source::literal_of(std::size_t call) const {
   return std::string_view(text_).substr(start, end - start);
 }
 
-/// The text between the literals, less the comma and spaces before each.
-std::vector<std::string_view> Source::code() const {
-  std::vector<std::string_view> parts;
-  std::size_t done = 0;
-  for (std::size_t call = 0; call < calls_.size(); ++call) {
-    const std::string_view literal = literal_of(call);
-    const std::string_view before = std::string_view(text_).substr(done, offset_of(literal) - done);
-    parts.push_back(before.substr(0, before.find_last_not_of(", ") + 1));
-    done = offset_of(literal) + literal.size();
-  }
-  parts.push_back(std::string_view(text_).substr(done));
-  return parts;
+std::string Source::code() const {
+  std::vector<LiteralEdit> blanks;
+  blanks.reserve(calls_.size());
+  for (std::size_t call = 0; call < calls_.size(); ++call) blanks.push_back({call, "\"\""});
+  return rewrite(blanks);
 }
 
 bool Source::same_code_as(const Source& other) const { return code() == other.code(); }

@@ -52,6 +52,7 @@ class CallScanner {
 
   void take(const Token& token) {
     const bool after_name = std::exchange(named_, false);
+    if (token.kind == Token::Kind::unclosed_literal) open_.clear();  // That did not compile.
     if (token.is(')') && !open_.empty() && open_.back().depth == depth_) close_call(token);
     if (!open_.empty()) spelling_ += token.text;
 
@@ -167,7 +168,7 @@ Source::Source(std::string text) : text_(std::move(text)) {
 }
 
 std::vector<std::size_t> Source::find_calls(int line, const CallIdentity& identity,
-                                            const std::vector<int>& ordinals) const {
+                                            std::size_t runners) const {
   if (!line_doubt_.empty()) {
     throw error("the source has {}, so its line numbers cannot be trusted; remove that",
                 line_doubt_);
@@ -182,13 +183,9 @@ std::vector<std::size_t> Source::find_calls(int line, const CallIdentity& identi
         "that line does not hold the call that ran; if another macro writes it, edit it by hand, "
         "and if the code has moved, build and run the test again");
   }
-  bool certain = found.size() == ordinals.size();
-  for (std::size_t i = 1; certain && i < found.size(); ++i) {
-    certain = std::int64_t{ordinals[i]} - ordinals[i - 1] >=
-              static_cast<std::int64_t>(found[i] - found[i - 1]);
-    for (std::size_t call = found[i - 1] + 1; call <= found[i]; ++call) {
-      certain = certain && calls_[call].follows_previous;
-    }
+  bool certain = found.size() == runners;
+  for (std::size_t call = found.front() + 1; call <= found.back(); ++call) {
+    certain = certain && calls_[call].follows_previous;
   }
   if (!certain) throw Error("equal calls share that line; give each a line of its own");
   return found;

@@ -85,8 +85,7 @@ Token::Kind Tokenizer::read_token() {
   }
   if (continues_word(c)) return read_word_or_prefixed_literal();
   if (c == '"' || c == '\'') {
-    read_quoted();
-    return c == '"' ? Token::Kind::string : Token::Kind::other_literal;
+    return read_quoted(c == '"' ? Token::Kind::string : Token::Kind::other_literal);
   }
   advance();
   return Token::Kind::punctuation;
@@ -104,8 +103,7 @@ Token::Kind Tokenizer::read_word_or_prefixed_literal() {
   }
   if ((current() != '"' && current() != '\'') || !is_encoding_prefix(word))
     return Token::Kind::word;
-  read_quoted();
-  return Token::Kind::other_literal;
+  return read_quoted(Token::Kind::other_literal);
 }
 
 void Tokenizer::read_number() {
@@ -119,15 +117,16 @@ void Tokenizer::read_number() {
 }
 
 // One that is never closed ends with its line, as an apostrophe in skipped prose does.
-void Tokenizer::read_quoted() {
+Token::Kind Tokenizer::read_quoted(Token::Kind kind) {
   const char mark = current();
   advance();
   while (!at_end() && current() != '\n') {
     const char c = current();
     advance();
-    if (c == mark) return;
+    if (c == mark) return kind;
     if (c == '\\' && current() != '\n') advance();
   }
+  return Token::Kind::unclosed_literal;
 }
 
 // Splices mean nothing in here.

@@ -11,7 +11,15 @@ namespace assay::detail {
 
 struct Token {
   /// `string` and `raw_string` are narrow literals with no encoding prefix.
-  enum class Kind { word, number, string, raw_string, other_literal, punctuation };
+  enum class Kind {
+    word,
+    number,
+    string,
+    raw_string,
+    other_literal,
+    unclosed_literal,
+    punctuation
+  };
 
   Kind kind;
   std::string_view text;  ///< Points into the source.
@@ -38,7 +46,7 @@ class Tokenizer {
   Token::Kind read_token();
   Token::Kind read_word_or_prefixed_literal();
   void read_number();
-  void read_quoted();
+  Token::Kind read_quoted(Token::Kind kind);
   bool read_raw_string();
 
   std::string_view source_;

@@ -241,15 +241,13 @@ class Planner {
                              std::map<std::size_t, Sightings>& calls) {
     std::map<int, Sightings> by_ordinal;
     for (const Sighting* seen : sightings) by_ordinal[seen->record->ordinal].push_back(seen);
-    std::vector<int> ordinals;
-    ordinals.reserve(by_ordinal.size());
-    for (const auto& entry : by_ordinal) ordinals.push_back(entry.first);
     const SnapshotRecord& record = *sightings.front()->record;
     const std::vector<std::size_t> found =
-        source.find_calls(record.line, CallIdentity::from_text(record.call), ordinals);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      const Sightings& own = by_ordinal[ordinals[i]];
-      calls[found[i]].insert(calls[found[i]].end(), own.begin(), own.end());
+        source.find_calls(record.line, CallIdentity::from_text(record.call), by_ordinal.size());
+    auto call = found.begin();
+    for (const auto& [ordinal, own] : by_ordinal) {
+      Sightings& all = calls[*call++];
+      all.insert(all.end(), own.begin(), own.end());
     }
   }
 

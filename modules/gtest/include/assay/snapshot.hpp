@@ -34,22 +34,29 @@ struct SnapshotReporter {
 #endif
 
 // The switch keeps a user's `else` from binding to the `if`.
-#define ASSAY_DETAIL_EXPECT_SNAPSHOT(...)                                                  \
-  switch (0)                                                                               \
-  case 0:                                                                                  \
-  default:                                                                                 \
-    if (const auto assay_verdict = ::assay::detail::__VA_ARGS__; assay_verdict.passed()) { \
-    } else                                                                                 \
-      ::assay::detail::SnapshotReporter{assay_verdict, false} = ::testing::Message()
+#define ASSAY_DETAIL_EXPECT_SNAPSHOT_AS(verdict, ...)                          \
+  switch (0)                                                                   \
+  case 0:                                                                      \
+  default:                                                                     \
+    if (const auto verdict = ::assay::detail::__VA_ARGS__; verdict.passed()) { \
+    } else                                                                     \
+      ::assay::detail::SnapshotReporter{verdict, false} = ::testing::Message()
 
-#define ASSAY_DETAIL_ASSERT_SNAPSHOT(...)                               \
-  switch (0)                                                            \
-  case 0:                                                               \
-  default:                                                              \
-    if (const auto assay_verdict = ::assay::detail::__VA_ARGS__;        \
-        assay_verdict.passed() || assay_verdict.report_if_updating()) { \
-    } else                                                              \
-      return ::assay::detail::SnapshotReporter{assay_verdict, true} = ::testing::Message()
+#define ASSAY_DETAIL_ASSERT_SNAPSHOT_AS(verdict, ...)       \
+  switch (0)                                                \
+  case 0:                                                   \
+  default:                                                  \
+    if (const auto verdict = ::assay::detail::__VA_ARGS__;  \
+        verdict.passed() || verdict.report_if_updating()) { \
+    } else                                                  \
+      return ::assay::detail::SnapshotReporter{verdict, true} = ::testing::Message()
+
+// A name of its own, since the value may come from a lambda that has a check too.
+#define ASSAY_DETAIL_VERDICT GTEST_CONCAT_TOKEN_(assay_verdict_, __COUNTER__)
+#define ASSAY_DETAIL_EXPECT_SNAPSHOT(...) \
+  ASSAY_DETAIL_EXPECT_SNAPSHOT_AS(ASSAY_DETAIL_VERDICT, __VA_ARGS__)
+#define ASSAY_DETAIL_ASSERT_SNAPSHOT(...) \
+  ASSAY_DETAIL_ASSERT_SNAPSHOT_AS(ASSAY_DETAIL_VERDICT, __VA_ARGS__)
 
 #define ASSAY_DETAIL_INLINE(arguments, ...)          \
   check_inline({{__FILE__, __LINE__},                \

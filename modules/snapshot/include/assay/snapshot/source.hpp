@@ -53,10 +53,10 @@ class Source {
   /// In the order in which they end, which is the order of their __COUNTER__ values.
   const std::vector<Call>& calls() const { return calls_; }
 
-  /// The calls that gave `line` and `identity`, one for each of `ordinals`: the distinct
-  /// __COUNTER__ values seen with them, ascending. Throws Error with the reason for any doubt.
+  /// The calls that gave `line` and `identity`, in their order. `runners` is how many distinct
+  /// __COUNTER__ values were seen with those. Throws Error with the reason for any doubt.
   std::vector<std::size_t> find_calls(int line, const CallIdentity& identity,
-                                      const std::vector<int>& ordinals) const;
+                                      std::size_t runners) const;
 
   /// The literal for `value` in the style of the file at `call`.
   std::string literal_for(std::size_t call, std::string_view value) const;
@@ -69,7 +69,8 @@ class Source {
   std::string rewrite(const std::vector<LiteralEdit>& edits) const;
 
  private:
-  std::vector<std::string_view> code() const;
+  /// The text with an empty literal in every call.
+  std::string code() const;
   std::size_t offset_of(std::string_view part) const;
 
   std::string text_;

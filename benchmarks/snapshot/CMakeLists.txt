@@ -1,0 +1,6 @@
+add_custom_target(
+  bench-snapshot
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/measure.sh" "${PROJECT_BINARY_DIR}/stage"
+          "${CMAKE_CURRENT_BINARY_DIR}/work"
+  USES_TERMINAL VERBATIM)
+add_dependencies(bench-snapshot assay_stage)
