@@ -87,7 +87,7 @@ TEST_F(SnapshotFiles, ATestThatCrashedOrFailedOtherwiseUpdatesNothing) {
 TEST_F(SnapshotFiles, AFilteredUpdateStillFindsATestThatWouldShareTheFile) {
   const ToolRun run = update("Twin.A_B", {"TWIN=1"});
   EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.out, HasSubstr("the tests Twin.A_B and Twin_A.B would share this file"));
+  EXPECT_THAT(run.out, HasSubstr("the tests Twin.A_B and Twin.A_b would share this file"));
   EXPECT_FALSE(project.exists("snapshots"));
   update("Twin.A_B").checked();
   EXPECT_EQ(update("NoSuchTest").status, 2);

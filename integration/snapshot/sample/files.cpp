@@ -40,7 +40,7 @@ TEST(Page, Ends) {
 TEST(Page, Large) { EXPECT_SNAPSHOT_FILE(std::string(100'000, setting("WORD", "hello")[0])); }
 
 TEST(Twin, A_B) { EXPECT_SNAPSHOT_FILE("same"); }
-TEST(Twin_A, B) {
+TEST(Twin, A_b) {
   if (!setting("TWIN", "").empty()) {
     EXPECT_SNAPSHOT_FILE("same");
   }

@@ -17,6 +17,9 @@ namespace assay::detail {
 
 /// `=` binds less tightly than `<<`, so it gets the user's whole message.
 struct SnapshotReporter {
+  // Not an aggregate: a comma in braces would split the argument of an outer macro.
+  SnapshotReporter(const SnapshotVerdict& result, bool is_fatal)
+      : verdict(result), fatal(is_fatal) {}
   // NOLINTNEXTLINE(misc-unconventional-assign-operator)
   void operator=(const ::testing::Message& message) const {
     verdict.report(message.GetString(), fatal);
@@ -40,7 +43,7 @@ struct SnapshotReporter {
   default:                                                                     \
     if (const auto verdict = ::assay::detail::__VA_ARGS__; verdict.passed()) { \
     } else                                                                     \
-      ::assay::detail::SnapshotReporter{verdict, false} = ::testing::Message()
+      ::assay::detail::SnapshotReporter(verdict, false) = ::testing::Message()
 
 #define ASSAY_DETAIL_ASSERT_SNAPSHOT_AS(verdict, ...)       \
   switch (0)                                                \
@@ -49,7 +52,7 @@ struct SnapshotReporter {
     if (const auto verdict = ::assay::detail::__VA_ARGS__;  \
         verdict.passed() || verdict.report_if_updating()) { \
     } else                                                  \
-      return ::assay::detail::SnapshotReporter{verdict, true} = ::testing::Message()
+      return ::assay::detail::SnapshotReporter(verdict, true) = ::testing::Message()
 
 // A name of its own, since the value may come from a lambda that has a check too.
 #define ASSAY_DETAIL_VERDICT GTEST_CONCAT_TOKEN_(assay_verdict_, __COUNTER__)
