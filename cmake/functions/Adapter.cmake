@@ -115,6 +115,14 @@ function(_assay_make_adapter)
   endif()
 endfunction()
 
+# For a target that Assay makes from the user's sources. It has Assay's policies, not the user's, and
+# under those CMake 3.28 scans each source for modules, which Clang needs another tool for.
+function(_assay_scan_as_the_project_does target)
+  if(NOT DEFINED CMAKE_CXX_SCAN_FOR_MODULES AND CMAKE_MINIMUM_REQUIRED_VERSION VERSION_LESS 3.28)
+    set_target_properties(${target} PROPERTIES CXX_SCAN_FOR_MODULES OFF)
+  endif()
+endfunction()
+
 # Lets Assay start the executable <target>. This sets properties, since target_link_libraries would
 # refuse a target on which the project has used its other signature.
 function(_assay_hook_into target)

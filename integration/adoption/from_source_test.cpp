@@ -66,7 +66,7 @@ TEST(FromSource, BringsNoneOfItsTestsWarningsOrFlags) {
   EXPECT_THAT(
       compile_commands(project, "own.dir"),
       AllOf(Not(testing::IsEmpty()), testing::Each(Not(testing::ContainsRegex(
-                                         " -w |-O2|-fexceptions|-Wshadow|\\+\\+20|=assay_")))));
+                                         " -w |-g0|-fexceptions|-Wshadow|\\+\\+20|=assay_")))));
   EXPECT_THAT(compile_commands(project, "assay_outcome.dir"),
               AllOf(Not(testing::IsEmpty()),
                     testing::Each(AllOf(HasSubstr(" -w "), HasSubstr("-O2"), HasSubstr("-fPIC"),

@@ -56,16 +56,33 @@ bool chooses_compiler(const std::string& option) {
          option.starts_with("-DCMAKE_TOOLCHAIN_FILE=");
 }
 
-/// Saves CMake from examining the compiler again, which is most of a small project's configure.
-Arguments reuse_compiler_detection(const std::string& build) {
-  const fs::path from = toolchain().detected;
-  const fs::path to = fs::path(build) / "CMakeFiles" / from.filename();
-  fs::create_directories(to);
-  for (const char* name : {"CMakeSystem.cmake", "CMakeCXXCompiler.cmake"}) {
-    fs::copy_file(from / name, to / name, fs::copy_options::overwrite_existing);
+/// Writes the script that starts a new build folder's cache, and gives its path. CMake warns of an
+/// unused -D, and not of these.
+std::string write_initial_cache(const std::string& build, const Arguments& options) {
+  const Toolchain& tools = toolchain();
+  std::map<std::string, std::string> entries = {
+      {"CMAKE_PREFIX_PATH", tools.prefix},    {"GTest_DIR", tools.gtest_dir},
+      {"CMAKE_CXX_COMPILER", tools.compiler}, {"CMAKE_CXX_COMPILER_LAUNCHER", tools.launcher},
+      {"CMAKE_CXX_FLAGS", tools.flags},       {"CMAKE_EXE_LINKER_FLAGS", tools.linker_flags}};
+  // Examining the compiler is most of a small project's configure, and this build has done it.
+  if (std::none_of(options.begin(), options.end(), chooses_compiler)) {
+    const fs::path from = tools.detected;
+    const fs::path to = fs::path(build) / "CMakeFiles" / from.filename();
+    fs::create_directories(to);
+    for (const char* name : {"CMakeSystem.cmake", "CMakeCXXCompiler.cmake"}) {
+      fs::copy_file(from / name, to / name, fs::copy_options::overwrite_existing);
+    }
+    entries.insert({{"CMAKE_PLATFORM_INFO_INITIALIZED", "1"},
+                    {"CMAKE_EXECUTABLE_FORMAT", "ELF"},
+                    {"CMAKE_HAVE_LIBC_PTHREAD", "1"}});
   }
-  return {"-DCMAKE_PLATFORM_INFO_INITIALIZED:INTERNAL=1", "-DCMAKE_EXECUTABLE_FORMAT:INTERNAL=ELF",
-          "-DCMAKE_HAVE_LIBC_PTHREAD:INTERNAL=1"};
+  std::string script;
+  for (const auto& [name, value] : entries) {
+    script += fmt::format("set({} [=[{}]=] CACHE STRING \"\")\n", name, value);
+  }
+  std::string path = build + "/initial-cache.cmake";
+  os::publish_file(path, script);
+  return path;
 }
 
 Arguments joined(Arguments first, const Arguments& second) {
@@ -179,16 +196,9 @@ void SampleProject::remove(const std::string& name) const { os::remove_tree(sour
 ToolRun SampleProject::configure(const Arguments& options, const Context& context) {
   const Toolchain& tools = toolchain();
   const Arguments chosen = joined(options_, options);
-  Arguments command = {tools.cmake, "-S", source(), "-B", binary(), "--no-warn-unused-cli"};
+  Arguments command = {tools.cmake, "-S", source(), "-B", binary()};
   if (!os::exists(binary("CMakeCache.txt"))) {
-    command = joined(command, {"-G", tools.generator, "-DCMAKE_PREFIX_PATH=" + tools.prefix,
-                               "-DGTest_DIR=" + tools.gtest_dir, "-DCMAKE_CXX_FLAGS=" + tools.flags,
-                               "-DCMAKE_EXE_LINKER_FLAGS=" + tools.linker_flags,
-                               "-DCMAKE_CXX_COMPILER=" + tools.compiler,
-                               "-DCMAKE_CXX_COMPILER_LAUNCHER=" + tools.launcher});
-    if (std::none_of(chosen.begin(), chosen.end(), chooses_compiler)) {
-      command = joined(command, reuse_compiler_detection(binary()));
-    }
+    command = joined(command, {"-G", tools.generator, "-C", write_initial_cache(binary(), chosen)});
   }
   return run_in_build(joined(command, chosen), context);
 }
