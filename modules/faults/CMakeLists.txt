@@ -12,7 +12,8 @@ target_compile_options(
                             -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -U_TIME_BITS)
 set_target_properties(assay_fault_hooks PROPERTIES UNITY_BUILD OFF CXX_VISIBILITY_PRESET default)
 
-_assay_module_tests(faults FAULT_HOOKS)
+# One property is meant to fail, and what it saves does not belong in the sources.
+_assay_module_tests(faults FAULT_HOOKS REGRESSION_DIR "${CMAKE_CURRENT_BINARY_DIR}/regressions")
 if(TARGET faults_tests)
   add_library(faults_sample_library SHARED tests/sample_library.cpp)
   _assay_own_target(faults_sample_library)
