@@ -1,0 +1,1 @@
+list(APPEND keywords LIBRARIES assay_http)
