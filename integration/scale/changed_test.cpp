@@ -102,11 +102,11 @@ TEST_F(CheckChanged, FollowsDeclarationsAndSettings) {
   expect_rerun("a new transcript", {"outer"}, edit("tool.t", "tool.t more.t"));
   project.remove("more.t");
   expect_rerun("a deleted transcript", {"outer"}, edit("tool.t more.t", "tool.t"));
-  expect_rerun("a new task", {"outer"}, [&] {
-    edit("assay_add_task(", "assay_add_task(idle COMMAND true)\nassay_add_task(")();
-    edit("tool greet", "tool greet idle")();
-  });
-  expect_rerun("a deleted task", {"outer"}, edit(" greet idle", " greet"));
+  const std::string task = "assay_add_task(idle COMMAND true)\n";
+  expect_rerun("a new task", {"outer"}, edit("assay_add_task(", task + "assay_add_task("));
+  expect_rerun("a deleted task", {"outer"}, edit(task, ""));
+  expect_rerun("a new program", {"outer"}, edit("EXECUTABLES tool greet", "EXECUTABLES tool core"));
+  expect_rerun("a deleted program", {"outer"}, edit("tool core", "tool"));
   expect_rerun("a new library", {"core"},
                edit("add_dependencies(core plugin",
                     "add_library(extra MODULE plugin.cpp)\nadd_dependencies(core extra plugin"));

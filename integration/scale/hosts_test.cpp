@@ -125,6 +125,7 @@ TEST_F(Hosts, TheReportIsWholeWhenOneStopsInMidRun) {
   const ToolRun run = finish(process);
   EXPECT_EQ(run.status, 0) << run;
   EXPECT_THAT(run.err, HasSubstr("\n8 passed, 0 failed, 0 skipped\n"));
+  EXPECT_THAT(run.err, HasSubstr("doomed delivered no shard"));
   EXPECT_NE(doomed.visits(), "");
   EXPECT_THAT(detail::lines(steady.visits()), SizeIs(8));
 }
@@ -147,6 +148,19 @@ TEST_F(Hosts, CtrlCEndsTheRunAndReportsWhatIsKnown) {
   const ToolRun run = finish(process);
   EXPECT_EQ(run.status, 1) << run;
   EXPECT_THAT(run.err, HasSubstr("interrupted\n0 passed, 0 failed, 0 skipped, 8 stale\n"));
+}
+
+TEST_F(Hosts, TheirOutcomesJoinThoseOfTestsThatNeedCtestAndAreKeptHere) {
+  project.write("CMakeLists.txt", project.read("CMakeLists.txt") +
+                                      "add_test(NAME plain COMMAND true)\n"
+                                      "assay_add_program_test(smoke MODULE twin COMMAND false)\n");
+  Process process = start(":\n", {"-R", "plain|twin:smoke"});
+  const ToolRun run = finish(process);
+  EXPECT_THAT(run.err, HasSubstr("\n1 passed, 1 failed, 0 skipped\n"));
+  const detail::Outcome kept = project.outcome("twin:smoke");
+  EXPECT_EQ(kept.status, detail::Status::failed);
+  EXPECT_EQ(kept.file, project.source("CMakeLists.txt"));
+  EXPECT_THAT(kept.rerun, HasSubstr(project.binary()));
 }
 
 TEST_F(Hosts, AFileWithNoHostIsAWrongCall) {

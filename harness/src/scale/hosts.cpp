@@ -4,7 +4,9 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "../report/formats.hpp"
 #include "../run/stored_outcomes.hpp"
@@ -80,6 +82,7 @@ class HostsRun {
     make_archive(project);
     observer_.run_started(tests_.size(), static_cast<int>(remote_.hosts.size()));
     const bool interrupted = follow_parallel();
+    if (!interrupted) name_idle_hosts();
     observer_.run_finished();
     RunReport report = in_test_order(join_reports(std::move(delivered_)), interrupted);
     report.duration_ms =
@@ -177,7 +180,14 @@ class HostsRun {
       const auto cells = split(line, '\t');
       const auto shard = static_cast<int>(parse_unsigned(cells[sequence]).value_or(0));
       if (cells.size() < columns || shard == 0 || !finished_.insert(shard).second) continue;
-      if (cells[status] == "0") collect(shard, cells[host]);
+      if (cells[status] == "0") {
+        collect(shard, cells[host]);
+        continue;
+      }
+      const std::string why =
+          os::read_file_if_present(file(fmt::format("shard-{}.err", shard))).value_or("");
+      observer_.notice(fmt::format("shard {}/{} was lost on every host, last on {}:\n{}", shard,
+                                   count_, cells[host], indent(why, "  ")));
     }
   }
 
@@ -193,10 +203,21 @@ class HostsRun {
                                    problem.what()));
       return;
     }
+    useful_hosts_.emplace(host);
     const RunReport& report = delivered_.back().report;
     observer_.notice(fmt::format("shard {}/{} ran {} on {}", shard, count_,
                                  counted(report.tests.size(), "test"), host));
     for (const Outcome& test : report.tests) observer_.test_finished(test);
+  }
+
+  /// Parallel passes over a dead host in silence.
+  void name_idle_hosts() {
+    if (std::cmp_less(count_, remote_.hosts.size())) return;
+    for (const std::string& login : remote_.hosts) {
+      const auto is_this = [&](const std::string& host) { return login.ends_with(host); };
+      if (std::ranges::none_of(useful_hosts_, is_this))
+        observer_.notice(fmt::format("{} delivered no shard; try logging in to it", login));
+    }
   }
 
   RunReport in_test_order(RunReport joined, bool interrupted) const {
@@ -225,6 +246,7 @@ class HostsRun {
   os::TemporaryFolder work_{os::temporary_root()};
   os::Pipe complaints_ = os::make_pipe();
   std::set<int> finished_;
+  std::set<std::string> useful_hosts_;
   std::vector<ReportPart> delivered_;
 };
 
