@@ -27,8 +27,14 @@ function(_assay_add_benchmark_targets)
   if(NOT benchmarks)
     return()
   endif()
-  _assay_add_command_target(run-benchmarks benchmark)
-  _assay_add_command_target(save-benchmark-baseline "benchmark;--save-baseline")
+  # These do not wait for the tests, which are slow to compile in the builds that are measured.
+  set(command Assay::cli benchmark -B "${CMAKE_BINARY_DIR}" --no-build
+              "$<$<BOOL:$<CONFIG>>:--config=$<CONFIG>>")
+  set(options USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS)
+  _assay_add_target(run-benchmarks COMMAND ${command} ${options})
+  _assay_add_target(save-benchmark-baseline COMMAND ${command} --save-baseline ${options})
+  add_dependencies(assay-run-benchmarks ${benchmarks})
+  add_dependencies(assay-save-benchmark-baseline ${benchmarks})
 endfunction()
 
 set_property(GLOBAL APPEND PROPERTY _ASSAY_FINISH_HOOKS _assay_add_benchmark_targets)

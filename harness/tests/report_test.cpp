@@ -42,7 +42,8 @@ RunReport mixed_run() {
   labelled.property = PropertyRecord{.cases = 200, .labels = {{"empty", 50}}};
   Outcome table = reported("A.Table", Status::failed);
   table.children = {reported("A.Table[0]", Status::passed),
-                    reported("A.Table[1]", Status::failed, "odd")};
+                    reported("A.Table[1]", Status::failed, "odd:\n  3")};
+  table.rerun = table.children[1].rerun = "assay run -R A.Table";
   return {.tests = {failed, reported("A.Quiet", Status::passed), skipped, flaky, labelled, table,
                     reported("A.Old", Status::stale), reported("A.Off", Status::disabled)},
           .duration_ms = 1500};
@@ -103,11 +104,13 @@ FAIL  A.Fails (m, 12 ms)
 
 FAIL  A.Table (m, 12 ms)
 FAIL  A.Table[1]
-/work space/a.cpp:7: error: odd
+/work space/a.cpp:7: error: odd:
+    3
+  rerun: assay run -R A.Table
 
 STALE A.Old: no outcome from this build
 FAIL  A.Fails: the text differs
-FAIL  A.Table: A.Table[1]: odd
+FAIL  A.Table: A.Table[1]: odd: 3
 8 tests in 1.50 s
 2 passed, 2 failed, 1 skipped, 1 flaky, 1 stale, 1 disabled
 )");
@@ -179,7 +182,7 @@ TEST(JunitReport, ShowsNothingAsPassedThatDidNotPass) {
       junit_report(mixed_run()),
       AllOf(HasSubstr(R"(<testsuite name="m" tests="10" failures="4" errors="0" skipped="2")"),
             HasSubstr(R"(<failure message="no outcome from this build" type="stale">)"),
-            HasSubstr(R"(<failure message="A.Table[1]: odd" type="failed">)"),
+            HasSubstr(R"(<failure message="A.Table[1]: odd: 3" type="failed">)"),
             HasSubstr(R"(<flakyFailure message="lost a race" type="assertion">)"),
             HasSubstr(R"(<skipped message="no GPU" />)"),
             HasSubstr(R"(<skipped message="disabled" />)")));
@@ -191,7 +194,7 @@ TEST(GithubAnnotations, PlaceEachFailureFromTheWorkspace) {
       lines(text),
       ElementsAre("::error file=a.cpp,line=7,title=A.Fails::error: the text differs%0A  @@ -1 "
                   "+1 @@%0A  -one cat%0A  +one dog",
-                  "::error file=a.cpp,line=7,title=A.Table[1]::error: odd",
+                  "::error file=a.cpp,line=7,title=A.Table[1]::error: odd:%0A    3",
                   "::warning file=a.cpp,line=7,title=A.Flaky::error: lost a race",
                   "::error title=A.Old::no outcome from this build"));
 }

@@ -6,6 +6,7 @@
 #include "assay/base/error.hpp"
 #include "benchmark/measurements.hpp"
 #include "scale/merge.hpp"
+#include "scale/relocation.hpp"
 #include "scale/split.hpp"
 
 namespace assay::detail {
@@ -113,6 +114,20 @@ TEST_F(ShardGaps, ReportsThatAreNoShardsMayNotShareATest) {
   EXPECT_THAT(find_gaps(parts), IsEmpty());
   parts[2].report.tests = {{.name = "b"}};
   EXPECT_THAT(find_gaps(parts), ElementsAre("the test b is doubled: it is in 2.json and 3.json"));
+}
+
+TEST(PackPaths, MoveWhereverAWholePathStands) {
+  Relocation places("/my src", "/my src/build");
+  places.include("/data/big");
+  places.include("/my src/inside");
+  EXPECT_EQ(places.apply("/my src/build/a", "P"), "P/build/a");
+  EXPECT_EQ(places.apply("--in=/my src:/data/big/x,file:///my src/inside", "P"),
+            "--in=P/source:P/other/data/big/x,file://P/source/inside");
+  EXPECT_EQ(places.apply("/my src/builder", "P"), "P/source/builder");
+  for (const char* other : {"/my src2", "/usr/my src", "/data/bigger", "/data"}) {
+    EXPECT_EQ(places.apply(other, "P"), other);
+  }
+  EXPECT_EQ(places.place_of("/usr/lib/libz.so"), "/other/usr/lib/libz.so");
 }
 
 TEST(BenchmarkResults, AreGatheredByBenchmarkInDeclaredOrder) {

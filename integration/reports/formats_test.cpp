@@ -61,7 +61,7 @@ TEST_F(Reports, APipeGetsPlainLinesAndNothingOfAPassingTest) {
   EXPECT_THAT(bad.out,
               AllOf(HasSubstr("\n" + project.source("shown.cpp") + ":20: error: "),
                     HasSubstr("  -one cat\n"), HasSubstr("    ::error::printed by the test\n"),
-                    HasSubstr("FAIL  Bad.Rows[1]\n"), HasSubstr("4321"), HasSubstr("seed")));
+                    HasSubstr("FAIL  Bad.Rows[1]\n"), HasSubstr("4321"), HasSubstr("ASSAY_SEED=")));
 }
 
 TEST_F(Reports, TheRerunCommandRunsThatTestAgain) {

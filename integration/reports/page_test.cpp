@@ -141,7 +141,7 @@ TEST_F(HtmlPage, SearchesFiltersAndChartsTenThousandTestsWithFewElements) {
     see('#tip');)js"),
               ElementsAre("true", "failedMany.Case5000", "Many.Case2",
                           "Many.Case0|Many.Case1|Many.Case2", "1 of 10,000 tests",
-                          "10,000 of 10,000 tests|passedMany.Case77", "passedMany.Case78",
+                          "10,000 of 10,000 tests|passedMany.Case77", "passedMany.Case7701",
                           "failedMany.Case5000", testing::ContainsRegex("Many.Case9[45].[13579]")));
 }
 

@@ -87,7 +87,7 @@ TEST_F(Benchmarks, TheTableMarksWhatChangedSinceTheBaseline) {
 TEST_F(Benchmarks, AFilterSelectsButCannotReplaceTheBaseline) {
   EXPECT_THAT(project.assay({"benchmark", "-R", "Steady"}).checked().out, Not(HasSubstr("Varies")));
   EXPECT_EQ(project.assay({"benchmark", "-R", "Nothing"}).status, 2);
-  EXPECT_EQ(project.assay({"benchmark", "--module", "other"}).status, 2);
+  EXPECT_EQ(project.assay({"benchmark", "--suite", "other"}).status, 2);
   EXPECT_EQ(project.assay({"benchmark", "-R", "Steady", "--save-baseline"}).status, 2);
 }
 

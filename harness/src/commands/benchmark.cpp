@@ -13,7 +13,6 @@ namespace {
 
 struct BenchmarkCall {
   ProjectOptions project;
-  std::vector<std::string> modules;
   std::string filter;
   std::optional<std::uint64_t> repetitions;
   std::optional<double> min_time;
@@ -59,7 +58,7 @@ class BenchmarkSession {
   ExitCode finish() const {
     if (measured_ == 0 && !failed_) {
       throw Error(
-          "no benchmark is selected; declare some with assay_add_benchmarks, or check --module and "
+          "no benchmark is selected; declare some with assay_add_benchmarks, or check --suite and "
           "-R");
     }
     console_.write(fmt::format("The results are in {}\n", results_dir_));
@@ -107,14 +106,12 @@ ExitCode run_benchmarks(const BenchmarkCall& call) {
   }
   if (call.save_baseline && !call.filter.empty()) {
     throw Error(
-        "--save-baseline with -R would lose the baseline of the other benchmarks; use --module");
+        "--save-baseline with -R would lose the baseline of the other benchmarks; use --suite");
   }
   const Project project = open_project(call.project);
   BenchmarkSession session(call, project);
   for (const ListedSuite& listed : project.suites) {
-    const bool wanted =
-        call.modules.empty() || std::ranges::count(call.modules, listed.suite.module) > 0;
-    if (wanted && listed.suite.source == Suite::Source::benchmark) session.measure(listed.suite);
+    if (listed.suite.source == Suite::Source::benchmark) session.measure(listed.suite);
   }
   return session.finish();
 }
@@ -123,11 +120,12 @@ ExitCode run_benchmarks(const BenchmarkCall& call) {
 
 Subcommand benchmark_command() {
   const auto call = std::make_shared<BenchmarkCall>();
+  call->project.allow_unbuilt = true;
   std::vector<Option> options;
   add_options(options, call->project);
   options.insert(
       options.end(),
-      {{"--module", "NAME", "Run only this module's benchmarks", &call->modules},
+      {{"--suite", "TARGET", "Build and run only this executable", &call->project.only_suite},
        {"-R,--regex", "REGEX", "Run only the benchmarks that match", &call->filter},
        {"--repetitions", "N", "Measure each benchmark this often (10)", &call->repetitions},
        {"--min-time", "SECONDS", "The least time of one measurement (0.1)", &call->min_time},

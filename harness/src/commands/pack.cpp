@@ -40,6 +40,7 @@ ExitCode write_pack(PackCall call) {
   if (os::exists(file) && !std::filesystem::is_regular_file(file))
     throw error("cannot write {}: not a regular file", call.file);
   call.project.with_foreign_tests = true;
+  call.project.only_suite = call.filters.suite;
   const Project project = open_project(call.project);
   if (project.cmake.empty()) throw Error("this is a pack already; copy its archive");
   const std::vector<SelectedTest> tests = select_tests(project, call.filters);

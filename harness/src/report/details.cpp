@@ -7,6 +7,20 @@
 #include "readable.hpp"
 
 namespace assay::detail {
+namespace {
+
+/// A first line such as "Expected equality of these values:" says nothing without the next ones.
+std::string summary_of(std::string_view message) {
+  constexpr std::size_t longest = 200;
+  std::string summary(first_line(message));
+  if (!summary.ends_with(':')) return visible_line(summary);
+  for (const std::string_view line : lines(message.substr(summary.size(), 4 * longest))) {
+    if (!trim(line).empty()) summary.append(" ").append(trim(line));
+  }
+  return shortened(visible_line(summary), longest);
+}
+
+}  // namespace
 
 Failure visible(Failure failure) {
   for (std::string* text : {&failure.message, &failure.file, &failure.diff}) *text = visible(*text);
@@ -17,7 +31,7 @@ Failure visible(Failure failure) {
 }
 
 std::string headline(const Outcome& outcome) {
-  if (!outcome.failures.empty()) return visible_line(first_line(outcome.failures.front().message));
+  if (!outcome.failures.empty()) return summary_of(outcome.failures.front().message);
   for (const Outcome& child : outcome.children) {
     if (is_bad(child.status))
       return fmt::format("{}: {}", visible_line(child.name), headline(child));
@@ -41,7 +55,8 @@ std::string failure_details(const Outcome& outcome, const Palette& palette) {
   };
   for (const std::string& note : outcome.notes) add("note:", visible(note));
   if (!outcome.strays.empty()) add("note:", strays_text(outcome));
-  if (!outcome.seed.empty()) add("seed:", visible_line(outcome.seed));
+  const bool seed_is_shown = text.find("ASSAY_SEED=" + outcome.seed) != std::string::npos;
+  if (!outcome.seed.empty() && !seed_is_shown) add("seed:", visible_line(outcome.seed));
   return text;
 }
 

@@ -140,7 +140,7 @@ function showTimeline() {
 }
 
 function showRankings() {
-  const slowest = testsBy('time').slice(0, 10);
+  const slowest = testsBy('time').slice(0, 10).filter(test => test.duration_ms);
   byId('slowest').append(...slowest.map(test =>
       meter(test.name, test.duration_ms / slowest[0].duration_ms, duration(test.duration_ms),
             isBad(test) ? test.status : '', () => reveal(test))));

@@ -143,6 +143,7 @@ details > .stack { margin: 4px 0 10px 6px; padding-left: 16px; border-left: 1px 
          align-items: center; width: 100%; padding: 3px 4px; border-radius: 5px }
 .track { height: 8px; border-radius: 4px; background: var(--well) }
 .track div { height: 100%; min-width: 2px; border-radius: 4px; background: var(--tone, var(--accent)) }
+#labels { grid-template-columns: repeat(auto-fill, minmax(min(380px, 100%), 1fr)) }
 .property { font-weight: 600; padding: 0 4px; overflow-wrap: anywhere }
 canvas { display: block; width: 100%; cursor: crosshair }
 #tip { position: fixed; z-index: 1; max-width: 420px; padding: 4px 8px; border-radius: 6px;

@@ -75,18 +75,18 @@ class TextReport {
     if (test.status == Status::failed) write_failures(test);
   }
 
-  void write_failures(const Outcome& outcome) {
+  void write_failures(const Outcome& outcome, std::string_view parents_rerun = {}) {
     sink_(failure_details(outcome, palette_));
     for (const Outcome& child : outcome.children) {
       if (!is_bad(child.status)) continue;
       sink_(title(child) + "\n");
-      write_failures(child);
+      write_failures(child, outcome.rerun);
     }
     if (!trim(outcome.output).empty()) {
       sink_(palette_.paint(Ink::dim, "  output:") + "\n");
       sink_(indent(visible_output(outcome.output), "    "));
     }
-    if (!outcome.rerun.empty()) {
+    if (!outcome.rerun.empty() && outcome.rerun != parents_rerun) {
       sink_(fmt::format("  {} {}\n", palette_.paint(Ink::dim, "rerun:"),
                         palette_.paint(Ink::cyan, visible(outcome.rerun))));
     }

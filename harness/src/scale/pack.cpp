@@ -128,6 +128,8 @@ class PackStage {
     records = relocated(std::move(records));
     records.push_back({"original_source_dir", project_.source_dir});
     records_[places_.place_of(project_.state_dir + "/project")] = write_records(records);
+    // Tests keep the names that they have among all of the project's.
+    wanted_.insert(project_.state_dir + "/shared-names");
     if (!value_of(records, "multi_config").empty()) {
       records_["/build/.assay/configurations"] =
           write_records({{"configuration", project_.configuration}});
