@@ -11,7 +11,7 @@
 #include "assay/base/text.hpp"
 
 namespace assay {
-namespace {
+namespace detail {
 
 constexpr std::size_t longest_name = 255;
 constexpr std::size_t longest_path = 4095;
@@ -35,17 +35,17 @@ class FsPlace {
   FsPlace(FsNode& root, const char* action, const std::filesystem::path& path)
       : action_(action), path_(path), folder_(&root) {
     const std::string& text = path.native();
-    detail::refuse_nul(action, path);
+    refuse_nul(action, path);
     if (text.empty()) fail(ENOENT);
     if (text.size() > longest_path) fail(ENAMETOOLONG);
-    for (const std::string_view name : detail::split(text, '/')) {
+    for (const std::string_view name : split(text, '/')) {
       if (name.empty()) continue;
       folder_ = &existing_folder();
       name_ = name;
     }
   }
 
-  [[noreturn]] void fail(int error) const { detail::throw_file_error(action_, path_, error); }
+  [[noreturn]] void fail(int error) const { throw_file_error(action_, path_, error); }
 
   FsNode& folder() const { return *folder_; }
   /// Empty for the root.
@@ -92,7 +92,10 @@ class FsPlace {
   std::string_view name_;
 };
 
-}  // namespace
+}  // namespace detail
+
+using detail::FsNode;
+using detail::FsPlace;
 
 struct MemoryFs::State {
   void put_bytes(const Path& file, std::string_view bytes, bool replace) {
