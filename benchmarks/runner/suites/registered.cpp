@@ -17,8 +17,8 @@ class Adds : public testing::Test {
 const bool registered = [] {
   for (int i = 0; i < COUNT; ++i) {
     testing::RegisterTest(("Suite" + std::to_string(i / PER_SUITE)).c_str(),
-                          ("Adds" + std::to_string(i)).c_str(), nullptr, nullptr, __FILE__, __LINE__,
-                          [i]() -> Adds* { return new Adds(i); });
+                          ("Adds" + std::to_string(i)).c_str(), nullptr, nullptr, __FILE__,
+                          __LINE__, [i]() -> Adds* { return new Adds(i); });
   }
   return true;
 }();

@@ -1,7 +1,7 @@
 // assay job: one of the processes that `assay run` does its work in.
 #include <memory>
 
-#include "../jobs/pool.hpp"
+#include "../jobs/worker.hpp"
 #include "assay/harness/command.hpp"
 
 namespace assay::detail {

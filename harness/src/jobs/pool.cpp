@@ -1,20 +1,24 @@
 #include "pool.hpp"
 
 #include <algorithm>
-#include <map>
 
-#include "assay/base/format.hpp"
 #include "assay/outcome/archive.hpp"
-#include "assay/supervisor/supervisor.hpp"
+#include "assay/supervisor/sandbox.hpp"
 #include "assay/system/process_tree.hpp"
 
 namespace assay::detail {
 
-JobPool::JobPool(std::size_t size, std::optional<int> relay) : jobs_(size), relay_(relay) {}
+void fields(Archive& archive, JobPool::News& news) {
+  archive.field("results", news.results);
+  archive.field("returned", news.returned);
+}
+
+JobPool::JobPool(std::size_t size, std::optional<int> relay)
+    : jobs_(size), relay_(relay), pins_(size >= static_cast<std::size_t>(os::processor_count())) {}
 
 JobPool::~JobPool() {
   for (Job& job : jobs_) {
-    if (job.process && job.assignment) job.process->signal(SIGTERM);
+    if (job.process && !job.assigned.empty()) job.process->signal(SIGTERM);
     job.channel.close();
   }
   for (Job& job : jobs_) {
@@ -24,7 +28,7 @@ JobPool::~JobPool() {
 }
 
 bool JobPool::any_busy() const {
-  return std::ranges::any_of(jobs_, [](const Job& job) { return job.assignment.has_value(); });
+  return std::ranges::any_of(jobs_, [](const Job& job) { return !job.assigned.empty(); });
 }
 
 void JobPool::start(Job& job) const {
@@ -39,39 +43,55 @@ void JobPool::start(Job& job) const {
   job.channel = std::move(own);
 }
 
-void JobPool::assign(std::size_t index, const Suite& suite, Assignment assignment) {
+void JobPool::assign(std::size_t index, const Suite& suite, std::vector<Assignment> assignments) {
   Job& job = jobs_[index];
   if (!job.process) start(job);
-  assignment.job = static_cast<int>(index) + 1;
-  assignment.request.suite_file = suite.file;
+  for (Assignment& assignment : assignments) {
+    assignment.job = static_cast<int>(index) + 1;
+    assignment.request.suite_file = suite.file;
+    if (pins_) assignment.request.processor = static_cast<int>(index);
+  }
   // If the job has died, `wait` finds that out.
-  job.channel.send(to_binary(assignment));
+  job.channel.send(to_binary(assignments));
   job.suite = &suite;
-  job.assignment = std::move(assignment);
+  std::ranges::move(assignments, std::back_inserter(job.assigned));
 }
 
-RunResult JobPool::take_result(Job& job) {
-  const Assignment assignment = std::exchange(job.assignment, std::nullopt).value_or(Assignment());
-  if (const auto message = job.channel.receive()) return from_binary<RunResult>(*message);
+JobPool::News JobPool::take_news(Job& job) const {
+  const auto message = job.channel.receive();
+  News news = message ? from_binary<News>(*message) : bury(job);
+  auto& line = job.assigned;
+  line.erase(line.begin(), line.begin() + std::ssize(news.results));
+  if (news.returned > 0)
+    line.erase(line.begin() + 1, line.begin() + 1 + static_cast<std::ptrdiff_t>(news.returned));
+  return news;
+}
+
+JobPool::News JobPool::bury(Job& job) const {
   const os::ExitStatus status = job.process ? job.process->wait() : os::ExitStatus();
   job.process.reset();
   job.channel.close();
   sweep_abandoned();
-  RunResult result{blank_outcome(*job.suite, assignment)};
-  result.outcome.failures.push_back(
-      {.message =
-           interrupted_ ? "interrupted" : "the test's supervisor ended with " + status.describe(),
-       .file = assignment.place.file,
-       .line = assignment.place.line});
-  save_outcome(result.outcome, *job.suite, assignment);
-  return result;
+  // Which of them it was running is not known, so none has passed.
+  News news;
+  for (const Assignment& assignment : job.assigned) {
+    Outcome outcome = blank_outcome(*job.suite, assignment);
+    outcome.failures.push_back(
+        {.message =
+             interrupted_ ? "interrupted" : "the test's supervisor ended with " + status.describe(),
+         .file = outcome.file,
+         .line = outcome.line});
+    save_outcome(outcome, *job.suite, assignment);
+    news.results.push_back({std::move(outcome)});
+  }
+  return news;
 }
 
-std::vector<JobPool::Finished> JobPool::wait(std::chrono::milliseconds limit) {
+std::vector<JobPool::News> JobPool::wait(std::chrono::milliseconds limit) {
   std::vector<os::Interest> interests;
   interests.reserve(jobs_.size() + 1);
   for (const Job& job : jobs_)
-    interests.push_back({job.assignment ? job.channel.descriptor() : -1});
+    interests.push_back({job.assigned.empty() ? -1 : job.channel.descriptor()});
   interests.push_back({interrupts_.descriptor()});
   os::wait_for(interests, limit);
   if (interests.back().ready && interrupts_.received() != 0) {
@@ -80,26 +100,14 @@ std::vector<JobPool::Finished> JobPool::wait(std::chrono::milliseconds limit) {
       if (job.process) job.process->signal(interrupts_.received());
     }
   }
-  std::vector<Finished> finished;
+  std::vector<News> all;
   for (std::size_t i = 0; i < jobs_.size(); ++i) {
-    if (interests[i].ready) finished.push_back({i, take_result(jobs_[i])});
-  }
-  return finished;
-}
-
-void serve_pool(os::Channel channel, bool relay) {
-  Supervisor supervisor(relay ? Relay::everything : Relay::nothing, false);
-  os::end_with_parent(SIGTERM);
-  std::map<std::string, Suite> suites;
-  while (const auto message = channel.receive()) {
-    const auto assignment = from_binary<Assignment>(*message);
-    auto suite = suites.find(assignment.request.suite_file);
-    if (suite == suites.end()) {
-      const std::string& file = assignment.request.suite_file;
-      suite = suites.emplace(file, load_suite(file)).first;
+    for (bool more = interests[i].ready; more; more = jobs_[i].channel.has_message()) {
+      all.push_back(take_news(jobs_[i]));
+      all.back().job = i;
     }
-    channel.send(to_binary(supervisor.run(suite->second, assignment).value_or(RunResult())));
   }
+  return all;
 }
 
 }  // namespace assay::detail

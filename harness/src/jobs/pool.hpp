@@ -1,8 +1,9 @@
 // The processes that do a run's work. Each job is `assay job`: a supervisor of its own, with its
-// own TMPDIR and warm parent, which takes one assignment at a time.
+// own TMPDIR and warm parent, which runs one assignment at a time.
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -15,7 +16,7 @@ namespace assay::detail {
 
 class JobPool {
  public:
-  /// Where the tests' output goes as it comes, if anywhere: a descriptor.
+  /// `relay` is a descriptor for the tests' output as it comes, if that is wanted.
   JobPool(std::size_t size, std::optional<int> relay);
   /// Waits until each job has cleaned up.
   ~JobPool();
@@ -23,18 +24,22 @@ class JobPool {
   JobPool& operator=(const JobPool&) = delete;
 
   std::size_t size() const { return jobs_.size(); }
-  bool is_busy(std::size_t job) const { return jobs_[job].assignment.has_value(); }
+  bool is_busy(std::size_t job) const { return !jobs_[job].assigned.empty(); }
   bool any_busy() const;
-  /// Starts the job's process if it has none.
-  void assign(std::size_t job, const Suite& suite, Assignment assignment);
+  /// Adds to the end of the job's line, and starts its process if it has none. A busy job can be
+  /// given more of the same suite, so that it never waits between quick tests.
+  void assign(std::size_t job, const Suite& suite, std::vector<Assignment> assignments);
 
-  struct Finished {
-    std::size_t job;
-    RunResult result;
+  struct News {
+    std::size_t job = 0;
+    /// Of the first assignments in its line.
+    std::vector<RunResult> results = {};
+    /// Its next is running long, so it gives back this many of those that follow that one.
+    std::size_t returned = 0;
   };
-  /// Waits up to `limit`. A job that died gives a failed outcome. After Ctrl-C or SIGTERM the
+  /// Waits up to `limit`. A job that died gives failed outcomes. After Ctrl-C or SIGTERM the
   /// running tests are ended, and their outcomes come soon.
-  std::vector<Finished> wait(std::chrono::milliseconds limit);
+  std::vector<News> wait(std::chrono::milliseconds limit);
   bool interrupted() const { return interrupted_; }
 
  private:
@@ -42,18 +47,20 @@ class JobPool {
     std::optional<os::Child> process;
     os::Channel channel;
     const Suite* suite = nullptr;
-    std::optional<Assignment> assignment;
+    std::deque<Assignment> assigned;
   };
   void start(Job& job) const;
-  RunResult take_result(Job& job);
+  News take_news(Job& job) const;
+  News bury(Job& job) const;
 
   os::Interrupts interrupts_;
   std::vector<Job> jobs_;
   std::optional<int> relay_;
+  /// Pinning helps only a run that has a job for each processor.
+  bool pins_;
   bool interrupted_ = false;
 };
 
-/// The life of a job's process: works for the pool at the other end of `channel` until that closes.
-void serve_pool(os::Channel channel, bool relay);
+void fields(Archive& archive, JobPool::News& news);
 
 }  // namespace assay::detail

@@ -137,11 +137,12 @@ void ask_executables(std::deque<Question> questions) {
       const Suite& suite = asked[job].listed->suite;
       const double seconds = parse_real(suite.value("discovery_timeout")).value_or(60);
       pool.assign(job, suite,
-                  {.request = {.outcome_file = "-"},
-                   .limit_ms = static_cast<std::int64_t>(seconds * 1000)});
+                  {{.request = {.outcome_file = "-"},
+                    .limit_ms = static_cast<std::int64_t>(seconds * 1000)}});
     }
-    for (auto& [job, result] : pool.wait(std::chrono::seconds(1))) {
-      if (!take_answer(asked[job], std::move(result))) questions.push_back(std::move(asked[job]));
+    for (auto& [job, results, returned] : pool.wait(std::chrono::seconds(1))) {
+      if (!take_answer(asked[job], std::move(results.at(0))))
+        questions.push_back(std::move(asked[job]));
     }
     if (pool.interrupted()) throw BuildFailed(Error("interrupted"));
   }

@@ -53,13 +53,23 @@ std::optional<Work> WorkQueue::take(std::size_t job) {
   if (current) --suites_[*current].jobs_on_it;
   current = chosen;
   ++suite.jobs_on_it;
-
-  const Work work = suite.work.front();
-  suite.work.pop_front();
-  if (suite.work.empty()) waiting_.erase(*chosen);
-  if (work.priority > 0) --with_priority_;
   processors_taken_ += cost(suite);
   locks_taken_.insert(suite.demands.locks.begin(), suite.demands.locks.end());
+  return pop(*chosen);
+}
+
+std::optional<Work> WorkQueue::take_after(const Work& taken) {
+  const std::deque<Work>& work = suites_[taken.suite].work;
+  if (work.empty() || (with_priority_ > 0 && work.front().test != taken.test)) return std::nullopt;
+  return pop(taken.suite);
+}
+
+Work WorkQueue::pop(std::size_t suite) {
+  std::deque<Work>& waiting = suites_[suite].work;
+  const Work work = waiting.front();
+  waiting.pop_front();
+  if (waiting.empty()) waiting_.erase(suite);
+  if (work.priority > 0) --with_priority_;
   return work;
 }
 

@@ -36,6 +36,9 @@ class WorkQueue {
   void add_first(const Work& work);
   /// Nothing when no waiting work can run beside what is running.
   std::optional<Work> take(std::size_t job);
+  /// More for the job that has `taken`, to run straight after it, when the order does not matter.
+  /// It shares the demands of `taken`, so only the last of such a line is finished.
+  std::optional<Work> take_after(const Work& taken);
   void finish(const Work& work);
   void clear();
   bool empty() const { return waiting_.empty(); }
@@ -46,6 +49,7 @@ class WorkQueue {
     std::deque<Work> work = {};
     std::size_t jobs_on_it = 0;
   };
+  Work pop(std::size_t suite);
   std::size_t cost(const SuiteQueue& suite) const;
   bool can_start(const SuiteQueue& suite) const;
   std::optional<std::size_t> choose(std::optional<std::size_t> current) const;

@@ -37,7 +37,7 @@ class Round {
       : context_(context),
         finish_(finish),
         queue_(all_demands(context.project), context.pool.size()),
-        running_(context.pool.size()),
+        lines_(context.pool.size()),
         selected_in_suite_(context.project.suites.size()) {
     const RunOptions& options = context.options;
     common_.request.seed = seed;
@@ -65,7 +65,7 @@ class Round {
     constexpr std::chrono::milliseconds tick_period{100};
     auto next_tick = Clock::now() + tick_period;
     for (start_work(); pool.any_busy(); start_work()) {
-      for (auto& [job, result] : pool.wait(tick_period)) take_result(job, std::move(result));
+      for (JobPool::News& news : pool.wait(tick_period)) take_news(std::move(news));
       if (const auto now = Clock::now(); now >= next_tick) {
         context_.observer.tick();
         next_tick = now + tick_period;
@@ -75,6 +75,12 @@ class Round {
   }
 
  private:
+  /// What a job has been given: it is running the first.
+  struct Line {
+    std::deque<Work> work;
+    bool is_quick = false;
+  };
+
   struct Table {
     Assignment assignment;
     RunResult announced;
@@ -125,30 +131,73 @@ class Round {
     return assignment;
   }
 
+  Assignment assignment_for(const Work& work) {
+    if (work.row) {
+      const Table& table = tables_.at(work.test);
+      return row_assignment(table.assignment, table.announced, *work.row);
+    }
+    Assignment assignment = assignment_for(work.test);
+    if (selected_in_suite_[work.suite] == 1) assignment.request.warm_point = WarmPoint::none;
+    return assignment;
+  }
+
   void start_work() {
     JobPool& pool = context_.pool;
     if (stopping_ || pool.interrupted()) queue_.clear();
     for (std::size_t job = 0; job < pool.size() && !queue_.empty(); ++job) {
       const std::optional<Work> work = pool.is_busy(job) ? std::nullopt : queue_.take(job);
       if (!work) continue;
-      Assignment assignment;
-      if (work->row) {
-        const Table& table = tables_.at(work->test);
-        assignment = row_assignment(table.assignment, table.announced, *work->row);
-      } else {
-        assignment = assignment_for(work->test);
-        if (selected_in_suite_[work->suite] == 1) assignment.request.warm_point = WarmPoint::none;
-      }
+      Assignment assignment = assignment_for(*work);
+      lines_[job] = {.work = {*work},
+                     .is_quick = assignment.request.warm_point != WarmPoint::none &&
+                                 !context_.options.fail_fast};
       context_.observer.job_started(static_cast<int>(job) + 1, assignment.place.name);
-      running_[job] = *work;
-      pool.assign(job, suite_of(work->test), std::move(assignment));
+      pool.assign(job, suite_of(work->test), {std::move(assignment)});
+    }
+    for (std::size_t job = 0; job < pool.size(); ++job) lengthen_line(job);
+  }
+
+  void lengthen_line(std::size_t job) {
+    constexpr std::size_t longest = 12;
+    constexpr std::size_t nearly_empty = 2;
+    Line& line = lines_[job];
+    if (!line.is_quick || line.work.empty() || line.work.size() > nearly_empty) return;
+    std::vector<Assignment> more;
+    while (line.work.size() < longest) {
+      const std::optional<Work> next = queue_.take_after(line.work.back());
+      if (!next) break;
+      line.work.push_back(*next);
+      more.push_back(assignment_for(*next));
+    }
+    if (!more.empty()) context_.pool.assign(job, suite_of(line.work.back().test), std::move(more));
+  }
+
+  void take_news(JobPool::News news) {
+    Line& line = lines_[news.job];
+    const int job = static_cast<int>(news.job) + 1;
+    for (RunResult& result : news.results) {
+      const Work work = line.work.front();
+      line.work.pop_front();
+      context_.observer.job_finished(job);
+      if (line.work.empty()) {
+        queue_.finish(work);
+      } else {
+        context_.observer.job_started(job, name_of(line.work.front()));
+      }
+      take_result(work, std::move(result));
+    }
+    for (std::size_t left = news.returned; left > 0; --left) {
+      queue_.add_first(line.work[left]);
+      line.work.erase(line.work.begin() + static_cast<std::ptrdiff_t>(left));
+      line.is_quick = false;
     }
   }
 
-  void take_result(std::size_t job, RunResult result) {
-    Work work = running_[job];
-    queue_.finish(work);
-    context_.observer.job_finished(static_cast<int>(job) + 1);
+  std::string name_of(const Work& work) {
+    return work.row ? assignment_for(work).place.name : context_.tests[work.test].test->name;
+  }
+
+  void take_result(Work work, RunResult result) {
     if (!result.fresh_reason.empty())
       say_fresh(*context_.tests[work.test].suite, result.fresh_reason);
     if (work.row) {
@@ -218,7 +267,7 @@ class Round {
   Finish finish_;
   Assignment common_;
   WorkQueue queue_;
-  std::vector<Work> running_;
+  std::vector<Line> lines_;
   std::vector<std::size_t> selected_in_suite_;
   std::map<std::size_t, Table> tables_;
   std::map<std::size_t, std::vector<Outcome>> attempts_;

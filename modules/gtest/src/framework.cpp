@@ -37,17 +37,20 @@ void add_values(Failure& failure) {
       }
     }
     if (values.size() < 2) return;
-    failure.actual = values[0];
-    failure.expected = values[1];
+    failure.actual.emplace(values[0]);
+    failure.expected.emplace(values[1]);
     return;
   }
   for (const std::string_view line : text) {
     for (auto [start, value] : {std::pair{std::string_view("Expected: "), &failure.expected},
                                 std::pair{std::string_view("  Actual: "), &failure.actual}}) {
-      if (line.starts_with(start) && !*value) *value = line.substr(start.size());
+      if (line.starts_with(start) && !*value) value->emplace(line.substr(start.size()));
     }
   }
-  if (!failure.expected || !failure.actual) failure.expected = failure.actual = std::nullopt;
+  if (!failure.expected || !failure.actual) {
+    failure.expected.reset();
+    failure.actual.reset();
+  }
 }
 
 Failure failure_in_result(const TestPartResult& result) {

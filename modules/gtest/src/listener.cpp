@@ -67,17 +67,16 @@ class Listener final : public ::testing::EmptyTestEventListener {
     if (link == nullptr || iteration > 0) return;
     std::vector<Entry> chosen = choose_among_filtered(link->request().test);
     static const TestIndex* index = nullptr;
-    is_late_fork_ = link->become_warm_parent(WarmPoint::before_tests, [&] {
+    const auto prepare = [&] {
       std::string obstacle = chosen.empty() ? "no test" : listeners_obstacle();
-      if (!obstacle.empty()) return obstacle;
-      for (const Entry& entry : chosen) registry::set_runs(entry, false);
-      index = new TestIndex();
+      if (obstacle.empty()) index = new TestIndex();
       return obstacle;
-    });
-    if (is_late_fork_) {
+    };
+    const auto choose = [&] {
       GTEST_FLAG_SET(filter, filter_for(link->request().test));
       chosen = index->find(link->request().test);
-    }
+    };
+    is_late_fork_ = link->become_warm_parent(WarmPoint::before_tests, prepare, choose);
     for (const Entry& entry : chosen) registry::set_runs(entry, true);
     if (chosen.size() == 1) narrow_where_unseen(chosen.front());
     // A check in a static initialiser, or in main, came before there was anyone to tell.

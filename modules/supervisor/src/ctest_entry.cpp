@@ -54,7 +54,7 @@ std::optional<Outcome> run_with_rows(const Suite& suite, const Assignment& assig
   }
   std::vector<Outcome> rows;
   for (std::size_t i = 0; i < result->rows.size(); ++i) {
-    if (supervisor.interrupts().received() != 0) break;
+    if (supervisor.was_interrupted()) break;
     Assignment row = row_assignment(table, *result, i);
     if (row.request.warm_point != WarmPoint::after_table) row.request.warm_point = WarmPoint::none;
     std::optional<RunResult> done = supervisor.run(suite, row);

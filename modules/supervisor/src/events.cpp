@@ -35,6 +35,7 @@ void fields(Archive& archive, Request& request) {
   archive.field("outcome_file", request.outcome_file);
   archive.sparse("xml_file", request.xml_file);
   archive.choice("warm_point", request.warm_point, points);
+  archive.field("processor", request.processor);
 }
 
 void fields(Archive& archive, ListedTest& test) {

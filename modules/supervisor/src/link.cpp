@@ -5,6 +5,7 @@
 
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
+#include "assay/system/affinity.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/inheritance.hpp"
@@ -40,13 +41,9 @@ void Link::attach(std::unique_ptr<Journal> journal) {
   if (the_link == nullptr) the_link = new Link();
   journal->memory().close_descriptor();
   the_link->journal_ = std::move(journal);
-  the_link->take_request();
+  the_link->journal_->set_writer(os::process_id());
+  the_link->request_ = the_link->journal_->request(the_link->requested_at_);
   os::on_fatal_signal(write_last_words);
-}
-
-void Link::take_request() {
-  journal_->set_writer(os::process_id());
-  request_ = journal_->request(requested_at_);
 }
 
 bool Link::is_the_tests_process() const { return journal_->writer() == os::process_id(); }
@@ -55,7 +52,8 @@ void Link::write(Event event, std::string_view payload) {
   if (is_the_tests_process()) journal_->write(event, payload);
 }
 
-bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepare) {
+bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepare,
+                              FunctionRef<void()> choose) {
   if (request_.warm_point != point || !channel_) return false;
   std::string obstacle = os::unforkable_state(channel_.descriptor(), journal_->memory());
   if (obstacle.empty() && !os::list_folder(os::temporary_root()).empty()) {
@@ -68,22 +66,29 @@ bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepar
     return false;
   }
 
-  // Every page that this loop writes is copied after each fork, so it does as little as it can.
+  // A fork pays a fault for each page that it touches, of code too, so all that can be done for it
+  // is done here.
   const std::string folder = os::current_folder();
   os::adopt_orphans();
-  while (auto test = os::fork_child()) {
+  os::flush_streams();
+  os::Pinning pinning;
+  pinning.pin(request_.processor);
+  while (auto test = os::fork_child(os::Flush::nothing)) {
     const WarmReply reply{test->wait(), os::has_children()};
     if (!channel_.send({reinterpret_cast<const char*>(&reply), sizeof reply}) ||
         !channel_.receive()) {
       os::exit_now(0);
     }
+    request_ = journal_->request(requested_at_);
+    os::lend_variables(request_.environment(), variables_);
+    // The folder may have been made anew since the last test.
+    os::change_folder(folder);
+    if (choose) choose();
   }
+  journal_->set_writer(os::process_id());
   channel_.close();
   os::start_own_group();
-  take_request();
-  // The folder may have been made anew since the last test.
-  os::change_folder(folder);
-  os::change_environment(request_.environment());
+  pinning.release();
   return true;
 }
 

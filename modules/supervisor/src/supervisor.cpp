@@ -33,6 +33,13 @@ Failure memory_failure(std::int64_t limit, std::int64_t used) {
                                  static_cast<double>(used) / mebibyte)};
 }
 
+/// The test's own place comes as the compiler spelled it, as do the failures that point there.
+void locate_places(Outcome& outcome, const Suite& suite) {
+  const auto locate = [&](std::string& file) { file = suite.locate(file); };
+  if (outcome.status == Status::failed || !outcome.file.starts_with('/')) locate(outcome.file);
+  for (Failure& failure : outcome.failures) locate(failure.file);
+}
+
 constexpr std::string_view main_greeting = "Running main() from ";
 
 /// GoogleTest's two mains greet by name. A copy of gtest_main would give its own path, but a copy
@@ -64,7 +71,8 @@ Supervisor::Supervisor(Relay relay, bool is_test_executable)
 
 Supervisor::~Supervisor() = default;
 
-std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& assignment) {
+std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& assignment,
+                                         FunctionRef<void()> while_running) {
   std::optional<RunResult> result;
   try {
     // Until this run has an outcome, no earlier one may stand for it.
@@ -73,7 +81,7 @@ std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& a
     }
     Request request = complete_request(suite, assignment);
     for (std::size_t omitted = 0; request.omitted.size() == omitted; ++omitted) {
-      std::optional<RunResult> next = run_once(suite, assignment, request);
+      std::optional<RunResult> next = run_once(suite, assignment, request, while_running);
       if (!next) return std::nullopt;
       if (result) {
         result->outcome = merge_runs(std::move(result->outcome), std::move(next->outcome));
@@ -96,7 +104,7 @@ std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& a
 }
 
 std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignment& assignment,
-                                              Request& request) {
+                                              Request& request, FunctionRef<void()> while_running) {
   while (request.warm_point != WarmPoint::none && declined_.contains(warm_key(request))) {
     // A start that CTest makes has no use for any warm parent but a table's.
     const int earlier = is_test_executable_ ? 0 : static_cast<int>(request.warm_point) - 1;
@@ -118,7 +126,10 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
 
   const std::int64_t memory_limit = request.test.empty() ? 0 : suite.memory_limit_bytes;
   std::int64_t peak = 0;
-  const auto watchdog = [&] { return check_memory(memory_limit, peak); };
+  const auto watchdog = [&] {
+    if (while_running) while_running();
+    return check_memory(memory_limit, peak);
+  };
   const Watch watched{*journal_, builder, output_, &interrupts_, watchdog};
   Ending ending = watch(*process_, watched);
   const auto ended_at = Clock::now();
@@ -131,7 +142,7 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
 
   // A crash in a subtest, or a hang, must not cost its later siblings their verdicts.
   const std::string subtest = builder.running_subtest();
-  if (!subtest.empty() && interrupts_.received() == 0) request.omitted.push_back(subtest);
+  if (!subtest.empty() && !was_interrupted()) request.omitted.push_back(subtest);
   const bool reports = !request.test.empty() && (assignment.command.empty() || builder.started);
   judge(ending, output, watched, {.reports_events = reports});
   try {
@@ -144,6 +155,7 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
   }
 
   RunResult result{builder.finish(ended_at), std::move(builder.rows)};
+  locate_places(result.outcome, suite);
   result.outcome.peak_memory_bytes = peak;
   result.outcome.strays = std::move(strays);
   result.stock_main = is_stock_main(output, suite);
@@ -165,7 +177,11 @@ void Supervisor::prepare_folders(const Suite& suite) {
 
 bool Supervisor::start(const Suite& suite, const Assignment& assignment, const Request& request) {
   os::set_blocking(output_.write_end(), true);
-  if (process_ && process_->fork_again()) return true;
+  if (process_ && process_->fork_again()) {
+    pinning_.pin(request.processor);
+    return true;
+  }
+  pinning_.release();
 
   os::Spawn how{
       .arguments = assignment.wrapper,

@@ -37,6 +37,11 @@ void change_environment(const EnvironmentChanges& changes) {
   }
 }
 
+void lend_variables(std::vector<std::string> entries, std::vector<std::string>& storage) {
+  for (std::string& entry : entries) putenv(entry.data());
+  storage = std::move(entries);
+}
+
 std::vector<std::string> environment_with(const EnvironmentChanges& changes) {
   std::vector<std::string> entries;
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {

@@ -149,8 +149,8 @@ Captured run_capturing(Spawn how) {
   return {child.wait(), std::move(output)};
 }
 
-std::optional<Child> fork_child() {
-  flush_streams();
+std::optional<Child> fork_child(Flush flush) {
+  if (flush == Flush::streams) flush_streams();
   const pid_t parent = getpid();
   const pid_t id = fork();
   if (id < 0) throw_errno("start a process");
@@ -170,9 +170,14 @@ void exit_now(int status) { _exit(status); }
 
 void flush_streams() {
   static const std::ios_base::Init streams;  // The supervisor runs before the program's own.
-  for (std::ostream* stream : {&std::cout, &std::clog}) {
-    if (stream->rdbuf() != nullptr) stream->rdbuf()->pubsync();
-  }
+  const auto flush = [](auto& stream) {
+    // One that was told to throw is left to its owner.
+    if (stream.exceptions() == std::ios::goodbit) stream.flush();
+  };
+  flush(std::cout);
+  flush(std::clog);
+  flush(std::wcout);
+  flush(std::wclog);
   std::fflush(nullptr);
 }
 

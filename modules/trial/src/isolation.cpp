@@ -18,8 +18,8 @@ Outcome unfinished_outcome(const Place& place) {
 
 Place current_place(const std::string& name) {
   const Scope* scope = Scope::current();
-  return {name.empty() && scope != nullptr ? scope->name() : name, running().test.file,
-          running().test.line};
+  return {name.empty() && scope != nullptr ? scope->name() : name,
+          locate_source(running().test.file), running().test.line};
 }
 
 void run_between_events(const Place& place, FunctionRef<void()> body) {

@@ -77,7 +77,8 @@ void enter_working_folder(Scope& scope) {
 void begin_test(const Place& place) {
   const OwnWork exempt;
   running().test = place;
-  if (!place.file.starts_with('/')) running().test.file = locate_source(place.file);
+  // A supervisor finds the file itself, and only if it needs to.
+  if (Link::current() == nullptr) running().test.file = locate_source(place.file);
   announce_start();
   begun_test = new BegunTest(place.name);
   if (Link::current() == nullptr) guard([] { enter_working_folder(begun_test->scope); });

@@ -79,6 +79,8 @@ struct Request {
   std::string outcome_file = {};
   std::string xml_file = {};
   WarmPoint warm_point = WarmPoint::none;
+  /// Where a warm parent and its supervisor stay; negative for anywhere. Tests run anywhere.
+  int processor = -1;
 
   /// The variables that differ from one test to the next, as "NAME=value".
   std::vector<std::string> environment() const;

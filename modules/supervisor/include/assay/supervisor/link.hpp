@@ -40,20 +40,21 @@ class Link final : public EventSink {
   /// If the supervisor asked for a warm parent at `point`, becomes one: calls `prepare`, then forks
   /// for this request and each later one, and returns true in the forks only. `prepare` may instead
   /// name an obstacle. Where there is one, or forks would share something, this process tells the
-  /// supervisor and goes on to run the one test itself.
-  bool become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepare = {});
+  /// supervisor and goes on to run the one test itself. `choose` is called before each later fork.
+  bool become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepare = {},
+                          FunctionRef<void()> choose = {});
 
   /// `action` runs, in the signal handler, after a dying process has written its stack trace.
   static void before_death(void (*action)());
 
  private:
   Link() = default;
-  void take_request();
   static void write_last_words(int signal);
 
   std::unique_ptr<Journal> journal_;
   os::Channel channel_;
   Request request_;
+  std::vector<std::string> variables_;
   Clock::time_point requested_at_;
 };
 

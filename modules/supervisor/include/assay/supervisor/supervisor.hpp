@@ -11,6 +11,7 @@
 #include "assay/supervisor/assignment.hpp"
 #include "assay/supervisor/sandbox.hpp"
 #include "assay/supervisor/watch.hpp"
+#include "assay/system/affinity.hpp"
 
 namespace assay::detail {
 
@@ -27,13 +28,15 @@ class Supervisor {
   /// Runs the test, again if a subtest ended its process, and saves its outcome unless rows are
   /// still to run. A test that cannot be started has failed. Gives nothing in a fork of this
   /// process, which is now the test's: destroy the supervisor, and go on into the program.
-  std::optional<RunResult> run(const Suite& suite, const Assignment& assignment);
+  /// `while_running` is called every `watch_period` of a test's life.
+  std::optional<RunResult> run(const Suite& suite, const Assignment& assignment,
+                               FunctionRef<void()> while_running = {});
 
-  os::Interrupts& interrupts() { return interrupts_; }
+  bool was_interrupted() { return interrupts_.received() != 0; }
 
  private:
   std::optional<RunResult> run_once(const Suite& suite, const Assignment& assignment,
-                                    Request& request);
+                                    Request& request, FunctionRef<void()> while_running);
   void prepare_folders(const Suite& suite);
   /// False in a fork of this process.
   bool start(const Suite& suite, const Assignment& assignment, const Request& request);
@@ -42,6 +45,7 @@ class Supervisor {
 
   os::Interrupts interrupts_;
   bool is_test_executable_;
+  os::Pinning pinning_;
   OutputPipe output_;
   std::unique_ptr<Journal> journal_;
   std::optional<os::TemporaryFolder> temporary_;

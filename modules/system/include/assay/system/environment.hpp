@@ -13,6 +13,9 @@ void unset_variable(const std::string& name);
 /// Changes to an environment, in order: "NAME=value" sets, and "NAME" unsets.
 using EnvironmentChanges = std::vector<std::string>;
 void change_environment(const EnvironmentChanges& changes);
+/// Sets each "NAME=value" without the copy that is otherwise kept for ever. The text is moved to
+/// `storage`, which must outlive its use, and may be used again for the same names.
+void lend_variables(std::vector<std::string> entries, std::vector<std::string>& storage);
 /// This process's "NAME=value" entries with `changes` made.
 std::vector<std::string> environment_with(const EnvironmentChanges& changes);
 

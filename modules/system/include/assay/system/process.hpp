@@ -74,8 +74,10 @@ struct Captured {
 /// Runs to the end. The result has standard output, and errors too unless `how` directs them.
 Captured run_capturing(Spawn how);
 
-/// Flushes buffered output, then forks. Gives nothing in the child, which dies with its parent.
-std::optional<Child> fork_child();
+/// What is still buffered at a fork is printed by both processes.
+enum class Flush { streams, nothing };
+/// Gives nothing in the child, which dies with its parent.
+std::optional<Child> fork_child(Flush flush = Flush::streams);
 
 /// Replaces this process. Only returns by throwing.
 [[noreturn]] void become(const std::vector<std::string>& arguments);

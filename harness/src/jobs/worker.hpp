@@ -1,0 +1,10 @@
+#pragma once
+
+#include "assay/system/channel.hpp"
+
+namespace assay::detail {
+
+/// The life of a job's process: works for the pool at the other end of `channel` until that closes.
+void serve_pool(os::Channel channel, bool relay);
+
+}  // namespace assay::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <sched.h>
+
+namespace assay::detail::os {
+
+/// Keeps this process, and the children that it forks, on one processor for a while. Processes that
+/// only ever run in turn hand over faster there than by waking another processor.
+class Pinning {
+ public:
+  /// To the `index`th of those that it may use, counted round; a negative one does nothing.
+  void pin(int index);
+  /// Gives back those that it had.
+  void release();
+
+ private:
+  cpu_set_t allowed_{};
+  bool pinned_ = false;
+};
+
+}  // namespace assay::detail::os
