@@ -131,7 +131,7 @@ function(_assay_hook_into target)
     return()
   endif()
   set_property(TARGET ${target} PROPERTY _ASSAY_HOOKED TRUE)
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial)
   set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS
                                                 "LINKER:--wrap=main,--wrap=_ZN7testing8UnitTest3RunEv")
   add_dependencies(${target} assay_hooks)

@@ -7,6 +7,13 @@
 #include "assay/system/files.hpp"
 
 namespace assay::detail {
+namespace {
+
+bool has_copy(const Assignment& assignment) {
+  return !assignment.request.outcome_file.empty() && assignment.request.outcome_file != "-";
+}
+
+}  // namespace
 
 Assignment row_assignment(const Assignment& table, const RunResult& result, std::size_t index) {
   Assignment row = table;
@@ -48,13 +55,25 @@ std::string outcome_file_of(const Suite& suite, const Assignment& assignment) {
   return given.empty() ? suite.outcome_file(assignment.place.name) : given;
 }
 
-void save_outcome(Outcome& outcome, const Suite& suite, const Assignment& assignment) {
-  add_rerun(outcome, assignment);
-  const std::string file = outcome_file_of(suite, assignment);
-  // With some of its subtests left out, a test has not shown that it passes.
-  if (!assignment.request.levels.empty() && outcome.status != Status::failed) return;
+OutcomeFile::OutcomeFile(const Suite& suite, const Assignment& assignment)
+    : assignment_(assignment) {
   try {
-    if (file != "-") os::publish_file(file, to_json(outcome) + "\n");
+    if (!assignment.place.name.empty()) file_.emplace(suite.outcome_file(assignment.place.name));
+    if (has_copy(assignment)) os::overwrite_file(assignment.request.outcome_file, "");
+  } catch (const Error& failed) {
+    problem_ = failed.what();
+  }
+}
+
+void OutcomeFile::save(Outcome& outcome) {
+  add_rerun(outcome, assignment_);
+  // With some of its subtests left out, a test has not shown that it passes.
+  const bool is_partial = !assignment_.request.levels.empty() && outcome.status != Status::failed;
+  try {
+    if (problem_) throw Error(*problem_);
+    const std::string json = to_json(outcome) + "\n";
+    if (has_copy(assignment_)) os::overwrite_file(assignment_.request.outcome_file, json);
+    if (file_ && !is_partial) file_->publish(json);
   } catch (const Error& failed) {
     outcome.failures.push_back(
         {.message = failed.what(), .file = outcome.file, .line = outcome.line});

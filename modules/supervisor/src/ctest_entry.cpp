@@ -93,7 +93,7 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
   const std::string requested = requested_outcome_file();
   try {
     const Suite suite = load_suite(suite_file);
-    if (requested == "-") assignment.request.outcome_file = requested;
+    assignment.request.outcome_file = requested;
     assignment.rerun = {"ctest", "--test-dir", suite.build_dir, "--output-on-failure"};
     if (!suite.value("multi_config").empty()) {
       assignment.rerun.insert(assignment.rerun.end(), {"-C", suite.value("configuration")});
@@ -101,11 +101,6 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
     try {
       const auto seed = given_seed(suite.variable("ASSAY_SEED"));
       assignment.request.seed = seed ? *seed : pick_seed();
-      if (!requested.empty() && requested != "-") {
-        // The build folder's outcome is now out of date, whatever this run's turns out to be.
-        os::remove_file(outcome_file_of(suite, assignment));
-        assignment.request.outcome_file = requested;
-      }
       auto result = run_with_rows(suite, assignment, may_fork);
       if (!result) return;
       outcome = std::move(*result);

@@ -34,8 +34,8 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
       break;
     case Event::started: {
       if (started && !ended) break;
-      Place place = from_binary<Place>(payload);
-      if (current.file.empty()) {
+      if (current.file.empty() && !payload.empty()) {
+        Place place = from_binary<Place>(payload);
         current.file = std::move(place.file);
         current.line = place.line;
       }

@@ -74,11 +74,8 @@ Supervisor::~Supervisor() = default;
 std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& assignment,
                                          FunctionRef<void()> while_running) {
   std::optional<RunResult> result;
+  OutcomeFile file(suite, assignment);
   try {
-    // Until this run has an outcome, no earlier one may stand for it.
-    if (const std::string file = outcome_file_of(suite, assignment); file != "-") {
-      os::remove_file(file);
-    }
     Request request = complete_request(suite, assignment);
     for (std::size_t omitted = 0; request.omitted.size() == omitted; ++omitted) {
       std::optional<RunResult> next = run_once(suite, assignment, request, while_running);
@@ -99,7 +96,7 @@ std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& a
     outcome.status = Status::failed;
   }
   if (result->outcome.status != Status::passed) result->rows.clear();
-  if (result->rows.empty()) save_outcome(result->outcome, suite, assignment);
+  if (result->rows.empty()) file.save(result->outcome);
   return result;
 }
 

@@ -125,6 +125,12 @@ void publish_file(const std::string& path, std::string_view bytes) {
   if (!file || !write_all(file.get(), bytes) || !replacement.commit()) throw_errno("write", path);
 }
 
+void overwrite_file(const std::string& path, std::string_view bytes) {
+  make_folders(parent_path(path));
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file || !write_all(file.get(), bytes)) throw_errno("write", path);
+}
+
 bool remove_file(const std::string& path) {
   if (unlink(path.c_str()) == 0) return true;
   if (errno != ENOENT) throw_errno("remove", path);

@@ -175,8 +175,10 @@ void flush_streams() {
     if (stream.exceptions() == std::ios::goodbit) stream.flush();
   };
   flush(std::cout);
+  flush(std::cerr);
   flush(std::clog);
   flush(std::wcout);
+  flush(std::wcerr);
   flush(std::wclog);
   std::fflush(nullptr);
 }

@@ -58,7 +58,9 @@ void announce_start() {
     state.limits.emplace(link->requested_at(), std::chrono::milliseconds(link->request().limit_ms));
     state.omitted = link->request().omitted;
     state.levels = link->request().levels;
-    emit(Event::started, to_binary(state.test));
+    // Whoever asked for a warm parent has the test's place from its listing.
+    const bool is_known = link->request().warm_point != WarmPoint::none;
+    emit(Event::started, is_known ? "" : to_binary(state.test));
   } else {
     state.limits.emplace(Clock::now(), std::chrono::milliseconds(0));
   }

@@ -9,12 +9,13 @@
 #include "assay/outcome/outcome.hpp"
 #include "assay/supervisor/events.hpp"
 #include "assay/supervisor/suite.hpp"
+#include "assay/system/reused_file.hpp"
 
 namespace assay::detail {
 
 struct Assignment {
   /// `suite_file`, `test`, `row`, `levels`, `seed` and `warm_point`; the supervisor fills in the
-  /// rest, and `outcome_file` when it is empty. "-" there saves no outcome.
+  /// rest. An `outcome_file` gets a copy of the outcome, unless it is "-".
   Request request = {};
   /// The name that the outcome gets, and where the test is.
   Place place = {};
@@ -47,8 +48,22 @@ Assignment row_assignment(const Assignment& table, const RunResult& result, std:
 Outcome blank_outcome(const Suite& suite, const Assignment& assignment);
 /// Gives a failed outcome the command that runs it again.
 void add_rerun(Outcome& outcome, const Assignment& assignment);
-/// Writes the outcome where the assignment says. One that cannot be written has failed.
-void save_outcome(Outcome& outcome, const Suite& suite, const Assignment& assignment);
+/// Where an assignment's outcome goes. From now on no earlier outcome stands there, so a run that
+/// is killed leaves none.
+class OutcomeFile {
+ public:
+  OutcomeFile(const Suite& suite, const Assignment& assignment);
+  /// A test whose outcome cannot be written has failed.
+  void save(Outcome& outcome);
+
+ private:
+  const Assignment& assignment_;
+  std::optional<os::ReusedFile> file_;
+  std::optional<std::string> problem_;
+};
+inline void save_outcome(Outcome& outcome, const Suite& suite, const Assignment& assignment) {
+  OutcomeFile(suite, assignment).save(outcome);
+}
 std::string outcome_file_of(const Suite& suite, const Assignment& assignment);
 
 void fields(Archive& archive, Assignment& assignment);

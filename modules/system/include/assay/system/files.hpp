@@ -22,6 +22,9 @@ void write_atomically(const std::string& path, std::string_view bytes);
 /// For files in the build folder: readers see old or new, but nothing is synced to the disk.
 void publish_file(const std::string& path, std::string_view bytes);
 
+/// As a shell's `>`, for a path that the user named and that may be a device or a pipe.
+void overwrite_file(const std::string& path, std::string_view bytes);
+
 /// False when there was no such file.
 bool remove_file(const std::string& path);
 void make_folders(const std::string& path);
