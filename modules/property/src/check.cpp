@@ -262,9 +262,10 @@ void Run::report() {
 
   std::vector<Failure> failures = failures_in(outcome_);
   std::string& message = failures.front().message;
-  message = fmt::format("{}\n\n{}:\n{}{}Seed: ASSAY_SEED={}", trim(message), heading_,
-                        describe_input(record_.input, property_.parts, property_.parameters),
-                        remarks_, plan_.run_seed);
+  // A Report has only the message. Everywhere else the seed is printed after it.
+  if (property_.parameters.empty()) remarks_ += fmt::format("The seed was {}.", plan_.run_seed);
+  const std::string input = describe_input(record_.input, property_.parts, property_.parameters);
+  message = trim(fmt::format("{}\n\n{}:\n{}{}", trim(message), heading_, input, remarks_));
   fail_with(std::move(failures));
 }
 

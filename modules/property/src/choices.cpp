@@ -14,6 +14,10 @@ namespace {
 
 /// Writes up to four bytes, and returns their end.
 char* write_utf8(char* out, char32_t point) {
+  if (point < 0x80) [[likely]] {
+    *out = static_cast<char>(point);
+    return out + 1;
+  }
   const unsigned extra = utf8_width(point) - 1;
   constexpr std::array<char32_t, 4> marks = {0x00, 0xC0, 0xE0, 0xF0};
   *out++ = static_cast<char>(marks[extra] | point >> (6 * extra));
@@ -61,21 +65,24 @@ std::string draw_string(Draws& draws, std::size_t most) {
   const std::size_t count = draw_length(draws, 0, most);
   const auto [codes, size] = draws.run(DrawKind::character, character_bound, count);
 
-  std::string text(count, ascii_by_draw[0]);
-  char* out = text.data();
-  std::uint64_t all = 0;
-  for (std::size_t at = 0; at < size; ++at) {
-    all |= codes[at];
-    out[at] = ascii_by_draw[codes[at] % 128];
+  std::array<char, 256 + Tape::slack> ascii;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  if (size == count && count <= 256) {
+    std::uint64_t all = 0;
+    for (std::size_t first = 0; first < size; first += Tape::slack) {
+#pragma GCC unroll 8
+      for (std::size_t at = first; at < first + Tape::slack; ++at) {
+        all |= codes[at];
+        ascii[at] = ascii_by_draw[codes[at] % 128];
+      }
+    }
+    if (all < 128) return {ascii.data(), size};
   }
-  if (all < 128) return text;
 
-  text.resize(4 * size);
-  out = text.data();
+  std::string text(4 * count, ascii_by_draw[0]);
+  char* out = text.data();
   for (std::size_t at = 0; at < size; ++at) out = write_utf8(out, decode_character(codes[at]));
-  text.resize(static_cast<std::size_t>(out - text.data()));
-  text.append(count - size, ascii_by_draw[0]);
-  return text;
+  // A copy has no spare capacity, in which a sanitizer would miss a read past the end.
+  return text.substr(0, static_cast<std::size_t>(out - text.data()) + count - size);
 }
 
 std::string draw_string(Draws& draws, std::size_t most, std::string_view alphabet) {

@@ -15,8 +15,8 @@ namespace assay::detail {
 inline std::uint64_t encode_position(const Range& range, std::uint64_t position) {
   const std::uint64_t both = std::min(range.below, range.above());
   const bool up = position > range.below;
-  const std::uint64_t distance = up ? position - range.below : range.below - position;
-  return distance <= both ? 2 * distance - (up ? 1 : 0) : distance + both;
+  const std::uint64_t distance = negated_if(!up, position - range.below);
+  return distance <= both ? 2 * distance - static_cast<std::uint64_t>(up) : distance + both;
 }
 
 /// How far `value` is above the lowest of `range`; more than its bound when outside it.

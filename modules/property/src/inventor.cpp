@@ -105,8 +105,8 @@ std::uint64_t Inventor::fresh_length(std::uint64_t room, bool named) {
   }
   const std::uint32_t copies = spans_[open_].copies;
   std::uint64_t most = size;
-  if (copies > 50) {
-    most = std::max(50 * size / copies, std::min<std::uint64_t>(size, 2));
+  if (copies > Taste::max_size) {
+    most = std::max(Taste::max_size * size / copies, std::min<std::uint64_t>(size, 2));
   } else if (named && room > size && copies == 1 && size >= 32 && taste_.dice().one_in(8)) {
     // Whoever names a high limit wants it approached now and then.
     most = std::max(size, std::min(room, longest_list) * size / Taste::max_size);

@@ -12,12 +12,16 @@ namespace {
 
 using List = Outline::List;
 
+/// From this length on, a list is worth rewriting whole rather than item by item.
+constexpr std::size_t long_list = 16;
+
 Part items_part(const List& list, std::size_t first, std::size_t count) {
   return {list.items[first].begin, list.items[first + count - 1].end};
 }
 
 /// Deletes runs of `count` items from the list at `index`, last first.
 void delete_chunks(Shrinker& shrinker, std::size_t index, std::size_t count) {
+  int tries = 0;
   for (std::size_t end = ~std::size_t{0};; end -= count) {
     const auto outline = shrinker.best();
     if (index >= outline->lists.size()) return;
@@ -27,7 +31,10 @@ void delete_chunks(Shrinker& shrinker, std::size_t index, std::size_t count) {
     const bool as_the_last =
         end + count <= list.items.size() &&
         outline->equal(items_part(list, end - count, count), items_part(list, end, count));
-    if (!as_the_last) shrinker.consider(Edit(*outline).remove_items(list, end - count, count));
+    if (as_the_last) continue;
+    // Each success here may gain little. The passes that rewrite a long list get their turn first.
+    if (list.items.size() > 200 && ++tries > 16) return;
+    shrinker.consider(Edit(*outline).remove_items(list, end - count, count));
   }
 }
 
@@ -156,27 +163,47 @@ void zero_items(Shrinker& shrinker) {
   }
 }
 
-// Where the items count only as a total, fewer copies of the greatest do as well.
+// Where the items count only as a total, a few copies of the greatest do as well.
 void repeat_one_item(Shrinker& shrinker) {
   shrinker.for_each(list_count, [&](const Outline& outline, std::size_t index) {
     const List& list = outline.lists[index];
-    const std::size_t spare = outline.spare(list);
-    if (spare == 0 || list.items.size() < 8) return;
-    const Part greatest = *std::max_element(
-        list.items.begin(), list.items.end(), [&](const Part& one, const Part& other) {
-          return complexity(outline.tokens_of(one)) < complexity(outline.tokens_of(other));
-        });
-    const auto works = [&](std::uint64_t more) {
-      const std::size_t count = list.items.size() - spare + more;
-      Trace copies;
+    const std::size_t size = list.items.size();
+    if (size < long_list) return;
+    const Part greatest = std::ranges::max(
+        list.items, {}, [&](const Part& item) { return complexity(outline.tokens_of(item)); });
+    const auto works = [&](std::uint64_t copies) {
+      const std::size_t count = std::max(copies, size - outline.spare(list));
+      Trace items;
       for (std::size_t made = 0; made < count; ++made) {
-        std::ranges::copy(outline.tokens_of(greatest), std::back_inserter(copies));
+        for (TraceToken token : outline.tokens_of(greatest)) {
+          if (token.is_draw() && made + copies < count) token.value = 0;
+          items.push_back(token);
+        }
       }
-      return shrinker.consider(Edit(outline)
-                                   .set_number(*list.count, count)
-                                   .replace(items_part(list, 0, list.items.size()), copies));
+      Edit edit(outline);
+      if (list.count) edit.set_number(*list.count, count);
+      return shrinker.consider(edit.replace(items_part(list, 0, size), items));
     };
-    if (works(spare - 1)) find_least(spare - 1, works);
+    if (works(size - 1)) find_least(size - 1, works);
+  });
+}
+
+// Where the items need only differ, or rise, the simplest values in order do.
+void count_up_items(Shrinker& shrinker) {
+  shrinker.for_each(list_count, [&](const Outline& outline, std::size_t index) {
+    const List& list = outline.lists[index];
+    if (list.items.size() < long_list || outline.is_zero(items_part(list, 0, list.items.size())))
+      return;
+    for (const bool rising : {false, true}) {
+      Edit edit(outline);
+      for (std::size_t item = 0; item < list.items.size(); ++item) {
+        const std::vector<std::size_t> draws = outline.draws_of(list.items[item]);
+        if (draws.empty() || outline.tokens[draws[0]].kind != DrawKind::number) return;
+        const std::uint64_t origin = outline.tokens[draws[0]].range.origin;
+        rising ? edit.set_number(draws[0], origin + item) : edit.set(draws[0], item);
+      }
+      if (shrinker.consider(edit)) return;
+    }
   });
 }
 

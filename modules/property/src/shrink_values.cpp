@@ -203,6 +203,7 @@ void lower_each(Shrinker& shrinker) {
 
 void lower_equals(Shrinker& shrinker) {
   shrinker.for_each(draw_count, [&](const Outline& outline, std::size_t index) {
+    if (index > 500) return;  // Each looks through all the draws.
     for (const bool only_alike : {false, true}) {
       const std::vector<std::size_t> places = equals_of(outline, index, only_alike);
       if (places.size() > 1 && Lowering(shrinker, outline, places).quickly()) return;

@@ -12,14 +12,15 @@ namespace {
 struct JudgeSpent {};
 struct PassStalled {};
 
-constexpr std::array quick_passes = {hoist_descendants, delete_items, delete_runs,
-                                     zero_items,        zero_spans,   spell_out_characters,
-                                     merge_terms,       lower_equals, lower_neighbours,
-                                     lower_each,        sort_siblings};
+constexpr std::array shortening_passes = {hoist_descendants, delete_items,   delete_runs,
+                                          repeat_one_item,   count_up_items, spell_out_characters,
+                                          merge_terms};
+constexpr std::array lowering_passes = {zero_items,       zero_spans, lower_equals,
+                                        lower_neighbours, lower_each, sort_siblings};
 constexpr std::array thorough_passes = {
-    repeat_one_item, move_items_on,     delete_from_twin_lists,   move_amounts,
-    lower_pairs,     delete_and_adjust, try_earlier_alternatives, delete_item_pairs,
-    exchange_values, swap_parts,        lower_count_and_delete,   lower_by_leaps};
+    move_items_on,     delete_from_twin_lists,   move_amounts,      lower_pairs,
+    delete_and_adjust, try_earlier_alternatives, delete_item_pairs, exchange_values,
+    swap_parts,        lower_count_and_delete,   lower_by_leaps};
 
 std::uint64_t fingerprint(const Trace& script) {
   std::uint64_t hash = 0;
@@ -78,9 +79,11 @@ void Shrinker::run() {
   try {
     for (int round = 1;; ++round) {
       const auto before = best_;
-      std::ranges::for_each(quick_passes, pays);
+      while (std::ranges::count_if(shortening_passes, pays) > 0) {
+      }
+      std::ranges::for_each(lowering_passes, pays);
       run_pass([&](Shrinker& self) { repeat_progress(self, *before); });
-      // The quick passes can creep on for long where one of the others would leap.
+      // Those can creep on for long where a thorough one would leap.
       if (best_ == before || round % 8 == 0) std::ranges::find_if(thorough_passes, pays);
       if (best_ == before) return;
     }

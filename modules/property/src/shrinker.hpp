@@ -68,6 +68,7 @@ inline std::size_t list_count(const Outline& outline) { return outline.lists.siz
 void delete_items(Shrinker& shrinker);
 void zero_items(Shrinker& shrinker);
 void repeat_one_item(Shrinker& shrinker);
+void count_up_items(Shrinker& shrinker);
 void spell_out_characters(Shrinker& shrinker);
 void move_items_on(Shrinker& shrinker);
 void delete_from_twin_lists(Shrinker& shrinker);

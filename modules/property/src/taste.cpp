@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "codes.hpp"
+#include "tape.hpp"
 
 namespace assay::detail {
 namespace {
@@ -16,6 +17,16 @@ namespace {
 constexpr std::array<std::string_view, 8> moods = {
     "uuuwwwsssstbreen", "uuuwwwsssstbreen", "uuuuuuuuuuuuuwbr", "uuuuuuuwwwwwwwen",
     "ssssssssssssstte", "ttttttttttttsssn", "uuwwssbeeeeeennn", "uuwstbbbbbrrrren"};
+
+constexpr std::string_view ways = "uwstbren";
+constexpr auto ways_by_mood = [] {
+  std::array<std::array<std::uint8_t, 16>, moods.size()> table = {};
+  for (std::size_t mood = 0; mood < moods.size(); ++mood) {
+    std::ranges::transform(moods[mood], table[mood].begin(),
+                           [](char way) { return static_cast<std::uint8_t>(ways.find(way)); });
+  }
+  return table;
+}();
 
 constexpr auto powers_of_ten = [] {
   std::array<std::uint64_t, 20> powers = {1};
@@ -59,14 +70,11 @@ constexpr std::array ascii_palettes = {&printable, &printable, &printable, &any_
 template <class Of>
 void fill_from_bytes(Dice& dice, std::span<std::uint64_t> draws, const Of& of) {
   Dice local = dice;  // Stores to `draws` could alias a member.
-  std::size_t at = 0;
-  for (; at + 8 <= draws.size(); at += 8) {
+  std::uint64_t* const out = draws.data();
+  for (std::size_t at = 0; at < draws.size(); at += Tape::slack) {
     const std::uint64_t word = local.word();
 #pragma GCC unroll 8
-    for (unsigned byte = 0; byte < 8; ++byte) draws[at + byte] = of(word >> (8 * byte) & 0xFFU);
-  }
-  for (std::uint64_t word = local.word(); at < draws.size(); ++at, word >>= 8U) {
-    draws[at] = of(word & 0xFFU);
+    for (unsigned byte = 0; byte < 8; ++byte) out[at + byte] = of(word >> (8 * byte) & 0xFFU);
   }
   dice = local;
 }
@@ -119,48 +127,43 @@ std::uint64_t Taste::choice(DrawKind kind, std::uint64_t bound) {
   return among_enabled(std::rotr(enabled_, kind == DrawKind::pick ? 32 : 0), bound);
 }
 
-/// May lie outside the range.
-std::uint64_t Taste::favoured_position(const Range& range, std::uint64_t roll,
-                                       std::uint64_t word) const {
-  const char way = moods[mood_][roll % 16];
-  const bool down = range.above() == 0 || (range.below > 0 && (roll & 16U) != 0);
-  const auto signed_by = [](bool minus, std::uint64_t distance) {
-    return minus ? 0 - distance : distance;
-  };
+// It may lie outside the range. Each way is computed, and one is taken: a branch on a random number
+// would cost more than they all do.
+inline std::uint64_t Taste::favoured_position(const Range& range, std::uint64_t roll,
+                                              std::uint64_t word) const {
+  const auto bit = [&](unsigned place) { return (roll >> place & 1U) != 0; };
+  const bool down = range.below > 0 && (range.above() == 0 || bit(4));
   const auto width =
       static_cast<std::uint64_t>(std::bit_width(std::max(range.below, range.above()))) - 1;
   const std::uint64_t grown = 8 + 4 * size_;
+  const std::uint64_t exponent = scale_to(roll, std::min(width, grown));
 
-  switch (way) {
-    case 'u':
-      if (width < grown) return scale_to(word, range.bound);
-      [[fallthrough]];
-    case 'w':
-      if (width < 12) return scale_to(word, range.bound);
-      return range.below + signed_by(down, word >> (63 - scale_to(roll, std::min(width, grown))));
-    case 's':
-      return range.below + signed_by(down, scale_to(word, size_ + 4));
-    case 't':
-      return range.below + signed_by(down, word % 4);
-    case 'b': {
-      const std::uint64_t inward = word % 8 < 5 ? 0 : word % 8 < 7 ? 1 : 2;
-      return (roll & 32U) != 0 ? inward : range.bound - inward;
-    }
-    case 'r': {
-      const std::uint64_t round = (roll & 96U) != 0 ? std::uint64_t{1} << scale_to(roll, width)
-                                                    : powers_of_ten[scale_to(roll, width * 3 / 10)];
-      return position_of(range, signed_by(down, round + scale_to(word, 2) - 1));
-    }
-    default:
-      break;
-  }
-  if (integer_count_ == 0) return scale_to(word, range.bound);
+  const std::uint64_t uniform = scale_to(word, range.bound);
+  const std::uint64_t of_width =
+      width < 12 ? uniform : range.below + negated_if(down, word >> (63 - exponent));
+  const std::uint64_t inward = 0x21100000U >> (4 * (word % 8)) & 3U;
+  const std::array<std::uint64_t, 2> bounds = {inward, range.bound - inward};
+  const std::uint64_t power = std::uint64_t{1} << exponent;
+  const std::array<std::uint64_t, 4> rounds = {power, power, power,
+                                               powers_of_ten[exponent * 3 / 10]};
+  const std::uint64_t round =
+      position_of(range, negated_if(down, rounds[roll >> 5U & 3U] + scale_to(word, 2) - 1));
+
   const std::size_t kept = std::min(integer_count_, integers_.size());
-  const std::size_t back = (roll & 32U) != 0 ? 0 : scale_to(roll, kept - 1);
+  const std::size_t back = scale_to(roll, kept - 1) * (roll >> 5U & 1U);
   const std::uint64_t earlier = integers_[(integer_count_ - 1 - back) % integers_.size()];
-  if (way == 'e') return position_of(range, signed_by(down && word % 8 == 0, earlier));
-  const std::uint64_t step = word % 4 != 0 ? 1 : 2 + scale_to(word, 2);
-  return position_of(range, earlier + signed_by((roll & 16U) != 0, step));
+  const std::uint64_t step = 0x432111111111U >> (4 * scale_to(word, 11)) & 7U;
+
+  const std::array<std::uint64_t, ways.size()> found = {
+      width < grown ? uniform : of_width,
+      of_width,
+      range.below + negated_if(down, scale_to(word, size_ + 4)),
+      range.below + negated_if(down, word % 4),
+      bounds[roll >> 5U & 1U],
+      round,
+      kept == 0 ? round : position_of(range, negated_if(word % 16 == 0, earlier)),
+      kept == 0 ? round : position_of(range, earlier + negated_if(bit(4), step))};
+  return found[ways_by_mood[mood_][roll % 16]];
 }
 
 std::uint64_t Taste::position(const Range& range) {

@@ -25,6 +25,7 @@ class Taste {
   std::uint64_t choice(DrawKind kind, std::uint64_t bound);
   std::uint64_t length(std::uint64_t most);
   double real(const RealRange& range);
+  /// `draws` is the end of a tape: its slack may be written too.
   void fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
 
   /// Makes `value` one that later integers may equal or lie next to.

@@ -237,7 +237,7 @@ TEST_F(Drawing, InputsGrowWithSizeUpTo100) {
 
 TEST_F(Drawing, LaterCasesFavourSmallValuesBoundsAndNeighbours) {
   std::map<std::string, int> seen;
-  for (const auto& [a, b] : sample(any<std::pair<int, int>>, 100)) {
+  for (const auto& [a, b] : sample(any<std::pair<int, int>>, 100, 5000)) {
     seen["small"] += a > -100 && a < 100 ? 1 : 0;
     seen["bound"] += a == INT_MIN || a == INT_MAX ? 1 : 0;
     seen["large and equal"] += a == b && a > 1000 ? 1 : 0;
@@ -261,7 +261,7 @@ TEST_F(Drawing, ASeedGivesTheSameCasesOnEveryCompiler) {
     return std::tuple{c.draw<std::map<std::string, std::vector<double>>>(), c.real(-3.0, 1e9),
                       c.draw<std::variant<std::int64_t, std::optional<float>>>()};
   };
-  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 16536214590205376191U);
+  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 378075329892676418U);
 }
 
 TEST_F(Drawing, ACaseThatDrawsTooMuchGetsZeros) {

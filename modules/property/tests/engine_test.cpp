@@ -324,7 +324,7 @@ TEST_F(Engine, AFailureThatDoesNotRecurIsNeitherShrunkNorSaved) {
   }));
   EXPECT_THAT(input(outcome), ElementsAre(std::to_string(log_.all().at(9))));
   EXPECT_THAT(message(outcome), HasSubstr("did not recur in a fresh process"));
-  EXPECT_THAT(message(outcome), HasSubstr("ASSAY_SEED="));
+  EXPECT_EQ(outcome.seed, std::to_string(assay::seed()));
   EXPECT_FALSE(os::exists(file()));
 }
 
@@ -341,7 +341,7 @@ TEST_F(Engine, ASkipSkipsTheWholeProperty) {
 TEST_F(Engine, AFailingExampleIsReportedAsItIs) {
   const Outcome outcome = run(PROPERTY((int n, const std::string&), { EXPECT_LT(n, 5); },
                                        .examples = {{1, "a"}, {99, "b"}}));
-  EXPECT_THAT(message(outcome), HasSubstr("Example 2 failed:\n  n = 99\n  parameter 2 = \"b\"\n"));
+  EXPECT_THAT(message(outcome), HasSubstr("Example 2 failed:\n  n = 99\n  parameter 2 = \"b\""));
   EXPECT_FALSE(os::exists(file()));
 }
 
@@ -469,6 +469,7 @@ TEST_F(Engine, APropertyIsAValue) {
          assay::property("fails", to_1000, [](int n) { EXPECT_LT(n, 500); })});
     EXPECT_EQ(report.passed, 1);
     EXPECT_THAT(report.failures.at(0).message, HasSubstr("parameter 1 = 500"));
+    EXPECT_THAT(report.failures.at(0).message, HasSubstr(std::to_string(assay::seed())));
   });
   EXPECT_THAT(outcome.failures, IsEmpty());
   EXPECT_EQ(log_.all().size(), 7U);

@@ -56,6 +56,11 @@ TEST(Shrinker, ALongListTakesFewAttemptsWhenItsTotalMatters) {
             "{ 1000500, 1001 }");
 }
 
+TEST(Shrinker, ALongListOfFixedLengthTakesFewAttemptsWhenItsTotalMatters) {
+  EXPECT_EQ(shrink_long_list(10'000, [](int sum, std::size_t) { return sum >= 4'000'000; }),
+            "{ 4000000, 10000 }");
+}
+
 TEST(Shrinker, FindLeastIsExactAndQuick) {
   for (const std::uint64_t least : {0ULL, 1ULL, 2ULL, 9ULL, 1000ULL, 1ULL << 40U, ~0ULL}) {
     int calls = 0;

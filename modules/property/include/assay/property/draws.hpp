@@ -17,6 +17,12 @@ inline constexpr std::size_t any_length = ~std::size_t{0};
 /// What a draw is for. It guides generation and shrinking, and is never stored.
 enum class DrawKind : std::uint8_t { number, pick, alternative, length, character, real, sign };
 
+/// Modulo 2^64, and with no branch, since `minus` is often random.
+inline std::uint64_t negated_if(bool minus, std::uint64_t value) {
+  const std::uint64_t mask = 0 - static_cast<std::uint64_t>(minus);
+  return (value ^ mask) - mask;
+}
+
 /// A range of integers, as their bits modulo 2^64. Draws count outwards from `origin`: 0, 1, -1, 2.
 struct Range {
   std::uint64_t bound;   ///< The highest less the lowest.
@@ -27,10 +33,8 @@ struct Range {
 
   std::uint64_t decode(std::uint64_t draw) const {
     const std::uint64_t both = below < above() ? below : above();
-    const bool paired = draw <= 2 * both;
-    const std::uint64_t distance = paired ? draw / 2 + draw % 2 : draw - both;
-    const bool up = paired ? draw % 2 == 1 : above() > below;
-    return origin + (up ? distance : 0 - distance);
+    if (draw > 2 * both) return origin + negated_if(below > above(), draw - both);
+    return origin + negated_if(draw % 2 == 0, draw / 2 + draw % 2);
   }
 };
 
