@@ -1,0 +1,29 @@
+# Properties against RapidCheck: docs/performance/properties.md.
+find_package(rapidcheck QUIET)
+find_package(benchmark QUIET)
+if(NOT rapidcheck_FOUND OR NOT benchmark_FOUND)
+  add_custom_target(
+    bench-property
+    COMMAND ${CMAKE_COMMAND} -E echo "This needs librapidcheck-dev and libbenchmark-dev."
+    COMMAND ${CMAKE_COMMAND} -E false)
+  return()
+endif()
+
+foreach(name IN ITEMS shrinking finding speed)
+  add_executable(property_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  _assay_own_target(property_${name})
+  target_link_libraries(property_${name} PRIVATE assay_property rapidcheck)
+endforeach()
+target_include_directories(property_shrinking PRIVATE "${PROJECT_SOURCE_DIR}/modules/property/tests")
+target_link_libraries(property_speed PRIVATE Assay::assay assay_main benchmark::benchmark)
+_assay_hook_into(property_speed)
+
+set(includes "$<TARGET_PROPERTY:property_speed,INCLUDE_DIRECTORIES>")
+add_custom_target(
+  bench-property
+  COMMAND property_shrinking
+  COMMAND property_finding
+  COMMAND property_speed
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compiling.sh" "${CMAKE_CXX_COMPILER}"
+          "-I$<JOIN:${includes},;-I>"
+  COMMAND_EXPAND_LISTS VERBATIM USES_TERMINAL)
