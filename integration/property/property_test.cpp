@@ -1,0 +1,167 @@
+#include <gmock/gmock.h>
+
+#include <assay/snapshot.hpp>
+
+#include "assay/base/text.hpp"
+#include "assay/system/environment.hpp"
+#include "sample_project.hpp"
+
+namespace {
+
+using assay::detail::FailureKind;
+using assay::detail::Outcome;
+using assay::detail::Status;
+using assay::samples::files_in;
+using assay::samples::SampleProject;
+using assay::samples::ToolRun;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+SampleProject shop() { return SampleProject::shared(files_in("integration/property/sample")); }
+
+Outcome run_one(SampleProject& project, const std::string& name) {
+  return project.assay({"run", "--json", "--seed", "7", "-R", name}).test(name);
+}
+
+/// What the bare binary prints for one test, less what changes when generation is tuned.
+std::string report_of(SampleProject& project, const std::string& name) {
+  const std::string out =
+      project.run("shop", {"--gtest_filter=" + name}, {.env = {"ASSAY_SEED=7"}}).out;
+  assay::redact(R"(Case \d+ failed, and was shrunk in \d+ steps?)",
+                "Case [N] failed, and was shrunk in [N] steps");
+  const std::size_t start = out.find('\n', out.find("[ RUN")) + 1;
+  return assay::detail::replace_all(out.substr(start, out.find("[  FAILED") - start),
+                                    project.source("shop.cpp"), "shop.cpp");
+}
+
+TEST(PropertyReport, ShowsTheMinimalInput) {
+  auto project = shop();
+  EXPECT_SNAPSHOT_FILE(report_of(project, "Basket.IsAffordable"), "found.txt");
+  EXPECT_SNAPSHOT_FILE(project.read("regressions/shop/basket-isaffordable"), "regression.txt");
+  EXPECT_SNAPSHOT_FILE(report_of(project, "Basket.IsAffordable"), "replayed.txt");
+}
+
+TEST(PropertyReport, ListsTheStepsOfAHistory) {
+  auto project = shop();
+  EXPECT_SNAPSHOT_FILE(report_of(project, "Till.AgreesWithItsModel"));
+}
+
+TEST(PropertyReport, NamesATypeWithNoFiniteValue) {
+  auto project = shop();
+  EXPECT_SNAPSHOT_FILE(report_of(project, "Till.IsEndless"));
+}
+
+TEST(Properties, CtestShowsOneFailureWithItsInput) {
+  auto project = shop();
+  const ToolRun run = project.ctest({"--output-on-failure", "-R", "IsAffordable"});
+  EXPECT_NE(run.status, 0) << run;
+  EXPECT_THAT(run.text(), HasSubstr("shop.cpp:12: error: "));
+  EXPECT_THAT(run.text(), HasSubstr(".price = 10000"));
+  const Outcome outcome = project.outcome("Basket.IsAffordable");
+  EXPECT_EQ(outcome.failures.size(), 1U);
+  EXPECT_THAT(outcome.notes, ElementsAre("the total is 12000"));
+}
+
+TEST(Properties, CasesComeFromTheKeywordAndLabelsShowOnAPass) {
+  auto project = shop();
+  EXPECT_EQ(run_one(project, "Basket.Passes").property.value().labels.at("every case"), 300);
+  EXPECT_THAT(project.run("shop", {"--gtest_filter=*.Passes"}).checked().out,
+              HasSubstr("every case"));
+  EXPECT_THAT(project.ctest({"-V", "-R", "Passes"}).checked().out, HasSubstr("every case"));
+}
+
+TEST(Properties, ASeedGivesTheSameCasesUnderEveryCaller) {
+  auto project = shop();
+  const auto with = [&](const std::string& log, const std::string& seed) {
+    return assay::samples::Context{.env = {"LOG=" + project.source(log), "ASSAY_SEED=" + seed}};
+  };
+  project.run("shop", {"--gtest_filter=*.Passes"}, with("bare", "7")).checked();
+  project.ctest({"-R", "Passes"}, with("ctest", "7")).checked();
+  project.assay({"run", "-R", "Passes"}, with("run", "7")).checked();
+  project.assay({"run", "-R", "Passes"}, with("other", "8")).checked();
+  EXPECT_EQ(project.read("bare"), project.read("ctest"));
+  EXPECT_EQ(project.read("bare"), project.read("run"));
+  EXPECT_NE(project.read("bare"), project.read("other"));
+}
+
+TEST(Properties, TheBareBinaryOutlivesACrashingCase) {
+  auto project = shop();
+  const ToolRun run = project.run("shop", {"--gtest_filter=*.Crashes:*.NeverOpens"});
+  EXPECT_EQ(run.status, 1) << run;
+  EXPECT_THAT(run.out, HasSubstr("price = 100\n"));
+  EXPECT_THAT(run.out, HasSubstr("crash_on"));
+  EXPECT_THAT(run.out, HasSubstr("torn down"));
+  EXPECT_THAT(run.out, Not(HasSubstr("the body ran")));
+}
+
+TEST(Properties, UnderADebuggerTheFailingCaseRunsInTheDebuggedProcess) {
+  if (!assay::detail::os::find_on_path("gdb")) GTEST_SKIP() << "needs gdb";
+  auto project = shop();
+  run_one(project, "Till.Crashes");
+  const ToolRun run =
+      assay::samples::run_tool({"gdb", "-nx", "-batch", "-ex", "run", "-ex", "backtrace", "--args",
+                                project.executable("shop"), "--gtest_filter=*.Crashes"});
+  EXPECT_THAT(run.text(), HasSubstr("received signal SIGABRT")) << run;
+  EXPECT_THAT(run.text(), HasSubstr("crash_on"));
+  EXPECT_THAT(run.text(), Not(HasSubstr("Detaching after")));
+}
+
+TEST(Properties, AMistakeIsOneShortCompileErrorInPlainWords) {
+  auto project = shop();
+  const std::map<std::string, std::string> mistakes = {
+      {"PARAMETER", "Assay has no generator for a parameter of this property"},
+      {"MEMBER", "member label has no generator"},
+      {"MEMBER_GENERATOR", "the generator of member price must"},
+      {"GENERATOR", ".generator must take an assay::Choices&"},
+      {"DRAW", "Assay has no generator for this type"},
+      {"RESULT", "The body of a property returns nothing"}};
+  for (const auto& [target, words] : mistakes) {
+    const ToolRun run = project.build(target);
+    const std::string text = run.text();
+    EXPECT_NE(run.status, 0) << run;
+    EXPECT_THAT(text, HasSubstr(words));
+    EXPECT_EQ(text.find(" error: "), text.rfind(" error: ")) << run;
+    EXPECT_LT(assay::detail::lines(text).size(), 45U) << run;
+  }
+}
+
+class Sanitized : public testing::Test {
+ protected:
+  void SetUp() override {
+#if defined(__SANITIZE_THREAD__)
+    GTEST_SKIP() << "AddressSanitizer does not link beside ThreadSanitizer";
+#endif
+    project_.emplace(SampleProject::shared(files_in("integration/property/sanitized")));
+  }
+
+  std::optional<SampleProject> project_;
+};
+
+TEST_F(Sanitized, AHeapOverflowIsShrunkSavedReplayedFirstAndPassesOnceFixed) {
+  const Outcome found = run_one(*project_, "Codec.Escapes");
+  EXPECT_EQ(found.failures.at(0).kind, FailureKind::crash);
+  EXPECT_THAT(found.failures.at(0).message, HasSubstr("heap-buffer-overflow"));
+  EXPECT_THAT(found.failures.at(0).file, testing::EndsWith("/codec.cpp"));
+  EXPECT_THAT(found.property.value().input, ElementsAre(R"("\"\"")"));
+  EXPECT_THAT(project_->read("regressions/codec/codec-escapes"),
+              testing::EndsWith("\n2\n64\n64\n"));
+
+  const Outcome replayed = run_one(*project_, "Codec.Escapes");
+  EXPECT_EQ(replayed.status, Status::failed);
+  EXPECT_EQ(replayed.property.value().cases, 0);
+  EXPECT_EQ(replayed.property->input, found.property->input);
+
+  project_->replace("codec.cpp", "size + 1", "2 * size");
+  const Outcome fixed = run_one(*project_, "Codec.Escapes");
+  EXPECT_EQ(fixed.status, Status::passed);
+  EXPECT_EQ(fixed.property.value().regressions.size(), 1U);
+}
+
+TEST_F(Sanitized, ALeakIsTracedToItsCaseAndShrunk) {
+  const Outcome outcome = run_one(*project_, "Codec.Leaks");
+  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("leaked"));
+  EXPECT_THAT(outcome.property.value().input, ElementsAre("5"));
+}
+
+}  // namespace

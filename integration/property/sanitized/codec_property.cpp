@@ -1,0 +1,10 @@
+#include <assay/property.hpp>
+
+std::size_t escape(const char* text, std::size_t size);
+void leak_from(int n);
+
+TEST_PROPERTY(Codec, Escapes, (const std::string& text)) {
+  EXPECT_GE(escape(text.data(), text.size()), text.size());
+}
+
+TEST_PROPERTY(Codec, Leaks, (assay::Choices & c)) { leak_from(c.integer(0, 9)); }
