@@ -45,6 +45,14 @@ TEST_F(FaultHooks, AProgramArmsABudgetFromItsConfigurationAndRefusesCleanly) {
   EXPECT_EQ(take_notes("notes_hooked", "").text(), "stored\nstored\n");
 }
 
+TEST_F(FaultHooks, WorkBesideAddressSanitizerWhichStillFindsErrors) {
+  EXPECT_EQ(take_notes("notes_sanitized", "fail-files-after 2").text(),
+            "stored\nrefused: cannot write\n");
+  EXPECT_EQ(take_notes("notes_sanitized", "fail-allocations-after 1").text(),
+            take_notes("notes_hooked", "fail-allocations-after 1").text());
+  EXPECT_THAT(take_notes("notes_sanitized", "overrun 1").err, HasSubstr("heap-buffer-overflow"));
+}
+
 TEST_F(FaultHooks, OtherExecutablesHaveNoInterposingCode) {
   const auto has_hooks = testing::AnyOf(ContainsRegex(" T (malloc|open|write|fsync)\n"),
                                         HasSubstr("assay::detail::hooks"));

@@ -66,20 +66,27 @@ class Stress : public testing::Test {
       expect_exact(verdicts, arena.truth());
       length_of_run[under_ctest ? 1 : 0] = Clock::now() - start;
     }
+    if (trouble < Trouble::kill_caller || trouble > Trouble::kill_some) {
+      expect_nothing_left("though nothing was killed");
+    }
     const ToolRun report = arena.run({toolchain().assay, "report", "--json"});
     EXPECT_EQ(report.status, 1) << report.err;
     expect_failures_stay_failures(verdicts_of(report));
 
     const ToolRun next = arena.run(command(random.below(2) == 0, {"-R", "Passes.AtOnce"}));
     EXPECT_EQ(next.status, 0) << next;
-    // Where only the caller was killed, its tests may still be running to their own ends.
-    wait_until([&] { return arena.leftovers().empty(); });
-    EXPECT_THAT(arena.leftovers(), testing::IsEmpty()) << "after " << next.command;
+    expect_nothing_left("after " + next.command);
   }
 
   Arena arena;
 
  private:
+  /// Tests whose caller has gone may still be running to their own ends, so it waits for those.
+  void expect_nothing_left(const std::string& when) const {
+    wait_until([&] { return arena.leftovers().empty(); });
+    EXPECT_THAT(arena.leftovers(), testing::IsEmpty()) << when;
+  }
+
   static Arguments command(bool under_ctest, const Arguments& selection = {}) {
     Arguments words = under_ctest ? Arguments{toolchain().ctest, "-j16"}
                                   : Arguments{toolchain().assay, "run", "-j16", "--json"};

@@ -3,6 +3,11 @@ add_executable(notes_hooked notes.cpp)
 target_link_libraries(notes_hooked ${CMAKE_DL_LIBS}) # The plain form, which a keyword would clash with.
 assay_enable_fault_hooks(notes_hooked)
 
+add_executable(notes_sanitized notes.cpp)
+target_compile_options(notes_sanitized PRIVATE -fsanitize=address)
+target_link_options(notes_sanitized PRIVATE -fsanitize=address)
+assay_enable_fault_hooks(notes_sanitized)
+
 add_executable(unhooked unhooked.cpp)
 target_link_libraries(unhooked PRIVATE Assay::faults Assay::seams)
 target_compile_features(unhooked PRIVATE cxx_std_20)

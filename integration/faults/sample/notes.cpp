@@ -1,6 +1,7 @@
 // notes FILE [CONFIGURATION]: appends each line of its input to FILE, and answers each request.
 #include <fstream>
 #include <iostream>
+#include <memory>
 #include <string>
 
 #ifdef ASSAY_FAULT_HOOKS
@@ -12,6 +13,7 @@ static void configure(const char* path) {
   std::string setting;
   std::size_t count = 0;
   file >> setting >> count;
+  if (setting == "overrun") std::cout << std::make_unique<char[]>(1)[count];
 #ifdef ASSAY_FAULT_HOOKS
   if (setting == "fail-files-after") assay::fail_files_after(count, ENOSPC);
   if (setting == "fail-allocations-after") assay::fail_allocations_after(count);
