@@ -25,7 +25,7 @@ assay_add_integration_tests(
   program_tests
   SOURCES tests/program_test.cpp
   EXECUTABLES pantry pantry-server
-  DATA tests/fixtures
+  DATA fixtures
   TRANSCRIPTS tests/transcripts/basics.t tests/transcripts/mistakes.t)
 
 assay_add_program_test(pantry_starts COMMAND pantry --help)

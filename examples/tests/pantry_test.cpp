@@ -36,7 +36,9 @@ TEST(Store, ComesBackFromItsFile) {
 
 TEST(Protocol, FollowsAKeyThroughItsLife) {
   pantry::Store store;
-  const auto ask = [&](const Words& request) { return to_line(execute(store, request)); };
+  const auto ask = [&](const Words& request) {
+    return pantry::to_line(pantry::execute(store, request));
+  };
 
   assay::subtest("set", [&] { EXPECT_EQ(ask({"set", "tea", "green"}), "ok"); });
   assay::subtest("get", [&] { EXPECT_EQ(ask({"get", "tea"}), "ok green"); });

@@ -35,7 +35,14 @@ class Client {
 };
 
 TEST(Tool, ListsTheKeys) {
-  EXPECT_SNAPSHOT(assay::run_program("pantry", {"fixtures/kitchen", "list"}));
+  EXPECT_SNAPSHOT(assay::run_program("pantry", {"fixtures/kitchen", "list"}), R"(
+      status: 0
+      out:
+        flour
+        olive oil
+        rice
+
+      )");
 }
 
 TEST(Tool, KeepsAValueAsItIs) {
@@ -60,12 +67,17 @@ TEST(Server, OutlivesABadRequest) {
   assay::Process server = assay::start_program("pantry-server", {"shelf"});
   ASSERT_TRUE(server.wait_for_output("listening on port "));
   const int port = std::stoi(server.read_line());
-  EXPECT_SNAPSHOT(Client(port).ask("get \"rice"));
+  EXPECT_SNAPSHOT(Client(port).ask("get \"rice"), R"(error "a quote is left open")");
   EXPECT_EQ(Client(port).ask("list"), "ok");
 }
 
 TEST(Server, RefusesADamagedFile) {
-  EXPECT_SNAPSHOT(assay::run_program("pantry-server", {"fixtures/damaged"}));
+  EXPECT_SNAPSHOT(assay::run_program("pantry-server", {"fixtures/damaged"}), R"(
+      status: 1
+      err:
+        pantry-server: line 2 is not a key and a value
+
+      )");
 }
 
 }  // namespace

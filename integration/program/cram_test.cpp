@@ -137,7 +137,8 @@ TEST(Transcripts, ASkipHasTheLastOutputAsItsReason) {
 }
 
 TEST(Transcripts, ABackgroundJobDoesNotHoldTheVerdictUp) {
-  EXPECT_EQ(run_with_assay("  $ sleep 6000 &\n").status, Status::passed);
+  EXPECT_EQ(run_with_assay("  $ sleep 6000 & echo $! > job\n").status, Status::passed);
+  EXPECT_EQ(run_on_path("sh", {"-c", "kill $(cat job)"}).status, 0);
 }
 
 }  // namespace

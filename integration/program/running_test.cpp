@@ -6,9 +6,11 @@
 #include <thread>
 
 #include "assay/base/error.hpp"
+#include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/program_support.hpp"
 #include "assay/trial/isolation.hpp"
 
 namespace assay {
@@ -184,8 +186,7 @@ TEST(ProgramLimits, MemoryCountsDescendants) {
 }
 
 TEST(ProgramLimits, AShortPeakIsSeen) {
-  const std::int64_t limit =
-      detail::os::resident_bytes_of_tree(detail::os::process_id()) + (8 << 20);
+  const std::int64_t limit = detail::os::own_peak_memory_bytes() + (8 << 20);
   const Command command{.program = "puppet",
                         .args = {"touch", std::to_string((limit >> 20) + 1)},
                         .memory_limit = limit};

@@ -15,4 +15,4 @@ A damaged file is named, with the line, and is left alone:
   $ pantry fixtures/damaged set tea green
   pantry: fixtures/damaged: line 2 is not a key and a value
   [1]
-  $ cmp fixtures/damaged "$TESTDIR/../fixtures/damaged"
+  $ cmp fixtures/damaged "$TESTDIR/../../fixtures/damaged"

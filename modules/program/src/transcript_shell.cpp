@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
 
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
@@ -17,23 +16,17 @@ void offer_programs(const std::vector<NamedProgram>& programs,
                     const std::filesystem::path& folder) {
   namespace fs = std::filesystem;
   fs::create_directory(folder);
-  std::set<std::string> names;
-  for (const NamedProgram& program : programs) names.insert(program.name);
-
   for (const NamedProgram& program : programs) {
     const fs::path entry = folder / program.name;
     std::vector<std::string> command = program.command;
-    // Found now, or a task named after the tool that it runs would find itself.
-    command.front() = os::find_on_path(command.front()).value_or(command.front());
-    const fs::path file = command.front();
-    if (program.command.size() > 1 || !fs::path(program.command.front()).is_absolute()) {
-      os::publish_file(entry, "#!/bin/sh\nexec " + shell_command(command) + " \"$@\"\n");
-      fs::permissions(entry, fs::perms::owner_all);
+    if (command.size() == 1 && command.front().starts_with('/')) {
+      fs::create_symlink(command.front(), entry);
       continue;
     }
-    fs::create_symlink(file, entry);
-    // Its users know it by its OUTPUT_NAME.
-    if (names.insert(file.filename()).second) fs::create_symlink(file, folder / file.filename());
+    // Found now, or a task named after the tool that it runs would find itself.
+    command.front() = os::find_on_path(command.front()).value_or(command.front());
+    os::publish_file(entry, "#!/bin/sh\nexec " + shell_command(command) + " \"$@\"\n");
+    fs::permissions(entry, fs::perms::owner_all);
   }
 }
 

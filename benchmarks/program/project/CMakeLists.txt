@@ -1,0 +1,32 @@
+# What compare.sh times: a user's project, built against an installed Assay.
+cmake_minimum_required(VERSION 3.25)
+project(ProgramBenchmarks LANGUAGES CXX)
+find_package(Assay REQUIRED)
+enable_testing()
+
+add_executable(greet greet.cpp)
+assay_add_integration_tests(spawning SOURCES spawning.cpp EXECUTABLES greet)
+
+foreach(count IN ITEMS 1000 10000)
+  foreach(form IN ITEMS plain rows)
+    assay_add_unit_tests(${form}_${count} SOURCES ${form}.cpp LABELS ${form}-${count}-tests)
+    target_compile_definitions(${form}_${count} PRIVATE COUNT=${count})
+  endforeach()
+endforeach()
+
+# _transcripts(<name> <files> <commands in each> <command, with its output>)
+function(_transcripts name files commands step)
+  string(REPEAT "Some prose.\n\n${step}\n" ${commands} text)
+  foreach(number RANGE 1 ${files})
+    list(APPEND paths "${CMAKE_CURRENT_BINARY_DIR}/${name}/${number}.t")
+    file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/${name}/${number}.t" "${text}")
+  endforeach()
+  assay_add_integration_tests(${name} TRANSCRIPTS ${paths} EXECUTABLES greet LABELS ${name}-files)
+endfunction()
+
+set(greeting "  $ greet you\n  hello, y.u (re)\n")
+string(REPEAT "  line\n  l* (glob)\n" 50 hundred_lines)
+_transcripts(single 1 5 "${greeting}")
+_transcripts(tiny 100 1 "  $ echo a\n  a\n")
+_transcripts(typical 100 5 "${greeting}")
+_transcripts(wordy 20 20 "  $ yes line | head -n 100\n${hundred_lines}")

@@ -1,0 +1,6 @@
+The pattern outlives an update.
+
+  $ greeter one; greeter two
+  hello, * (glob)
+  goodbye, two
+  $ (exit 4)

@@ -1,0 +1,2 @@
+  $ true
+  $ echo so' 'far; sleep 600

@@ -1,0 +1,1 @@
+  $ echo not today; exit 80

@@ -1,0 +1,11 @@
+assay_add_unit_tests(structure SOURCES parts.cpp values.cpp)
+assay_add_unit_tests(memory SOURCES memory.cpp MEMORY_LIMIT 128M)
+
+assay_add_unit_tests(sanitized SOURCES memory.cpp MEMORY_LIMIT 128M)
+target_compile_definitions(sanitized PRIVATE Memory=Sanitized)
+target_compile_options(sanitized PRIVATE -fsanitize=address)
+target_link_options(sanitized PRIVATE -fsanitize=address)
+
+add_executable(own_main own_main.cpp)
+target_link_libraries(own_main PRIVATE Assay::trial)
+target_compile_features(own_main PRIVATE cxx_std_20)

@@ -1,0 +1,187 @@
+// Rows and subtests. The suite Ends has those that end their process.
+#include <unistd.h>
+
+#include <assay/test.hpp>
+#include <csignal>
+#include <fstream>
+#include <memory>
+#include <thread>
+
+using namespace std::chrono_literals;
+using assay::named;
+using assay::subtest;
+
+namespace {
+
+/// Appends a line to the file that TRACE names, if any.
+void trace(const std::string& line) {
+  if (const char* file = std::getenv("TRACE")) std::ofstream(file, std::ios::app) << line + "\n";
+}
+
+std::vector<int> traced_rows() {
+  trace("evaluated");
+  return {1, 2};
+}
+
+/// Has three rows when it is first evaluated, and one from then on.
+std::vector<int> shrinking_rows() {
+  const char* file = std::getenv("TRACE");
+  if (file == nullptr) return {1};
+  const bool first = !std::filesystem::exists(file);
+  trace("evaluated");
+  return first ? std::vector{1, 2, 3} : std::vector{1};
+}
+
+std::vector<std::unique_ptr<int>> move_only_rows() {
+  std::vector<std::unique_ptr<int>> rows;
+  rows.push_back(std::make_unique<int>(7));
+  return rows;
+}
+
+std::vector<int> throwing_rows() { throw std::runtime_error("no table today"); }
+
+void end_by(const std::string& way) {
+  if (way == "crash") std::raise(SIGSEGV);
+  if (way == "exit") std::exit(0);
+  if (way == "hang") {
+    assay::set_timeout(200ms);
+    pause();
+  }
+}
+
+void expect_a_new_folder() {
+  const std::filesystem::path folder = assay::temp_dir();
+  EXPECT_TRUE(folder.is_absolute());
+  EXPECT_TRUE(is_empty(folder));
+  std::ofstream(folder / "left behind") << "x";
+  EXPECT_EQ(assay::temp_dir(), folder);
+}
+
+}  // namespace
+
+TEST_EACH(Rows, Pass, (int n), traced_rows()) { EXPECT_GT(n, 0); }
+
+TEST_EACH(Rows, Mixed, (const std::string& word),
+          std::vector{named("first", std::string("unwanted")), named("second one", std::string("skip")),
+                      named("third", std::string("fine"))}) {
+  if (word == "skip") GTEST_SKIP() << "not this row";
+  ASSERT_EQ(word.size(), 4U);
+}
+
+TEST_EACH(Rows, SkipOne, (int n), std::vector{0, 1}) {
+  if (n == 0) GTEST_SKIP();
+}
+
+TEST_EACH(Rows, Throw, (int n), std::vector{0, 1}) {
+  if (n == 0) throw std::runtime_error("thrown in a row");
+}
+
+TEST_EACH(Rows, None, (int n), std::vector<int>{}) { EXPECT_EQ(n, n); }
+TEST_EACH(Rows, NoTable, (int n), throwing_rows()) { EXPECT_EQ(n, n); }
+TEST_EACH(Rows, Shrinking, (int n), shrinking_rows()) { trace("row " + std::to_string(n)); }
+TEST_EACH(Rows, SameName, (int n), std::vector{named("x", 1), named("x", 2)}) { EXPECT_EQ(n, 2); }
+TEST_EACH(Rows, MoveOnly, (const std::unique_ptr<int>& n), move_only_rows()) { EXPECT_EQ(*n, 7); }
+
+TEST_EACH(Rows, HaveTheirOwnFolders, ([[maybe_unused]] int n), std::vector{0, 1, 2}) {
+  expect_a_new_folder();
+}
+
+TEST_EACH(Rows, HaveSubtests, (int n), std::vector{0, 1}) {
+  subtest("is one", [&] { EXPECT_EQ(n, 1); });
+  subtest("is small", [&] { EXPECT_LT(n, 2); });
+}
+
+TEST_EACH(Supervised, RowsHaveTheirOwnProcesses, ([[maybe_unused]] int n), std::vector{0, 1, 2}) {
+  static int runs = 0;
+  EXPECT_EQ(++runs, 1);
+}
+
+// Each row waits for the other, so they pass only side by side.
+TEST_EACH(Parallel, Rows, (int n), std::vector{0, 1}) {
+  const char* file = std::getenv("TRACE");
+  if (file == nullptr) GTEST_SKIP();
+  std::ofstream(file + std::to_string(n)).close();
+  while (!std::filesystem::exists(file + std::to_string(1 - n))) std::this_thread::sleep_for(1ms);
+}
+
+TEST(Subtests, RunInPlaceAndInOrder) {
+  std::string order;
+  const int process = getpid();
+  EXPECT_TRUE(subtest("a", [&] {
+    order += 'a';
+    subtest("inner", [&] { order += 'i'; });
+    EXPECT_EQ(getpid(), process);
+  }));
+  order += '-';
+  subtest("b", [&] { order += 'b'; });
+  EXPECT_EQ(order, "ai-b");
+}
+
+TEST(Subtests, Mixed) {
+  subtest("outer", [] {
+    subtest("fatal", [] { ASSERT_EQ(1, 2); });
+    subtest("fine", [] { trace("outer/fine"); });
+  });
+  subtest("throws", [] { throw std::runtime_error("thrown in a subtest"); });
+  subtest("skips", [] { GTEST_SKIP() << "not this subtest"; });
+  subtest("fine", [] { trace("fine"); });
+}
+
+TEST(Subtests, SkipOne) {
+  subtest("skips", [] { GTEST_SKIP(); });
+  subtest("runs", [] {});
+}
+
+TEST(Subtests, SameName) {
+  subtest("twin", [] {});
+  subtest("twin", [] {});
+}
+
+TEST(Subtests, SlashInName) {
+  subtest("a/b", [] {});
+}
+
+TEST(Subtests, WorkWithThreads) {
+  std::atomic<int> turn = 0;
+  std::thread helper([&] {
+    while (turn != 1) std::this_thread::yield();
+    ADD_FAILURE() << "from another thread";
+    turn = 2;
+  });
+  subtest("threaded", [&] {
+    turn = 1;
+    while (turn != 2) std::this_thread::yield();
+  });
+  subtest("after", [] {});
+  helper.join();
+}
+
+TEST(Subtests, HaveTheirOwnFolders) {
+  expect_a_new_folder();
+  const std::filesystem::path own = assay::temp_dir();
+  std::filesystem::path used;
+  subtest("first", [&] {
+    expect_a_new_folder();
+    used = assay::temp_dir();
+  });
+  EXPECT_FALSE(exists(used));
+  subtest("second", [] { expect_a_new_folder(); });
+  EXPECT_EQ(assay::temp_dir(), own);
+  EXPECT_TRUE(exists(own / "left behind"));
+}
+
+TEST_EACH(Ends, Rows, (const char* way), std::vector{"crash", "", "hang", "exit", ""}) { end_by(way); }
+
+TEST(Ends, Subtests) {
+  std::jthread bystander([](const std::stop_token& stop) {
+    while (!stop.stop_requested()) std::this_thread::sleep_for(1ms);
+  });
+  subtest("before", [] { ADD_FAILURE() << "once"; });
+  subtest("crash", [] { end_by("crash"); });
+  subtest("outer", [] {
+    subtest("hang", [] { end_by("hang"); });
+    subtest("fine", [] {});
+  });
+  subtest("exit", [] { end_by("exit"); });
+  subtest("after", [] {});
+}

@@ -1,0 +1,263 @@
+// Rows, subtests, tests as values and MEMORY_LIMIT, under each caller. The sample's own tests check
+// what can be seen from inside; these check the verdicts and the reports.
+#include <gmock/gmock.h>
+
+#include <assay/test.hpp>
+
+#include "assay/base/text.hpp"
+#include "assay/system/files.hpp"
+#include "sample_project.hpp"
+
+namespace assay::samples {
+namespace {
+
+using detail::FailureKind;
+using detail::Outcome;
+using detail::Status;
+using testing::AllOf;
+using testing::HasSubstr;
+
+SampleProject structure_sample() {
+  return SampleProject::shared(files_in("integration/structure/sample"));
+}
+
+/// The verdict, then each child's last name part and shape: "failed(/a passed, /b failed)".
+std::string shape_of(const Outcome& outcome) {
+  std::vector<std::string> children;
+  for (const Outcome& child : outcome.children) {
+    children.push_back(child.name.substr(outcome.name.size()) + ' ' + shape_of(child));
+  }
+  const std::string verdict(name_of(outcome.status));
+  return children.empty() ? verdict : verdict + '(' + detail::join(children, ", ") + ')';
+}
+
+/// Of tests that leave their process alive, so that the bare binary can run them all.
+const std::map<std::string, std::string>& expected_shapes() {
+  static const std::map<std::string, std::string> shapes = {
+      {"Rows.Pass", "passed([0] passed, [1] passed)"},
+      {"Rows.Mixed", "failed([first] failed, [second one] skipped, [third] passed)"},
+      {"Rows.SkipOne", "passed([0] skipped, [1] passed)"},
+      {"Rows.Throw", "failed([0] failed, [1] passed)"},
+      {"Rows.None", "failed"},
+      {"Rows.NoTable", "failed"},
+      {"Rows.SameName", "failed"},
+      {"Rows.MoveOnly", "passed([0] passed)"},
+      {"Rows.HaveTheirOwnFolders", "passed([0] passed, [1] passed, [2] passed)"},
+      {"Rows.HaveSubtests",
+       "failed([0] failed(/is one failed, /is small passed), "
+       "[1] passed(/is one passed, /is small passed))"},
+      {"Subtests.RunInPlaceAndInOrder", "passed(/a passed(/inner passed), /b passed)"},
+      {"Subtests.Mixed",
+       "failed(/outer failed(/fatal failed, /fine passed), /throws failed, /skips skipped, "
+       "/fine passed)"},
+      {"Subtests.SkipOne", "passed(/skips skipped, /runs passed)"},
+      {"Subtests.SameName", "failed"},
+      {"Subtests.SlashInName", "failed"},
+      {"Subtests.WorkWithThreads", "failed(/threaded failed, /after passed)"},
+      {"Subtests.HaveTheirOwnFolders", "passed(/first passed, /second passed)"},
+      {"registered/passes", "passed"},
+      {"registered/fails", "failed"},
+      {"registered/inner/skips", "skipped"},
+      {"Values.BuildingRunsNothingAndACopyEqualsItsOriginal", "passed"},
+      {"Values.RunGoesOnInOrderAndFailsNothingAroundIt", "passed"},
+      {"Values.ALimitIsForEachTestAndTheInnerOneWins", "passed"},
+      {"Values.ACaseCountIsForEachTestAndTheInnerOneWins", "passed"},
+      {"Values.EachGeneratedCaseHasANewFolder", "passed"},
+      {"Values.ASkipSkipsAWholeProperty", "skipped"},
+      {"Seams.AnInstalledTestRunnerIsAskedWhileItLives", "passed"},
+      {"Seams.ARunnerChoosesRows", "passed([chosen] passed)"},
+      {"Seams.AnInstalledPropertyRunnerSeesCasesDrawsAndTheInput", "passed"},
+      {"Scratch.OwnsAFolderAndRefusesNamesThatLeaveIt", "passed"},
+      {"Scratch.RemovalFollowsNoSymlinkAndCopesWithReadOnlyFolders", "passed"},
+      {"Scratch.CleanupReportsItsBudgetAndTheDestructorDoesNot", "passed"},
+      {"Assertions.HoldWithoutAllocating", "passed"},
+      {"Assertions.EachRefusesWhatItShould", "passed"},
+      {"Assertions.EvaluateTheirArgumentsOnce", "passed"}};
+  return shapes;
+}
+
+/// All the messages and notes of a test and of its children.
+std::string words_of(const Outcome& outcome) {
+  std::string words = detail::join(outcome.notes, "\n");
+  for (const detail::Failure& failure : outcome.failures) words += failure.message + '\n';
+  for (const Outcome& child : outcome.children) words += words_of(child);
+  return words;
+}
+
+std::vector<Named<bool>> supervised_callers() {
+  return {named("ctest", true), named("assay run", false)};
+}
+
+ToolRun run_label(SampleProject& project, bool ctest, const std::string& label) {
+  return ctest ? project.ctest({"-j", "4", "-L", label, "--output-on-failure"})
+               : project.assay({"run", "-j", "4", "-L", label});
+}
+
+TEST_EACH(Structure, HasItsVerdictsUnder, (bool ctest), supervised_callers()) {
+  SampleProject project = structure_sample();
+  const ToolRun run = run_label(project, ctest, "^structure$");
+  EXPECT_NE(run.status, 0);
+  const ToolRun report = project.assay({"report", "--json"});
+  const auto kind_of = [&](const std::string& name) {
+    return report.test(name).failures.at(0).kind;
+  };
+
+  subtest("verdicts", [&] {
+    for (const auto& [name, shape] : expected_shapes()) {
+      const Outcome outcome = report.test(name);
+      EXPECT_THAT(shape_of(outcome), testing::StartsWith(shape)) << name << '\n'
+                                                                 << words_of(outcome);
+    }
+    EXPECT_EQ(report.test("Supervised.RowsHaveTheirOwnProcesses").status, Status::passed);
+  });
+
+  subtest("reports", [&] {
+    EXPECT_THAT(run.text(), AllOf(HasSubstr("Rows.Mixed[first]"), HasSubstr("unwanted"),
+                                  HasSubstr("Subtests.Mixed/outer/fatal")));
+    EXPECT_EQ(report.test("Rows.Mixed[second one]").skip_reason, "not this row");
+    EXPECT_EQ(report.test("Subtests.Mixed/skips").skip_reason, "not this subtest");
+    EXPECT_EQ(kind_of("Rows.Throw[0]"), FailureKind::exception);
+    EXPECT_EQ(kind_of("Subtests.Mixed/throws"), FailureKind::exception);
+    EXPECT_THAT(words_of(report.test("Rows.None")), HasSubstr("no rows"));
+    EXPECT_THAT(words_of(report.test("Rows.NoTable")), HasSubstr("no table today"));
+    EXPECT_THAT(words_of(report.test("Subtests.SameName")), HasSubstr("twin"));
+    EXPECT_THAT(words_of(report.test("Subtests.SlashInName")), HasSubstr("a/b"));
+  });
+
+  subtest("a crash, hang or exit leaves the siblings whole", [&] {
+    EXPECT_EQ(shape_of(report.test("Ends.Rows")),
+              "failed([0] failed, [1] passed, [2] failed, [3] failed, [4] passed)");
+    EXPECT_EQ(kind_of("Ends.Rows[0]"), FailureKind::crash);
+    EXPECT_EQ(kind_of("Ends.Rows[2]"), FailureKind::timeout);
+    EXPECT_EQ(kind_of("Ends.Rows[3]"), FailureKind::exit);
+
+    EXPECT_EQ(shape_of(report.test("Ends.Subtests")),
+              "failed(/before failed, /crash failed, /outer failed(/hang failed, /fine passed), "
+              "/exit failed, /after passed)");
+    EXPECT_EQ(report.test("Ends.Subtests/before").failures.size(), 1U);
+    EXPECT_EQ(kind_of("Ends.Subtests/crash"), FailureKind::crash);
+    EXPECT_EQ(kind_of("Ends.Subtests/outer/hang"), FailureKind::timeout);
+    EXPECT_EQ(kind_of("Ends.Subtests/exit"), FailureKind::exit);
+    EXPECT_EQ(kind_of("Ends/registered"), FailureKind::timeout);
+  });
+}
+
+TEST(Structure, TheBareBinaryGivesTheSameVerdicts) {
+  SampleProject project = structure_sample();
+  const ToolRun run = project.run("structure", {"--gtest_filter=-Ends*:Supervised.*"});
+  EXPECT_EQ(run.status, 1);
+  for (const auto& [full_name, shape] : expected_shapes()) {
+    std::string name = full_name;
+    const char* mark = shape.starts_with("passed")   ? "[       OK ] "
+                       : shape.starts_with("failed") ? "[  FAILED  ] "
+                                                     : "[  SKIPPED ] ";
+    // GoogleTest's names have a dot after the suite.
+    if (name.find('.') == std::string::npos) name[name.find('/')] = '.';
+    EXPECT_TRUE(run.out.find(mark + name + " (") != std::string::npos) << mark << name;
+  }
+  EXPECT_THAT(run.out, AllOf(HasSubstr("Rows.Mixed[first]"), HasSubstr("unwanted"),
+                             HasSubstr("Subtests.Mixed/outer/fatal")));
+  note(run.text());
+}
+
+Context tracing() { return {.env = {"TRACE=" + (temp_dir() / "trace").string()}}; }
+std::string trace() { return detail::os::read_file_if_present(temp_dir() / "trace").value_or(""); }
+
+TEST(Structure, ListingEvaluatesNoRows) {
+  SampleProject project = structure_sample();
+  EXPECT_THAT(project.run("structure", {"--gtest_list_tests"}, tracing()).out, HasSubstr("Pass"));
+  project.assay({"list"}, tracing()).checked();
+  project.ctest({"-N"}, tracing()).checked();
+  project.assay({"run", "-R", "Rows.MoveOnly"}, tracing()).checked();
+  EXPECT_EQ(trace(), "");
+  project.assay({"run", "-R", "Rows.Pass"}, tracing()).checked();
+  EXPECT_THAT(trace(), HasSubstr("evaluated"));
+}
+
+TEST_EACH(Structure, ARowThatWasAnnouncedRunsOrFailsUnder, (bool ctest), supervised_callers()) {
+  SampleProject project = structure_sample();
+  const ToolRun run = ctest ? project.ctest({"-R", "Shrinking"}, tracing())
+                            : project.assay({"run", "--fresh", "-R", "Shrinking"}, tracing());
+  const Outcome outcome = project.outcome("Rows.Shrinking");
+  ASSERT_EQ(outcome.children.size(), 3U) << run;
+  for (std::size_t row = 0; row < 3; ++row) {
+    const bool ran = trace().find("row " + std::to_string(row + 1)) != std::string::npos;
+    EXPECT_EQ(outcome.children[row].status, ran ? Status::passed : Status::failed);
+  }
+}
+
+TEST(Structure, AssayRunRunsRowsInParallel) {
+  structure_sample()
+      .assay({"run", "-j", "2", "-R", "Parallel", "--timeout", "20"}, tracing())
+      .checked();
+  EXPECT_TRUE(detail::os::exists(temp_dir() / "trace1"));
+}
+
+struct Selection {
+  std::string levels;
+  std::string test;
+  std::string shape;
+};
+
+TEST(Structure, RunSelectsByLevel) {
+  SampleProject project = structure_sample();
+  for (const auto& [levels, test, shape] : std::vector<Selection>{
+           {"Rows/Mixed/third", "Rows.Mixed", "passed([third] passed)"},
+           {"Rows/Mixed/first|third", "Rows.Mixed", "failed([first] failed, [third] passed)"},
+           {"Rows/HaveSubtests/0/small", "Rows.HaveSubtests",
+            "passed([0] passed(/is small passed))"},
+           {"Subtests/Mixed/fine", "Subtests.Mixed", "passed(/fine passed)"},
+           {"Subtests/Mixed/outer", "Subtests.Mixed",
+            "failed(/outer failed(/fatal failed, /fine passed))"},
+           {"Sub.*/Mix/outer/fine", "Subtests.Mixed", "passed(/outer passed(/fine passed))"},
+           {"registered/passes", "registered/passes", "passed"}}) {
+    const ToolRun run =
+        project.assay({"run", "--json", "--run", levels}, {.env = {"ASSAY_BUILD=0"}});
+    EXPECT_EQ(run.tests().size(), 1U) << levels;
+    EXPECT_EQ(shape_of(run.test(test)), shape) << levels;
+    EXPECT_EQ(run.status, shape.starts_with("passed") ? 0 : 1) << levels;
+  }
+}
+
+TEST(Structure, RunLeavesTheOtherSubtestsUnrun) {
+  structure_sample().assay({"run", "--run", "Subtests/Mixed/fine"}, tracing()).checked();
+  EXPECT_EQ(trace(), "fine\n");
+}
+
+TEST(Structure, ARunPatternThatSelectsNothingIsAnError) {
+  SampleProject project = structure_sample();
+  for (const char* levels : {"Nothing", "Rows/("}) {
+    const ToolRun run = project.assay({"run", "--run", levels});
+    EXPECT_EQ(run.status, 2) << run;
+  }
+}
+
+TEST(Structure, RunWorksFromAnyMainWithTheDefaultLimit) {
+  const ToolRun run = structure_sample().run("own_main", {}, {.env = {"ASSAY_TIMEOUT_SCALE=0.02"}});
+  EXPECT_EQ(run.err, "");
+  EXPECT_THAT(run.out, AllOf(testing::StartsWith("1 passed\nthrows: "), HasSubstr("thrown"),
+                             HasSubstr("hangs: timeout: exceeded 1200 ms")));
+}
+
+TEST_EACH(MemoryLimit, BoundsATestAndItsDescendantsUnder, (bool ctest), supervised_callers()) {
+  SampleProject project = structure_sample();
+  EXPECT_NE(run_label(project, ctest, "^(memory|sanitized)$").status, 0);
+  const ToolRun report = project.assay({"report", "--json"});
+  for (const std::string suite : {"Memory", "Sanitized"}) {
+    subtest(suite, [&] {
+      const Outcome within = report.test(suite + ".Within");
+      EXPECT_EQ(within.status, Status::passed) << words_of(within);
+      EXPECT_THAT(within.peak_memory_bytes, AllOf(testing::Gt(48 << 20), testing::Lt(128 << 20)));
+      EXPECT_EQ(report.test(suite + ".OnlyReserved").status, Status::passed);
+      for (const char* name : {".Beyond", ".BeyondForAMoment", ".BeyondInDescendants"}) {
+        const Outcome beyond = report.test(suite + name);
+        ASSERT_EQ(beyond.failures.size(), 1U) << name;
+        EXPECT_EQ(beyond.failures[0].kind, FailureKind::memory) << name;
+        EXPECT_GT(beyond.peak_memory_bytes, 128 << 20) << name;
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace assay::samples
