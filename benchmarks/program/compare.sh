@@ -30,7 +30,7 @@ show() {
 }
 
 spawning() {
-  RESULT_FILE=$work/spawning.txt "$assay" run -B "$work" -R Spawning >/dev/null
+  RESULT_FILE=$work/spawning.txt "$assay" run -B "$work" --suite spawning >/dev/null
   read -r ours bare <"$work/spawning.txt"
   show run_program "$ours" posix_spawn "$bare"
 }
@@ -39,8 +39,8 @@ rows() {
   local count plain
   local -A table
   for count in 1000 10000; do
-    table[$count]=$(seconds "$assay" run -B "$work" -L "rows-$count-tests")
-    plain=$(seconds "$assay" run -B "$work" -L "plain-$count-tests")
+    table[$count]=$(seconds "$assay" run -B "$work" --suite "rows_$count")
+    plain=$(seconds "$assay" run -B "$work" --suite "plain_$count")
     show "$count rows" "${table[$count]}" "$count tests" "$plain"
   done
   show "10000 rows" "${table[10000]}" "1000 rows" "${table[1000]}"
@@ -51,7 +51,7 @@ transcripts() {
   for set in single tiny typical wordy; do
     cram=$(PATH=$work:$PATH seconds cram3 --quiet "$work/$set")
     for jobs in 1 "$(nproc)"; do
-      ours=$(seconds "$assay" run -B "$work" -j "$jobs" -L "$set-files")
+      ours=$(seconds "$assay" run -B "$work" -j "$jobs" --suite "$set")
       show "transcripts, $set, -j $jobs" "$ours" cram "$cram"
     done
   done

@@ -41,7 +41,6 @@ TEST(Tool, ListsTheKeys) {
         flour
         olive oil
         rice
-
       )");
 }
 
@@ -76,7 +75,6 @@ TEST(Server, RefusesADamagedFile) {
       status: 1
       err:
         pantry-server: line 2 is not a key and a value
-
       )");
 }
 

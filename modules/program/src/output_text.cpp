@@ -137,8 +137,7 @@ std::string to_string(const ProgramOutput& output) {
   const std::string end = output.signal == 0
                               ? fmt::format("status: {}", output.status)
                               : "signal: " + described.substr(0, described.find(" ("));
-  return end + detail::show_stream("out", output.out) + detail::show_stream("err", output.err) +
-         '\n';
+  return end + detail::show_stream("out", output.out) + detail::show_stream("err", output.err);
 }
 
 std::ostream& operator<<(std::ostream& stream, const ProgramOutput& output) {

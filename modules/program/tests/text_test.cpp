@@ -22,11 +22,11 @@ using testing::StartsWith;
 using testing::ThrowsMessage;
 
 TEST(ProgramOutputText, ShowsTheStatusAndTheStreamsThatAreNotEmpty) {
-  EXPECT_EQ(to_string(ProgramOutput{}), "status: 0\n");
+  EXPECT_EQ(to_string(ProgramOutput{}), "status: 0");
   EXPECT_EQ(to_string(ProgramOutput{.status = 2, .out = "a\tb\n\nnaïve\n", .err = "oops"}),
-            "status: 2\nout:\n  a\tb\n\n  naïve\nerr:\n  oops (no-eol)\n");
+            "status: 2\nout:\n  a\tb\n\n  naïve\nerr:\n  oops (no-eol)");
   EXPECT_EQ(to_string(ProgramOutput{.status = 128 + SIGSEGV, .signal = SIGSEGV}),
-            "signal: SIGSEGV\n");
+            "signal: SIGSEGV");
 }
 
 TEST(ProgramOutputText, EscapesWhatAnEditorWouldChangeOrAReaderMistake) {
