@@ -40,11 +40,26 @@ TEST_F(SnapshotFiles, ARunWritesNoneAndOneUpdateWritesAll) {
   EXPECT_FALSE(project.exists("snapshots"));
 
   const std::string listed = update("Page").checked().out;
-  EXPECT_SNAPSHOT(listed.substr(listed.find("created")));
+  EXPECT_SNAPSHOT(listed.substr(listed.find("created")), R"(
+      created snapshots/files/page-ends-1.snap
+      created snapshots/files/page-large-1.snap
+      created snapshots/files/page-renders-1.snap
+      created snapshots/files/page-renders-2.snap
+      created snapshots/files/page-renders/logo.png
+      created snapshots/files/page-rows.0-twice-1.snap
+      created snapshots/files/page-rows.1-twice-1.snap
+      7 changes written
+
+      )");
   EXPECT_EQ(project.read(page_snapshot), "title\nhello world\n");
   EXPECT_EQ(project.read("snapshots/files/page-renders/logo.png"), std::string("\0\xff\r", 3));
   EXPECT_EQ(project.read("snapshots/files/page-rows.1-twice-1.snap"), "16");
-  EXPECT_SNAPSHOT(project.read("snapshots/files/page-renders-2.snap"));
+  EXPECT_SNAPSHOT(project.read("snapshots/files/page-renders-2.snap"), R"(
+      Item{
+        .name = "hat",
+        .sizes = { 1, 2 },
+      }
+      )");
   project.ctest({"-R", "Page"}).checked();
   project.run("files", {"--gtest_filter=Page.*"}).checked();
 

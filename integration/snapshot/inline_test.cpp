@@ -19,7 +19,24 @@ TEST(InlineSnapshots, EachValueReachesItsOwnCallOrIsRefused) {
   const ToolRun run = project.assay({"update", "-R", "Good|Bad"});
   EXPECT_EQ(run.status, 1);
   EXPECT_SNAPSHOT(
-      detail::replace_all(run.out.substr(run.out.find("created")), project.source(), ""));
+      detail::replace_all(run.out.substr(run.out.find("created")), project.source() + "/", ""), R"(
+      created inline.cpp:10
+      updated inline.cpp:11
+      created inline.cpp:12
+      created inline.cpp:16
+      created inline.cpp:16
+      created inline.cpp:17
+      created inline.cpp:17
+      created inline.cpp:19
+      created inline.cpp:20
+      created inline.cpp:23
+      created inline.cpp:34
+      inline.cpp:30: error: not updated: equal calls share that line; give each a line of its own
+      inline.cpp:32: error: not updated: that line does not hold the call that ran; if another macro writes it, edit it by hand, and if the code has moved, build and run the test again
+      inline.cpp:27: error: not updated: it saw two different values, "foo" in Bad.Loops and "bar" in Bad.Loops; give each a snapshot of its own
+      11 changes written, 3 refused
+
+      )");
   EXPECT_SNAPSHOT_FILE(project.read("inline.cpp"));
   EXPECT_THAT(project.assay({"update", "-R", "Good"}).checked().out, HasSubstr("0 changes"));
 }

@@ -77,13 +77,13 @@ TEST(SnapshotReview, OffersAgainOnlyWhatWasSkipped) {
   first.press("a");
   first.press("r");
   first.press("s");
-  EXPECT_THAT(first.press("q"), HasSubstr("1 accepted, 1 rejected, 6 skipped"));
+  EXPECT_THAT(first.press("q"), HasSubstr("1 accepted, 1 rejected, 8 skipped"));
   EXPECT_THAT(project.read("inline.cpp"), HasSubstr("      one\n      two\n"));
 
   Review second(project, "Good");
-  EXPECT_THAT(second.screen(), HasSubstr("[1/6]"));
+  EXPECT_THAT(second.screen(), HasSubstr("[1/8]"));
   second.press("a");
-  EXPECT_THAT(second.press("\x04"), HasSubstr("1 accepted, 0 rejected, 5 skipped"));
+  EXPECT_THAT(second.press("\x04"), HasSubstr("1 accepted, 0 rejected, 7 skipped"));
   EXPECT_THAT(project.read("inline.cpp"), HasSubstr("EXPECT_SNAPSHOT(next(), \"1\"); "));
   EXPECT_THAT(project.read("inline.cpp"), HasSubstr("EXPECT_SNAPSHOT('a'),"));
 }
@@ -96,6 +96,7 @@ TEST(SnapshotReview, RefusesCodeThatMovedWhileItWaited) {
   const std::string moved = "\n" + project.read("inline.cpp");
   project.write("inline.cpp", moved);
   EXPECT_THAT(review.press("a"), HasSubstr("the source was edited since its test was built"));
+  review.press("q");
   EXPECT_EQ(review.status(), 1);
 
   const ToolRun later = project.assay({"review", "-R", "Good.Fills"}, {.input = "a\n"});

@@ -11,6 +11,7 @@
 
 #include <gtest/gtest.h>
 
+#include "assay/property/derive.hpp"
 #include "assay/snapshot/check.hpp"
 
 namespace assay::detail {
