@@ -6,7 +6,7 @@ cmake_policy(VERSION 3.25...4.4)
 set(ASSAY_CTEST_GROUPING case CACHE STRING "What one CTest test is: a case, or a whole executable")
 set_property(CACHE ASSAY_CTEST_GROUPING PROPERTY STRINGS case executable)
 
-foreach(_assay_part IN ITEMS Arguments Records Adapter Declare Tests Programs Finish)
+foreach(_assay_part IN ITEMS Arguments Records Adapter Declare Tests Programs Folders Finish)
   include("${CMAKE_CURRENT_LIST_DIR}/functions/${_assay_part}.cmake")
 endforeach()
 

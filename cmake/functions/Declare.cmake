@@ -105,32 +105,10 @@ function(_assay_declare result name kind source)
     list(POP_FRONT arg_PROPERTIES property value)
     _assay_record(${id} "property:${property}" "${value}")
   endwhile()
-  _assay_register_with_ctest()
   set(${result} ${id} PARENT_SCOPE)
 endfunction()
 
 # _assay_needs(<id> <target>...): these are built before the suite's tests run.
 function(_assay_needs id)
   set_property(GLOBAL APPEND PROPERTY _ASSAY_NEEDS_${id} ${ARGN})
-endfunction()
-
-# Has CTest read this folder's tests. It comes before the project's own scripts, which may set
-# properties on them.
-function(_assay_register_with_ctest)
-  set(script "${CMAKE_CURRENT_BINARY_DIR}/.assay-tests.cmake")
-  get_property(scripts DIRECTORY PROPERTY TEST_INCLUDE_FILES)
-  if(script IN_LIST scripts)
-    return()
-  endif()
-  set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${script}" ${scripts})
-  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
-  set(configurations "")
-  if(multi_config)
-    set(configurations ${CMAKE_DEFAULT_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
-  endif()
-  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH home)
-  file(CONFIGURE OUTPUT "${script}" @ONLY CONTENT [=====[
-include([==[@home@/scripts/CTest.cmake]==])
-_assay_add_folder([==[@CMAKE_BINARY_DIR@]==] [==[@CMAKE_CURRENT_BINARY_DIR@]==] "@configurations@")
-]=====])
 endfunction()
