@@ -2,22 +2,26 @@
 #include <memory>
 
 #include "../project/ctest_lists.hpp"
+#include "../project/ctest_log.hpp"
 #include "assay/harness/project.hpp"
 
 namespace assay::detail {
 
 Subcommand prepare_command() {
   const auto options = std::make_shared<ProjectOptions>();
-  Subcommand command = {.name = "prepare",
-                        .summary = "",
-                        .options = {{"--only-listing", "", "Build nothing, and need nothing built",
-                                     &options->allow_unbuilt}},
-                        .examples = {},
-                        .run = [options] {
-                          options->no_build = options->no_build || options->allow_unbuilt;
-                          write_ctest_lists(open_project(*options));
-                          return ExitCode::success;
-                        }};
+  Subcommand command = {
+      .name = "prepare",
+      .summary = "",
+      .options = {{"--only-listing", "", "Build nothing, and need nothing built",
+                   &options->allow_unbuilt}},
+      .examples = {},
+      .run = [options] {
+        options->no_build = options->no_build || options->allow_unbuilt;
+        const Project project = open_project(*options);
+        write_ctest_lists(project);
+        read_ctest_logs(project);  // The run that is starting will overwrite them.
+        return ExitCode::success;
+      }};
   add_options(command.options, *options);
   return command;
 }

@@ -73,8 +73,11 @@ std::string test_for_executable(const Project& project, const ListedSuite& liste
   const std::string command =
       cmake_arguments({os::own_executable(), "run", "--no-build", "-B", project.build_dir, "-C",
                        project.configuration, "--suite", suite.id, "--for-ctest"});
-  return fmt::format("add_test({}{} -j {})\nset_tests_properties({} PROPERTIES PROCESSORS {}{})\n",
-                     name, command, jobs, name, jobs, shared_properties(suite));
+  // Each case has its own limit, and CTest's default one is too short for all of them together.
+  return fmt::format(
+      "add_test({}{} -j {})\nset_tests_properties({} PROPERTIES PROCESSORS {}{}{})\n", name,
+      command, jobs, name, jobs, suite.has_default_timeout ? " TIMEOUT 0" : "",
+      shared_properties(suite));
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ struct CTestProperty {
 };
 struct CTestTest {
   std::string name;
+  std::vector<std::string> command;
   std::vector<CTestProperty> properties;
 };
 struct CTestListing {
@@ -33,16 +34,13 @@ void fields(Archive& archive, CTestProperty& property) {
 }
 void fields(Archive& archive, CTestTest& test) {
   archive.field("name", test.name);
+  archive.field("command", test.command);
   archive.field("properties", test.properties);
 }
 void fields(Archive& archive, CTestListing& listing) { archive.field("tests", listing.tests); }
 
 CTestListing ask_ctest(const Project& project) {
-  // From a folder of its own, since even a listing overwrites the log of ctest's last run.
-  const std::string folder = project.state_dir + "/listing";
-  os::publish_file(folder + "/CTestTestfile.cmake",
-                   fmt::format("subdirs({})\n", cmake_argument(project.build_dir)));
-  os::Spawn how = delegated_ctest(project, folder);
+  os::Spawn how = delegated_ctest(project);
   how.arguments.emplace_back("--show-only=json-v1");
   how.errors = os::standard_errors;
   const os::Captured answer = os::run_capturing(std::move(how));
@@ -55,7 +53,22 @@ CTestListing ask_ctest(const Project& project) {
 
 }  // namespace
 
-os::Spawn delegated_ctest(const Project& project, const std::string& folder) {
+os::Spawn delegated_ctest(const Project& project) {
+  // A folder of its own, since even a listing overwrites the logs of the user's last ctest run.
+  // It also reaches tests whose enable_testing() is below the top.
+  const std::string folder = project.state_dir + "/ctest/own-runs";
+  std::string roots;
+  for (const std::string& root : values_of(project.records, "ctest_root")) {
+    roots += fmt::format("subdirs({})\n", cmake_argument(root));
+  }
+  os::publish_file(folder + "/CTestTestfile.cmake", roots);
+  // The project's CTestCustom file counts, but a test that it hides would shift the numbers.
+  std::string custom;
+  for (const char* name : {"/CTestCustom.ctest", "/CTestCustom.cmake"}) {
+    custom += fmt::format("include({} OPTIONAL)\n", cmake_argument(project.build_dir + name));
+  }
+  os::publish_file(folder + "/CTestCustom.cmake", custom + "unset(CTEST_CUSTOM_TESTS_IGNORE)\n");
+
   os::Spawn how{.arguments = {project.ctest},
                 .environment = {"ASSAY_DELEGATED=" + project.build_dir},
                 .folder = folder};
@@ -84,7 +97,8 @@ void list_delegated_tests(Project& project, bool with_foreign) {
     if (auto found = own.extract(test.name)) {
       known = found.mapped();
     } else {
-      known = &foreign.tests.emplace_back(TestCase{.name = test.name, .own_name = test.name});
+      known = &foreign.tests.emplace_back(
+          TestCase{.name = test.name, .own_name = test.name, .command = std::move(test.command)});
     }
     known->ctest_number = ++number;
     for (CTestProperty& property : test.properties) {

@@ -8,7 +8,7 @@
 namespace assay::detail {
 
 /// A call of ctest that sees just those tests, and builds nothing.
-os::Spawn delegated_ctest(const Project& project, const std::string& folder);
+os::Spawn delegated_ctest(const Project& project);
 
 /// Gives each of them its `ctest_number`. With `with_foreign`, adds those that Assay did not
 /// declare to the project, as a suite of kind "ctest".

@@ -6,7 +6,7 @@
 
 namespace assay::detail {
 
-/// Replaces this process with gdb on the test `name`, in that test's folder and environment.
+/// Runs gdb on the test `name`, with that test's folders and environment, and then exits.
 /// Throws Error when there is no such test.
 [[noreturn]] void debug_test(const Project& project, const std::string& name);
 

@@ -1,10 +1,14 @@
 #include "delegated.hpp"
 
+#include <algorithm>
+#include <array>
 #include <pugixml.hpp>
+#include <thread>
 
 #include "../project/foreign.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/supervisor/output.hpp"
 #include "assay/supervisor/sandbox.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process_tree.hpp"
@@ -37,20 +41,44 @@ std::map<std::string, CTestResult> read_ctest_results(const std::string& junit_f
     if (status == "notrun" && result.reason.starts_with("SKIP_")) result.status = Status::skipped;
     if (result.reason.empty()) result.reason = "see its output";
     const auto [earlier, is_new] = results.try_emplace(test.attribute("name").value(), result);
-    if (!is_new && result.status == Status::failed) earlier->second = result;
+    if (!is_new && is_worse(result.status, earlier->second.status)) earlier->second = result;
   }
   return results;
 }
 
-std::map<std::string, CTestResult> call_ctest(RunContext& context,
-                                              const std::vector<std::size_t>& chosen,
-                                              std::uint64_t seed) {
+/// Lets ctest's tests clean up, then ends those that take too long over it.
+void stop_ctest(os::Child& ctest) {
+  // Held still, so that it starts no other test in their place.
+  ctest.signal(SIGSTOP);
+  for (const os::ProcessInfo& process : os::descendants(ctest.id())) {
+    if (process.parent == ctest.id()) os::send_signal(process.id, SIGTERM);
+  }
+  const auto until = Clock::now() + std::chrono::seconds(2);
+  while (Clock::now() < until &&
+         !std::ranges::all_of(os::descendants(ctest.id()), &os::ProcessInfo::zombie)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  for (const os::ProcessInfo& process : os::descendants(ctest.id())) {
+    os::send_signal(process.id, SIGKILL);
+  }
+  ctest.signal(SIGKILL);
+  ctest.wait();
+}
+
+struct CTestRun {
+  std::map<std::string, CTestResult> results;
+  std::string errors;
+};
+
+CTestRun call_ctest(RunContext& context, const std::vector<std::size_t>& chosen,
+                    std::uint64_t seed) {
   const os::TemporaryFolder folder(sandbox_root());
   std::string numbers = "0,0,1";
-  for (const std::size_t test : chosen)
+  for (const std::size_t test : chosen) {
     numbers += fmt::format(",{}", context.tests[test].test->ctest_number);
+  }
   os::publish_file(folder.path() + "/numbers", numbers + "\n");
-  os::Spawn how = delegated_ctest(context.project, context.project.build_dir);
+  os::Spawn how = delegated_ctest(context.project);
   how.arguments.insert(how.arguments.end(),
                        {"-I", folder.path() + "/numbers", "-j", std::to_string(context.pool.size()),
                         "--output-junit", folder.path() + "/results.xml"});
@@ -58,24 +86,52 @@ std::map<std::string, CTestResult> call_ctest(RunContext& context,
   if (const auto seconds = context.options.timeout_seconds) {
     how.arguments.insert(how.arguments.end(), {"--timeout", fmt::format("{}", *seconds)});
   }
+  if (context.options.no_capture) how.arguments.emplace_back("-V");
   how.environment.push_back(fmt::format("ASSAY_SEED={}", seed));
-  how.output = how.errors = os::Spawn::null;
-  if (context.options.no_capture) {
-    how.arguments.emplace_back("-V");
-    how.output = how.errors = os::standard_errors;
-  }
+  // Ctrl-C must not reach it first: its tests would then be nobody's descendants.
+  how.own_group = true;
+  const os::Pipe errors = os::make_pipe();
+  os::set_blocking(errors.read.get(), false);
+  how.output = context.options.no_capture ? os::standard_errors : os::Spawn::null;
+  how.errors = errors.write.get();
+
   os::Child ctest = os::spawn(how);
   context.observer.job_started(1, fmt::format("ctest, with {}", counted(chosen.size(), "test")));
-  while (!ctest.poll()) {
+  KeptOutput said(4096);
+  for (bool ended = false; !ended;) {
     context.pool.wait(std::chrono::milliseconds(2));
     context.observer.tick();
-    if (!context.pool.interrupted()) continue;
-    for (const os::ProcessInfo& process : os::descendants(ctest.id()))
-      os::send_signal(process.id, SIGTERM);
-    ctest.signal(SIGTERM);
+    if (context.pool.interrupted()) stop_ctest(ctest);
+    ended = ctest.poll().has_value();
+    std::array<char, 4096> buffer{};
+    while (const std::size_t count = os::read_some(errors.read.get(), buffer).value_or(0)) {
+      said.add({buffer.data(), count});
+    }
   }
   context.observer.job_finished(1);
-  return read_ctest_results(folder.path() + "/results.xml");
+  return {read_ctest_results(folder.path() + "/results.xml"), said.head() + said.rest()};
+}
+
+/// ctest adds the fixtures of the chosen tests, and fails when one of them does.
+void count_in_fixtures(CTestRun& run, const RunContext& context,
+                       const std::vector<std::size_t>& chosen) {
+  std::set<std::string_view> names;
+  for (const std::size_t test : chosen) names.insert(context.tests[test].test->name);
+  for (const auto& [fixture, result] : run.results) {
+    if (result.status != Status::failed || names.contains(fixture)) continue;
+    context.observer.notice(fmt::format("the fixture {} failed\n{}", fixture, result.output));
+    const auto is_failure = [&](const auto& one) {
+      return names.contains(one.first) && one.second.status == Status::failed;
+    };
+    if (std::ranges::any_of(run.results, is_failure)) continue;
+    // No test shows it, so it was a clean-up. CTest does not say whose.
+    for (auto& [name, other] : run.results) {
+      if (!names.contains(name)) continue;
+      other.status = Status::failed;
+      other.reason = fmt::format("the fixture {} failed", fixture);
+      break;
+    }
+  }
 }
 
 Outcome outcome_from_ctest(const SelectedTest& test, const CTestResult& result, double started_ms,
@@ -98,20 +154,36 @@ Outcome outcome_from_ctest(const SelectedTest& test, const CTestResult& result, 
 
 void run_with_ctest(RunContext& context, std::vector<std::size_t> chosen, std::uint64_t seed,
                     Finish finish) {
+  if (!chosen.empty() && !context.options.wrapper.empty()) {
+    context.observer.notice(fmt::format("--wrapper does not reach the {} that CTest runs",
+                                        counted(chosen.size(), "test")));
+  }
   std::map<std::size_t, std::vector<Outcome>> attempts;
   for (std::uint64_t retries = context.options.retries.value_or(0); !chosen.empty(); --retries) {
     const double started_ms = milliseconds_in(std::chrono::system_clock::now().time_since_epoch());
-    const auto results = call_ctest(context, chosen, seed);
+    CTestRun run = call_ctest(context, chosen, seed);
+    count_in_fixtures(run, context, chosen);
+    const auto& results = run.results;
     std::vector<std::size_t> again;
     for (const std::size_t index : chosen) {
       const SelectedTest& test = context.tests[index];
       const auto result = results.find(test.test->name);
       const bool was_cut_short = context.pool.interrupted() || context.options.fail_fast;
-      if (result == results.end() && was_cut_short && attempts[index].empty()) continue;
-      Outcome outcome = outcome_from_ctest(
-          test,
-          result != results.end() ? result->second : CTestResult{.reason = "it gave no result"},
-          started_ms, context.project);
+      if (result == results.end() && was_cut_short && attempts[index].empty()) {
+        // It may have been ended midway, and an earlier outcome must not stand for that.
+        if (context.pool.interrupted()) {
+          Outcome ended = unrun_outcome(test, Status::stale, "its last run was interrupted");
+          ended.started_ms = started_ms;
+          save_outcome(ended, test.suite->suite, {.place = {test.test->name}});
+        }
+        continue;
+      }
+      Outcome outcome =
+          outcome_from_ctest(test,
+                             result != results.end()
+                                 ? result->second
+                                 : CTestResult{.reason = "it gave no result", .output = run.errors},
+                             started_ms, context.project);
       if (outcome.status == Status::failed && retries > 0 && !context.pool.interrupted()) {
         attempts[index].push_back(std::move(outcome));
         again.push_back(index);

@@ -26,8 +26,11 @@ std::vector<std::string> level_texts(const std::string& levels) {
   static const Pattern is_plain_name(R"(^[\w/]+\.[\w/]+(\[[^\]/]+\])?(/.*)?$)");
   std::string text = levels;
   if (is_plain_name.matches(text)) {
-    text[text.find('.')] = '/';
-    if (const std::size_t open = text.find('['); open != std::string::npos) {
+    const std::size_t dot = text.find('.');
+    text[dot] = '/';
+    // A bracket further on is a subtest pattern's own.
+    const std::size_t open = text.find_first_of("[/", dot + 1);
+    if (open != std::string::npos && text[open] == '[') {
       text.erase(text.find(']', open), 1)[open] = '/';
     }
   }

@@ -15,13 +15,28 @@ double modified_ms(const std::string& path) {
   return static_cast<double>(os::stamp_of(path).value_or(os::FileStamp()).modified_ns) / 1e6;
 }
 
-/// When the programs that a suite's tests run last changed.
+/// When a suite's declaration, or the programs that its tests run, last changed.
 double built_ms(const Suite& suite) {
-  double latest = modified_ms(suite.executable);
+  double latest = std::max(modified_ms(suite.executable), modified_ms(suite.file));
+  for (const std::string& library : suite.values("library")) {
+    latest = std::max(latest, modified_ms(library));
+  }
   for (const NamedProgram& program : suite.programs) {
     latest = std::max(latest, modified_ms(program.command.at(0)));
   }
   return latest;
+}
+
+/// All configurations of a build share ctest's log.
+bool is_of_another_configuration(const LoggedTest& logged, const SelectedTest& test,
+                                 const Project& project) {
+  if (value_of(project.records, "multi_config").empty() || logged.command.empty()) return false;
+  const Suite& suite = test.suite->suite;
+  const std::vector<std::string>& command = test.test->command;
+  const std::string& own = command.empty()         ? suite.executable
+                           : suite.kind == "ctest" ? command[0]
+                                                   : suite.file;
+  return replace_all(logged.command, "\\ ", " ").find(own) == std::string::npos;
 }
 
 }  // namespace
@@ -49,35 +64,10 @@ void take_ctest_verdict(Outcome& outcome, Status status, const std::string& reas
     outcome.snapshots.clear();
     outcome.rerun.clear();
   }
-  outcome.status = status;
-}
-
-void StoredOutcomes::read_ctest_log() {
-  const std::string file = project_.build_dir + "/Testing/Temporary/LastTest.log";
-  logged_ms_ = modified_ms(file);
-  const std::string log = os::read_file_if_present(file).value_or("");
-  const std::vector<std::string_view> text = lines(log);
-  // A test's entry ends:  <end of output> / Test time = 0.01 sec / a rule / (a reason) /
-  // Test Passed. / "name" end time: ...
-  std::size_t output_start = 0;
-  std::size_t output_end = 0;
-  for (std::size_t i = 1; i < text.size(); ++i) {
-    if (text[i] == "Output:" && output_start <= output_end) output_start = i + 2;
-    if (text[i] == "<end of output>") output_end = i;
-    const std::size_t name_end = text[i].rfind("\" end time: ");
-    if (!text[i].starts_with('"') || name_end == std::string_view::npos ||
-        output_end < output_start)
-      continue;
-    Logged& entry = logged_[std::string(text[i].substr(1, name_end - 1))];
-    const std::string_view verdict = text[std::min(output_end + 3, i - 1)];
-    entry.status = verdict == "Test Passed." || verdict == "Test Pass Reason:" ? Status::passed
-                                                                               : Status::failed;
-    if (text[i - 1].starts_with("Skip regular expression found")) entry.status = Status::skipped;
-    const auto words = split(trim(text[output_end + 1]), ' ');
-    entry.duration_ms =
-        1000 * parse_real(words[words.size() > 1 ? words.size() - 2 : 0]).value_or(0);
-    entry.output.assign(text[output_start].data(), text[output_end].data());
+  if (status == Status::skipped && outcome.skip_reason.empty()) {
+    outcome.skip_reason = "CTest skipped it";
   }
+  outcome.status = status;
 }
 
 std::optional<Outcome> read_outcome(const SelectedTest& test) {
@@ -95,17 +85,21 @@ std::optional<Outcome> StoredOutcomes::find(const SelectedTest& test) {
   std::optional<Outcome> outcome = read_outcome(test);
   if (test.test->ctest_number == 0) return outcome;
 
+  if (!logged_) logged_ = read_ctest_logs(project_);
+  const auto entry = logged_->find(test.test->name);
+  if (entry == logged_->end()) return outcome;
+  const LoggedTest& logged = entry->second;
   const std::string file = test.suite->suite.outcome_file(test.test->name);
-  if (!std::exchange(has_read_log_, true)) read_ctest_log();
-  const auto entry = logged_.find(test.test->name);
-  if (entry == logged_.end() || (outcome && modified_ms(file) > logged_ms_)) return outcome;
-  if (!outcome || test.suite->suite.kind == "ctest") {
+  if (outcome && modified_ms(file) > logged.logged_ms) return outcome;
+  if (is_of_another_configuration(logged, test, project_)) return outcome;
+  if (!outcome || logged.command.empty() || test.suite->suite.kind == "ctest") {
     outcome = unrun_outcome(test, Status::passed);
-    outcome->duration_ms = entry->second.duration_ms;
-    outcome->started_ms = logged_ms_ - outcome->duration_ms;
-    outcome->output = entry->second.output;
+    outcome->duration_ms = logged.duration_ms;
+    outcome->started_ms = logged.logged_ms - logged.duration_ms;
+    outcome->output = logged.output;
   }
-  take_ctest_verdict(*outcome, entry->second.status, "see its output");
+  take_ctest_verdict(*outcome, logged.status,
+                     logged.command.empty() ? "it could not be started" : "see its output");
   return outcome;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "../project/ctest_log.hpp"
 #include "assay/harness/run.hpp"
 
 namespace assay::detail {
@@ -27,18 +28,8 @@ class StoredOutcomes {
   std::optional<Outcome> find(const SelectedTest& test);
 
  private:
-  struct Logged {
-    Status status = Status::failed;
-    double duration_ms = 0;
-    std::string output;
-  };
-  void read_ctest_log();
-
   const Project& project_;
-  /// The tests of ctest's last run, and when that ended.
-  std::map<std::string, Logged> logged_;
-  bool has_read_log_ = false;
-  double logged_ms_ = 0;
+  std::optional<std::map<std::string, LoggedTest>> logged_;
 };
 
 }  // namespace assay::detail
