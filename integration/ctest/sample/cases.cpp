@@ -1,0 +1,41 @@
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+int answer();
+const char* added_test();
+
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+TEST(Answer, IsRight) { EXPECT_EQ(answer(), 42); }
+
+TEST(Other, ShowsItsSurroundings) {
+  char folder[4096];
+  std::printf("folder=%s\nA=%s\nB=%s\n", getcwd(folder, sizeof folder), variable("A").c_str(),
+              variable("B").c_str());
+  for (const std::string& word : testing::internal::GetArgvs()) std::printf("<%s>", word.c_str());
+  EXPECT_EQ(variable("FAIL"), "");
+}
+TEST(Other, Skips) { GTEST_SKIP() << "not today"; }
+TEST(Other, DISABLED_IsOff) {}
+
+struct Added : testing::Test {
+  void TestBody() override { FAIL(); }
+};
+
+const bool started = [] {
+  if (variable("START") == "crash") std::abort();
+  if (variable("START") == "exit") std::exit(0);
+  if (variable("START") == "hang") pause();
+  if (added_test() != nullptr) {
+    testing::RegisterTest("Added", added_test(), nullptr, nullptr, __FILE__, __LINE__,
+                          []() -> Added* { return new Added(); });
+  }
+  return true;
+}();
+
+}  // namespace

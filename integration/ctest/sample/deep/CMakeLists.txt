@@ -1,0 +1,2 @@
+add_subdirectory(first)
+add_subdirectory(second)

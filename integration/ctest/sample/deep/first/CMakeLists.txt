@@ -1,0 +1,1 @@
+assay_discover_tests(plain TEST_PREFIX first/ TEST_FILTER Answer.*)

@@ -1,0 +1,1 @@
+assay_discover_tests(plain TEST_PREFIX second/ TEST_FILTER Answer.*)

@@ -1,0 +1,1 @@
+# A test writes what else it wants declared here.

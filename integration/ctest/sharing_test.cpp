@@ -1,0 +1,144 @@
+// Where `assay` and CTest share a run: tests that only CTest can run, reports after plain ctest,
+// and one CTest test for a whole executable.
+#include <csignal>
+
+#include "assay/program/process.hpp"
+#include "sample.hpp"
+
+namespace assay::samples {
+namespace {
+
+const std::string tests_for_ctest = R"cmake(
+  add_test(NAME c.passes COMMAND tool)
+  add_test(NAME c.fails COMMAND sh -c "echo '<end of output>'; echo; echo; echo Test Passed.; false")
+  add_test(NAME c.is_missing COMMAND /no/such/program)
+  add_test(NAME c.skips COMMAND sh -c "exit 77")
+  set_tests_properties(c.skips PROPERTIES SKIP_RETURN_CODE 77)
+  add_test(NAME c.is_off COMMAND false)
+  set_tests_properties(c.is_off PROPERTIES DISABLED TRUE)
+  add_test(NAME c.good_set_up COMMAND touch ${CMAKE_SOURCE_DIR}/database)
+  set_tests_properties(c.good_set_up PROPERTIES FIXTURES_SETUP good LABELS set-up)
+  add_test(NAME c.bad_set_up COMMAND sh -c "echo no room; false")
+  set_tests_properties(c.bad_set_up PROPERTIES FIXTURES_SETUP bad)
+  assay_add_program_test(c.needs_good COMMAND test -f ${CMAKE_SOURCE_DIR}/database
+                         PROPERTIES FIXTURES_REQUIRED good)
+  assay_add_program_test(c.needs_bad COMMAND true PROPERTIES FIXTURES_REQUIRED bad)
+  assay_discover_tests(plain TEST_PREFIX c. TEST_FILTER *Right:*Shows* ENVIRONMENT FAIL=1
+                       PROPERTIES WILL_FAIL TRUE))cmake";
+
+TEST_CALLERS(ForeignTests, AreInTheSameReport) {
+  SampleProject project = answer_sample(tests_for_ctest);
+  const CallerRun run = run_with(caller, project, "^c\\.|^Answer");
+  EXPECT_NE(run.status, 0);
+  const Verdicts expected = {
+      {"Answer.IsRight", Status::passed},   {"c.passes", Status::passed},
+      {"c.fails", Status::failed},          {"c.is_missing", Status::failed},
+      {"c.skips", Status::skipped},         {"c.is_off", Status::disabled},
+      {"c.good_set_up", Status::passed},    {"c.bad_set_up", Status::failed},
+      {"c.needs_good", Status::passed},     {"c.needs_bad", Status::failed},
+      {"c.Answer.IsRight", Status::failed}, {"c.Other.ShowsItsSurroundings", Status::passed}};
+  EXPECT_EQ(verdicts_of(run.report), expected);
+  EXPECT_EQ(run.report.test("c.bad_set_up").output, "no room\n");
+  EXPECT_EQ(verdicts_of(project.assay({"report", "--json", "-R", "^c\\.|^Answer"})), expected);
+  EXPECT_EQ(project.assay({"list", "-L", "set-up"}).out, "c.good_set_up\n");
+}
+
+TEST(ForeignTests, BringTheirFixtures) {
+  SampleProject project = answer_sample(tests_for_ctest + R"(
+    add_test(NAME untidy COMMAND true)
+    add_test(NAME bad_clean_up COMMAND false)
+    set_tests_properties(untidy PROPERTIES FIXTURES_REQUIRED tidy)
+    set_tests_properties(bad_clean_up PROPERTIES FIXTURES_CLEANUP tidy))");
+  EXPECT_EQ(project.assay({"run", "-R", "needs_good"}).status, 0);
+  const ToolRun set_up = project.assay({"run", "-R", "needs_bad"});
+  EXPECT_EQ(set_up.status, 1);
+  EXPECT_THAT(set_up.text(), HasSubstr("no room"));
+  const ToolRun clean_up = project.assay({"run", "-R", "untidy"});
+  EXPECT_EQ(clean_up.status, 1);
+  EXPECT_THAT(clean_up.text(), HasSubstr("the fixture bad_clean_up failed"));
+}
+
+TEST(ForeignTests, AreBuiltAndRunByTheCheckTarget) {
+  SampleProject project = answer_sample(R"(
+    add_executable(old_test old_test.cpp)
+    add_test(NAME old COMMAND old_test))");
+  project.write("old_test.cpp", "int main() { return 0; }\n");
+  project.configure().checked();
+  EXPECT_THAT(project.build("check").checked().out, HasSubstr("6 passed"));
+  project.replace("old_test.cpp", "0", "1");
+  project.build().checked();
+  EXPECT_EQ(project.outcome("old").status, Status::stale);
+  EXPECT_NE(project.build("check").status, 0);
+}
+
+TEST(ForeignTests, AreRetriedAndInterrupted) {
+  SampleProject project = answer_sample(R"cmake(
+    add_test(NAME late COMMAND sh -c "! mkdir tried" WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
+    add_test(NAME deaf COMMAND sh -c "trap '' TERM; echo; echo process=$$; exec sleep 600"))cmake");
+  EXPECT_EQ(project.assay({"run", "--json", "-R", "late", "--retries", "1"}).test("late").status,
+            Status::flaky);
+
+  Process run = start_on_path(tool_command(
+      {toolchain().assay, "run", "-B", project.binary(), "-R", "deaf", "--no-capture"}));
+  ASSERT_TRUE(run.wait_for_output(": process="));
+  run.signal(SIGINT);
+  const ProgramOutput output = run.wait();
+  EXPECT_EQ(output.status, 1);
+  EXPECT_FALSE(is_alive(output.err.substr(output.err.find(": process=") + 10)));
+  EXPECT_EQ(project.outcome("deaf").status, Status::stale);
+}
+
+TEST(Report, RemembersWhatALaterCtestTakesFromItsLog) {
+  SampleProject project = answer_sample(R"(
+    add_test(NAME fickle COMMAND test ! -f ${CMAKE_SOURCE_DIR}/broken))");
+  project.assay({"run", "-R", "fickle"}).checked();
+  project.write("broken", "");
+  project.ctest({"-R", "fickle"});
+  project.ctest({"-R", "Tool"}).checked();
+  project.ctest({"-N"}).checked();
+  EXPECT_EQ(project.outcome("fickle").status, Status::failed);
+
+  project.remove("broken");
+  project.ctest({"-T", "test", "-R", "fickle"}).checked();
+  EXPECT_EQ(project.outcome("fickle").status, Status::passed);
+}
+
+TEST(Report, AfterCtestIsStaleOnceAnExecutableIsNewer) {
+  SampleProject project = answer_sample();
+  project.ctest().checked();
+  const ToolRun report = project.assay(
+      {"report", "--junit", project.source("junit.xml"), "--html", project.source("page.html")});
+  EXPECT_EQ(report.status, 0) << report;
+  EXPECT_THAT(report.out, HasSubstr("5 passed"));
+  EXPECT_THAT(project.read("junit.xml"), HasSubstr("not today"));
+  EXPECT_THAT(project.read("page.html"), HasSubstr("Answer.IsRight"));
+
+  project.replace("answer.cpp", "42", "41");
+  project.build().checked();
+  const ToolRun later = project.assay({"report", "--json"});
+  EXPECT_EQ(later.status, 1);
+  EXPECT_EQ(later.test("Answer.IsRight").status, Status::stale);
+  EXPECT_EQ(later.test("Tool.Runs").status, Status::passed);
+}
+
+TEST(Grouping, MakesOneCtestTestOfEachExecutable) {
+  SampleProject project = answer_sample(R"(
+    set(ASSAY_CTEST_GROUPING executable)
+    assay_discover_tests(plain TEST_PREFIX only/ TEST_FILTER *Skips)
+    assay_discover_tests(plain TEST_PREFIX not/ TEST_FILTER Answer.* PROPERTIES WILL_FAIL TRUE))");
+  const ToolRun run = project.ctest({"-j2", "--output-on-failure"}, {.env = {"FAIL=1"}});
+  EXPECT_EQ(verdicts_of_ctest(run), (Verdicts{{"plain", Status::failed},
+                                              {"plain=2", Status::passed},
+                                              {"plain=3", Status::passed},
+                                              {"plain=4", Status::skipped},
+                                              {"not/Answer.IsRight", Status::failed},
+                                              {"Tool.Runs", Status::passed}}))
+      << run;
+  EXPECT_THAT(run.out, HasSubstr(place_of(project, "cases.cpp", "\"FAIL\"") + ": error: "));
+  EXPECT_EQ(project.outcome("Other.ShowsItsSurroundings").status, Status::failed);
+  EXPECT_EQ(project.outcome("Answer.IsRight").status, Status::passed);
+  EXPECT_EQ(project.ctest({"-R", "^plain$"}).status, 0);
+}
+
+}  // namespace
+}  // namespace assay::samples

@@ -1,0 +1,4 @@
+int twice(int n) {
+  const int sum = n + n;
+  return sum;
+}

@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+
+assay_add_unit_tests(endings SOURCES endings.cpp)
+target_compile_options(endings PRIVATE -g1)
+
+# Plain GoogleTest, with the stock main and with one of its own. QUIRK chooses how each misbehaves.
+add_library(quirks OBJECT quirks.cpp)
+target_link_libraries(quirks PUBLIC GTest::gtest)
+add_executable(stock)
+target_link_libraries(stock quirks GTest::gtest_main)
+add_executable(own own_main.cpp)
+target_link_libraries(own quirks)
+
+assay_discover_tests(stock TEST_FILTER -Plain.*:Warm.*:Waits.*)
+assay_discover_tests(stock TEST_PREFIX unlimited/ TEST_FILTER Waits.*)
+assay_discover_tests(stock TEST_PREFIX limited/ TEST_FILTER Waits.* TIMEOUT 0.2)
+assay_discover_tests(stock TEST_PREFIX no_match/ TEST_FILTER Plain.* EXTRA_ARGS --gtest_filter=None)
+assay_discover_tests(stock TEST_PREFIX bad_flag/ TEST_FILTER Plain.* EXTRA_ARGS --gtest_no_such_flag)
+foreach(quirk IN ITEMS skip_all set_up_fails tear_down_fails prints fails_at_exit)
+  assay_discover_tests(stock TEST_PREFIX ${quirk}/ TEST_FILTER Plain.* ENVIRONMENT QUIRK=${quirk})
+endforeach()
+foreach(quirk IN ITEMS main_fails main_hides_failure)
+  assay_discover_tests(own TEST_PREFIX ${quirk}/ TEST_FILTER Plain.* ENVIRONMENT QUIRK=${quirk})
+endforeach()
+
+foreach(quirk IN ITEMS nothing thread child descriptor mapping file)
+  assay_discover_tests(stock TEST_PREFIX ${quirk}/ TEST_FILTER Warm.* ENVIRONMENT QUIRK=${quirk})
+endforeach()
+assay_discover_tests(stock TEST_PREFIX fresh_start/ TEST_FILTER Warm.* FRESH_START)
+assay_discover_tests(own TEST_PREFIX owns_folder/ TEST_FILTER Warm.* ENVIRONMENT QUIRK=owns_folder)

@@ -1,0 +1,16 @@
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "quirk.hpp"
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  const std::string folder = testing::TempDir() + "/of-main";
+  mkdir(folder.c_str(), 0700);
+  std::printf("main=%d\n", getpid());
+  const int status = RUN_ALL_TESTS();
+  rmdir(folder.c_str());
+  if (has_quirk("main_fails") && !GTEST_FLAG_GET(list_tests)) return 3;
+  return has_quirk("main_hides_failure") ? 0 : status;
+}

@@ -1,0 +1,136 @@
+// Tests that know nothing of Assay, in the shapes that other runners get wrong.
+#include <fcntl.h>
+#include <gtest/gtest.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+#include <utility>
+
+#include "quirk.hpp"
+
+namespace {
+
+struct Environment : testing::Environment {
+  void SetUp() override {
+    if (has_quirk("skip_all")) GTEST_SKIP() << "no database";
+    ASSERT_FALSE(has_quirk("set_up_fails"));
+  }
+  void TearDown() override { EXPECT_FALSE(has_quirk("tear_down_fails")); }
+};
+
+struct Statics {
+  int process = getpid();
+  std::string database = testing::TempDir() + "/db";
+  std::string file = testing::TempDir() + "/of-statics";
+  int descriptor = -1;
+  int* shared = nullptr;
+  bool has_tested = false;
+
+  Statics() {
+    if (has_quirk("skip_all") || has_quirk("set_up_fails") || has_quirk("tear_down_fails")) {
+      testing::AddGlobalTestEnvironment(new Environment());
+    }
+    if (has_quirk("prints")) std::printf("Fake.\n  Test\nno line end");
+    if (has_quirk("thread")) std::thread(pause).detach();
+    if (has_quirk("child") && fork() == 0) _exit(pause());
+    if (has_quirk("descriptor")) descriptor = open("/proc/self/exe", O_RDONLY);
+    if (has_quirk("file")) close(creat(file.c_str(), 0600));
+    if (has_quirk("mapping")) {
+      shared = static_cast<int*>(
+          mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    }
+  }
+  ~Statics() {
+    if (has_tested && has_quirk("fails_at_exit")) _exit(23);
+  }
+} statics;
+
+TEST(Plain, Test) {
+  statics.has_tested = true;
+  EXPECT_FALSE(has_quirk("main_hides_failure"));
+}
+
+TEST(Waits, HalfASecond) { usleep(500'000); }
+
+/// Each of these passes only if no other has used what the statics made.
+void use_statics() {
+  std::printf("statics=%d\nprocess=%d\n", statics.process, getpid());
+  EXPECT_FALSE(std::exchange(statics.has_tested, true));
+  EXPECT_EQ(mkdir(statics.database.c_str(), 0700), 0);
+  usleep(10'000);
+  EXPECT_EQ(access(statics.database.c_str(), F_OK), 0);
+  if (has_quirk("descriptor")) EXPECT_EQ(lseek(statics.descriptor, 1, SEEK_CUR), 1);
+  if (has_quirk("mapping")) EXPECT_EQ(++*statics.shared, 1);
+  if (has_quirk("file")) EXPECT_EQ(unlink(statics.file.c_str()), 0);
+  if (has_quirk("owns_folder"))
+    EXPECT_EQ(access((testing::TempDir() + "/of-main").c_str(), F_OK), 0);
+}
+TEST(Warm, A) { use_statics(); }
+TEST(Warm, B) { use_statics(); }
+TEST(Warm, C) { use_statics(); }
+TEST(Warm, D) { use_statics(); }
+
+struct BadSetUp : testing::Test {
+  static void SetUpTestSuite() { FAIL() << "no server"; }
+};
+TEST_F(BadSetUp, Test) {}
+
+struct BadTearDown : testing::Test {
+  static void TearDownTestSuite() { FAIL() << "cannot stop the server"; }
+};
+TEST_F(BadTearDown, Test) {}
+
+struct GoodSetUp : testing::Test {
+  static inline int set_ups = 0;
+  static void SetUpTestSuite() { ++set_ups; }
+};
+TEST_F(GoodSetUp, First) { EXPECT_EQ(set_ups, 1); }
+TEST_F(GoodSetUp, Second) { EXPECT_EQ(set_ups, 1); }
+
+template <class T>
+struct DISABLED_T : testing::Test {};
+TYPED_TEST_SUITE_P(DISABLED_T);
+TYPED_TEST_P(DISABLED_T, Test) { FAIL(); }
+REGISTER_TYPED_TEST_SUITE_P(DISABLED_T, Test);
+INSTANTIATE_TYPED_TEST_SUITE_P(My, DISABLED_T, int);
+
+struct Point {
+  int x, y;
+};
+struct Points : testing::TestWithParam<Point> {};
+TEST_P(Points, AreOnTheDiagonal) { EXPECT_EQ(GetParam().x, GetParam().y); }
+INSTANTIATE_TEST_SUITE_P(Two, Points, testing::Values(Point{1, 1}, Point{1, 2}));
+
+TEST(Leftovers, AreMade) { EXPECT_EQ(mkdir((testing::TempDir() + "/left").c_str(), 0700), 0); }
+TEST(Leftovers, AreNeeded) { EXPECT_EQ(access((testing::TempDir() + "/left").c_str(), F_OK), 0); }
+
+TEST(DeathTest, Fast) { EXPECT_DEATH((std::fputs("bye", stderr), std::abort()), "bye"); }
+TEST(DeathTest, Threadsafe) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  ASSERT_EQ(chdir("/"), 0);
+  EXPECT_EXIT(std::exit(4), testing::ExitedWithCode(4), "");
+  EXPECT_EXIT(raise(SIGSEGV), testing::KilledBySignal(SIGSEGV), "");
+}
+TEST(DeathTest, Survives) { EXPECT_DEATH((void)0, ""); }
+
+struct Named : testing::Test {
+  void TestBody() override {
+    const std::string name = testing::UnitTest::GetInstance()->current_test_info()->name();
+    std::printf("ran=%s\n", name.c_str());
+    EXPECT_NE(name, "a+b");
+  }
+};
+const bool registered = [] {
+  for (const std::string& name :
+       std::vector<std::string>{"a+b", "a-b", "a:b", "a*b", "a?b", "a;b", "a[b", "a]=]b", "a\"b",
+                                "a\\b", "${x}", "a b", "größe", "a/../b", std::string(300, 'n')}) {
+    testing::RegisterTest("Named", name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                          []() -> Named* { return new Named(); });
+  }
+  return true;
+}();
+
+}  // namespace
