@@ -125,7 +125,8 @@ Project open_project(const ProjectOptions& options) {
   }
   const bool is_whole = project.suites.size() == values_of(project.records, "suite").size();
   discover_tests(project, options.allow_unbuilt);
-  give_final_names(project, is_whole);
+  // A pack may hold only some suites, whose tests keep the names that they had.
+  give_final_names(project, is_whole && !project.cmake.empty());
   if (is_whole)
     list_delegated_tests(project, options.with_foreign_tests && options.only_suite.empty());
   return project;

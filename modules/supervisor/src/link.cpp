@@ -43,7 +43,7 @@ void Link::attach(std::unique_ptr<Journal> journal) {
   the_link->journal_ = std::move(journal);
   the_link->journal_->set_writer(os::process_id());
   the_link->request_ = the_link->journal_->request(the_link->requested_at_);
-  os::on_fatal_signal(write_last_words);
+  os::on_fatal_signal(on_death);
 }
 
 bool Link::is_the_tests_process() const { return journal_->writer() == os::process_id(); }
@@ -94,14 +94,21 @@ bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepar
 
 void Link::before_death(void (*action)()) { last_action = action; }
 
-void Link::write_last_words(int signal) {
-  if (!the_link->is_the_tests_process()) return;
+void Link::take_over_from(int original) {
+  if (journal_->writer() == original) journal_->set_writer(os::process_id());
+}
+
+void Link::on_death(int signal) {
+  if (the_link->is_the_tests_process()) write_last_words(*the_link, signal);
+}
+
+void write_last_words(EventSink& sink, int signal) {
   const OwnWork exempt;
   std::array<char, std::size_t{16} << 10> words;
   char* end = std::to_chars(words.data(), words.data() + words.size(), signal).ptr;
   *end++ = '\n';
   end += os::take_stack_trace({end, words.data() + words.size()}).size();
-  the_link->write(Event::last_words, {words.data(), end});
+  sink.write(Event::last_words, {words.data(), end});
   if (auto* action = std::exchange(last_action, nullptr)) action();
   // What the test printed last may still be in a buffer. This is not safe in a signal handler, but
   // the trace is out, and the supervisor does not wait long.

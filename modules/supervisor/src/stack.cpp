@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
 #include "assay/system/stack_trace.hpp"
 
 namespace assay::detail {
@@ -14,21 +15,26 @@ bool mentions_any(std::string_view text, std::initializer_list<std::string_view>
       parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
 }
 
-/// A function's name without its template arguments and parameters, which may mention anything.
-std::string_view bare_name(const os::Frame& frame) {
-  return std::string_view(frame.function).substr(0, frame.function.find_first_of("<(", 1));
+/// The end of the brackets that open at `open`, of whatever kind they and those in them are.
+std::size_t closing_bracket(std::string_view text, std::size_t open) {
+  int depth = 0;
+  for (std::size_t i = open; i < text.size(); ++i) {
+    if (text[i] == '<' || text[i] == '(') ++depth;
+    if ((text[i] == '>' || text[i] == ')') && --depth == 0) return i;
+  }
+  return text.size();
 }
 
 /// From here outwards, every frame is the runner's.
 bool ends_the_test(const os::Frame& frame) {
-  return mentions_any(bare_name(frame), {"testing::Test::Run", "testing::UnitTest::Run",
-                                         "__wrap_main", "__libc_start", "assay::detail::isolate"});
+  return mentions_any(frame.function, {"testing::Test::Run", "testing::UnitTest::Run",
+                                       "__wrap_main", "__libc_start", "assay::detail::isolate"});
 }
 
 bool is_machinery(const os::Frame& frame) {
-  return mentions_any(bare_name(frame), {"testing::internal::", "assay::", "__sanitizer", "__asan",
-                                         "__lsan", "__ubsan", "__tsan", "std::_Function_handler",
-                                         "std::__invoke", "std::function"}) ||
+  return mentions_any(frame.function, {"testing::internal::", "assay::", "__sanitizer", "__asan",
+                                       "__lsan", "__ubsan", "__tsan", "std::_Function_handler",
+                                       "std::__invoke", "std::function"}) ||
          mentions_any(frame.file, {"/libsanitizer/", "/libasan.", "/libubsan.", "/libtsan.",
                                    "/include/assay/", "/bits/invoke.h", "/bits/std_function.h"});
 }
@@ -41,8 +47,31 @@ bool is_users(const os::Frame& frame) {
 
 }  // namespace
 
+std::string short_function_name(std::string_view function) {
+  std::string name;
+  for (std::size_t i = 0; i < function.size(); ++i) {
+    const std::string_view rest = function.substr(i);
+    std::size_t kept = 1;
+    if (rest.starts_with("(anonymous namespace)::")) {
+      i += rest.find(':') + 1;
+      continue;
+    }
+    if (name.ends_with("operator")) {
+      kept = rest.starts_with("()") ? 2 : std::max<std::size_t>(rest.find_first_not_of("<>=-"), 1);
+    } else if (rest[0] == '<' || rest[0] == '(') {
+      if (rest[0] == '<') name += "<...>";
+      i = closing_bracket(function, i);
+      continue;
+    }
+    name += rest.substr(0, kept);
+    i += std::min(kept, rest.size()) - 1;
+  }
+  return replace_all(name, " const", "");
+}
+
 void add_stack(Failure& failure, std::string_view trace) {
-  for (const os::Frame& frame : os::name_frames(trace)) {
+  for (os::Frame& frame : os::name_frames(trace)) {
+    frame.function = short_function_name(frame.function);
     if (ends_the_test(frame)) break;
     if (is_machinery(frame)) continue;
     const std::string function = frame.function.empty() ? "??" : frame.function;

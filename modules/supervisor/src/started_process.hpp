@@ -23,7 +23,7 @@ class StartedProcess final : public RunningTest {
   int id() const { return child_.id(); }
 
   int descriptor() override { return channel_ ? channel_.descriptor() : child_.descriptor(); }
-  std::optional<os::ExitStatus> poll() override;
+  std::optional<os::ExitStatus> poll(bool has_news) override;
   os::ExitStatus kill() override;
 
  private:

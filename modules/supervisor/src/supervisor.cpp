@@ -137,6 +137,8 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
   std::vector<std::string> strays = clean_up(key);
   std::string output = output_.take();
 
+  // A subtest that was passed over has made GoogleTest fail, and the earlier run tells why.
+  if (!request.omitted.empty() && builder.finished) ending.status.code = 0;
   // A crash in a subtest, or a hang, must not cost its later siblings their verdicts.
   const std::string subtest = builder.running_subtest();
   if (!subtest.empty() && !was_interrupted()) request.omitted.push_back(subtest);

@@ -62,7 +62,7 @@ class Watcher {
     os::wait_for(interests, news >= 0 ? watch_period : 1ms);
     if (interests[1].ready) watched_.output.pump();
     if (interests[2].ready) interrupted_ = watched_.interrupts->received() != 0;
-    const auto status = interests[0].ready || news < 0 ? test_.poll() : std::nullopt;
+    const auto status = test_.poll(interests[0].ready);
     if (status) read_events(true);
     return status;
   }
@@ -74,7 +74,7 @@ class Watcher {
   }
 
   Ending stop(Failure reason, bool ask_where) {
-    if (const int process = watched_.journal.writer(); ask_where && process != 0) {
+    if (const int process = watched_.journal.writer(); ask_where && process > 0) {
       os::send_signal(process, os::stop_signal());
       for (const auto until = Clock::now() + time_to_answer; Clock::now() < until;) {
         if (const auto status = wait_a_little()) return {*status, std::move(reason)};
@@ -102,6 +102,8 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
                                   const OutcomeBuilder& told, bool reports_events) {
   const auto exited = [&](std::string_view when) {
     const std::string_view summary = sanitizer_summary(output);
+    if (status.code == os::ExitStatus::unknown)
+      return Failure{FailureKind::exit, fmt::format("exited{}", when)};
     return Failure{.kind = FailureKind::exit,
                    .message = fmt::format("exited with {}{}{}{}", status.describe(), when,
                                           summary.empty() ? "" : ": ", summary)};

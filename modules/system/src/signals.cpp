@@ -13,7 +13,11 @@ extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)())
 namespace assay::detail::os {
 namespace {
 
-void (*fatal_handler)(int) = nullptr;
+FatalHandler fatal_handler = nullptr;
+
+void call_fatal_handler(int signal) {
+  if (fatal_handler != nullptr) fatal_handler(signal);
+}
 
 bool has_disposition(int signal, void (*disposition)(int)) {
   struct sigaction current {};
@@ -21,7 +25,7 @@ bool has_disposition(int signal, void (*disposition)(int)) {
 }
 
 void handle_fatal_signal(int signal) {
-  fatal_handler(signal);
+  call_fatal_handler(signal);
   std::signal(signal, SIG_DFL);
   raise(signal);
 }
@@ -63,8 +67,9 @@ int Interrupts::received() {
 
 int stop_signal() { return SIGRTMAX - 3; }
 
-void on_fatal_signal(void (*handler)(int)) {
-  if (std::exchange(fatal_handler, handler) != nullptr) return;
+FatalHandler on_fatal_signal(FatalHandler handler) {
+  const FatalHandler previous = std::exchange(fatal_handler, handler);
+  if (previous != nullptr) return previous;
   use_spare_stack();
   struct sigaction action {};
   action.sa_handler = handle_fatal_signal;
@@ -73,8 +78,9 @@ void on_fatal_signal(void (*handler)(int)) {
     if (has_disposition(signal, SIG_DFL)) sigaction(signal, &action, nullptr);
   }
   if (__sanitizer_set_death_callback != nullptr) {
-    __sanitizer_set_death_callback([] { fatal_handler(0); });
+    __sanitizer_set_death_callback([] { call_fatal_handler(0); });
   }
+  return nullptr;
 }
 
 void stop_after(std::chrono::milliseconds delay) {

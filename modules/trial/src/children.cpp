@@ -14,6 +14,7 @@
 #include "assay/trial/rows.hpp"
 #include "assay/trial/runner.hpp"
 #include "running.hpp"
+#include "turn.hpp"
 
 namespace assay::detail {
 namespace {
@@ -163,6 +164,7 @@ bool run_rows(const Table& table) {
 bool assay::subtest(const std::string& name, detail::FunctionRef<void()> body, Position position) {
   using namespace detail;
   std::optional<OwnWork> exempt(std::in_place);
+  const SubtestTurn turn;
   Scope* parent = Scope::current();
   if (parent == nullptr) {
     // Outside any test, as in a death test's process, which must get as far as its statement.
@@ -184,6 +186,7 @@ bool assay::subtest(const std::string& name, detail::FunctionRef<void()> body, P
       exempt.reset();
       guard(body);
       exempt.emplace();
+      turn.wait_for_inner();
     });
   };
   if (!is_supervised()) {

@@ -64,19 +64,31 @@ bool run_scope(Scope::Kind kind, std::string name, std::size_t row, FunctionRef<
   return !failed;
 }
 
+void run_reporting_to(EventSink& sink, const Place& place, FunctionRef<void()> body) {
+  const auto send_events_to = [](EventSink* next) {
+    const std::scoped_lock lock(running().mutex);
+    return std::exchange(running().capturing, next);
+  };
+  EventSink* const outer = send_events_to(&sink);
+  run_between_events(place, body);
+  send_events_to(outer);
+}
+
+Outcome finish_body(OutcomeBuilder& builder) {
+  const OwnWork exempt;
+  const auto now = Clock::now();
+  Outcome outcome = builder.finish(now);
+  const auto end = builder.ended.value_or(builder.last_words ? builder.last_words->at : now);
+  outcome.duration_ms = milliseconds_in(end - builder.started.value_or(end));
+  return outcome;
+}
+
 Outcome collect(const Place& place, FunctionRef<void()> body) {
   std::optional<OwnWork> exempt(std::in_place);
   OutcomeBuilder builder(unfinished_outcome(place), Clock::now(), {});
-  const auto send_events_to = [](EventSink* sink) {
-    const std::scoped_lock lock(running().mutex);
-    return std::exchange(running().capturing, sink);
-  };
-  EventSink* const outer = send_events_to(&builder);
   exempt.reset();
-  run_between_events(place, body);
-  exempt.emplace();
-  send_events_to(outer);
-  return builder.finish(Clock::now());
+  run_reporting_to(builder, place, body);
+  return finish_body(builder);
 }
 
 Outcome collect_in_child(const Place& place, FunctionRef<void()> body, const Isolation& how) {
@@ -102,12 +114,9 @@ Outcome collect_in_child(const Place& place, FunctionRef<void()> body, const Iso
   ChildTest test(std::move(*child));
   const Watch watched{*journal, builder, *output, nullptr, how.watchdog};
   const Ending ending = watch(test, watched);
-  const auto end = Clock::now();
   std::string printed = output->take();
   judge(ending, printed, watched, {.name_frames = how.name_frames});
-  Outcome outcome = builder.finish(end);
-  outcome.duration_ms =
-      milliseconds_in(builder.ended.value_or(end) - builder.started.value_or(end));
+  Outcome outcome = finish_body(builder);
   outcome.peak_memory_bytes = ending.status.peak_memory_bytes;
   outcome.output = std::move(printed);
   return outcome;

@@ -17,6 +17,7 @@
 namespace assay::detail {
 
 struct Isolation;
+class OutcomeBuilder;
 
 /// Far above real use, and within what a stored outcome can hold.
 inline constexpr std::size_t deepest_subtest = 64;
@@ -53,6 +54,11 @@ bool run_scope(Scope::Kind kind, std::string name, std::size_t row, FunctionRef<
 
 /// Runs `body` and gives the outcome that its events make, which go nowhere else.
 Outcome collect(const Place& place, FunctionRef<void()> body);
+
+/// Runs `body` in this process, between the events of its start and its end, which go to `sink`.
+void run_reporting_to(EventSink& sink, const Place& place, FunctionRef<void()> body);
+/// The builder's outcome, with the time of the body alone.
+Outcome finish_body(OutcomeBuilder& builder);
 
 /// As `isolate`, but `body` makes its own scope.
 Outcome collect_in_child(const Place& place, FunctionRef<void()> body, const Isolation& how);

@@ -9,6 +9,7 @@
 #include "assay/system/signals.hpp"
 #include "assay/trial/isolation.hpp"
 #include "running.hpp"
+#include "understudy.hpp"
 
 namespace assay::detail {
 namespace {
@@ -28,7 +29,7 @@ void report_hang(int signal) {
 }
 
 void watch_for_hang() {
-  if (Link::current() != nullptr) return;
+  if (Link::current() != nullptr || has_understudy()) return;
   const auto due = current_deadline();
   if (!due) return os::stop_after({});
   Failure failure = timeout_failure(due->limit);

@@ -1,9 +1,10 @@
 #include "assay/trial/trial.hpp"
 
 #include "assay/base/format.hpp"
+#include "assay/system/process_tree.hpp"
 #include "assay/trial/context.hpp"
-#include "assay/trial/isolation.hpp"
 #include "running.hpp"
+#include "understudy.hpp"
 
 namespace assay {
 namespace detail {
@@ -49,7 +50,7 @@ Outcome run_planned(PlannedTest test) {
   const Place place{test.name, locate_source(test.position.file), test.position.line};
   if (!test.limit) test.limit = default_time_limit;
   const auto body = [&] { run_scope(Scope::Kind::test, test.name, 0, [&] { test.run(); }); };
-  return can_isolate() ? collect_in_child(place, body, {}) : collect(place, body);
+  return os::under_debugger() ? collect(place, body) : collect_with_understudy(place, body);
 }
 
 }  // namespace

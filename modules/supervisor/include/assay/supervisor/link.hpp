@@ -20,6 +20,9 @@ struct WarmReply {
   bool left_processes = false;
 };
 
+/// Writes the event of a process that `signal` is ending. Safe in a signal handler.
+void write_last_words(EventSink& sink, int signal);
+
 /// A process's link to its supervisor. There is at most one, and it lasts as long as the process.
 class Link final : public EventSink {
  public:
@@ -33,6 +36,8 @@ class Link final : public EventSink {
   /// Does nothing in a process that the test itself has forked: it has no say in the outcome.
   void write(Event event, std::string_view payload = {}) override;
   bool is_the_tests_process() const;
+  /// Makes this fork the test's process, if `original` was.
+  void take_over_from(int original);
 
   const Request& request() const { return request_; }
   Clock::time_point requested_at() const { return requested_at_; }
@@ -49,7 +54,7 @@ class Link final : public EventSink {
 
  private:
   Link() = default;
-  static void write_last_words(int signal);
+  static void on_death(int signal);
 
   std::unique_ptr<Journal> journal_;
   os::Channel channel_;

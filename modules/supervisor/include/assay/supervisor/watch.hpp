@@ -19,7 +19,8 @@ class RunningTest {
   virtual ~RunningTest() = default;
   /// Readable when `poll` may have news; negative when it must be asked now and then.
   virtual int descriptor() = 0;
-  virtual std::optional<os::ExitStatus> poll() = 0;
+  /// Never waits.
+  virtual std::optional<os::ExitStatus> poll(bool has_news) = 0;
   virtual os::ExitStatus kill() = 0;
 };
 
@@ -29,7 +30,7 @@ class ChildTest final : public RunningTest {
   explicit ChildTest(os::Child child) : child_(std::move(child)) {}
   int id() const { return child_.id(); }
   int descriptor() override { return child_.exit_descriptor(); }
-  std::optional<os::ExitStatus> poll() override { return child_.poll(); }
+  std::optional<os::ExitStatus> poll(bool /*has_news*/) override { return child_.poll(); }
   os::ExitStatus kill() override;
 
  private:

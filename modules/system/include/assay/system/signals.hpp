@@ -32,8 +32,10 @@ int stop_signal();
 
 /// Has `handler` called, on a stack of its own, when this process crashes or gets `stop_signal()`,
 /// and with 0 when a sanitizer is about to end it. The process then dies as it would have. A
-/// handler that the program or a sanitizer has installed is left in place.
-void on_fatal_signal(void (*handler)(int signal));
+/// handler that the program or a sanitizer has installed is left in place. Returns the `handler`
+/// of the call before; null is none.
+using FatalHandler = void (*)(int signal);
+FatalHandler on_fatal_signal(FatalHandler handler);
 
 /// Sends this process `stop_signal()` after `delay`, in place of any earlier request. Zero cancels.
 void stop_after(std::chrono::milliseconds delay);

@@ -80,8 +80,9 @@ struct [[nodiscard]] Report {
   std::vector<Failure> failures;
 };
 
-/// Runs the tests in order, each in its own process, and goes on after a failure. Prints nothing,
-/// and fails nothing around it.
+/// Runs the tests in order, in this process, and goes on after a failure. Prints nothing, and fails
+/// nothing around it. After a crash or a time limit the program goes on in a fork that was made
+/// just before that test, and so without the test's changes to memory or any other thread.
 Report run(const std::vector<Trial>& trials);
 
 }  // namespace assay

@@ -1,0 +1,159 @@
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <assay/test.hpp>
+#include <future>
+#include <thread>
+
+#include "assay/trial/isolation.hpp"
+
+namespace {
+
+using namespace std::chrono_literals;
+using assay::detail::capture;
+using assay::detail::Outcome;
+using assay::detail::Status;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+[[noreturn]] void hang() {
+  while (true) pause();
+}
+
+std::vector<std::string> child_names(const Outcome& outcome) {
+  std::vector<std::string> names;
+  names.reserve(outcome.children.size());
+  for (const Outcome& child : outcome.children)
+    names.push_back(child.name.substr(outcome.name.size()));
+  return names;
+}
+
+TEST(Run, ShowsWhatItsBodiesChanged) {
+  std::vector<int> order;
+  const assay::Report report = assay::run({assay::test("a", [&] { order.push_back(1); }),
+                                           assay::test("b",
+                                                       [&] {
+                                                         order.push_back(2);
+                                                         FAIL();
+                                                       }),
+                                           assay::test("c", [&] { order.push_back(3); })});
+  EXPECT_THAT(order, ElementsAre(1, 2, 3));
+  EXPECT_EQ(report.passed, 2);
+  EXPECT_EQ(report.failed, 1);
+}
+
+TEST(Run, GoesOnAfterAHangACrashAndAnExit) {
+  int reached = 0;
+  const assay::Report report = assay::run({assay::with_timeout(30ms, assay::test("hangs", hang)),
+                                           assay::test("crashes", [] { std::abort(); }),
+                                           assay::test("exits", [] { std::exit(0); }),
+                                           assay::test("passes", [&] { ++reached; })});
+  EXPECT_EQ(reached, 1);
+  ASSERT_EQ(report.failures.size(), 3U);
+  EXPECT_EQ(report.failures[0].message,
+            "timeout: exceeded " + std::to_string(assay::detail::scaled(30ms).count()) + " ms");
+  EXPECT_THAT(report.failures[1].message, HasSubstr("SIGABRT"));
+  EXPECT_THAT(report.failures[2].message, HasSubstr("exited before"));
+}
+
+TEST(Run, StillReportsToTheTestAfterAHang) {
+  const Outcome outcome = assay::detail::isolate([] {
+    EXPECT_EQ(assay::run({assay::with_timeout(10ms, assay::test("hangs", hang))}).failed, 1);
+    ADD_FAILURE() << "afterwards";
+  });
+  ASSERT_EQ(outcome.failures.size(), 1U);
+  EXPECT_THAT(outcome.failures[0].message, HasSubstr("afterwards"));
+}
+
+TEST(Subtest, FromSeveralThreadsRunOneAtATime) {
+  const Outcome outcome = capture([] {
+    std::vector<std::jthread> threads;
+    threads.reserve(4);
+    for (int t = 0; t < 4; ++t) {
+      threads.emplace_back([t] {
+        for (int i = 0; i < 10; ++i)
+          assay::subtest(std::to_string(10 * t + i), [i] { EXPECT_NE(i, 3); });
+      });
+    }
+  });
+  ASSERT_EQ(outcome.children.size(), 40U);
+  for (const Outcome& child : outcome.children) {
+    EXPECT_EQ(child.status, child.name.ends_with('3') ? Status::failed : Status::passed)
+        << child.name;
+  }
+}
+
+TEST(Subtest, InAThreadThatASubtestWaitsForIsInsideThatOne) {
+  const Outcome outcome = capture([] {
+    assay::subtest("outer", [] {
+      std::async(std::launch::async, [] { assay::subtest("inner", [] {}); }).get();
+    });
+  });
+  ASSERT_THAT(child_names(outcome), ElementsAre("/outer"));
+  EXPECT_THAT(child_names(outcome.children[0]), ElementsAre("/inner"));
+}
+
+TEST(Note, IsMadeAtTheFirstFailureOnly) {
+  int made = 0;
+  const auto body = [&](bool fails) {
+    return capture([&] {
+      std::string state = "early";
+      assay::note([&] { return ++made, state; });
+      state = "late";
+      EXPECT_FALSE(fails);
+      EXPECT_FALSE(fails);
+    });
+  };
+  EXPECT_THAT(body(false).notes, ElementsAre());
+  EXPECT_THAT(body(true).notes, ElementsAre("late"));
+  EXPECT_EQ(made, 1);
+}
+
+TEST(Note, IsNotMadeFromVariablesThatAnExceptionDestroyed) {
+  const Outcome outcome = capture([] {
+    const std::string state(100, 'x');
+    assay::note([&] { return state; });
+    assay::note([copy = state] { return copy.substr(0, 2); });
+    throw std::runtime_error("no");
+  });
+  EXPECT_THAT(outcome.notes, ElementsAre(HasSubstr("not made"), "xx"));
+}
+
+TEST(Note, OutlivesACrash) {
+  const Outcome outcome = assay::detail::isolate([] {
+    const int step = 7;
+    assay::note("plain");
+    assay::note([&step] { return std::to_string(step); });
+    std::abort();
+  });
+  EXPECT_THAT(outcome.notes, ElementsAre("plain", "7"));
+}
+
+TEST(Capture, HasFailureSeesOnlyItsOwnBody) {
+  bool before = true;
+  bool after = false;
+  capture([&] {
+    before = HasFailure();
+    ADD_FAILURE();
+    after = HasFailure();
+  });
+  EXPECT_FALSE(before);
+  EXPECT_TRUE(after);
+  EXPECT_FALSE(HasFailure());
+}
+
+TEST(Failure, HasBothValuesOfAComparison) {
+  const Outcome outcome = capture([] {
+    const int sum = 3;
+    EXPECT_EQ(sum, 4);
+    EXPECT_THAT(sum, testing::Gt(5));
+    EXPECT_LT(sum, 1);
+  });
+  ASSERT_EQ(outcome.failures.size(), 3U);
+  EXPECT_EQ(outcome.failures[0].actual, "3");
+  EXPECT_EQ(outcome.failures[0].expected, "4");
+  EXPECT_EQ(outcome.failures[1].expected, "is > 5");
+  EXPECT_EQ(outcome.failures[2].line, outcome.failures[0].line + 2);
+}
+
+}  // namespace

@@ -1,0 +1,19 @@
+// Running a body in this very process, so that what it changes is seen afterwards, and still going
+// on after a crash or a hang in it. A fork, the understudy, is made first and watches. If the body
+// returns, the understudy is dismissed. If not, it carries on as the program from the state before
+// the body, while the original process only waits to pass on its exit status.
+#pragma once
+
+#include "assay/base/function_ref.hpp"
+#include "assay/outcome/outcome.hpp"
+#include "assay/supervisor/events.hpp"
+
+namespace assay::detail {
+
+/// As `collect`, with the body's time limit enforced.
+Outcome collect_with_understudy(const Place& place, FunctionRef<void()> body);
+
+/// Whether one is watching this process now.
+bool has_understudy();
+
+}  // namespace assay::detail
