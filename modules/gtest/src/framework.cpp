@@ -54,14 +54,14 @@ void add_values(Failure& failure) {
 }
 
 Failure failure_in_result(const TestPartResult& result) {
-  const std::string_view message = result.message();
+  const std::string_view message = trim(result.message());
   if (const Failure* own = passing_through.failure) {
     // GoogleTest has added any SCOPED_TRACE.
     Failure failure = *own;
     failure.message += message.substr(std::min(passing_through.text_size, message.size()));
     return failure;
   }
-  Failure failure{.kind = FailureKind::assertion, .message = std::string(trim(message))};
+  Failure failure{.kind = FailureKind::assertion, .message = std::string(message)};
   if (result.file_name() != nullptr) {
     failure.file = result.file_name();
     failure.line = result.line_number();

@@ -85,9 +85,10 @@ TEST(RemoveTree, FollowsNoLink) {
 TEST(RemoveTree, GoesDeeperThanAPathCanName) {
   make_folders(here("tree"));
   Descriptor folder(open(here("tree").c_str(), O_RDONLY));
-  for (int depth = 0; depth < 1500; ++depth) {
-    ASSERT_EQ(mkdirat(folder.get(), "deeper", 0700), 0);
-    folder = Descriptor(openat(folder.get(), "deeper", O_RDONLY));
+  const std::string name(100, 'd');
+  for (int depth = 0; depth < 70; ++depth) {
+    ASSERT_EQ(mkdirat(folder.get(), name.c_str(), 0700), 0);
+    folder = Descriptor(openat(folder.get(), name.c_str(), O_RDONLY));
   }
   EXPECT_THAT([] { remove_tree(here("tree"), {.depth = 64}); },
               ThrowsMessage<Error>(HasSubstr("64 folders deep")));
