@@ -70,6 +70,7 @@ bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepar
   // is done here.
   const std::string folder = os::current_folder();
   os::adopt_orphans();
+  os::make_forks_cheap();
   os::flush_streams();
   os::Pinning pinning;
   pinning.pin(request_.processor);

@@ -143,7 +143,8 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
   const std::string subtest = builder.running_subtest();
   if (!subtest.empty() && !was_interrupted()) request.omitted.push_back(subtest);
   const bool reports = !request.test.empty() && (assignment.command.empty() || builder.started);
-  judge(ending, output, watched, {.reports_events = reports});
+  judge(ending, output, watched,
+        {.reports_events = reports, .shows_stack = assignment.command.empty()});
   try {
     temporary_->reset();
   } catch (const Error& failed) {
@@ -193,7 +194,9 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
   how.environment.push_back("TMPDIR=" + temporary_->path());
   how.environment.push_back("TEST_TMPDIR=" + temporary_->path());
 
-  if (is_test_executable_ && request.warm_point == WarmPoint::none) {
+  const bool is_own_transcript = forks_for_transcripts_ && assignment.wrapper.empty() &&
+                                 suite.source == Suite::Source::transcripts;
+  if (is_own_transcript || (is_test_executable_ && request.warm_point == WarmPoint::none)) {
     // Before the fork, so that a failure is this process's to report.
     os::change_folder(how.folder);
     if (auto child = os::fork_child()) {

@@ -155,7 +155,7 @@ void judge(const Ending& ending, std::string_view output, const Watch& watched, 
       ending.stopped_for ? ending.stopped_for
                          : failure_in(ending.status, output, builder, how.reports_events);
   if (!failure) return;
-  if (builder.last_words && failure->kind != FailureKind::exit) {
+  if (builder.last_words && failure->kind != FailureKind::exit && how.shows_stack) {
     if (how.name_frames) {
       add_stack(*failure, builder.last_words->trace);
     } else {

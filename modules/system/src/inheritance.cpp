@@ -1,6 +1,8 @@
 #include "assay/system/inheritance.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -73,6 +75,17 @@ std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory)
   // Its file is named once, after the process, so each fork would overwrite the last one's.
   if (writes_llvm_profile()) return "an llvm-cov profile";
   return {};
+}
+
+void make_forks_cheap() {
+  constexpr int collapse = 25;  // MADV_COLLAPSE, from Linux 6.1; an older one refuses, harmlessly.
+  constexpr std::size_t worth_it = std::size_t{4} << 20;
+  const std::size_t size = mallinfo2().arena;
+  if (size < worth_it) return;
+  char* const end = static_cast<char*>(sbrk(0));
+  const std::size_t into_page =
+      reinterpret_cast<std::uintptr_t>(end - size) % static_cast<std::size_t>(getpagesize());
+  madvise(end - size - into_page, size, collapse);
 }
 
 bool has_shared_memory_of(int id, int maker) {

@@ -32,6 +32,10 @@ class Supervisor {
   std::optional<RunResult> run(const Suite& suite, const Assignment& assignment,
                                FunctionRef<void()> while_running = {});
 
+  /// From now on a transcript's test is a fork of this process too, which is quicker than starting
+  /// its command. The caller runs it there.
+  void fork_for_transcripts() { forks_for_transcripts_ = true; }
+
   bool was_interrupted() { return interrupts_.received() != 0; }
 
  private:
@@ -45,6 +49,7 @@ class Supervisor {
 
   os::Interrupts interrupts_;
   bool is_test_executable_;
+  bool forks_for_transcripts_ = false;
   os::Pinning pinning_;
   OutputPipe output_;
   std::unique_ptr<Journal> journal_;

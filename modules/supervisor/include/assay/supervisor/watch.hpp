@@ -60,6 +60,8 @@ Ending watch(RunningTest& test, const Watch& watched);
 struct Judging {
   /// False for any program: it reports nothing, and its status is its verdict.
   bool reports_events = true;
+  /// False where the process runs none of the user's code itself.
+  bool shows_stack = true;
   bool name_frames = true;
 };
 

@@ -17,6 +17,10 @@ void redirect_streams(int output);
 /// there is nothing. The standard streams and the two arguments do not count.
 std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory);
 
+/// Makes forking this process cheap however large its heap is, by moving that to huge pages: a
+/// fork copies one table entry for each page.
+void make_forks_cheap();
+
 /// Whether the process `id` has SharedMemory that the process `maker` made: a fork of it has.
 bool has_shared_memory_of(int id, int maker);
 
