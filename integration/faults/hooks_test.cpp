@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "sample_project.hpp"
+#include "toolchain.hpp"
 
 namespace {
 
@@ -80,6 +81,39 @@ TEST_F(FaultHooks, WithoutThemATestFailsAtEachCall) {
   }
   EXPECT_EQ(run.test("NoHooks.AskingFailsNothing").status, assay::detail::Status::passed);
   EXPECT_EQ(run.test("Http.IsATargetOfThePackage").status, assay::detail::Status::passed);
+}
+
+TEST_F(FaultHooks, ACheckThatFailsUnderABudgetFailsItsTestWithAnExplanation) {
+  const ToolRun run = project.assay({"run", "--json", "-R", "FailsACheck"});
+  const assay::detail::Outcome armed = run.test("Armed.FailsACheck");
+  EXPECT_EQ(armed.status, assay::detail::Status::failed);
+  EXPECT_THAT(armed.notes, testing::ElementsAre(HasSubstr("hooked_test.cpp:4 was still armed")));
+  EXPECT_THAT(run.test("Restored.FailsACheck").notes, testing::IsEmpty());
+}
+
+TEST_F(FaultHooks, ABudgetEndsWithItsTestInTheBareBinary) {
+  const ToolRun run = project.run("hooked_tests", {"--gtest_filter=Forgotten.*"});
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_THAT(run.out, HasSubstr("[  PASSED  ] 2 tests."));
+}
+
+TEST(FaultHooksFunction, FromSourcesOnlyWhatIsAskedForIsCompiled) {
+  const assay::samples::Toolchain& tools = assay::samples::toolchain();
+  if (tools.generator != "Ninja") GTEST_SKIP() << "it reads Ninja's dry run";
+  const std::string head =
+      "cmake_minimum_required(VERSION 3.25)\nproject(Guest CXX)\n"
+      "add_subdirectory([[" +
+      tools.checkout + "]] assay)\n";
+  SampleProject project({{"CMakeLists.txt", head + "assay_add_unit_tests(tests SOURCES test.cpp)"},
+                         {"test.cpp", ""}});
+  const auto planned = [&] {
+    project.configure().checked();
+    return run_tool({tools.cmake, "--build", project.binary(), "--", "-n"}).checked().out;
+  };
+  EXPECT_THAT(planned(), AllOf(HasSubstr("assay_fakes"), Not(HasSubstr("assay_http")),
+                               Not(HasSubstr("assay_fault_hooks"))));
+  project.replace("CMakeLists.txt", "test.cpp", "test.cpp LIBRARIES Assay::http FAULT_HOOKS");
+  EXPECT_THAT(planned(), AllOf(HasSubstr("assay_http"), HasSubstr("assay_fault_hooks")));
 }
 
 TEST(FaultHooksFunction, RefusesWhatIsNoExecutable) {

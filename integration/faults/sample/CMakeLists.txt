@@ -13,3 +13,4 @@ target_link_libraries(unhooked PRIVATE Assay::faults Assay::seams)
 target_compile_features(unhooked PRIVATE cxx_std_20)
 
 assay_add_unit_tests(plain_tests SOURCES plain_test.cpp LIBRARIES Assay::http)
+assay_add_unit_tests(hooked_tests SOURCES hooked_test.cpp FAULT_HOOKS)

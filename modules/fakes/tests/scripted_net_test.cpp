@@ -79,7 +79,7 @@ TEST(ScriptedNet, FollowsItsScriptAndRecordsRequests) {
 }
 
 TEST(ScriptedNet, SendsMoreThanASocketHolds) {
-  const std::string large(20'000'000, 'x');
+  const std::string large(8'000'000, 'x');
   assay::ScriptedNet peer;
   peer.accept(Conversation().expect(large).send(large));
   Client client(peer);

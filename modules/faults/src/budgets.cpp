@@ -1,10 +1,12 @@
 #include "assay/faults/budgets.hpp"
 
 #include <cstdlib>
+#include <optional>
 #include <string>
 
 #include "arming.hpp"
 #include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 
@@ -78,6 +80,20 @@ std::error_code arm_budget(Resource resource, std::size_t count, int error, Posi
   return {};
 }
 
+/// GoogleTest allocates to report a failure or an exception. Under a budget that throws out of its
+/// own handler and ends the process, so the crash gets a note on its cause.
+void explain_a_crash(std::optional<Position> armed_at) {
+  const Scope* scope = Scope::current();
+  if (scope == nullptr || scope->kind() != Scope::Kind::test) return;
+  const OwnWork exempt;
+  set_note(stable_hash("allocation budget"),
+           !armed_at ? ""
+                     : fmt::format("The allocation budget of {}:{} was still armed. A check that "
+                                   "fails under one throws std::bad_alloc before it is recorded; "
+                                   "arm the action alone, with assay::with_failing_allocations.",
+                                   armed_at->file, armed_at->line));
+}
+
 std::error_code disarm_budget(Resource resource, Position position) {
   meter_of(resource).armed = false;
   return check_can_arm(ENOMEM, position);
@@ -125,10 +141,12 @@ bool fault_hooks_available() {
 }
 
 std::error_code fail_allocations_after(std::size_t count, Position position) {
+  if (fault_hooks_available()) detail::explain_a_crash(position);
   return detail::arm_budget(detail::Resource::allocations, count, ENOMEM, position);
 }
 
 std::error_code restore_allocations(Position position) {
+  detail::explain_a_crash(std::nullopt);
   return detail::disarm_budget(detail::Resource::allocations, position);
 }
 

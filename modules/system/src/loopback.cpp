@@ -50,7 +50,7 @@ Descriptor accept_connection(int listener) {
 }
 
 bool receive_arrived(int connection, std::string& received) {
-  std::array<char, 65536> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<char, 65536> buffer;
   for (;;) {
     const ssize_t count = ::recv(connection, buffer.data(), buffer.size(), 0);
     if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR);

@@ -55,7 +55,7 @@ void FileSystem::make_folders(const Path& folder) {
 std::string RealFs::read(const Path& file) {
   const OpenStream stream = open_stream("read", file, "rbe");
   std::string bytes;
-  std::array<char, 65536> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<char, 65536> buffer;
   while (std::feof(stream.get()) == 0) {
     const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), stream.get());
     if (std::ferror(stream.get()) != 0) throw_file_error("read", file, errno);

@@ -1,0 +1,16 @@
+#include <assay/faults.hpp>
+
+TEST(Armed, FailsACheck) {
+  assay::fail_allocations_after(0);
+  EXPECT_EQ(1, 2);
+}
+
+TEST(Restored, FailsACheck) {
+  assay::fail_allocations_after(0);
+  assay::restore_allocations();
+  EXPECT_EQ(1, 2);
+}
+
+TEST(Forgotten, First) { assay::fail_allocations_after(0); }
+
+TEST(Forgotten, Second) { EXPECT_EQ(std::string(100, 'x').size(), 100U); }
