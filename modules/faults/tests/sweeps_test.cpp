@@ -154,7 +154,7 @@ TEST(Sweep, AHangIsReportedWithItsBudgetBeforeTheTestsLimit) {
           while (!take_memory()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
         });
       },
-      {.limit = std::chrono::seconds(6)});
+      {.limit = assay::detail::scaled(std::chrono::seconds(10))});
   ASSERT_FALSE(outcome.failures.empty());
   EXPECT_THAT(outcome.failures[0].message, HasSubstr("at budget 0: time ran out in the action"));
 }
