@@ -35,6 +35,17 @@ function(_assay_shield_from_host target)
   endif()
 endfunction()
 
+# Sets <result> to a link item with which only a program that calls <library> loads it. It is one
+# word, as CMake reorders several. A library outside the system's folders needs its run path more.
+function(_assay_as_needed result library)
+  cmake_path(GET library PARENT_PATH folder)
+  if(folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    cmake_path(GET library FILENAME file)
+    set(library "-Wl,--push-state,--as-needed,-l:${file},--pop-state")
+  endif()
+  set(${result} "${library}" PARENT_SCOPE)
+endfunction()
+
 # Provides GTest::gtest, GTest::gmock and their _main twins to a project that has no GoogleTest.
 #
 # Unlike the private dependencies, this one keeps its usual name. A build can hold only one

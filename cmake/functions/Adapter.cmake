@@ -132,7 +132,8 @@ function(_assay_hook_into target)
   endif()
   set_property(TARGET ${target} PROPERTY _ASSAY_HOOKED TRUE)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial)
-  set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS
-                                                "LINKER:--wrap=main,--wrap=_ZN7testing8UnitTest3RunEv")
+  # With `-z now` symbols are bound once, and not again in each fork.
+  set_property(TARGET ${target} APPEND
+               PROPERTY LINK_OPTIONS "LINKER:--wrap=main,--wrap=_ZN7testing8UnitTest3RunEv,-z,now")
   add_dependencies(${target} assay_hooks)
 endfunction()

@@ -28,6 +28,12 @@ TEST(OldProject, KeepsCxx11WithoutExceptionsOrRtti) {
   EXPECT_NE(project.ctest({"-R", "Plain.ExitsMidway"}).status, 0);
 }
 
+TEST(OldProject, LoadsNoLibraryThatItDoesNotUse) {
+  const SampleProject project = old_project();
+  EXPECT_THAT(run_tool({"ldd", project.executable("plain")}).checked().out,
+              Not(HasSubstr("pcre2")));
+}
+
 TEST(OldProject, KeepsAMainThatStartsThreads) {
   SampleProject project = old_project();
   expect_right_verdicts(project, "Threaded");
