@@ -7,6 +7,10 @@ if(assay_loaded)
 endif()
 set_property(GLOBAL PROPERTY _ASSAY_LOADED TRUE)
 
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel")
+endif()
+
 project(
   Assay
   VERSION 0.1.0
@@ -44,7 +48,7 @@ if(ASSAY_INSTALL AND PROJECT_IS_TOP_LEVEL)
 endif()
 if(ASSAY_OWN_TESTS)
   add_subdirectory(integration)
-  option(ASSAY_BENCHMARKS "Declare Assay's own benchmarks and fuzzers" ON)
+  option(ASSAY_BENCHMARKS "Declare Assay's own benchmarks and fuzzers" OFF)
   if(ASSAY_BENCHMARKS)
     _assay_add_subdirectories(benchmarks fuzz)
   endif()
