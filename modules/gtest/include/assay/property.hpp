@@ -54,7 +54,7 @@ class FixtureCase final : public Case {
 /// .discards, .shrinks, .timeout, .case_timeout.
 #define ASSAY_TEST_PROPERTY(suite, name, parameters, ...)                                        \
   namespace {                                                                                    \
-  struct ASSAY_PROPERTY_CASE_(suite, name) {                                                     \
+  struct ASSAY_PROPERTY_CASE_(suite, name) : ::testing::Test {                                   \
     static void AssayBody parameters;                                                            \
   };                                                                                             \
   }                                                                                              \

@@ -113,11 +113,10 @@ template <class Input>
 struct Movable {
   template <class From>
     requires std::is_convertible_v<From, Input>
-  Movable(From&& from)
-      : value(std::forward<From>(from)) {}  // NOLINT(bugprone-forwarding-reference-overload)
+  Movable(From from) : value(std::move(from)) {}
   template <class... From>
     requires(sizeof...(From) != 1)
-  Movable(From&&... from) : value{std::forward<From>(from)...} {}
+  Movable(From... from) : value{std::move(from)...} {}
 
   operator Input() const { return std::move(value); }
   mutable Input value;

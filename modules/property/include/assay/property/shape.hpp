@@ -68,7 +68,9 @@ constexpr bool can_show_all(Types<Parts...> /*parts*/) {
 /// Printable looks no deeper than a derived type, whose printer refuses members it cannot print.
 template <class T, class... Seen>
 constexpr bool can_show() {
-  if constexpr (!Printable<T>) {
+  if constexpr (std::is_void_v<T>) {
+    return true;  // What an expected<void, E> holds.
+  } else if constexpr (!Printable<T>) {
     return false;
   } else if constexpr (!std::is_class_v<T> || printing::String<T> || printing::OneOf<T, Seen...>) {
     return true;
