@@ -1,6 +1,7 @@
 #include "sameness.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <span>
 
@@ -33,6 +34,16 @@ bool fill_one_cycle(const std::vector<std::string>& one, const std::vector<std::
   const std::set<std::string> cycle(one.end() - outermost, one.end());
   return std::ssize(cycle) <= outermost / 3 &&
          cycle == std::set<std::string>(other.end() - outermost, other.end());
+}
+
+/// Whether a raw frame is in the language's own libraries, which may have debug information too.
+bool is_in_runtime(std::string_view frame) {
+  constexpr std::array<std::string_view, 8> runtimes = {"/libc.so",  "/libc++",    "/libstdc++",
+                                                        "/libgcc_s", "/libunwind", "/libasan",
+                                                        "/libubsan", "/libtsan"};
+  const std::string_view object = frame.substr(std::min(frame.rfind('/'), frame.size()));
+  return std::ranges::any_of(runtimes,
+                             [&](std::string_view name) { return object.starts_with(name); });
 }
 
 }  // namespace
@@ -85,9 +96,7 @@ std::string SameFailure::place_in(const std::vector<std::string>& stack) {
 
 const std::string& SameFailure::place_of(const std::string& frame) {
   const auto [found, is_new] = places_.try_emplace(frame);
-  const bool is_systems =
-      frame.find(" /lib") != std::string::npos || frame.find(" /usr/lib") != std::string::npos;
-  if (!is_new || is_systems) return found->second;
+  if (!is_new || is_in_runtime(frame)) return found->second;
 
   Failure named;
   add_stack(named, frame);
