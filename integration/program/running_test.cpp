@@ -300,6 +300,17 @@ TEST(Process, ItsDestructorEndsItAndItsDescendants) {
   EXPECT_TRUE(ends_soon(child));
 }
 
+TEST(Process, AForkCannotUseItAndLeavesItRunning) {
+  Process cat = start_on_path("cat");
+  const detail::Outcome fork = detail::isolate([&] {
+    EXPECT_THROW(cat.wait(), Error);
+    cat = Process();
+  });
+  EXPECT_EQ(fork.status, detail::Status::passed);
+  cat.write("still here\n");
+  EXPECT_EQ(cat.read_line(), "still here");
+}
+
 TEST(Process, OneThatDidNotStartFailsTheTestOnce) {
   only_failure_of([] {
     Process missing = start_program({.program = "missing"});

@@ -54,6 +54,8 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Subtests.SameName", "failed"},
       {"Subtests.SlashInName", "failed"},
       {"Subtests.WorkWithThreads", "failed(/threaded failed, /after passed)"},
+      {"Subtests.FromSeveralThreads", "passed"},
+      {"Values.RunChangesTheCallersMemory", "passed"},
       {"Subtests.HaveTheirOwnFolders", "passed(/first passed, /second passed)"},
       {"registered/passes", "passed"},
       {"registered/fails", "failed"},
@@ -108,6 +110,7 @@ TEST_EACH(Structure, HasItsVerdictsUnder, (bool ctest), supervised_callers()) {
       EXPECT_THAT(shape_of(outcome), testing::StartsWith(shape)) << name << '\n'
                                                                  << words_of(outcome);
     }
+    EXPECT_EQ(report.test("Subtests.FromSeveralThreads").children.size(), 4U);
     EXPECT_EQ(report.test("Supervised.RowsHaveTheirOwnProcesses").status, Status::passed);
   });
 
@@ -138,6 +141,7 @@ TEST_EACH(Structure, HasItsVerdictsUnder, (bool ctest), supervised_callers()) {
     EXPECT_EQ(kind_of("Ends.Subtests/crash"), FailureKind::crash);
     EXPECT_EQ(kind_of("Ends.Subtests/outer/hang"), FailureKind::timeout);
     EXPECT_EQ(kind_of("Ends.Subtests/exit"), FailureKind::exit);
+    EXPECT_THAT(report.test("Ends.OnlyASubtest").failures, testing::IsEmpty());
     EXPECT_EQ(kind_of("Ends/registered"), FailureKind::timeout);
   });
 }

@@ -156,6 +156,13 @@ TEST(Subtests, WorkWithThreads) {
   helper.join();
 }
 
+TEST(Subtests, FromSeveralThreads) {
+  std::vector<std::jthread> threads;
+  for (const char* name : {"a", "b", "c", "d"}) {
+    threads.emplace_back([name] { subtest(name, [] { std::this_thread::sleep_for(2ms); }); });
+  }
+}
+
 TEST(Subtests, HaveTheirOwnFolders) {
   expect_a_new_folder();
   const std::filesystem::path own = assay::temp_dir();
@@ -171,6 +178,10 @@ TEST(Subtests, HaveTheirOwnFolders) {
 }
 
 TEST_EACH(Ends, Rows, (const char* way), std::vector{"crash", "", "hang", "exit", ""}) { end_by(way); }
+
+TEST(Ends, OnlyASubtest) {
+  subtest("crash", [] { end_by("crash"); });
+}
 
 TEST(Ends, Subtests) {
   std::jthread bystander([](const std::stop_token& stop) {

@@ -73,14 +73,11 @@ TEST(Values, BuildingRunsNothingAndACopyEqualsItsOriginal) {
 }
 
 TEST(Values, RunGoesOnInOrderAndFailsNothingAroundIt) {
-  const auto noisy = [] {
-    std::puts("noise");
-    ADD_FAILURE_AT("/somewhere/else.cpp", 7) << "the message";
-  };
+  const auto failing = [] { ADD_FAILURE_AT("/somewhere/else.cpp", 7) << "the message"; };
   testing::internal::CaptureStdout();
   testing::internal::CaptureStderr();
   const assay::Report report = assay::run(
-      {suite("a", {test("fails", noisy), suite("b", {test("naps", nap)}), suite("empty", {})}),
+      {suite("a", {test("fails", failing), suite("b", {test("naps", nap)}), suite("empty", {})}),
        test("throws", [] { throw 1; }), test("crashes", [] { std::raise(SIGSEGV); }),
        test("exits", [] { std::exit(0); }), test("skips", [] { GTEST_SKIP(); }),
        test("last", nothing)});
@@ -97,6 +94,13 @@ TEST(Values, RunGoesOnInOrderAndFailsNothingAroundIt) {
   EXPECT_THAT(report.failures[0].message, HasSubstr("the message"));
   EXPECT_EQ(report.failures[0].position, "/somewhere/else.cpp:7");
   EXPECT_THAT(report.failures[1].position, HasSubstr("values.cpp:"));
+}
+
+TEST(Values, RunChangesTheCallersMemory) {
+  std::string order;
+  const auto adds = [&](char letter) { return test({letter}, [&order, letter] { order += letter; }); };
+  EXPECT_EQ(assay::run({suite("s", {adds('a'), adds('b')}), adds('c')}).passed, 3);
+  EXPECT_EQ(order, "abc");
 }
 
 TEST(Values, ALimitIsForEachTestAndTheInnerOneWins) {
@@ -197,24 +201,20 @@ TEST(Scratch, OwnsAFolderAndRefusesNamesThatLeaveIt) {
 }
 
 TEST(Scratch, RemovalFollowsNoSymlinkAndCopesWithReadOnlyFolders) {
-  EXPECT_EQ(failures_in([] {
-              if (getuid() == 0) {
-                constexpr uid_t nobody = 65534;
-                ASSERT_EQ(setuid(nobody), 0);
-                setenv("TMPDIR", "/tmp", 1);
-              }
-              const assay::Scratch outside;
-              std::ofstream(outside.file("precious")) << "x";
-              assay::Scratch scratch;
-              const fs::path folder = scratch.path();
-              create_directories(folder / "locked/inner");
-              create_directory_symlink(outside.path(), folder / "locked/link");
-              permissions(folder / "locked", fs::perms::none);
-              scratch.cleanup();
-              EXPECT_FALSE(exists(folder));
-              EXPECT_TRUE(exists(outside.file("precious")));
-            }),
-            0U);
+  const auto as_another_user = [] {
+    constexpr uid_t nobody = 65534;
+    if (getuid() == 0 && (setuid(nobody) != 0 || setenv("TMPDIR", "/tmp", 1) != 0)) return false;
+    const assay::Scratch outside;
+    std::ofstream(outside.file("precious")) << "x";
+    assay::Scratch scratch;
+    const fs::path folder = scratch.path();
+    create_directories(folder / "locked/inner");
+    create_directory_symlink(outside.path(), folder / "locked/link");
+    permissions(folder / "locked", fs::perms::none);
+    scratch.cleanup();
+    return !exists(folder) && exists(outside.file("precious"));
+  };
+  EXPECT_EXIT(_exit(as_another_user() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
 
 TEST(Scratch, CleanupReportsItsBudgetAndTheDestructorDoesNot) {

@@ -1,5 +1,6 @@
 #include "background_program.hpp"
 
+#include "assay/base/format.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/program_support.hpp"
 
@@ -15,21 +16,33 @@ BackgroundProgram::BackgroundProgram(std::unique_ptr<RunningProgram> program, Po
 }
 
 BackgroundProgram::~BackgroundProgram() {
-  change([this](RunningProgram&) { leaving_ = true; });
+  {
+    const std::lock_guard lock(mutex_);
+    leaving_ = true;
+  }
+  os::write_all(interruptions_.write.get(), "!");
   thread_.join();
 }
 
 bool BackgroundProgram::belongs_to_this_process() const { return owner_ == os::process_id(); }
 
+std::unique_lock<std::mutex> BackgroundProgram::lock_as_owner() {
+  if (!belongs_to_this_process()) {
+    throw error("cannot use the Process of `{}` in a fork of the process that started it",
+                program_->title());
+  }
+  return std::unique_lock(mutex_);
+}
+
 void BackgroundProgram::change(FunctionRef<void(RunningProgram&)> action) {
-  const std::lock_guard lock(mutex_);
+  const auto lock = lock_as_owner();
   action(*program_);
   os::write_some(interruptions_.write.get(), "!");
 }
 
 BackgroundProgram::Waited BackgroundProgram::wait_until(
     Clock::time_point deadline, FunctionRef<bool(const RunningProgram&)> done) {
-  std::unique_lock lock(mutex_);
+  auto lock = lock_as_owner();
   while (true) {
     if (done && done(*program_)) return Waited::done;
     if (program_->status()) return Waited::ended;
@@ -39,7 +52,7 @@ BackgroundProgram::Waited BackgroundProgram::wait_until(
 }
 
 void BackgroundProgram::report() {
-  std::unique_lock lock(mutex_);
+  auto lock = lock_as_owner();
   note_.write([&] { return describe_program(*program_); });
   std::optional<Failure> failure = program_->take_failure();
   lock.unlock();

@@ -26,7 +26,7 @@ class BackgroundProgram {
   /// Calls `action` with the program, under the lock.
   template <class Action>
   auto look(Action action) {
-    const std::lock_guard lock(mutex_);
+    const auto lock = lock_as_owner();
     return action(std::as_const(*program_));
   }
   /// As `look`, and has the thread act on the change.
@@ -49,6 +49,8 @@ class BackgroundProgram {
   std::size_t err_seen = 0;
 
  private:
+  /// Throws Error in a forked copy of the test, where a wait would never end.
+  std::unique_lock<std::mutex> lock_as_owner();
   void take_turns();
 
   std::unique_ptr<RunningProgram> program_;

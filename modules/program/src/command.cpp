@@ -30,8 +30,10 @@ void keep_reading(std::unique_ptr<RunningProgram> program, Position position) {
   Scope* test = Scope::current();
   if (test == nullptr) return;
   while (test->kind() == Scope::Kind::subtest && test->parent() != nullptr) test = test->parent();
-  test->at_end([reader = std::make_shared<BackgroundProgram>(
-                    std::move(program), position)]() mutable { reader.reset(); });
+  auto reader = std::make_unique<BackgroundProgram>(std::move(program), position);
+  test->at_end([owned = reader.release()] {
+    if (owned->belongs_to_this_process()) delete owned;
+  });
 }
 
 ProgramOutput run_to_end(const Command& command, Lookup lookup, Position position) {
