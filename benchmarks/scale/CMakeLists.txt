@@ -6,6 +6,7 @@ add_custom_target(
   bench-scale
   COMMAND Assay::cli benchmark -B "${CMAKE_BINARY_DIR}" --no-build --suite scale_benchmarks
           --repetitions 3
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" $<TARGET_FILE:Assay::cli>
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/unchanged.sh" "${CMAKE_BINARY_DIR}/stage"
           "${CMAKE_CURRENT_BINARY_DIR}/unchanged"
   USES_TERMINAL VERBATIM)

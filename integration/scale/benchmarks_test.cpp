@@ -54,7 +54,7 @@ class Benchmarks : public testing::Test {
 
 TEST_F(Benchmarks, EachIsALabelledTestOfOneIteration) {
   const ToolRun run = project.ctest({"-L", "^benchmark$", "-V"}, {.env = {"SAMPLE_COUNTS=1"}});
-  EXPECT_THAT(run.out, HasSubstr("0 tests failed out of 3")) << run;
+  EXPECT_THAT(run.out, ContainsRegex("100% tests passed.* out of 3")) << run;
   EXPECT_THAT(project.outcome("odd<a[1]>(b*c+d)^{e}|f/manual_time").output,
               AllOf(HasSubstr("an iteration"), Not(ContainsRegex("an iteration.*an iteration"))));
 }

@@ -3,6 +3,7 @@
 
 #include <assay/test.hpp>
 #include <filesystem>
+#include <set>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -145,6 +146,39 @@ TEST_F(Packs, RunEveryKindOfTestAtAnyPathAndMergeWithTheirBuild) {
   EXPECT_THAT(merged.out, EndsWith("18 passed, 0 failed, 0 skipped\n")) << merged;
 }
 
+TEST_F(Packs, NeedNoLibraryOfTheMachineButTheCLibrary) {
+  unpack();
+  os::make_folders(scratch_file("loaded"));
+  run_pack({"run"}, {"LD_DEBUG=files", "LD_DEBUG_OUTPUT=" + scratch_file("loaded/by")}).checked();
+  std::set<std::string> outside;
+  constexpr std::string_view label = "calling init: ";
+  for (const std::string& name : os::list_folder(scratch_file("loaded"))) {
+    const std::string log = os::read_file(scratch_file("loaded/" + name));
+    for (const std::string_view line : detail::lines(log)) {
+      if (line.find(label) == std::string_view::npos || line.find(pack) != std::string_view::npos)
+        continue;
+      outside.emplace(line.substr(line.find(label) + label.size()));
+    }
+  }
+  EXPECT_THAT(outside, AllOf(testing::Not(SizeIs(0)),
+                             testing::Each(testing::ContainsRegex("/(ld-|lib[cm]\\.so)"))));
+}
+
+TEST_F(Packs, CarryAWorkingDirectoryOfTheSourcesWhichCheckChangedWatches) {
+  project.write("CMakeLists.txt",
+                project.read("CMakeLists.txt") +
+                    "assay_add_program_test(nearby COMMAND sh -c \"read x < spare.txt\" "
+                    "WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/here)\n");
+  project.write("here/spare.txt", "text\n");
+  project.write("here/.git/HEAD", "");
+  project.build("check-changed").checked();
+  unpack();
+  EXPECT_EQ(run_pack({"run", "-R", "nearby"}).status, 0);
+  EXPECT_FALSE(os::exists(pack + "/source/here/.git"));
+  project.remove("here/spare.txt");
+  EXPECT_NE(project.build("check-changed").status, 0);
+}
+
 TEST_F(Packs, SendSnapshotsAndRegressionsHomeInTheirReport) {
   project.remove("regressions");
   unpack();
@@ -154,6 +188,7 @@ TEST_F(Packs, SendSnapshotsAndRegressionsHomeInTheirReport) {
                           part + ".json"));
   }
   const ToolRun update = project.assay({"update", saved(project.assay(merge), "all.json")});
+  EXPECT_THAT(os::read_file(scratch_file("all.json")), HasSubstr("far é/tests/assay' run -R"));
   EXPECT_EQ(project.read("snapshots/core/core-keeps-1.snap"), "fresh") << update;
   EXPECT_THAT(project.read("core.cpp"), HasSubstr(R"(EXPECT_SNAPSHOT(word(), "fresh"))")) << update;
   EXPECT_THAT(project.read("regressions/core/core-holds"), HasSubstr("77")) << update;

@@ -29,8 +29,6 @@ void prepare_for_page(Outcome& outcome) {
     failure = visible(std::move(failure));
     failure.diff = marked_diff(failure.diff);
   }
-  for (Outcome& child : outcome.children) prepare_for_page(child);
-  for (Outcome& attempt : outcome.attempts) prepare_for_page(attempt);
 }
 
 /// With no "<" left in it, JSON cannot end its script element.
@@ -56,7 +54,7 @@ std::string html_report(const RunReport& report) {
       totals, page_style(), page_body(), inert_json(json_report_opening(report)));
   for (const Outcome& test : report.tests) {
     Outcome shown = test;
-    prepare_for_page(shown);
+    for_each_within(shown, prepare_for_page);
     page += &test == report.tests.data() ? "\n" : ",\n";
     page += inert_json(to_json(shown));
   }

@@ -50,24 +50,6 @@ fi
                      shell_command(arguments));
 }
 
-/// A test has its module before its name only while another has the same name, so where one of
-/// those is to run, the others must travel too.
-std::vector<const ListedSuite*> suites_to_ship(const Project& project,
-                                               const std::vector<SelectedTest>& tests) {
-  const auto has_namesake = [](const SelectedTest& one) {
-    const Suite& suite = one.suite->suite;
-    return one.test->name.starts_with(suite.module + ":") ||
-           one.test->name.starts_with(suite.id + ":");
-  };
-  std::vector<const ListedSuite*> suites = suites_of(tests);
-  if (std::ranges::none_of(tests, has_namesake)) return suites;
-  for (const SelectedTest& other : select_tests(project, {})) {
-    if (has_namesake(other) && std::ranges::count(suites, other.suite) == 0)
-      suites.push_back(other.suite);
-  }
-  return suites;
-}
-
 class HostsRun {
  public:
   HostsRun(const std::vector<SelectedTest>& tests, const RemoteRun& remote, RunObserver& observer)
@@ -94,7 +76,7 @@ class HostsRun {
   std::string file(std::string_view name) const { return fmt::format("{}/{}", work_.path(), name); }
 
   void make_archive(const Project& project) const {
-    stage_pack(project, suites_to_ship(project, tests_), file("tests"));
+    stage_pack(project, suites_of(tests_), file("tests"));
     std::map<int, std::string> lists;
     for (std::size_t i = 0; i < tests_.size(); ++i)
       lists[shards_[i]] += tests_[i].test->name + "\n";

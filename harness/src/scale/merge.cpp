@@ -98,12 +98,6 @@ void find_shared_tests(const std::vector<ReportPart>& parts, Gaps& gaps) {
   }
 }
 
-void renumber_jobs(Outcome& outcome, int offset) {
-  if (outcome.job > 0) outcome.job += offset;
-  for (Outcome& child : outcome.children) renumber_jobs(child, offset);
-  for (Outcome& attempt : outcome.attempts) renumber_jobs(attempt, offset);
-}
-
 }  // namespace
 
 std::vector<std::string> find_gaps(const std::vector<ReportPart>& parts) {
@@ -130,7 +124,7 @@ RunReport join_reports(std::vector<ReportPart> parts) {
   std::vector<Outcome*> tests;
   for (ReportPart& part : parts) {
     for (Outcome& test : part.report.tests) {
-      renumber_jobs(test, whole.jobs);
+      for_each_within(test, [&](Outcome& one) { one.job += one.job > 0 ? whole.jobs : 0; });
       tests.push_back(&test);
     }
     whole.jobs += part.report.jobs;

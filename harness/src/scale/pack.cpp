@@ -7,6 +7,7 @@
 #include <set>
 
 #include "../project/ctest_properties.hpp"
+#include "../run/round.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
@@ -93,8 +94,9 @@ class PackStage {
       if (entry.starts_with(name))
         search.push_back(places_.apply(entry.substr(name.size()), pack_mark));
     }
-    if (!search.empty())
-      records.push_back({"property:ENVIRONMENT", "LD_LIBRARY_PATH=" + join(search, ":")});
+    // The harness itself is the command of a transcript's or a benchmark's test.
+    search.push_back(fmt::format("{}/bin", pack_mark));
+    records.push_back({"property:ENVIRONMENT", "LD_LIBRARY_PATH=" + join(search, ":")});
     records.push_back({"original_package_dir", suite.package_dir});
     for (const SnapshotSource& source : snapshot_sources_of(suite)) {
       records.push_back({"snapshot_source",
@@ -105,15 +107,21 @@ class PackStage {
     records_[places_.place_of(suite.file)] = write_records(records);
   }
 
-  /// Gives their folders in the pack.
+  /// Gives their folders in the pack. The system's own come last, as they do for the loader: a
+  /// program may have a newer copy of a system library on its run path.
   std::vector<std::string> add_libraries(const std::vector<std::string>& programs,
                                          const std::string& search_path) {
-    std::set<std::string> folders;
+    std::set<std::pair<bool, std::string>> folders;
     for (const std::string& library : libraries_loaded_by(programs, search_path)) {
       wanted_.insert(library);
-      folders.insert(std::string(pack_mark) + os::parent_path(places_.place_of(library)));
+      const bool is_systems = library.starts_with("/lib") || library.starts_with("/usr/lib");
+      folders.emplace(is_systems, os::parent_path(places_.place_of(library)));
     }
-    return {folders.begin(), folders.end()};
+    std::vector<std::string> search;
+    search.reserve(folders.size());
+    for (const auto& [is_systems, folder] : folders)
+      search.push_back(std::string(pack_mark) + folder);
+    return search;
   }
 
   void add_project(const std::vector<const ListedSuite*>& suites) {
@@ -186,16 +194,6 @@ class PackStage {
   RecordFiles records_;
 };
 
-void move_paths(Outcome& outcome, const std::string& from, const std::string& to) {
-  const auto move = [&](std::string& path) {
-    if (is_within(path, from)) path.replace(0, from.size(), to);
-  };
-  move(outcome.file);
-  for (Failure& failure : outcome.failures) move(failure.file);
-  for (Outcome& child : outcome.children) move_paths(child, from, to);
-  for (Outcome& attempt : outcome.attempts) move_paths(attempt, from, to);
-}
-
 }  // namespace
 
 bool can_be_packed(const ListedSuite& suite) {
@@ -257,7 +255,18 @@ void settle_pack(const std::string& folder) {
 void restore_source_paths(RunReport& report, const Project& project) {
   const std::string original = value_of(project.records, "original_source_dir");
   if (original.empty()) return;
-  for (Outcome& test : report.tests) move_paths(test, project.source_dir, original);
+  const auto restore = [&](std::string& path) {
+    if (is_within(path, project.source_dir)) path.replace(0, project.source_dir.size(), original);
+  };
+  const std::string harness = shell_command(rerun_command(project));
+  const std::string script = shell_command({os::parent_path(project.build_dir) + "/assay", "run"});
+  for (Outcome& test : report.tests) {
+    for_each_within(test, [&](Outcome& outcome) {
+      restore(outcome.file);
+      for (Failure& failure : outcome.failures) restore(failure.file);
+      outcome.rerun = replace_all(outcome.rerun, harness, script);
+    });
+  }
 }
 
 }  // namespace assay::detail

@@ -38,7 +38,8 @@ void archive_pack(const Project& project, const std::string& folder, const std::
 /// and safe beside other runs of the same pack.
 void settle_pack(const std::string& folder);
 
-/// For a run of a pack: gives the files that outcomes name their paths on the build machine.
+/// For a run of a pack: gives the files that outcomes name their paths on the build machine, and
+/// has rerun commands start the pack's script.
 void restore_source_paths(RunReport& report, const Project& project);
 
 }  // namespace assay::detail

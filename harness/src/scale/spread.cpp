@@ -65,17 +65,11 @@ RecordedTimes last_times(const std::vector<SelectedTest>& tests) {
   return times;
 }
 
-void forget_reruns(Outcome& outcome) {
-  outcome.rerun.clear();
-  for (Outcome& child : outcome.children) forget_reruns(child);
-  for (Outcome& attempt : outcome.attempts) forget_reruns(attempt);
-}
-
 /// Keeps an outcome from a host as if the test had run here, for --failed and `assay report`.
 void adopt(Outcome& outcome, const SelectedTest& test, const Project& project,
            const std::string& levels) {
   if (outcome.status == Status::stale || outcome.status == Status::disabled) return;
-  forget_reruns(outcome);
+  for_each_within(outcome, [](Outcome& part) { part.rerun.clear(); });
   Assignment local{.place = {test.test->name}, .rerun = rerun_command(project)};
   if (!levels.empty()) local.request.levels = {levels};
   save_outcome(outcome, test.suite->suite, local);

@@ -46,6 +46,14 @@ class Totals {
   std::array<std::size_t, static_cast<std::size_t>(Status::stale) + 1> counts_ = {};
 };
 
+/// Calls `change` with an outcome, and with its rows, subtests and attempts at any depth.
+template <class Change>
+void for_each_within(Outcome& outcome, const Change& change) {
+  change(outcome);
+  for (Outcome& child : outcome.children) for_each_within(child, change);
+  for (Outcome& attempt : outcome.attempts) for_each_within(attempt, change);
+}
+
 inline bool succeeded(const RunReport& report) {
   return !report.interrupted && !Totals(report.tests).any_bad();
 }
