@@ -5,7 +5,7 @@
 set -euo pipefail
 checkout=$1 work=$2
 unset CMAKE_CXX_COMPILER_LAUNCHER
-TIMEFORMAT='%6.1R s, %6.1U s user, %5.1S s system'
+TIMEFORMAT='%1R s, %1U s user, %1S s system'
 
 # measure NAME CMAKE_CODE
 measure() {
