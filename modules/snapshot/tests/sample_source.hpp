@@ -90,8 +90,13 @@ class SampleSource {
     call.first_line = line_;
     add(one_of({"EXPECT_SNAPSHOT(", "ASSERT_SNAPSHOT(", "ASSAY_EXPECT_SNAPSHOT\n("}));
     add_gap();
-    call.arguments = one_of({"next()", "next(1'0, ')')", "next(std::pair{1, \",\"})",
-                             "next(R\"(\n\", \"é)\")", "std::pair<int, std::string>{0,\nnext()}.second"});
+    call.arguments = one_of({
+        "next()",
+        "next(1'0, ')')",
+        "next(std::pair{1, \",\"})",
+        "next(R\"(\n\", \"é)\")",
+        "std::pair<int, std::string>{0,\nnext()}.second",
+    });
     add(call.arguments);
     const std::string_view literal = one_of(
         {"", "\"old value\"", "\"old\\\"\"\n  \"value\"", "R\"y(\n  old)\"\n  value\n  )y\""});
