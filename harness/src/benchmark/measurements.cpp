@@ -91,7 +91,7 @@ std::string comparison_cells(const Measurement& before, const Measurement& now,
   if (result.verdict == Comparison::Verdict::too_few_samples) {
     return cells + palette.paint(Ink::dim, "  (too few repetitions to judge)");
   }
-  const std::string with_noise = fmt::format("{}  {:>6.1f}%", cells, 100 * result.noise);
+  std::string with_noise = fmt::format("{}  {:>6.1f}%", cells, 100 * result.noise);
   if (result.verdict == Comparison::Verdict::within_noise) return with_noise;
   const bool slower = result.verdict == Comparison::Verdict::slower;
   return with_noise + "  " +
