@@ -1,83 +1,14 @@
-// Properties run whole, in real processes. What they report is captured, and examined here.
-#include <gmock/gmock.h>
-#include <unistd.h>
+// Which cases run, and how their failures are shrunk and reported.
+#include "engine.hpp"
 
-#include <assay/property.hpp>
 #include <atomic>
 #include <csignal>
-#include <filesystem>
-#include <fstream>
 #include <thread>
 
-#include "assay/system/environment.hpp"
-#include "assay/system/files.hpp"
-#include "assay/system/shared_memory.hpp"
-#include "assay/trial/isolation.hpp"
-#include "assay/trial/reporting.hpp"
 #include "report.hpp"
 
+namespace engine_tests {
 namespace {
-
-using namespace std::chrono_literals;
-using assay::Choices;
-using assay::detail::FailureKind;
-using assay::detail::Outcome;
-using assay::detail::Status;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Not;
-namespace os = assay::detail::os;
-
-/// Numbers that the processes of a property leave for the test.
-class Log {
- public:
-  void add(std::int64_t number) const { numbers()[++numbers()[0]] = number; }
-  std::vector<std::int64_t> all() const { return {numbers() + 1, numbers() + 1 + numbers()[0]}; }
-
- private:
-  std::int64_t* numbers() const { return reinterpret_cast<std::int64_t*>(memory_.data()); }
-  os::SharedMemory memory_{1 << 20};
-};
-
-class Engine : public testing::Test {
- protected:
-  /// Runs a property as the test "Some.Name", whose regressions are kept in this test's folder.
-  Outcome run(const std::function<void()>& property, std::chrono::milliseconds limit = 30s) {
-    const auto body = [&] {
-      auto& suite = const_cast<assay::detail::Suite&>(*assay::detail::current_suite());
-      suite.package_dir = package_;
-      suite.regression_dir = package_ + "/regressions";
-      suite.module = "m";
-      suite.cases = suite_cases_;
-      property();
-    };
-    return assay::detail::isolate(body, {.name = "Some.Name", .limit = limit});
-  }
-
-  std::string file(const std::string& name = "some-name") const {
-    return package_ + "/regressions/m/" + name;
-  }
-  static std::string message(const Outcome& outcome) { return outcome.failures.at(0).message; }
-  static std::vector<std::string> input(const Outcome& outcome) {
-    return outcome.property.value().input;
-  }
-
-  void SetUp() override { os::unset_variable("ASSAY_CASES"); }
-
-  std::string package_ = assay::temp_dir();
-  std::int64_t suite_cases_ = 0;
-  Log log_;
-};
-
-// PROPERTY((parameters), { body }, options...)
-#define PROPERTY(parameters, body, ...)                                    \
-  [&] {                                                                    \
-    const auto function = [&] parameters body;                             \
-    ASSAY_CHECK_PROPERTY_(function, parameters, #parameters, __VA_ARGS__); \
-  }
-
-int to_1000(Choices& c) { return c.integer(0, 1000); }
 
 TEST_F(Engine, ExamplesRunFirstThenRegressionsThenGeneratedCases) {
   os::write_atomically(file(), "7\n");
@@ -352,57 +283,6 @@ TEST_F(Engine, AGeneratorsMistakeFailsTheFirstCase) {
   EXPECT_FALSE(os::exists(file()));
 }
 
-TEST_F(Engine, AFailureIsSavedAndReplayedFirst) {
-  const auto below = [&](int limit) {
-    return run(PROPERTY((int n), { EXPECT_LT(n, limit); }, .generator = to_1000));
-  };
-  const Outcome found = below(500);
-  const std::string saved = "# assay regression, format 1\n# input: 500\n500\n";
-  EXPECT_EQ(os::read_file(file()), saved);
-  EXPECT_EQ(found.property->regressions.at(0).content, saved);
-
-  const Outcome replayed = below(500);
-  EXPECT_EQ(replayed.property->cases, 0);
-  EXPECT_THAT(message(replayed),
-              HasSubstr("The regression regressions/m/some-name failed:\n  n = 500"));
-
-  const Outcome other = below(700);
-  const std::string beside = other.property->regressions.at(1).path;
-  EXPECT_THAT(beside, testing::StartsWith("regressions/m/some-name@"));
-  EXPECT_THAT(os::read_file(package_ + "/" + beside), testing::EndsWith("\n700\n"));
-  EXPECT_EQ(os::read_file(file()), saved);
-}
-
-TEST_F(Engine, AReplayThatGivesAnotherInputSaysSo) {
-  os::write_atomically(file(), "# input: 1\n5\n");
-  const auto says_so = HasSubstr("saved as: 1\n  it gives: 5");
-  EXPECT_THAT(run(PROPERTY((unsigned), {})).output, says_so);
-  EXPECT_THAT(message(run(PROPERTY((unsigned n), { EXPECT_NE(n, 5U); }))), says_so);
-  os::write_atomically(file(), "\xEF\xBB\xBF# input: 5\r\n\r\n 5 \r\n");
-  EXPECT_THAT(run(PROPERTY((unsigned), {})).output, Not(HasSubstr("another input")));
-}
-
-TEST_F(Engine, AMalformedRegressionIsAnErrorAtItsLine) {
-  for (const char* bad : {"-1", "1 2", "18446744073709551616", "# assay regression, format 2"}) {
-    os::write_atomically(file(), std::string("1\n\n") + bad);
-    const Outcome outcome = run(PROPERTY((int), {}));
-    EXPECT_THAT(message(outcome), HasSubstr(file() + ":3: "));
-    EXPECT_EQ(outcome.failures.at(0).line, 3);
-  }
-}
-
-TEST_F(Engine, AReadOnlyPackageLosesTheFileButNotTheReport) {
-  package_ = "/usr";
-  const Outcome outcome = run([&] {
-    if (getuid() == 0) {
-      ASSERT_EQ(seteuid(65534), 0);
-    }
-    PROPERTY((int n), { EXPECT_LT(n, 500); }, .generator = to_1000)();
-  });
-  EXPECT_THAT(input(outcome), ElementsAre("500"));
-  EXPECT_THAT(message(outcome), HasSubstr("Not saved: "));
-}
-
 TEST_F(Engine, BesideAnotherThreadCasesRunInTheTestsProcess) {
   const Outcome outcome = run([&] {
     std::atomic<bool> done = false;
@@ -485,3 +365,4 @@ TEST(ParameterNames, ComeFromTheDeclarations) {
 }
 
 }  // namespace
+}  // namespace engine_tests

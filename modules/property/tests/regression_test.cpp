@@ -1,0 +1,59 @@
+// Saving failures, and replaying them.
+#include "engine.hpp"
+
+namespace engine_tests {
+namespace {
+
+TEST_F(Engine, AFailureIsSavedAndReplayedFirst) {
+  const auto below = [&](int limit) {
+    return run(PROPERTY((int n), { EXPECT_LT(n, limit); }, .generator = to_1000));
+  };
+  const Outcome found = below(500);
+  const std::string saved = "# assay regression, format 1\n# input: 500\n500\n";
+  EXPECT_EQ(os::read_file(file()), saved);
+  EXPECT_EQ(found.property->regressions.at(0).content, saved);
+
+  const Outcome replayed = below(500);
+  EXPECT_EQ(replayed.property->cases, 0);
+  EXPECT_THAT(message(replayed),
+              HasSubstr("The regression regressions/m/some-name failed:\n  n = 500"));
+
+  const Outcome other = below(700);
+  const std::string beside = other.property->regressions.at(1).path;
+  EXPECT_THAT(beside, testing::StartsWith("regressions/m/some-name@"));
+  EXPECT_THAT(os::read_file(package_ + "/" + beside), testing::EndsWith("\n700\n"));
+  EXPECT_EQ(os::read_file(file()), saved);
+}
+
+TEST_F(Engine, AReplayThatGivesAnotherInputSaysSo) {
+  os::write_atomically(file(), "# input: 1\n5\n");
+  const auto says_so = HasSubstr("saved as: 1\n  it gives: 5");
+  EXPECT_THAT(run(PROPERTY((unsigned), {})).output, says_so);
+  EXPECT_THAT(message(run(PROPERTY((unsigned n), { EXPECT_NE(n, 5U); }))), says_so);
+  os::write_atomically(file(), "\xEF\xBB\xBF# input: 5\r\n\r\n 5 \r\n");
+  EXPECT_THAT(run(PROPERTY((unsigned), {})).output, Not(HasSubstr("another input")));
+}
+
+TEST_F(Engine, AMalformedRegressionIsAnErrorAtItsLine) {
+  for (const char* bad : {"-1", "1 2", "18446744073709551616", "# assay regression, format 2"}) {
+    os::write_atomically(file(), std::string("1\n\n") + bad);
+    const Outcome outcome = run(PROPERTY((int), {}));
+    EXPECT_THAT(message(outcome), HasSubstr(file() + ":3: "));
+    EXPECT_EQ(outcome.failures.at(0).line, 3);
+  }
+}
+
+TEST_F(Engine, AReadOnlyPackageLosesTheFileButNotTheReport) {
+  package_ = "/usr";
+  const Outcome outcome = run([&] {
+    if (getuid() == 0) {
+      ASSERT_EQ(seteuid(65534), 0);
+    }
+    PROPERTY((int n), { EXPECT_LT(n, 500); }, .generator = to_1000)();
+  });
+  EXPECT_THAT(input(outcome), ElementsAre("500"));
+  EXPECT_THAT(message(outcome), HasSubstr("Not saved: "));
+}
+
+}  // namespace
+}  // namespace engine_tests
