@@ -22,3 +22,9 @@ target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 target_compile_options(assay_cli PRIVATE -O0 -U_FORTIFY_SOURCE)
 
 _assay_module_tests(harness)
+
+if(ASSAY_INSTALL)
+  file(CONFIGURE OUTPUT completion/assay CONTENT "source <(assay completion bash)\n")
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/completion/assay"
+          DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+endif()

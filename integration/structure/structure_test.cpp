@@ -164,6 +164,18 @@ TEST(Structure, TheBareBinaryGivesTheSameVerdicts) {
   note(run.text());
 }
 
+TEST(Structure, TheBareBinaryGoesOnAfterARowOrSubtestEndsItsProcess) {
+  const ToolRun run =
+      structure_sample().run("structure", {"--gtest_filter=Ends.Rows:Ends.Subtests"});
+  EXPECT_EQ(run.status, 1) << run;
+  for (const char* line :
+       {"failed  Ends.Rows[2]", "ok      Ends.Rows[4]", "failed  Ends.Subtests/crash",
+        "failed  Ends.Subtests/outer/hang", "failed  Ends.Subtests/exit",
+        "ok      Ends.Subtests/after", "2 FAILED TESTS"}) {
+    EXPECT_THAT(run.out, HasSubstr(line));
+  }
+}
+
 Context tracing() { return {.env = {"TRACE=" + (temp_dir() / "trace").string()}}; }
 std::string trace() { return detail::os::read_file_if_present(temp_dir() / "trace").value_or(""); }
 

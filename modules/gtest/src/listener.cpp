@@ -87,6 +87,7 @@ class Listener final : public ::testing::EmptyTestEventListener {
   void OnTestStart(const ::testing::TestInfo& test) override {
     const OwnWork exempt;
     registry::widen();
+    has_failed_ = false;
     const std::string name = registry::full_name(test);
     const std::string shown = registered_name(name);
     begin_test(
@@ -94,10 +95,15 @@ class Listener final : public ::testing::EmptyTestEventListener {
   }
 
   void OnTestPartResult(const ::testing::TestPartResult& result) override {
+    has_failed_ = has_failed_ || result.failed();
     if (is_running_ || Link::current() == nullptr) report_result(result);
   }
 
-  void OnTestEnd(const ::testing::TestInfo& /*test*/) override {
+  void OnTestEnd(const ::testing::TestInfo& test) override {
+    // Tests of GoogleTest itself fail on purpose and then clear their result.
+    if (Link* link = Link::current(); link != nullptr && has_failed_ && !test.result()->Failed()) {
+      link->write(Event::erased);
+    }
     end_test();
     if (narrows_early_) registry::narrow(own_test);
   }
@@ -145,6 +151,7 @@ class Listener final : public ::testing::EmptyTestEventListener {
   }
 
   bool is_running_ = false;
+  bool has_failed_ = false;
   bool is_late_fork_ = false;
   bool narrows_early_ = false;
 };

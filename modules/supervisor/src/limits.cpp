@@ -12,8 +12,11 @@ void LimitStack::pop(Clock::time_point now) {
   if (levels_.size() == 1) return;
   const Level ended = levels_.back();
   levels_.pop_back();
-  if (!ended.limit) return;
-  for (Level& level : levels_) level.start += now - ended.start;
+  if (ended.limit) forgive(now - ended.start);
+}
+
+void LimitStack::forgive(Clock::duration spent) {
+  for (Level& level : levels_) level.start += spent;
 }
 
 std::optional<Deadline> LimitStack::deadline() const {

@@ -39,6 +39,7 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
         current.file = std::move(place.file);
         current.line = place.line;
       }
+      failures_before_start_ = current.failures.size();
       started = at;
       ended.reset();
       limits_.push(at);
@@ -53,6 +54,9 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
       break;
     case Event::failure:
       fail(from_binary<Failure>(payload));
+      break;
+    case Event::erased:
+      erase_assertions();
       break;
     case Event::skip:
       if (!std::exchange(open_.back().skipped, true)) current.skip_reason = payload;
@@ -120,6 +124,15 @@ void OutcomeBuilder::fail(Failure failure) {
   }
   current.failures.push_back(std::move(failure));
   has_failure_ = true;
+}
+
+void OutcomeBuilder::erase_assertions() {
+  if (open_.size() > 1 || !started || ended) return;
+  Outcome& test = open_.front().outcome;
+  const auto own = test.failures.begin() + static_cast<std::ptrdiff_t>(failures_before_start_);
+  const auto is_assertion = [](const Failure& one) { return one.kind == FailureKind::assertion; };
+  test.failures.erase(std::remove_if(own, test.failures.end(), is_assertion), test.failures.end());
+  has_failure_ = !test.failures.empty() || any_failed(test.children);
 }
 
 void OutcomeBuilder::set_note(std::uint64_t id, std::string_view text) {

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
+#include <map>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -29,6 +29,12 @@ std::optional<std::uint64_t> owner_in_name(std::string_view name) {
     return std::nullopt;
   }
   return parse_unsigned(parts[1]);
+}
+
+/// Which process owns the folders that another has made.
+std::map<int, int>& folder_heirs() {
+  static auto* const heirs = new std::map<int, int>();
+  return *heirs;
 }
 
 Descriptor open_own_folder(const std::string& path) {
@@ -63,10 +69,13 @@ TemporaryFolder::TemporaryFolder(const std::string& parent, RemovalBudget budget
 
 TemporaryFolder::~TemporaryFolder() {
   try {
+    while (owner_ != getpid() && folder_heirs().contains(owner_)) owner_ = folder_heirs()[owner_];
     if (owner_ == getpid()) remove();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later run sweeps it
   }
 }
+
+void TemporaryFolder::inherit_from(int id) { folder_heirs()[id] = getpid(); }
 
 void TemporaryFolder::lock() {
   lock_ = open_own_folder(path_);

@@ -15,6 +15,7 @@
 #include "assay/trial/runner.hpp"
 #include "running.hpp"
 #include "turn.hpp"
+#include "understudy.hpp"
 
 namespace assay::detail {
 namespace {
@@ -190,7 +191,8 @@ bool assay::subtest(const std::string& name, detail::FunctionRef<void()> body, P
     });
   };
   if (!is_supervised()) {
-    const Outcome outcome = collect({full_name, place.file, place.line}, run);
+    const Place whole{full_name, place.file, place.line};
+    const Outcome outcome = collect_with_understudy(whole, run, current_deadline());
     present(outcome);
     return outcome.status != Status::failed;
   }

@@ -1,7 +1,6 @@
 #include "assay/trial/trial.hpp"
 
 #include "assay/base/format.hpp"
-#include "assay/system/process_tree.hpp"
 #include "assay/trial/context.hpp"
 #include "running.hpp"
 #include "understudy.hpp"
@@ -50,7 +49,7 @@ Outcome run_planned(PlannedTest test) {
   const Place place{test.name, locate_source(test.position.file), test.position.line};
   if (!test.limit) test.limit = default_time_limit;
   const auto body = [&] { run_scope(Scope::Kind::test, test.name, 0, [&] { test.run(); }); };
-  return os::under_debugger() ? collect(place, body) : collect_with_understudy(place, body);
+  return collect_with_understudy(place, body);
 }
 
 }  // namespace

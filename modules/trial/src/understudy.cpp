@@ -4,7 +4,9 @@
 
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/watch.hpp"
+#include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/threads.hpp"
 #include "running.hpp"
 
 namespace assay::detail {
@@ -19,6 +21,7 @@ Performance* performance = nullptr;
 
 /// The journal's writer, negated, tells the understudy that the original has stopped for good.
 void hand_over() {
+  os::stop_after({});
   performance->journal.set_writer(-os::process_id());
   const os::ExitStatus status = performance->understudy.wait();
   constexpr int signal_base = 128;
@@ -61,7 +64,9 @@ void take_over(Journal& journal, OutcomeBuilder& builder) {
   const Watch watched{journal, builder, no_output};
   const Ending ending = watch(original, watched);
   judge(ending, "", watched, {});
-  if (Link* link = Link::current()) link->take_over_from(-journal.writer());
+  const int stopped = -journal.writer();
+  if (Link* link = Link::current()) link->take_over_from(stopped);
+  os::TemporaryFolder::inherit_from(stopped);
 }
 
 }  // namespace
@@ -70,14 +75,19 @@ bool has_understudy() {
   return performance != nullptr && performance->journal.writer() == os::process_id();
 }
 
-Outcome collect_with_understudy(const Place& place, FunctionRef<void()> body) {
+Outcome collect_with_understudy(const Place& place, FunctionRef<void()> body,
+                                std::optional<Deadline> due) {
+  // A fork of any other thread would end, with status 0, when that thread's function returns.
+  if (os::thread_id() != os::process_id() || os::under_debugger()) return collect(place, body);
   [[maybe_unused]] static const int on_exit = std::atexit([] {
     if (has_understudy()) hand_over();
   });
   Journal journal;
   journal.set_writer(os::process_id());
-  OutcomeBuilder builder({.name = place.name, .file = place.file, .line = place.line}, Clock::now(),
-                         {});
+  const auto start = Clock::now();
+  OutcomeBuilder builder({.name = place.name, .file = place.file, .line = place.line},
+                         due ? due->at - due->limit : start,
+                         due ? due->limit : std::chrono::milliseconds());
   if (std::optional<os::Child> understudy = os::fork_child()) {
     Performance own{journal, *understudy, os::on_fatal_signal(hand_over_on_signal)};
     Performance* const outer = std::exchange(performance, &own);
@@ -90,6 +100,7 @@ Outcome collect_with_understudy(const Place& place, FunctionRef<void()> body) {
                  true);
   } else {
     take_over(journal, builder);
+    if (auto& limits = running().limits) limits->forgive(Clock::now() - start);
     if (performance != nullptr) performance->journal.set_writer(os::process_id());
   }
   return finish_body(builder);

@@ -6,12 +6,13 @@
 
 #include "assay/base/function_ref.hpp"
 #include "assay/outcome/outcome.hpp"
-#include "assay/supervisor/events.hpp"
+#include "assay/supervisor/limits.hpp"
 
 namespace assay::detail {
 
-/// As `collect`, with the body's time limit enforced.
-Outcome collect_with_understudy(const Place& place, FunctionRef<void()> body);
+/// As `collect`, with a time limit enforced: the body's own, or else `due`.
+Outcome collect_with_understudy(const Place& place, FunctionRef<void()> body,
+                                std::optional<Deadline> due = {});
 
 /// Whether one is watching this process now.
 bool has_understudy();

@@ -25,6 +25,7 @@ enum class Event : std::uint8_t {
   ended,       ///< The test itself is over; tear-down may follow.
   finished,    ///< The test framework has completed its run.
   failure,     ///< Failure.
+  erased,      ///< The test has taken its failed assertions out of the framework's result.
   skip,        ///< The reason.
   note,        ///< The text.
   named_note,  ///< An id, a line end, and text that replaces the last under that id.

@@ -28,6 +28,8 @@ class LimitStack {
   void push(Clock::time_point now) { levels_.push_back({now, std::nullopt}); }
   void set(std::chrono::milliseconds limit) { levels_.back().limit = limit; }
   void pop(Clock::time_point now);
+  /// Does not count `spent` against any limit.
+  void forgive(Clock::duration spent);
   std::optional<Deadline> deadline() const;
 
  private:

@@ -56,6 +56,7 @@ class OutcomeBuilder final : public EventSink {
     bool skipped = false;
     std::map<std::uint64_t, std::string> named_notes = {};
   };
+  void erase_assertions();
   void set_note(std::uint64_t id, std::string_view text);
   void end_limit(Clock::time_point at);
   Outcome close(Clock::time_point at);
@@ -64,6 +65,7 @@ class OutcomeBuilder final : public EventSink {
   std::vector<Open> open_;  ///< The test, then each running subtest.
   LimitStack limits_;
   bool has_failure_ = false;
+  std::size_t failures_before_start_ = 0;
 };
 
 /// The outcome of a test whose rows ran apart from it: `table` is that of evaluating them. It

@@ -46,6 +46,9 @@ class TemporaryFolder {
   /// Removes it now, and throws where the destructor would be silent.
   void remove();
 
+  /// In a fork that carries on in place of the process `id`: it now owns that one's folders.
+  static void inherit_from(int id);
+
  private:
   void lock();
 
