@@ -27,10 +27,12 @@ folder. Build first, and then run the tests.")
     file(STRINGS "/proc/${process}/status" process REGEX "^PPid:")
     string(REGEX MATCH "[0-9]+" process "${process}")
   endwhile()
+  set(failed FALSE)
   file(LOCK "${build_dir}/.assay/binary.lock" GUARD PROCESS)
   if(NOT EXISTS "${assay}")
     cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-    execute_process(COMMAND "${cmake}" --build "${build_dir}" --target assay-tests --parallel ${cores}
+    execute_process(COMMAND "${cmake}" -E env ASSAY_BUILD=0
+                            "${cmake}" --build "${build_dir}" --target assay-tests --parallel ${cores}
                             --config "${configuration}" RESULT_VARIABLE failed)
   endif()
   file(LOCK "${build_dir}/.assay/binary.lock" RELEASE)
@@ -39,7 +41,8 @@ folder. Build first, and then run the tests.")
   endif()
 endfunction()
 
-# Sets the global properties _ASSAY_LISTS, the folder of the test lists, and _ASSAY_JOBS.
+# Sets the global properties _ASSAY_LISTS, the start of the test lists' paths; _ASSAY_JOBS; and
+# _ASSAY_WANTED, a pattern for the tests that may be run.
 function(_assay_prepare build_dir configurations)
   set(state_dir "${build_dir}/.assay")
   set(configuration "")
@@ -92,9 +95,18 @@ function(_assay_prepare build_dir configurations)
     _assay_build_the_binary("${build_dir}" "${configuration}")
   endif()
   execute_process(COMMAND "${assay}" prepare -B "${build_dir}" --config "${configuration}" ${only_listing}
-                  RESULT_VARIABLE failed)
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE wanted)
   if(failed)
     _assay_stop("${build_dir}" "Assay: no test was run, for the reason above.")
+  endif()
+  set_property(GLOBAL PROPERTY _ASSAY_WANTED "${wanted}")
+
+  # Valgrind has no way to quote a space in this variable.
+  string(TOLOWER "${words}" lower_words)
+  if(lower_words MATCHES ";(-t|--test-action);?memcheck(;|$)|;(-d|--dashboard);?[a-z]+memcheck(;|$)"
+     AND NOT CMAKE_CURRENT_FUNCTION_LIST_DIR MATCHES " ")
+    set(ENV{VALGRIND_OPTS}
+        "$ENV{VALGRIND_OPTS} --suppressions=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/memcheck.supp")
   endif()
 
   # One seed for the whole run, and for any test that it repeats.
@@ -126,6 +138,7 @@ macro(_assay_add_folder build_dir folder configurations)
   else()
     get_property(_assay_lists GLOBAL PROPERTY _ASSAY_LISTS)
     get_property(_assay_jobs GLOBAL PROPERTY _ASSAY_JOBS)
+    get_property(_assay_wanted GLOBAL PROPERTY _ASSAY_WANTED)
     string(MD5 _assay_folder_key "${folder}")
     if(_assay_lists)
       include("${_assay_lists}-${_assay_folder_key}.cmake" OPTIONAL)

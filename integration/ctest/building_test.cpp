@@ -17,10 +17,14 @@ TEST_CALLERS(Building, ComesBeforeTheTests) {
   project.replace("answer.cpp", "42", "41");
   project.replace("answer.cpp", "nullptr", "\"Test\"");
   project.replace("tool.cpp", "0", "1");
-  const CallerRun run = run_with(caller, project, "^Answer|Added|Tool");
+  project.write("more.cmake", "add_executable(old old.cpp)\nadd_test(NAME Old COMMAND old)");
+  project.write("old.cpp", "int main() {}");
+  os::remove_file(project.executable("old"));
+  const CallerRun run = run_with(caller, project, "^Answer|Added|Tool|Old");
   EXPECT_NE(run.status, 0);
   EXPECT_EQ(verdicts_of(run.report), (Verdicts{{"Answer.IsRight", Status::failed},
                                                {"Added.Test", Status::failed},
+                                               {"Old", Status::passed},
                                                {"Tool.Runs", Status::failed}}));
 }
 
@@ -73,6 +77,15 @@ TEST(Building, NeverStartsBesideAnOuterBuild) {
                                          HasSubstr("Ninja is still building in this folder")));
 }
 
+TEST(Building, MayItselfRunTheTests) {
+  SampleProject project = answer_sample(R"(
+    add_test(NAME foreign COMMAND true)
+    add_custom_target(at_once ALL COMMAND ${CMAKE_CTEST_COMMAND} -R ^Tool)
+    add_dependencies(at_once plain tool))");
+  EXPECT_EQ(project.assay({"run"}).status, 0);
+  EXPECT_THAT(project.build().checked().out, HasSubstr("Tool.Runs"));
+}
+
 TEST(Building, ComesBeforeTheTestTarget) {
   SampleProject project = answer_sample();
   project.replace("tool.cpp", "0", "1");
@@ -98,7 +111,11 @@ TEST(Building, MayRewriteTheFileThatCtestIsReading) {
 }
 
 TEST(Building, WorksForEachConfigurationInAPathWithSpaces) {
-  const SampleProject project(files_in("integration/ctest/sample"));
+  const SampleProject project(Files{{"CMakeLists.txt", R"(
+                                      add_executable(tool tool.cpp)
+                                      assay_add_program_test(own COMMAND tool)
+                                      add_test(NAME foreign COMMAND tool))"},
+                                    {"tool.cpp", "int main() {}"}});
   const Toolchain& tools = toolchain();
   const Context there = {.cwd = project.binary("my build (größer)")};
   run_tool({tools.cmake, "-S", project.source(), "-B", there.cwd, "-G", "Ninja Multi-Config",
@@ -107,15 +124,13 @@ TEST(Building, WorksForEachConfigurationInAPathWithSpaces) {
             "-DCMAKE_CXX_COMPILER=" + tools.compiler,
             "-DCMAKE_CXX_COMPILER_LAUNCHER=" + tools.launcher})
       .checked();
-  const ToolRun unbuilt = run_tool({tools.ctest, "-N"}, there);
-  EXPECT_THAT(unbuilt.out, HasSubstr("plain_NOT_BUILT")) << unbuilt;
-
-  EXPECT_EQ(verdicts_of_ctest(run_tool({tools.ctest, "-C", "two"}, there).checked()).size(), 7U);
-  EXPECT_FALSE(os::exists(there.cwd + "/One/plain"));
+  EXPECT_EQ(verdicts_of_ctest(run_tool({tools.ctest, "-C", "two"}, there).checked()).size(), 2U);
+  EXPECT_FALSE(os::exists(there.cwd + "/One/tool"));
   EXPECT_EQ(run_tool({tools.assay, "report", "-C", "two"}, there).status, 0);
-  EXPECT_EQ(run_tool({tools.assay, "report"}, there).status, 1);
-  EXPECT_EQ(verdicts_of_ctest(run_tool({tools.ctest}, there).checked()).size(), 7U);
-  EXPECT_TRUE(os::exists(there.cwd + "/One/plain"));
+  EXPECT_EQ(verdicts_of(run_tool({tools.assay, "report", "--json"}, there)),
+            (Verdicts{{"own", Status::stale}, {"foreign", Status::stale}}));
+  run_tool({tools.ctest, "-R", "own"}, there).checked();
+  EXPECT_TRUE(os::exists(there.cwd + "/One/tool"));
   EXPECT_THAT(run_tool({tools.ctest, "-C", "three"}, there).err, HasSubstr("no configuration"));
 }
 
@@ -130,6 +145,31 @@ TEST(Listing, GivesAnIdeWhatItNeeds) {
   EXPECT_THAT(json, HasSubstr("\"WORKING_DIRECTORY\", \"value\" : \"" + project.binary()));
   EXPECT_THAT(json, HasSubstr("\"" + project.source("cases.cpp") + "\""));
   EXPECT_THAT(json, HasSubstr("\"line\" : " + place.substr(place.rfind(':') + 1)));
+}
+
+TEST(Listing, NamesAnExecutableThatIsNotBuiltWhereverItIs) {
+  SampleProject project = answer_sample(
+      "set_target_properties(plain PROPERTIES RUNTIME_OUTPUT_DIRECTORY \"my tests (größer)\")");
+  os::remove_tree(project.binary("my tests (größer)"));
+  project.configure().checked();
+  EXPECT_THAT(project.ctest({"-N"}).out, HasSubstr("plain_NOT_BUILT"));
+  EXPECT_EQ(verdicts_of_ctest(project.ctest().checked()).size(), 7U);
+}
+
+TEST(Listing, KeepsThePropertiesOfEveryTestThatIsRun) {
+  SampleProject project = answer_sample();
+  const Verdicts both = {{"Other.Skips", Status::skipped},
+                         {"Other.DISABLED_IsOff", Status::disabled}};
+  for (const Arguments& arguments :
+       std::vector<Arguments>{{"-j2", "-T", "test", "--output-on-failure", "-R",
+                               R"(^Other\.Skips$|^Other\.DISABLED_IsOff$)"},
+                              {"-R", "[;]|ö|Skips|Off"},
+                              {"-R", "[;]|\\]|Skips|Off"},
+                              {"-R", "Answer", "-R", "Skips|Off"},
+                              {"-R", "Skips", "-I", "4,4", "-U", "ON"}}) {
+    const ToolRun run = project.ctest(arguments);
+    EXPECT_EQ(verdicts_of_ctest(run), both) << run;
+  }
 }
 
 TEST(Listing, IsInTheOrderOfTheSourceAndIsKept) {

@@ -124,7 +124,7 @@ TEST(Report, AfterCtestIsStaleOnceAnExecutableIsNewer) {
 TEST(Grouping, MakesOneCtestTestOfEachExecutable) {
   SampleProject project = answer_sample(R"(
     set(ASSAY_CTEST_GROUPING executable)
-    assay_discover_tests(plain TEST_PREFIX only/ TEST_FILTER *Skips)
+    assay_discover_tests(plain MODULE only TEST_FILTER *Skips)
     assay_discover_tests(plain TEST_PREFIX not/ TEST_FILTER Answer.* PROPERTIES WILL_FAIL TRUE))");
   const ToolRun run = project.ctest({"-j2", "--output-on-failure"}, {.env = {"FAIL=1"}});
   EXPECT_EQ(verdicts_of_ctest(run), (Verdicts{{"plain", Status::failed},
@@ -137,6 +137,7 @@ TEST(Grouping, MakesOneCtestTestOfEachExecutable) {
   EXPECT_THAT(run.out, HasSubstr(place_of(project, "cases.cpp", "\"FAIL\"") + ": error: "));
   EXPECT_EQ(project.outcome("Other.ShowsItsSurroundings").status, Status::failed);
   EXPECT_EQ(project.outcome("Answer.IsRight").status, Status::passed);
+  EXPECT_EQ(project.outcome("only:Other.Skips").status, Status::skipped);
   EXPECT_EQ(project.ctest({"-R", "^plain$"}).status, 0);
 }
 

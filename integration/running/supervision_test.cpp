@@ -85,7 +85,8 @@ TEST_CALLERS(Verdicts, PlainGoogleTestGetsTheRightOnes) {
   using enum Status;
   using enum FailureKind;
   SampleProject project = endings_sample();
-  const CallerRun run = run_with(caller, project, "Plain|SetUp|TearDown|^My|^Two|Leftovers|Death");
+  const CallerRun run =
+      run_with(caller, project, "Plain|SetUp|TearDown|^My|^Two|Leftovers|Erases|Death");
   expect_endings(
       run.report,
       {{"no_match/Plain.Test", failed, {error}, "did not run"},
@@ -106,6 +107,8 @@ TEST_CALLERS(Verdicts, PlainGoogleTestGetsTheRightOnes) {
        {"Two/Points.AreOnTheDiagonal/1", failed, {assertion}, "GetParam().y"},
        {"Leftovers.AreMade", passed},
        {"Leftovers.AreNeeded", failed, {assertion}, "access"},
+       {"Erases.ItsFailure", passed},
+       {"Erases.ItsFailureAndFailsAtExit", failed, {exit}, "status 5"},
        {"DeathTest.Fast", passed},
        {"DeathTest.Threadsafe", passed},
        {"DeathTest.Survives", failed, {assertion}, "failed to die"}});

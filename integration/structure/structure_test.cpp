@@ -242,7 +242,8 @@ TEST(Structure, RunLeavesTheOtherSubtestsUnrun) {
 
 TEST(Structure, ARunPatternThatSelectsNothingIsAnError) {
   SampleProject project = structure_sample();
-  for (const char* levels : {"Nothing", "Rows/("}) {
+  for (const char* levels : {"Nothing", "Rows/(", "Rows/Mixed/nothing", "Subtests/Mixed/nothing",
+                             "Subtests/Mixed/fine/nothing"}) {
     const ToolRun run = project.assay({"run", "--run", levels});
     EXPECT_EQ(run.status, 2) << run;
   }

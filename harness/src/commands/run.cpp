@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "../run/debug.hpp"
+#include "../run/selection.hpp"
 #include "../scale/spread.hpp"
 #include "assay/base/format.hpp"
 #include "assay/harness/reporting.hpp"
@@ -45,6 +46,9 @@ ExitCode run_and_report(RunCommandOptions options) {
   const auto progress = make_progress(options.report, !options.run.no_capture);
   const RunReport report =
       run_spread(project, tests, options.spread, options.run, options.filters.levels, *progress);
+  if (succeeded(report) && !report.shard && chose_nothing_below(report, options.filters.levels)) {
+    throw error("no row or subtest was selected by --run '{}'", options.filters.levels);
+  }
   const ExitCode code = publish(report, options.report);
   const Totals totals(report.tests);
   if (options.for_ctest && code == ExitCode::success &&

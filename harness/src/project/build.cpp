@@ -25,9 +25,10 @@ std::string ninja_manifest(const Project& project) {
 
 /// The build tools that are at work in the project's build folder.
 struct RunningBuilds {
-  bool unrelated = false;
   /// One that this process descends from, such as `ninja test`, or 0.
   int outer = 0;
+  /// Any that it does not descend from. Make starts one for each target that it works on.
+  bool others = false;
   bool outer_has_other_jobs = false;
 
   explicit RunningBuilds(const Project& project) {
@@ -42,9 +43,9 @@ struct RunningBuilds {
     if (tools.empty()) return;
     for (auto process = os::process_info(os::process_id()); process;
          process = os::process_info(process->parent)) {
-      if (tools.contains(process->id)) outer = process->id;
+      if (tools.erase(process->id) > 0) outer = process->id;
     }
-    unrelated = outer == 0;
+    others = !tools.empty();
     const auto is_job = [&](const os::ProcessInfo& process) { return process.parent == outer; };
     outer_has_other_jobs = outer != 0 && std::ranges::count_if(os::all_processes(), is_job) > 1;
   }
@@ -67,7 +68,9 @@ bool has_one_goal(int ninja) {
   return goals.size() == 1 && goals[0] != "all" && !goals[0].starts_with("all:");
 }
 
-bool is_up_to_date(const Project& project, const std::vector<std::string>& targets) {
+bool is_up_to_date(const Project& project, std::vector<std::string> targets) {
+  // The step that runs this may be a part of `all`, which is then never up to date.
+  std::erase(targets, "all");
   // Through another file, or a dry run would stop at the step that checks for new sources.
   const std::string manifest = project.state_dir + "/dry-run.ninja";
   os::publish_file(manifest, fmt::format("include {}\n", ninja_manifest(project)));
@@ -96,6 +99,8 @@ void run_build(const Project& project, const std::vector<std::string>& targets) 
     }
   }
   how.arguments.insert(how.arguments.end(), targets.begin(), targets.end());
+  // A step of the build that runs the tests would otherwise wait for this very build.
+  how.environment = {"ASSAY_BUILD=0"};
   os::Pipe pipe = os::make_pipe();
   how.output = how.errors = pipe.write.get();
   os::Child build = os::spawn(how);
@@ -123,15 +128,22 @@ void build_targets(const Project& project, const std::vector<std::string>& targe
     {
       const os::FileLock one_at_a_time(project.build_dir + "/.assay");
       const RunningBuilds running(project);
-      // CMake's top Makefile makes its goals one after another, so an outer Make is always idle.
-      if (running.outer != 0 && uses_ninja(project) &&
-          (running.outer_has_other_jobs || !has_one_goal(running.outer))) {
-        if (is_up_to_date(project, targets)) return;
+      // CMake's top Makefile makes its goals one after another, so it needs no look at them.
+      const bool outer_is_busy =
+          running.outer != 0 &&
+          (uses_ninja(project) ? running.outer_has_other_jobs || !has_one_goal(running.outer)
+                               : running.others);
+      if (outer_is_busy) {
+        if (uses_ninja(project) && is_up_to_date(project, targets)) return;
         throw BuildFailed(
-            Error("the tests are out of date, and Ninja is still building in this folder. "
-                  "Build first and then run the tests, or use the check target"));
+            error("the tests may be out of date, and {} is still building in this folder. Build "
+                  "first and "
+                  "then run the tests, or use the check target. A step of the build that runs "
+                  "tests needs "
+                  "ASSAY_BUILD=0",
+                  uses_ninja(project) ? "Ninja" : "Make"));
       }
-      if (!running.unrelated) return run_build(project, targets);
+      if (running.outer != 0 || !running.others) return run_build(project, targets);
     }
     if (!said) {
       os::write_all(os::standard_errors,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "assay/base/format.hpp"
+#include "assay/base/pattern.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/system/files.hpp"
@@ -43,19 +44,24 @@ std::string shared_properties(const Suite& suite) {
 
 std::string test_for_each_case(const ListedSuite& listed) {
   const std::string properties = shared_properties(listed.suite);
+  // Each set_tests_properties searches all the tests, which an IDE that runs one would wait for.
+  // A test that needs CTest may be run though it is not wanted, as a fixture is.
+  const bool only_if_wanted = !needs_ctest(listed.suite);
   std::string script;
   std::vector<std::string> names;
   for (const TestCase& test : listed.tests) {
     const std::string name = cmake_argument(test.name);
-    script += fmt::format("add_test({}{})\nset_tests_properties({} PROPERTIES{}{}", name,
-                          cmake_arguments(ctest_command(listed.suite, test)), name, properties,
+    script +=
+        fmt::format("add_test({}{})\n", name, cmake_arguments(ctest_command(listed.suite, test)));
+    if (only_if_wanted) script += fmt::format("if({} MATCHES \"${{_assay_wanted}}\")\n", name);
+    script += fmt::format("set_tests_properties({} PROPERTIES{}{}", name, properties,
                           test.disabled ? " DISABLED TRUE" : "");
     if (!test.file.empty()) {
       script += cmake_arguments({"DEF_SOURCE_LINE", fmt::format("{}:{}", test.file, test.line),
                                  "_BACKTRACE_TRIPLES",
                                  cmake_list({test.file, std::to_string(test.line), "TEST"})});
     }
-    script += ")\n";
+    script += only_if_wanted ? ")\nendif()\n" : ")\n";
     names.push_back(test.name);
   }
   if (const std::string variable = listed.suite.value("test_list"); !variable.empty()) {
@@ -102,6 +108,28 @@ std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test)
   if (suite.file != suite.executable + ".assay") command.push_back("--assay_suite=" + suite.file);
   command.insert(command.end(), suite.extra_args.begin(), suite.extra_args.end());
   return command;
+}
+
+std::string wanted_by_ctest(const std::vector<std::string>& words) {
+  // Only options that are known never to add a test to those of -R.
+  static const Pattern flag(
+      "-(N|Q|V|VV|j[0-9]+)|--(output-on-failure|verbose|extra-verbose|progress|quiet|"
+      "no-compress-output|stop-on-failure|force-new-ctest-process|no-tests=.*|show-only(=.*)?)",
+      Pattern::Extent::whole);
+  static const Pattern with_value(
+      "-([CELTj]|LE)|--(build-config|test-dir|parallel|timeout|repeat|output-junit|test-action)",
+      Pattern::Extent::whole);
+  static const Pattern plain_value("[ -,.-~][ -~]*", Pattern::Extent::whole);
+  const std::string all = "^";
+  std::vector<std::string> patterns;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    if (flag.matches(words[i])) continue;
+    const bool is_pattern = words[i] == "-R" || words[i] == "--tests-regex";
+    if (!is_pattern && !with_value.matches(words[i])) return all;
+    if (++i == words.size() || !plain_value.matches(words[i])) return all;
+    if (is_pattern) patterns.push_back(words[i]);
+  }
+  return patterns.size() == 1 ? patterns[0] : all;
 }
 
 void write_ctest_lists(const Project& project) {

@@ -12,6 +12,9 @@ namespace assay::detail {
 /// for each folder, one file with all its tests and one with those that need CTest itself.
 void write_ctest_lists(const Project& project);
 
+/// A pattern that matches every test that ctest may run, given the words of its command line.
+std::string wanted_by_ctest(const std::vector<std::string>& words);
+
 /// The command that CTest, or a debugger, starts for a test.
 std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test);
 

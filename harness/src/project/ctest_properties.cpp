@@ -27,7 +27,7 @@ bool needs_ctest(const Suite& suite) {
 std::vector<std::string> labels_of(const Suite& suite) {
   std::vector<std::string> labels = suite.labels;
   labels.push_back(suite.kind);
-  if (!suite.module.empty()) labels.push_back(suite.module);
+  if (suite.module != suite.kind) labels.push_back(suite.module);
   return labels;
 }
 

@@ -89,7 +89,7 @@ void list_delegated_tests(Project& project, bool with_foreign) {
 
   ListedSuite foreign;
   foreign.suite.id = "=ctest";
-  foreign.suite.kind = "ctest";
+  foreign.suite.kind = foreign.suite.module = "ctest";
   foreign.suite.state_dir = project.state_dir;
   int number = 0;
   for (CTestTest& test : ask_ctest(project).tests) {

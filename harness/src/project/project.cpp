@@ -82,7 +82,8 @@ std::vector<std::string> targets_to_build(const Project& project, const ProjectO
   if (!options.only_suite.empty()) {
     const Suite suite = load_suites(project, options.only_suite).front().suite;
     if (!suite.executable.empty()) return {suite.target};
-  } else if (options.with_foreign_tests && is_on(value_of(project.records, "has_foreign_tests"))) {
+  } else if ((options.with_foreign_tests || options.builds_foreign_tests) &&
+             is_on(value_of(project.records, "has_foreign_tests"))) {
     return {"assay-tests", "all"};
   }
   return {"assay-tests"};
@@ -115,8 +116,13 @@ Project open_project(const ProjectOptions& options) {
       find_state_folder(find_build_folder(options.build_dir), options.configuration);
   Project project = read_project(state_dir);
   if (!options.no_build && os::get_variable("ASSAY_BUILD") != "0" && !project.cmake.empty()) {
+    const std::string had_foreign_tests = value_of(project.records, "has_foreign_tests");
     build_project(project, options);
     project = read_project(state_dir);
+    // The build may have run CMake again, which has then found more to build.
+    if (value_of(project.records, "has_foreign_tests") != had_foreign_tests) {
+      build_project(project, options);
+    }
   }
   sweep_abandoned();
   project.suites = load_suites(project, options.only_suite);

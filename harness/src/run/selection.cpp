@@ -60,6 +60,12 @@ bool matches_levels(const std::vector<Pattern>& levels, std::string_view name) {
   return true;
 }
 
+bool reaches_depth(const Outcome& outcome, std::size_t depth) {
+  return depth == 0 || std::ranges::any_of(outcome.children, [&](const Outcome& child) {
+           return reaches_depth(child, depth - 1);
+         });
+}
+
 }  // namespace
 
 bool Filters::selects_all() const {
@@ -88,6 +94,14 @@ std::vector<std::string> levels_below(std::string_view name, const std::string& 
   const auto used = static_cast<std::ptrdiff_t>(std::min(name_parts(name).size(), texts.size()));
   texts.erase(texts.begin(), texts.begin() + used);
   return texts;
+}
+
+bool chose_nothing_below(const RunReport& report, const std::string& levels) {
+  return !levels.empty() && std::ranges::none_of(report.tests, [&](const Outcome& test) {
+    std::vector<std::string> below = levels_below(test.name, levels);
+    while (!below.empty() && below.back().empty()) below.pop_back();
+    return test.status != Status::disabled && reaches_depth(test, below.size());
+  });
 }
 
 std::vector<SelectedTest> select_tests(const Project& project, const Filters& filters) {

@@ -124,6 +124,8 @@ RunReport last_outcomes(const Project& project, const std::vector<SelectedTest>&
     } else if (!outcome) {
       outcome = unrun_outcome(test, Status::stale,
                               "it has no outcome: it has not run to its end in this build folder");
+    } else if (suite->suite.kind == "ctest" && command.empty() && !is_bad(outcome->status)) {
+      outcome = unrun_outcome(test, Status::stale, "CTest cannot find its executable");
     } else if (outcome->started_ms < built) {
       outcome = unrun_outcome(test, Status::stale, "its last outcome is older than its executable");
     } else {

@@ -11,6 +11,15 @@
 
 #include "quirk.hpp"
 
+/// How GoogleTest's own tests take a failure back.
+class testing::internal::TestResultAccessor {
+ public:
+  static void erase_failures() {
+    const TestInfo* test = UnitTest::GetInstance()->current_test_info();
+    const_cast<TestResult*>(test->result())->ClearTestPartResults();
+  }
+};
+
 namespace {
 
 struct Environment : testing::Environment {
@@ -106,6 +115,16 @@ INSTANTIATE_TEST_SUITE_P(Two, Points, testing::Values(Point{1, 1}, Point{1, 2}))
 
 TEST(Leftovers, AreMade) { EXPECT_EQ(mkdir((testing::TempDir() + "/left").c_str(), 0700), 0); }
 TEST(Leftovers, AreNeeded) { EXPECT_EQ(access((testing::TempDir() + "/left").c_str(), F_OK), 0); }
+
+TEST(Erases, ItsFailure) {
+  ADD_FAILURE();
+  testing::internal::TestResultAccessor::erase_failures();
+}
+TEST(Erases, ItsFailureAndFailsAtExit) {
+  ADD_FAILURE();
+  testing::internal::TestResultAccessor::erase_failures();
+  std::atexit([] { _exit(5); });
+}
 
 TEST(DeathTest, Fast) { EXPECT_DEATH((std::fputs("bye", stderr), std::abort()), "bye"); }
 TEST(DeathTest, Threadsafe) {

@@ -51,6 +51,8 @@ struct ProjectOptions {
   bool no_build = false;
   /// Adds a suite of kind "ctest" for the tests that Assay did not declare.
   bool with_foreign_tests = false;
+  /// Builds what those may need, and does not list them.
+  bool builds_foreign_tests = false;
   /// Gives an executable that is not built one failing test, where it would be an error.
   bool allow_unbuilt = false;
   /// The id of the one suite to build and list; empty for all.
