@@ -15,11 +15,11 @@ build() {
   cmake --build "$work" >/dev/null
 }
 
-# The median seconds of a command.
+# The seconds of a command's quickest run.
 seconds() {
-  hyperfine --shell=none --warmup 1 --runs "${RUNS:-5}" --style none \
+  hyperfine --shell=none --warmup 1 --runs "${RUNS:-7}" --style none \
     --export-csv "$work/times.csv" "$(printf '%q ' "$@")" >/dev/null
-  awk -F, 'NR == 2 { print $(NF - 4) }' "$work/times.csv"
+  awk -F, 'NR == 2 { print $(NF - 1) }' "$work/times.csv"
 }
 
 # show WHAT SECONDS PEER SECONDS

@@ -53,7 +53,7 @@ TEST_EACH(
         named("glob", "  $ echo 'a*b?[c].d'\n  ?\\**\\?[c].* (glob)\n"),
         named("marks as text", "  $ echo 'a( (re)'; echo 'b (esc)'\n  a( (re)\n  b (esc)\n"),
         named("variables",
-              "  $ echo $LANG $LC_ALL $TZ $COLUMNS $TESTFILE $TESTSHELL; ls -A $TMP\n"
+              "  $ echo $LANG $LC_ALL $TZ $COLUMNS $TESTFILE $TESTSHELL; test -d $TMP\n"
               "  C C GMT 80 case.t /bin/sh\n  $ ls \"$TESTDIR/case.t\"\n  /* (glob)\n"),
         named("shell messages",
               "Prose.\n  $ true\n  $ nope\n  /bin/sh: 4: nope: not found\n  [127]\n"),

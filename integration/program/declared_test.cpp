@@ -42,7 +42,7 @@ TEST_EACH(Declared, EveryTestHasItsVerdictUnder, (bool ctest),
     EXPECT_EQ(project.read("fixtures/deep/file.txt"), "original\n");
     EXPECT_FALSE(detail::os::exists(project.read("folder-used")));
     EXPECT_THAT(failure_of("Bad.NamesNoProgram").message,
-                HasSubstr("knows bracket, greet, greet-team, greeter, latecomer\n"));
+                HasSubstr("knows bracket, greet, greet-team, greeter, latecomer, uname\n"));
   });
 
   subtest("a failed test shows what its programs printed", [&] {

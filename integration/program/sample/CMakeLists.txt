@@ -10,6 +10,7 @@ assay_add_integration_tests(chosen TRANSCRIPTS cli/chosen.t EXECUTABLES greeter 
 # Declared after the tests that use them.
 add_executable(latecomer greeter.cpp)
 assay_add_task(bracket COMMAND printf "[%s]" "a b" "c;d" "$<TARGET_FILE_NAME:greeter>" "\${e}")
+assay_add_task(uname COMMAND uname -s)
 assay_add_task(greet-team COMMAND greeter team)
 
 assay_add_program_test(program_passes COMMAND greeter)

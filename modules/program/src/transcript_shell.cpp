@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/snapshot/naming.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
 
 namespace assay::detail {
 namespace {
@@ -16,28 +19,46 @@ void offer_programs(const std::vector<NamedProgram>& programs,
                     const std::filesystem::path& folder) {
   namespace fs = std::filesystem;
   fs::create_directory(folder);
-  for (const NamedProgram& program : programs) {
-    const fs::path entry = folder / program.name;
-    std::vector<std::string> command = program.command;
+  for (const auto& [name, command] : programs) {
     if (command.size() == 1 && command.front().starts_with('/')) {
-      fs::create_symlink(command.front(), entry);
+      fs::create_symlink(command.front(), folder / name);
       continue;
     }
-    // Found now, or a task named after the tool that it runs would find itself.
-    command.front() = os::find_on_path(command.front()).value_or(command.front());
-    os::publish_file(entry, "#!/bin/sh\nexec " + shell_command(command) + " \"$@\"\n");
-    fs::permissions(entry, fs::perms::owner_all);
+    // As under run_program, its PATH lacks this folder. A task named after the tool that it runs
+    // would otherwise find itself.
+    os::publish_file(folder / name, "#!/bin/sh\nPATH=${PATH#\"${0%/*}\":}\nexec " +
+                                        shell_command(command) + " \"$@\"\n");
+    fs::permissions(folder / name, fs::perms::owner_all);
   }
+}
+
+/// A folder in the build that is named after what it holds, so it is made once and never changed.
+/// Making and removing one for each test would cost more than many a transcript takes to run.
+std::string folder_of_programs(const Suite& suite) {
+  std::vector<Record> entries;
+  for (const auto& [name, command] : suite.programs) {
+    entries.push_back({name, shell_command(command)});
+  }
+  const std::string parent = suite.state_dir + "/programs";
+  std::string folder = parent + '/' + hash_text(write_records(entries));
+  if (os::exists(folder)) return folder;
+
+  os::make_folders(parent);
+  const os::TemporaryFolder draft(parent);
+  offer_programs(suite.programs, draft.path() + "/all");
+  std::error_code problem;
+  std::filesystem::rename(draft.path() + "/all", folder, problem);
+  // Another test may have been quicker.
+  if (!os::exists(folder)) throw error("cannot make {}: {}", folder, problem.message());
+  return folder;
 }
 
 }  // namespace
 
 TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcript)
-    : folder_(os::temporary_root()), launch_{.arguments = {shell_path, "-"}} {
-  const std::string programs = folder_.path() + "/bin";
-  const std::string temporary = folder_.path() + "/tmp";
-  offer_programs(suite.programs, programs);
-  std::filesystem::create_directory(temporary);
+    : launch_{.arguments = {shell_path, "-"}} {
+  const std::string programs = folder_of_programs(suite);
+  const std::string temporary = os::temporary_root();
 
   os::EnvironmentChanges& variables = launch_.environment;
   variables = {"LANG=C",  "LC_ALL=C",   "LANGUAGE=C",   "TZ=GMT",
@@ -47,11 +68,10 @@ TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcri
                    {"PATH=" + programs + ':' + os::get_variable("PATH").value_or("/usr/bin:/bin"),
                     "TESTDIR=" + os::parent_path(transcript),
                     "TESTFILE=" + std::filesystem::path(transcript).filename().string(),
-                    std::string("TESTSHELL=") + shell_path, "CRAMTMP=" + folder_.path(),
+                    std::string("TESTSHELL=") + shell_path, "CRAMTMP=" + temporary,
                     "TMPDIR=" + temporary, "TEMP=" + temporary, "TMP=" + temporary});
 
-  changing_paths_ = {temporary, folder_.path(), os::current_folder(), suite.build_dir,
-                     suite.package_dir};
+  changing_paths_ = {temporary, os::current_folder(), suite.build_dir, suite.package_dir};
   std::erase_if(changing_paths_, [](const std::string& path) { return path.size() < 2; });
   std::ranges::sort(changing_paths_, std::greater(), &std::string::size);
 }

@@ -1,12 +1,11 @@
-// The surroundings that a transcript's shell runs in: cram's variables, a temporary folder, and the
-// package's programs first on PATH.
+// The surroundings that a transcript's shell runs in: cram's variables, and the package's
+// programs first on PATH.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "assay/supervisor/suite.hpp"
-#include "assay/system/folder.hpp"
 #include "assay/system/process.hpp"
 
 namespace assay::detail {
@@ -21,7 +20,6 @@ class TranscriptShell {
   const std::vector<std::string>& changing_paths() const { return changing_paths_; }
 
  private:
-  os::TemporaryFolder folder_;
   os::Spawn launch_;
   std::vector<std::string> changing_paths_;
 };

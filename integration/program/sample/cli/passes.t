@@ -7,6 +7,9 @@ Executables and tasks are on PATH, and DATA is here:
   hello, team
   $ bracket 'x y'
   [a b][c;d][greet][${e}][x y] (no-eol)
+  $ uname
+  Linux
+  $ ls -A "$TMPDIR"
   $ ls -A
   a note.txt
   fixtures
