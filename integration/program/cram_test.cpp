@@ -15,7 +15,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 
 std::string transcript_file(const std::string& text) {
-  const std::string path = temp_dir() / "case.t";
+  std::string path = temp_dir() / "case.t";
   os::publish_file(path, text);
   return path;
 }

@@ -5,10 +5,10 @@
 #include <thread>
 
 int main() {
-  const assay::Report report =
-      assay::run({assay::test("passes", [] {}),
-                  assay::test("throws", [] { throw std::runtime_error("thrown"); }),
-                  assay::test("hangs", [] { std::this_thread::sleep_for(std::chrono::hours(1)); })});
+  const assay::Report report = assay::run(
+      {assay::test("passes", [] {}),
+       assay::test("throws", [] { throw std::runtime_error("thrown"); }),
+       assay::test("hangs", [] { std::this_thread::sleep_for(std::chrono::hours(1)); })});
   std::printf("%d passed\n", report.passed);
   for (const auto& failure : report.failures) {
     std::printf("%s: %s\n", failure.name.c_str(), failure.message.c_str());

@@ -62,7 +62,8 @@ void expect_a_new_folder() {
 TEST_EACH(Rows, Pass, (int n), traced_rows()) { EXPECT_GT(n, 0); }
 
 TEST_EACH(Rows, Mixed, (const std::string& word),
-          std::vector{named("first", std::string("unwanted")), named("second one", std::string("skip")),
+          std::vector{named("first", std::string("unwanted")),
+                      named("second one", std::string("skip")),
                       named("third", std::string("fine"))}) {
   if (word == "skip") GTEST_SKIP() << "not this row";
   ASSERT_EQ(word.size(), 4U);
@@ -177,7 +178,9 @@ TEST(Subtests, HaveTheirOwnFolders) {
   EXPECT_TRUE(exists(own / "left behind"));
 }
 
-TEST_EACH(Ends, Rows, (const char* way), std::vector{"crash", "", "hang", "exit", ""}) { end_by(way); }
+TEST_EACH(Ends, Rows, (const char* way), std::vector{"crash", "", "hang", "exit", ""}) {
+  end_by(way);
+}
 
 TEST(Ends, OnlyASubtest) {
   subtest("crash", [] { end_by("crash"); });

@@ -56,9 +56,8 @@ void* operator new(std::size_t size) {
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
-ASSAY_REGISTER(suite("registered",
-                     {test("passes", nothing), test("fails", [] { FAIL(); }),
-                      suite("inner", {test("skips", [] { GTEST_SKIP(); })})}));
+ASSAY_REGISTER(suite("registered", {test("passes", nothing), test("fails", [] { FAIL(); }),
+                                    suite("inner", {test("skips", [] { GTEST_SKIP(); })})}));
 ASSAY_REGISTER(suite("Ends", {assay::with_timeout(100ms, test("registered", [] { pause(); }))}));
 
 TEST(Values, BuildingRunsNothingAndACopyEqualsItsOriginal) {
@@ -98,7 +97,9 @@ TEST(Values, RunGoesOnInOrderAndFailsNothingAroundIt) {
 
 TEST(Values, RunChangesTheCallersMemory) {
   std::string order;
-  const auto adds = [&](char letter) { return test({letter}, [&order, letter] { order += letter; }); };
+  const auto adds = [&](char letter) {
+    return test({letter}, [&order, letter] { order += letter; });
+  };
   EXPECT_EQ(assay::run({suite("s", {adds('a'), adds('b')}), adds('c')}).passed, 3);
   EXPECT_EQ(order, "abc");
 }
@@ -117,8 +118,8 @@ TEST(Values, ACaseCountIsForEachTestAndTheInnerOneWins) {
   const auto logging = [&](const char* name) {
     return assay::property(name, [=](int) { std::ofstream(log, std::ios::app) << name; });
   };
-  const assay::Trial all =
-      assay::with_cases(3, suite("s", {logging("a"), assay::with_cases(2, logging("b")), logging("c")}));
+  const assay::Trial all = assay::with_cases(
+      3, suite("s", {logging("a"), assay::with_cases(2, logging("b")), logging("c")}));
   EXPECT_EQ(assay::run({all}).passed, 3);
   EXPECT_EQ(read(log), "aaabbccc");
 }
