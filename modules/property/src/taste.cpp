@@ -59,6 +59,8 @@ constexpr Palette words = palette_of(U"abcdefghijklmnopqrstuvwxyz   AZ_");
 constexpr Palette numerals = palette_of(U"01234567890123456789000119-+.ex ");
 constexpr Palette syntax =
     palette_of(U"aaabbnux01 \"\"''\\\\//,,;:..=&%#$*?+-_<>(){}[]|  \n\n\r\t\0"sv);
+// What text is split, trimmed and escaped at. Such code goes wrong where these repeat, or end it.
+constexpr Palette separators = palette_of(U"aaaab0      \n\n\r\t,,//..\\\"");
 // The first and last of each length in UTF-8, and those that break naive handling of case, width,
 // spaces and line ends.
 constexpr Palette notable = palette_of(
@@ -248,8 +250,8 @@ void Taste::fill_with_few(std::span<std::uint64_t> draws, const One& one) {
 void Taste::fill_characters(std::span<std::uint64_t> draws) {
   const std::uint64_t roll = dice_.word();
   const Palette& palette = *ascii_palettes[roll % ascii_palettes.size()];
-  if ((roll >> 3U) % 8 == 0) {
-    fill_with_few(draws, [&] { return dice_.among(palette); });
+  if (const std::uint64_t way = (roll >> 3U) % 8; way < 2) {
+    fill_with_few(draws, [&] { return dice_.among(way == 0 ? palette : separators); });
   } else {
     fill_from_bytes(dice_, draws, [&](std::uint64_t byte) { return palette[byte]; });
   }
