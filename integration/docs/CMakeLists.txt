@@ -1,4 +1,4 @@
-# The ```cpp blocks of each page in docs/, joined into one source, compiled and run as the
+# The ```cpp blocks of the README and of each page in docs/, joined into one source, compiled and run as the
 # integration tests docs_<page>. A block fenced ```cpp fragment is left out.
 #
 # A page that needs more than Assay has a file <page>.cmake here, which may declare targets and sets
@@ -36,7 +36,7 @@ function(_assay_test_page page)
     return()
   endif()
   file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}/docs" "${page}")
-  string(REGEX REPLACE "\\.md$" "" name "${name}")
+  string(REGEX REPLACE "^\\.\\./|\\.md$" "" name "${name}")
   string(MAKE_C_IDENTIFIER "${name}" name)
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "@code@" @ONLY)
 
@@ -52,6 +52,7 @@ function(_assay_test_page page)
 endfunction()
 
 _assay_glob(pages "${PROJECT_SOURCE_DIR}/docs/*.md")
+list(APPEND pages "${PROJECT_SOURCE_DIR}/README.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 foreach(page IN LISTS pages)
   _assay_test_page("${page}")

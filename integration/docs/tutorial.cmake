@@ -1,0 +1,5 @@
+add_library(docs_words INTERFACE)
+target_include_directories(docs_words INTERFACE words)
+add_executable(trim_lines words/main.cpp)
+_assay_own_test(trim_lines)
+set(keywords LIBRARIES docs_words EXECUTABLES trim_lines)

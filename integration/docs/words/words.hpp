@@ -1,0 +1,10 @@
+// The library of the README and the tutorial, with its bug mended.
+#pragma once
+
+#include <string>
+
+inline std::string trim(std::string text) {
+  text.erase(0, text.find_first_not_of(' '));
+  while (text.ends_with(' ')) text.pop_back();
+  return text;
+}
