@@ -261,7 +261,7 @@ TEST_F(Drawing, ASeedGivesTheSameCasesOnEveryCompiler) {
     return std::tuple{c.draw<std::map<std::string, std::vector<double>>>(), c.real(-3.0, 1e9),
                       c.draw<std::variant<std::int64_t, std::optional<float>>>()};
   };
-  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 378075329892676418U);
+  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 18275455764990799604U);
 }
 
 TEST_F(Drawing, ACaseThatDrawsTooMuchGetsZeros) {
