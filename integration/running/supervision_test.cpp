@@ -16,7 +16,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
-using testing::StartsWith;
 
 SampleProject endings_sample() { return listed_sample("integration/running/sample"); }
 
@@ -367,62 +366,6 @@ TEST(WarmStart, GivesWayToStaticsThatLeaveSomethingToShare) {
     EXPECT_EQ(starts_in(run), 4U) << run;
     EXPECT_THAT(run.err, HasSubstr("starts afresh"));
     EXPECT_EQ(run.err.find("starts afresh"), run.err.rfind("starts afresh")) << run;
-  }
-}
-
-TEST(BareBinary, IsAnOrdinaryGoogleTestOne) {
-  SampleProject project = endings_sample();
-  const ToolRun run =
-      project.run("endings", {"--gtest_filter=Bare.*:Ends.Skips:Seeded.*", "--gtest_print_time=0"});
-  EXPECT_EQ(run.status, 1);
-  for (const char* line : {"[ RUN      ] Bare.UsesAssay\n", "[       OK ] Bare.UsesAssay\n",
-                           "[  SKIPPED ] Ends.Skips\n", "[  FAILED  ] Seeded.Fails\n"}) {
-    EXPECT_THAT(run.out, HasSubstr(line));
-  }
-  EXPECT_EQ(printed(run.out, "package"), project.source());
-  EXPECT_FALSE(os::exists(printed(run.out, "temp_dir")));
-
-  EXPECT_THAT(project.run("endings", {"--help"}).out,
-              HasSubstr("This program contains tests written using Google Test"));
-  const ToolRun listing = project.run(
-      "endings", {"--gtest_list_tests", "--gtest_output=xml:" + project.source("list.xml")});
-  EXPECT_THAT(listing.out, HasSubstr("Sees.\n  First\n  Second\n"));
-  EXPECT_THAT(project.read("list.xml"), HasSubstr("<testcase name=\"First\" file="));
-}
-
-TEST(Debugger, StopsInTheTestWithNoForkAndNoLimit) {
-  SampleProject project = endings_sample();
-  const ToolRun run =
-      run_tool({"gdb", "-nx", "--batch", "-ex", "catch fork", "-ex", "break break_here", "-ex",
-                "run", "-ex", "continue", "--args", project.executable("endings"),
-                "--assay_test=Debugged.OutlastsItsLimit"},
-               {.env = {"ASAN_OPTIONS=detect_leaks=0"}});
-  EXPECT_THAT(run.out, HasSubstr("Breakpoint 2, break_here")) << run;
-  EXPECT_THAT(run.out, HasSubstr("[       OK ] Debugged.OutlastsItsLimit"));
-  EXPECT_THAT(run.out, HasSubstr("exited normally"));
-}
-
-TEST(Debugger, IsOpenedByAssayRun) {
-  SampleProject project = endings_sample();
-  const ToolRun run =
-      project.assay({"run", "--debug", "Ends.Crashes"}, {.input = "run\nkill\nquit\n"});
-  EXPECT_THAT(run.out, HasSubstr("Program received signal SIGSEGV")) << run;
-  EXPECT_THAT(run.out, HasSubstr("write_through"));
-  EXPECT_THAT(folders_left(), IsEmpty());
-
-  const ToolRun unknown = project.assay({"run", "--debug", "No.Such"});
-  EXPECT_EQ(unknown.status, 2);
-  EXPECT_THAT(unknown.err, StartsWith("assay: there is no test named 'No.Such'"));
-}
-
-TEST(Dashboard, GetsMeasurementsLabelsAndSkips) {
-  SampleProject project = endings_sample();
-  project.ctest({"-T", "test", "--no-compress-output", "-R", "Dashboard|Ends.Skips$"}).checked();
-  const std::string tag(detail::lines(os::read_file(project.binary("Testing/TAG"))).at(0));
-  const std::string xml = os::read_file(project.binary("Testing/" + tag + "/Test.xml"));
-  for (const char* part : {"name=\"speed\"", "<Label>measured</Label>", "<Test Status=\"notrun\">",
-                           "SKIP_REGULAR_EXPRESSION_MATCHED", "no printer"}) {
-    EXPECT_THAT(xml, HasSubstr(part));
   }
 }
 

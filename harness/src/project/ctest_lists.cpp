@@ -120,7 +120,7 @@ std::string wanted_by_ctest(const std::vector<std::string>& words) {
       "-([CELTj]|LE)|--(build-config|test-dir|parallel|timeout|repeat|output-junit|test-action)",
       Pattern::Extent::whole);
   static const Pattern plain_value("[ -,.-~][ -~]*", Pattern::Extent::whole);
-  const std::string all = "^";
+  constexpr const char* all = "^";
   std::vector<std::string> patterns;
   for (std::size_t i = 1; i < words.size(); ++i) {
     if (flag.matches(words[i])) continue;
