@@ -53,14 +53,18 @@ void stop_ctest(os::Child& ctest) {
   for (const os::ProcessInfo& process : os::descendants(ctest.id())) {
     if (process.parent == ctest.id()) os::send_signal(process.id, SIGTERM);
   }
-  const auto until = Clock::now() + std::chrono::seconds(2);
-  while (Clock::now() < until &&
-         !std::ranges::all_of(os::descendants(ctest.id()), &os::ProcessInfo::zombie)) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
+  const auto wait_for_them = [&] {
+    const auto until = Clock::now() + std::chrono::seconds(2);
+    while (Clock::now() < until &&
+           !std::ranges::all_of(os::descendants(ctest.id()), &os::ProcessInfo::zombie)) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  };
+  wait_for_them();
   for (const os::ProcessInfo& process : os::descendants(ctest.id())) {
     os::send_signal(process.id, SIGKILL);
   }
+  wait_for_them();
   ctest.signal(SIGKILL);
   ctest.wait();
 }
