@@ -108,6 +108,18 @@ TEST_F(SnapshotFiles, AFilteredUpdateStillFindsATestThatWouldShareTheFile) {
   EXPECT_EQ(update("NoSuchTest").status, 2);
 }
 
+TEST_F(SnapshotFiles, TestsThatShareOneFailInARunAndAReportThoughItMatches) {
+  update("Twin").checked();
+  project.assay({"run", "-R", "Twin"}).checked();
+  for (const char* command : {"run", "report"}) {
+    const ToolRun run = project.assay({command, "--json", "-R", "Twin"}, {.env = {"TWIN=1"}});
+    EXPECT_EQ(run.status, 1) << run;
+    EXPECT_EQ(run.test("Twin.A_b").status, detail::Status::failed);
+    EXPECT_THAT(run.test("Twin.A_B").failures.at(0).message,
+                HasSubstr("twin-a-b-1.snap: the tests Twin.A_B and Twin.A_b would share"));
+  }
+}
+
 TEST_F(SnapshotFiles, APropertyKeepsNone) {
   const ToolRun run = update("Any.Number", {"PROPERTY=1"});
   EXPECT_EQ(run.status, 1);

@@ -1,6 +1,7 @@
 // assay report: shows the outcomes that the tests last left, whoever ran them.
 #include <memory>
 
+#include "../snapshots/sharing.hpp"
 #include "assay/harness/reporting.hpp"
 #include "assay/harness/run.hpp"
 
@@ -24,7 +25,9 @@ Subcommand report_command() {
         const Project project = open_project(given->project);
         const std::vector<SelectedTest> tests = select_tests(project, given->filters);
         if (tests.empty()) throw Error("no test was selected");
-        return publish(last_outcomes(project, tests), given->report);
+        RunReport report = last_outcomes(project, tests);
+        fail_sharers_of_snapshots(project, report);
+        return publish(report, given->report);
       }};
   add_options(command.options, given->project);
   add_options(command.options, given->filters);

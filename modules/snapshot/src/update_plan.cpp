@@ -20,6 +20,8 @@ struct Sighting {
   const TestResult* test;
   std::string path;
   bool asks_for_change;  ///< It differs, and its test may update it.
+
+  SnapshotUser user() const { return {part, test->suite}; }
 };
 using Sightings = std::vector<const Sighting*>;
 
@@ -52,14 +54,9 @@ void require_one_value(const Sighting& request, const Sightings& sightings) {
 void require_one_owner(const Sightings& sightings) {
   const Sighting& first = *sightings.front();
   for (const Sighting* other : sightings) {
-    const bool one_target = other->test->suite == first.test->suite;
-    if (one_target && other->part->name == first.part->name) continue;
-    if (!first.test->selected && !other->test->selected) continue;
-    const auto name = [&](const Sighting& seen) {
-      return one_target ? seen.part->name
-                        : fmt::format("{} of {}", seen.part->name, seen.test->suite->target);
-    };
-    throw error("the tests {} and {} would share this file; rename one", name(first), name(*other));
+    if (other->user() == first.user() || (!first.test->selected && !other->test->selected))
+      continue;
+    throw Error(sharing_problem(first.user(), other->user()));
   }
 }
 
@@ -273,6 +270,15 @@ bool failed_only_in_snapshots(const Outcome& test) {
     }
   });
   return in_snapshot && !otherwise;
+}
+
+std::string sharing_problem(SnapshotUser one, SnapshotUser other) {
+  const auto name = [&](SnapshotUser user) {
+    return one.suite == other.suite ? user.part->name
+                                    : fmt::format("{} of {}", user.part->name, user.suite->target);
+  };
+  return fmt::format("the tests {} and {} would share this file; rename one", name(one),
+                     name(other));
 }
 
 std::string Change::place() const {

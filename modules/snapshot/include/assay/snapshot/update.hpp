@@ -36,6 +36,18 @@ void for_each_part(const Outcome& test, const Visit& visit) {
 /// Whether the test failed, and for nothing but its snapshots.
 bool failed_only_in_snapshots(const Outcome& test);
 
+/// A test, row or subtest that used a snapshot file.
+struct SnapshotUser {
+  const Outcome* part;
+  const Suite* suite;
+
+  bool operator==(const SnapshotUser& other) const {
+    return suite == other.suite && part->name == other.part->name;
+  }
+};
+/// Says that the two would share a file, and what to do.
+std::string sharing_problem(SnapshotUser one, SnapshotUser other);
+
 struct Change {
   enum class Kind { file, in_source, transcript, regression };
 
