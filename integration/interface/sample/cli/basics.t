@@ -1,0 +1,2 @@
+  $ zipper --help
+  listening

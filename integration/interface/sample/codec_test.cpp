@@ -1,0 +1,4 @@
+#include <assay/snapshot.hpp>
+#include <cstdlib>
+
+TEST(Codec, Keeps) { EXPECT_SNAPSHOT_FILE(std::getenv("WORD")); }
