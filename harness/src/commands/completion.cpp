@@ -27,7 +27,7 @@ std::string bash_completion() {
     names += command.name + " ";
     std::string options = "--help";
     for (const Option& option : command.options)
-      options += " " + replace_all(option.names, ",", " ");
+      options.append(" ").append(replace_all(option.names, ",", " "));
     cases += fmt::format("    {}) words='{}' ;;\n", command.name, options);
   }
   // What is not an option is left to the shell, which offers files.
