@@ -1,12 +1,12 @@
 #include "../scale/pack.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 #include "../report/console.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 
@@ -29,15 +29,14 @@ void refuse_tests_that_need_ctest(const std::vector<SelectedTest>& tests) {
   if (count == 0) return;
   throw error(
       "a pack has no CTest, so it cannot run {}: {}{}\nLeave them out with -E or -L, and run them "
-      "from "
-      "the build; or declare a plain add_test with assay_add_program_test",
+      "from the build; or declare a plain add_test with assay_add_program_test",
       counted(count, "test"), join(names, ", "), count > most_named ? ", ..." : "");
 }
 
 ExitCode write_pack(PackCall call) {
   const std::string name = parse_archive_name(call.file).stem;
   const std::string file = os::real_path(call.file);
-  if (os::exists(file) && !std::filesystem::is_regular_file(file))
+  if (os::exists(file) && !os::is_regular_file(file))
     throw error("cannot write {}: not a regular file", call.file);
   call.project.with_foreign_tests = true;
   call.project.only_suite = call.filters.suite;
@@ -51,18 +50,17 @@ ExitCode write_pack(PackCall call) {
   os::make_folders(os::parent_path(file));
   const os::TemporaryFolder beside(os::parent_path(file));
   const os::TemporaryFolder stage(os::temporary_root());
-  const std::string made =
-      beside.path() + "/" + std::filesystem::path(call.file).filename().string();
+  const std::string made = beside.path() + "/" + os::file_name(call.file);
   const std::vector<const ListedSuite*> suites = suites_of(tests);
   stage_pack(project, suites, stage.path() + "/" + name);
   archive_pack(project, stage.path() + "/" + name, made);
-  std::filesystem::rename(made, file);
+  os::rename_entry(made, file);
 
   std::size_t count = 0;
   for (const ListedSuite* suite : suites) count += suite->tests.size();
   Console(false).write(fmt::format(
       "Packed {} in {} ({:.1f} MB). To run them:\n  tar xf {} && {} run\n", counted(count, "test"),
-      call.file, static_cast<double>(std::filesystem::file_size(file)) / 1e6,
+      call.file, static_cast<double>(os::stamp_of(file).value_or(os::FileStamp{}).size) / 1e6,
       shell_quote(call.file), shell_quote(name + "/assay")));
   return ExitCode::success;
 }

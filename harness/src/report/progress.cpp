@@ -4,6 +4,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/supervisor/events.hpp"
 #include "formats.hpp"
 #include "readable.hpp"
 
@@ -17,10 +18,6 @@ constexpr auto count_every = 30s;
 constexpr auto redraw_every = 50ms;
 constexpr std::size_t bar_width = 24;
 constexpr std::size_t most_running_lines = 8;
-
-double in_milliseconds(ProgressBoard::Time::duration time) {
-  return std::chrono::duration<double, std::milli>(time).count();
-}
 
 }  // namespace
 
@@ -61,7 +58,7 @@ void ProgressBoard::remark_on_count(Time now) {
   last_count_ = now;
   news_ +=
       fmt::format("{} of {} done after {}: {}\n", finished_, expected_,
-                  duration_text(in_milliseconds(now - started_)), totals_text(totals_, palette_));
+                  duration_text(milliseconds_in(now - started_)), totals_text(totals_, palette_));
 }
 
 std::string ProgressBoard::bar_line(std::size_t width, Time now) const {
@@ -90,7 +87,7 @@ std::vector<std::string> ProgressBoard::live_lines(os::TerminalSize size, Time n
   for (std::size_t i = 0; i < listed; ++i) {
     const auto age = now - oldest_first[i]->since;
     const bool slow = age >= slow_after;
-    const std::string line = fmt::format("{:>7.1f} s  {}{}", in_milliseconds(age) / 1000,
+    const std::string line = fmt::format("{:>7.1f} s  {}{}", milliseconds_in(age) / 1000,
                                          slow ? "SLOW " : "", visible_line(oldest_first[i]->name));
     shown.push_back(palette_.paint(slow ? Ink::yellow : Ink::dim, shortened(line, width)));
   }

@@ -15,7 +15,8 @@ void print_json(const RunReport& report) {
   constexpr std::size_t piece_size = 1 << 16;
   std::string piece;
   const auto flush = [&] {
-    if (!os::write_all(1, piece)) os::throw_errno("write the JSON report to standard output");
+    if (!os::write_all(os::standard_output, piece))
+      os::throw_errno("write the JSON report to standard output");
     piece.clear();
   };
   write_json_report(report, [&](std::string_view text) {

@@ -1,12 +1,12 @@
 #include "changed.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "../run/stored_outcomes.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
@@ -42,7 +42,7 @@ class InputListing {
       return;
     }
     watched_.insert(path);
-    if (!std::filesystem::is_directory(path)) {
+    if (!os::is_folder(path)) {
       text_ += fmt::format("{} {} {}\n", stamp->modified_ns, stamp->size, path);
       return;
     }

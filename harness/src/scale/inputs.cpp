@@ -1,13 +1,13 @@
 #include "inputs.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 #include <set>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "libraries.hpp"
@@ -62,13 +62,12 @@ class InputFinder {
     const bool is_absolute = word.starts_with('/');
     if (word.empty() || (!is_absolute && suite_.working_directory.empty())) return false;
     const std::string path = os::absolute_path(std::string(word), suite_.working_directory);
-    std::error_code unreadable;
-    const std::filesystem::file_status status = std::filesystem::status(path, unreadable);
+    const bool exists = os::exists(path);
     const bool is_source = is_within(path, suite_.package_dir) &&
                            !is_within(path, suite_.build_dir) && !is_within(suite_.build_dir, path);
-    if (is_regular_file(status) || (is_source && (is_absolute || exists(status))))
+    if (os::is_regular_file(path) || (is_source && (is_absolute || exists)))
       mentioned_.insert(path);
-    return exists(status);
+    return exists;
   }
 
   const Suite& suite_;

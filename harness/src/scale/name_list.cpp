@@ -1,5 +1,6 @@
 #include "name_list.hpp"
 
+#include "assay/base/encoding.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
@@ -11,11 +12,8 @@ std::vector<std::string> read_list(const std::string& file) {
   if (!is_utf8(contents) || contents.find('\0') != std::string::npos) {
     throw error("{} is not UTF-8 text; save it as that", file);
   }
-  std::string_view text = contents;
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   std::vector<std::string> entries;
-  for (const std::string_view line : lines(text)) {
+  for (const std::string_view line : lines(without_byte_order_mark(contents))) {
     const std::string_view entry = trim(line);
     if (!entry.empty() && !entry.starts_with('#')) entries.emplace_back(entry);
   }

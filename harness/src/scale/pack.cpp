@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <map>
 #include <set>
 
@@ -12,6 +11,7 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/process.hpp"
@@ -23,8 +23,6 @@
 
 namespace assay::detail {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The text of each file of records, by its path in the pack.
 using RecordFiles = std::map<std::string, std::string>;
@@ -150,10 +148,10 @@ class PackStage {
     os::copy_tree(harness, folder_ + "/bin/assay");
     for (const std::string& library :
          libraries_loaded_by({harness}, os::get_variable("LD_LIBRARY_PATH").value_or(""))) {
-      os::copy_tree(library, folder_ + "/bin/" + fs::path(library).filename().string());
+      os::copy_tree(library, folder_ + "/bin/" + os::file_name(library));
     }
     os::publish_file(folder_ + "/assay", launcher_script);
-    fs::permissions(folder_ + "/assay", fs::perms(0755));
+    os::make_executable(folder_ + "/assay");
   }
 
   std::vector<Record> relocated(std::vector<Record> records) const {
@@ -165,7 +163,7 @@ class PackStage {
   void copy(const std::string& path, bool sifting) {
     if (!os::exists(path) || is_copied(path)) return;
     sifting = sifting || sifted_.contains(path) || is_within(project_.build_dir, path);
-    if (sifting && fs::is_directory(path) && !fs::is_symlink(path)) {
+    if (sifting && os::is_folder(path) && !os::is_symlink(path)) {
       os::make_folders(staged(path));
       for (const std::string& name : os::list_folder(path)) {
         const std::string entry = fmt::format("{}/{}", path, name);
@@ -214,7 +212,7 @@ void stage_pack(const Project& project, const std::vector<const ListedSuite*>& s
 }
 
 ArchiveName parse_archive_name(const std::string& file) {
-  const std::string name = fs::path(file).filename();
+  const std::string name = os::file_name(file);
   const std::array<std::pair<std::string_view, const char*>, 5> compressions = {
       {{".tar", ""}, {".tar.gz", "z"}, {".tgz", "z"}, {".tar.xz", "J"}, {".tar.zst", "--zstd"}}};
   for (const auto& [ending, flag] : compressions) {
@@ -231,7 +229,7 @@ void archive_pack(const Project& project, const std::string& folder, const std::
   std::vector<std::string> words = {project.cmake, "-E", "tar",
                                     is_option ? "cf" : "cf" + compression, file};
   if (is_option) words.push_back(compression);
-  words.insert(words.end(), {"--", fs::path(folder).filename()});
+  words.insert(words.end(), {"--", os::file_name(folder)});
   // In an ASCII locale the archiver refuses other names.
   const os::Captured tar = os::run_capturing(
       {.arguments = words, .environment = {"LC_ALL=C.UTF-8"}, .folder = os::parent_path(folder)});

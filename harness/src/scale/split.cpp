@@ -7,6 +7,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/snapshot/naming.hpp"
 
 namespace assay::detail {
 namespace {
@@ -94,7 +95,7 @@ std::string split_hash(const std::vector<std::string_view>& names, const std::ve
     entries.push_back(fmt::format("{} {}", shards[i], names[i]));
   }
   std::ranges::sort(entries);
-  return fmt::format("{:016x}", stable_hash(join(entries, "\n")));
+  return hash_text(join(entries, "\n"));
 }
 
 }  // namespace assay::detail

@@ -3,13 +3,13 @@
 #include "assay/fakes/scripted_process.hpp"
 
 #include <csignal>
-#include <filesystem>
 #include <optional>
 
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/fakes/script.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
@@ -140,7 +140,7 @@ ScriptedProcess::ScriptedProcess(const std::string& name, Position position) {
   os::publish_file(state_->folder.path() + "/next", "0\n");
   os::publish_file(state_->program, fmt::format("#!/bin/sh\nassay_folder={}{}",
                                                 shell_quote(state_->folder.path()), stand_in_code));
-  std::filesystem::permissions(state_->program, std::filesystem::perms::owner_all);
+  os::make_executable(state_->program);
 
   const std::optional<std::string> old_path = os::get_variable("PATH");
   const std::string new_path = state_->bin + ":" + old_path.value_or("/bin:/usr/bin");

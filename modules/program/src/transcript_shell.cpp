@@ -1,11 +1,11 @@
 #include "transcript_shell.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 
@@ -15,20 +15,19 @@ namespace {
 constexpr const char* shell_path = "/bin/sh";
 
 /// Gives `folder` an entry for each program, and for no other file that is built beside one.
-void offer_programs(const std::vector<NamedProgram>& programs,
-                    const std::filesystem::path& folder) {
-  namespace fs = std::filesystem;
-  fs::create_directory(folder);
+void offer_programs(const std::vector<NamedProgram>& programs, const std::string& folder) {
+  os::make_folders(folder);
   for (const auto& [name, command] : programs) {
+    const std::string entry = fmt::format("{}/{}", folder, name);
     if (command.size() == 1 && command.front().starts_with('/')) {
-      fs::create_symlink(command.front(), folder / name);
+      os::make_symlink(command.front(), entry);
       continue;
     }
     // As under run_program, its PATH lacks this folder. A task named after the tool that it runs
     // would otherwise find itself.
-    os::publish_file(folder / name, "#!/bin/sh\nPATH=${PATH#\"${0%/*}\":}\nexec " +
-                                        shell_command(command) + " \"$@\"\n");
-    fs::permissions(folder / name, fs::perms::owner_all);
+    os::publish_file(entry, "#!/bin/sh\nPATH=${PATH#\"${0%/*}\":}\nexec " + shell_command(command) +
+                                " \"$@\"\n");
+    os::make_executable(entry);
   }
 }
 
@@ -46,10 +45,12 @@ std::string folder_of_programs(const Suite& suite) {
   os::make_folders(parent);
   const os::TemporaryFolder draft(parent);
   offer_programs(suite.programs, draft.path() + "/all");
-  std::error_code problem;
-  std::filesystem::rename(draft.path() + "/all", folder, problem);
-  // Another test may have been quicker.
-  if (!os::exists(folder)) throw error("cannot make {}: {}", folder, problem.message());
+  try {
+    os::rename_entry(draft.path() + "/all", folder);
+  } catch (const Error&) {
+    // Another test may have been quicker.
+    if (!os::exists(folder)) throw;
+  }
   return folder;
 }
 

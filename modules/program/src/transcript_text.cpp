@@ -4,6 +4,7 @@
 #include <list>
 #include <unordered_map>
 
+#include "assay/base/encoding.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "expected_line.hpp"
@@ -80,7 +81,7 @@ std::vector<std::size_t> pair_lines(const std::vector<Transcript::Line>& written
 }  // namespace
 
 Transcript::Transcript(std::string_view text) : steps_(1) {
-  if (text.starts_with("\xef\xbb\xbf")) byte_order_mark_ = text.substr(0, 3);
+  if (text.starts_with(byte_order_mark)) byte_order_mark_ = byte_order_mark;
   text.remove_prefix(byte_order_mark_.size());
   // In any other file a carriage return is part of its line, as it is to cram.
   const bool crlf = text.substr(0, text.find('\n')).ends_with('\r');

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assay/base/encoding.hpp"
 #include "assay/base/text.hpp"
 #include "codes.hpp"
 #include "leaving.hpp"
@@ -11,21 +12,6 @@
 namespace assay {
 namespace detail {
 namespace {
-
-/// Writes up to four bytes, and returns their end.
-char* write_utf8(char* out, char32_t point) {
-  if (point < 0x80) [[likely]] {
-    *out = static_cast<char>(point);
-    return out + 1;
-  }
-  const unsigned extra = utf8_width(point) - 1;
-  constexpr std::array<char32_t, 4> marks = {0x00, 0xC0, 0xE0, 0xF0};
-  *out++ = static_cast<char>(marks[extra] | point >> (6 * extra));
-  for (unsigned left = extra; left > 0; --left) {
-    *out++ = static_cast<char>(0x80U | (point >> (6 * (left - 1)) & 0x3FU));
-  }
-  return out;
-}
 
 std::vector<std::string_view> code_points_of(std::string_view alphabet) {
   std::vector<std::string_view> points;

@@ -62,11 +62,6 @@ constexpr std::uint32_t encode_character(char32_t point) {
       ascii_by_draw.begin());
 }
 
-/// The bytes of a code point in UTF-8.
-inline unsigned utf8_width(char32_t point) {
-  return point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
-}
-
 inline char32_t decode_character(std::uint64_t draw) {
   if (draw < 0x80) return static_cast<char32_t>(ascii_by_draw[draw]);
   return static_cast<char32_t>(draw < 0xD800 ? draw : draw + surrogate_count);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assay/base/encoding.hpp"
 #include "codes.hpp"
 
 namespace assay::detail {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assay/base/encoding.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/naming.hpp"
@@ -40,13 +41,12 @@ std::string format_regression(const Regression& regression) {
 }
 
 Regression parse_regression(std::string_view text, const std::string& path) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   Regression regression;
   int number = 0;
   const auto malformed = [&](const std::string& problem) {
     return MalformedRegression(path, number, problem);
   };
-  for (const std::string_view whole : lines(text)) {
+  for (const std::string_view whole : lines(without_byte_order_mark(text))) {
     ++number;
     const std::string_view line = trim(whole);
     if (line.starts_with(format_prefix) && line.substr(format_prefix.size()) != format_version) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "assay/base/encoding.hpp"
 #include "codes.hpp"
 #include "shrinker.hpp"
 

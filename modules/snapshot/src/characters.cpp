@@ -1,5 +1,8 @@
 #include "characters.hpp"
 
+#include <array>
+
+#include "assay/base/encoding.hpp"
 #include "assay/base/text.hpp"
 
 namespace assay::detail {
@@ -17,13 +20,8 @@ Utf8Character first_character(std::string_view text) {
 }
 
 void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  unsigned followers = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xFF80U >> followers | code >> (6 * followers));
-  while (followers-- > 0) text += static_cast<char>(0x80U | (code >> (6 * followers) & 0x3FU));
+  std::array<char, 4> bytes{};
+  text.append(bytes.data(), write_utf8(bytes.data(), code));
 }
 
 bool is_invisible(char32_t code) {

@@ -6,8 +6,6 @@
 
 namespace assay::detail {
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 /// In ASCII, whatever the locale.
 inline bool is_letter_or_digit(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');

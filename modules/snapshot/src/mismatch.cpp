@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "assay/base/encoding.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/diff.hpp"

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "assay/base/encoding.hpp"
 #include "characters.hpp"
 
 namespace assay::detail {

@@ -5,30 +5,27 @@
 #include <set>
 
 #include "assay/snapshot/naming.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 
 namespace assay::detail {
 namespace {
 
-bool is_folder(const std::string& path) { return os::exists(path + "/."); }
-
 /// The paths in a folder, less the hidden ones, which Assay never names.
 std::vector<std::string> visible_paths(const std::string& folder) {
   std::vector<std::string> paths;
-  if (!is_folder(folder)) return paths;
+  if (!os::is_folder(folder)) return paths;
   for (const std::string& name : os::list_folder(folder)) {
     if (!name.starts_with('.')) paths.push_back(std::string(folder).append("/").append(name));
   }
   return paths;
 }
 
-std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 /// A real folder, not a link that leads somewhere else, named as Assay would name it.
 bool is_golden_folder(const std::string& path) {
-  return is_folder(path) && os::real_path(path) == path &&
-         file_name(path).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") ==
+  return os::is_folder(path) && os::real_path(path) == path &&
+         os::file_name(path).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") ==
              std::string_view::npos;
 }
 
@@ -53,14 +50,14 @@ class Usage {
     }
     for (const std::string& folder : regression_folders_) {
       for (const std::string& path : visible_paths(folder)) {
-        if (!is_folder(path) && !used_.contains(path) && !is_in_doubt(path)) {
+        if (!os::is_folder(path) && !used_.contains(path) && !is_in_doubt(path)) {
           found.regressions.push_back(path);
         }
       }
     }
     for (const std::string& root : roots_) {
       for (const std::string& path : visible_paths(root)) {
-        if (is_folder(path) && !leads_to_module(path)) found.unknown_modules.push_back(path);
+        if (os::is_folder(path) && !leads_to_module(path)) found.unknown_modules.push_back(path);
       }
     }
     return found;
@@ -76,7 +73,7 @@ class Usage {
     bool complete = test.selected;
     const auto use = [&](const std::string& recorded) {
       const std::string path = os::absolute_path(recorded, test.suite->package_dir);
-      used_.insert(os::real_path(os::parent_path(path)).append("/").append(file_name(path)));
+      used_.insert(os::real_path(os::parent_path(path)).append("/").append(os::file_name(path)));
       used_.insert(os::real_path(path));
     };
     for_each_part(*test.outcome, [&](const Outcome& part) {
@@ -95,7 +92,7 @@ class Usage {
 
   /// `entry` is in a module's folder.
   bool is_in_doubt(const std::string& entry) const {
-    const std::vector<std::string> stems = possible_stems(file_name(entry));
+    const std::vector<std::string> stems = possible_stems(os::file_name(entry));
     return std::any_of(stems.begin(), stems.end(), [&](const std::string& stem) {
       return doubtful_.contains({os::parent_path(entry), stem});
     });
@@ -116,7 +113,7 @@ class Usage {
     if (is_golden_folder(entry) && !leads_to_module(entry)) files = visible_paths(entry);
     if (entry.ends_with(".snap")) files.push_back(entry);
     for (const std::string& file : files) {
-      if (used_.contains(file) || is_folder(file)) continue;
+      if (used_.contains(file) || os::is_folder(file)) continue;
       (is_in_doubt(entry) ? found.undecided : found.snapshots).push_back(file);
     }
   }
