@@ -107,7 +107,7 @@ TEST_PROPERTY(Counter, Agrees, (assay::Choices & c)) {
   const auto next = [](assay::Choices& from, int) { return cents(from); };
   const auto add = [](int& total, int amount) { return total += amount; };
   const auto history = assay::commands(c, 10, 0, next, std::plus<int>());
-  assay::agree(assay::Machine{.system = 0, .model = 0, .step = add, .step_model = add}, history);
+  assay::agree(assay::Machine{0, 0, add, add}, history);
 }
 
 assay::Trial all = assay::suite(
