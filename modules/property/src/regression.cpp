@@ -1,6 +1,7 @@
 #include "assay/property/regression.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "assay/base/encoding.hpp"
 #include "assay/base/format.hpp"
@@ -17,6 +18,27 @@ namespace {
 constexpr std::string_view format_prefix = "# assay regression, format ";
 constexpr std::string_view format_version = "1";
 constexpr std::string_view input_prefix = "# input:";
+
+/// What makes a line unreadable, be it a number or a comment.
+std::optional<std::string> problem_in_form(std::string_view line) {
+  if (line.find('\0') != std::string_view::npos) {
+    return "this regression has zero bytes, as UTF-16 does. Save it as UTF-8.";
+  }
+  // Behind a "#", the rest of the file would pass for a comment.
+  if (line.find('\r') != std::string_view::npos) {
+    return "a line of this regression ends in a lone carriage return. Save it with LF or CRLF.";
+  }
+  if (!line.starts_with(format_prefix)) return std::nullopt;
+  const std::string_view version = line.substr(format_prefix.size());
+  if (version == format_version) return std::nullopt;
+  if (!parse_unsigned(version)) {
+    return fmt::format("this regression's format is {}, which is no number. Mend the line.",
+                       quote(version.substr(0, 40)));
+  }
+  return fmt::format(
+      "this regression has format {}, and this Assay reads format {}. Use a newer Assay.", version,
+      format_version);
+}
 
 }  // namespace
 
@@ -49,19 +71,12 @@ Regression parse_regression(std::string_view text, const std::string& path) {
   for (const std::string_view whole : lines(without_byte_order_mark(text))) {
     ++number;
     const std::string_view line = trim(whole);
-    if (line.starts_with(format_prefix) && line.substr(format_prefix.size()) != format_version) {
-      throw malformed(fmt::format(
-          "this regression has format {}, and this Assay reads format {}. Use a newer Assay.",
-          line.substr(format_prefix.size()), format_version));
-    }
+    if (const auto problem = problem_in_form(line)) throw malformed(*problem);
     if (line.starts_with(input_prefix))
       regression.input.emplace_back(trim(line.substr(input_prefix.size())));
     if (line.empty() || line.starts_with('#')) continue;
 
     const auto draw = parse_unsigned(line);
-    if (!draw && line.find('\0') != std::string_view::npos) {
-      throw malformed("this regression has zero bytes, as UTF-16 does. Save it as UTF-8.");
-    }
     if (!draw) {
       throw malformed(
           fmt::format("a regression has one number from 0 to 2^64 - 1 on each line, not {}. Mend "

@@ -43,6 +43,16 @@ TEST_F(Engine, AMalformedRegressionIsAnErrorAtItsLine) {
   }
 }
 
+TEST_F(Engine, ARegressionSavedInAnotherFormNamesTheCause) {
+  const auto problem_in = [&](const std::string& text) {
+    os::write_atomically(file(), text);
+    return message(run(PROPERTY((int), {})));
+  };
+  EXPECT_THAT(problem_in("# input: 5\r5\r"), HasSubstr("lone carriage return"));
+  EXPECT_THAT(problem_in(std::string("#\0\n\0", 4)), HasSubstr("UTF-16"));
+  EXPECT_THAT(problem_in("# assay regression, format 1 x\n"), HasSubstr("is no number"));
+}
+
 TEST_F(Engine, AReadOnlyPackageLosesTheFileButNotTheReport) {
   package_ = "/usr";
   const Outcome outcome = run([&] {
