@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "../project/ctest_properties.hpp"
+#include "../run/some_tests.hpp"
 #include "assay/harness/run.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/system/descriptor.hpp"
@@ -57,8 +58,7 @@ Subcommand list_command() {
       .examples = {"assay list -B build", "assay list -B build -L integration --json"},
       .run = [given] {
         const Project project = open_project(given->project);
-        const std::vector<SelectedTest> tests = select_tests(project, given->filters);
-        if (tests.empty()) throw Error("no test was selected");
+        const std::vector<SelectedTest> tests = select_some_tests(project, given->filters);
         os::write_all(os::standard_output, list_text(tests, given->json));
         return ExitCode::success;
       }};

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "../report/console.hpp"
+#include "../run/some_tests.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
@@ -42,8 +43,7 @@ ExitCode write_pack(PackCall call) {
   call.project.only_suite = call.filters.suite;
   const Project project = open_project(call.project);
   if (project.cmake.empty()) throw Error("this is a pack already; copy its archive");
-  const std::vector<SelectedTest> tests = select_tests(project, call.filters);
-  if (tests.empty()) throw Error("no test was selected");
+  const std::vector<SelectedTest> tests = select_some_tests(project, call.filters);
   refuse_tests_that_need_ctest(tests);
 
   // The archive is made beside its place and renamed, so that one which is there stays whole.

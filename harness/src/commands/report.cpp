@@ -1,6 +1,7 @@
 // assay report: shows the outcomes that the tests last left, whoever ran them.
 #include <memory>
 
+#include "../run/some_tests.hpp"
 #include "../snapshots/sharing.hpp"
 #include "assay/harness/reporting.hpp"
 #include "assay/harness/run.hpp"
@@ -23,8 +24,7 @@ Subcommand report_command() {
         given->project.no_build = given->project.allow_unbuilt = given->project.with_foreign_tests =
             true;
         const Project project = open_project(given->project);
-        const std::vector<SelectedTest> tests = select_tests(project, given->filters);
-        if (tests.empty()) throw Error("no test was selected");
+        const std::vector<SelectedTest> tests = select_some_tests(project, given->filters);
         RunReport report = last_outcomes(project, tests);
         fail_sharers_of_snapshots(project, report);
         return publish(report, given->report);

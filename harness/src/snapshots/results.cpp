@@ -4,6 +4,7 @@
 #include <set>
 
 #include "../report/readable.hpp"
+#include "../run/some_tests.hpp"
 #include "assay/base/format.hpp"
 #include "assay/harness/reporting.hpp"
 
@@ -76,12 +77,6 @@ void Results::add(RunReport report, const std::vector<SelectedTest>& tests, bool
     tests_.push_back(
         {&kept.tests.at(i), &tests[i].suite->suite, tests[i].test->own_name, selected});
   }
-}
-
-std::vector<SelectedTest> select_some_tests(const Project& project, const Filters& filters) {
-  std::vector<SelectedTest> tests = select_tests(project, filters);
-  if (tests.empty()) throw Error("no test is selected; `assay list` shows those that there are");
-  return tests;
 }
 
 std::vector<SelectedTest> other_tests(const Project& project,

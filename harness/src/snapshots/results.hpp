@@ -36,8 +36,6 @@ class Results {
   bool interrupted_ = false;
 };
 
-/// As `select_tests`, but throws Error when there is none.
-std::vector<SelectedTest> select_some_tests(const Project& project, const Filters& filters);
 /// The project's tests that are not among `tests`.
 std::vector<SelectedTest> other_tests(const Project& project,
                                       const std::vector<SelectedTest>& tests);
