@@ -22,8 +22,7 @@ namespace {
 std::string find_build_folder(const std::string& given) {
   const std::string here = os::current_folder();
   const bool in_subfolder = !os::exists(here + "/.assay") && os::exists(here + "/build");
-  const std::string folder =
-      os::absolute_path(given.empty() && in_subfolder ? "build" : given, here);
+  std::string folder = os::absolute_path(given.empty() && in_subfolder ? "build" : given, here);
   if (os::exists(folder + "/.assay")) return folder;
   if (os::exists(folder + "/CMakeCache.txt")) {
     throw error("the project in {} declares no tests with Assay", folder);
@@ -32,7 +31,7 @@ std::string find_build_folder(const std::string& given) {
 }
 
 std::string find_state_folder(const std::string& build_dir, const std::string& wanted) {
-  const std::string top = build_dir + "/.assay";
+  std::string top = build_dir + "/.assay";
   const auto listed = os::read_file_if_present(top + "/configurations");
   if (!listed) return top;
   const std::vector<std::string> known = values_of(parse_records(*listed), "configuration");

@@ -112,7 +112,8 @@ class GoogleTest final : public Framework {
  private:
   static void pass(const Failure& failure, Severity severity, bool is_recorded) {
     const std::string file = locate_source(failure.file);
-    const std::string text = replace_all(trim(describe_without_place(failure)), {"", 1}, "\\0");
+    const std::string text =
+        replace_all(trim(describe_without_place(failure)), std::string(1, '\0'), "\\0");
     const Passing outer = std::exchange(passing_through, {&failure, text.size(), is_recorded});
     const auto type = severity == Severity::fatal ? TestPartResult::kFatalFailure
                                                   : TestPartResult::kNonFatalFailure;

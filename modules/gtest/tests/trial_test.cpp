@@ -111,7 +111,7 @@ TEST(Note, IsMadeAtTheFirstFailureOnly) {
 
 TEST(Note, IsNotMadeFromVariablesThatAnExceptionDestroyed) {
   const Outcome outcome = capture([] {
-    const std::string state(100, 'x');
+    std::string state(100, 'x');
     assay::note([&] { return state; });
     assay::note([copy = state] { return copy.substr(0, 2); });
     throw std::runtime_error("no");
@@ -121,7 +121,7 @@ TEST(Note, IsNotMadeFromVariablesThatAnExceptionDestroyed) {
 
 TEST(Note, OutlivesACrash) {
   const Outcome outcome = assay::detail::isolate([] {
-    const int step = 7;
+    int step = 7;
     assay::note("plain");
     assay::note([&step] { return std::to_string(step); });
     std::abort();
