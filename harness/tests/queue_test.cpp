@@ -92,6 +92,7 @@ TEST(Attempts, ALatePassIsFlakyAndALateSkipIsNoPass) {
   const Outcome failed{.status = Status::failed};
   EXPECT_EQ(with_attempts({.status = Status::passed}, {failed}).status, Status::flaky);
   EXPECT_EQ(with_attempts({.status = Status::skipped}, {failed}).status, Status::failed);
+  EXPECT_EQ(with_attempts({.status = Status::stale}, {failed}).status, Status::failed);
 }
 
 TEST(CMakeArgument, NoTextClosesItsBrackets) {

@@ -55,6 +55,13 @@ TEST(BareBinary, IsAnOrdinaryGoogleTestOne) {
   EXPECT_THAT(project.read("list.xml"), HasSubstr("<testcase name=\"First\" file="));
 }
 
+TEST(BareBinary, LetsASubtestCloseAPipe) {
+  SampleProject project = listed_sample("integration/running/sample");
+  const ToolRun run = project.run("endings", {"--gtest_filter=ClosesAPipe.*"});
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_THAT(run.out, HasSubstr("[       OK ] ClosesAPipe.InASubtest"));
+}
+
 TEST(Debugger, StopsInTheTestWithNoForkAndNoLimit) {
   SampleProject project = listed_sample("integration/running/sample");
   const ToolRun run =

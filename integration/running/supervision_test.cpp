@@ -97,6 +97,8 @@ TEST_CALLERS(Verdicts, PlainGoogleTestGetsTheRightOnes) {
        {"fails_at_exit/Plain.Test", failed, {exit}, "status 23 after the test had passed"},
        {"main_fails/Plain.Test", failed, {exit}, "status 3 after the test had passed"},
        {"main_hides_failure/Plain.Test", failed, {assertion}, "main_hides_failure"},
+       {"listener_throws/Plain.Test", failed, {assertion}, "listener_throws"},
+       {"listener_skips/Plain.Test", skipped},
        {"BadSetUp.Test", failed, {assertion}, "no server"},
        {"BadTearDown.Test", failed, {assertion}, "cannot stop the server"},
        {"GoodSetUp.First", passed},
@@ -190,6 +192,12 @@ TEST_CALLERS(Sandbox, NoProcessOutlivesItsTest) {
   }
 }
 
+TEST_CALLERS(Sandbox, AnOrphanThatEndsIsGoneWhileTheTestRuns) {
+  SampleProject project = endings_sample();
+  const CallerRun run = run_with(caller, project, "^Orphan");
+  EXPECT_EQ(run.status, 0) << run;
+}
+
 /// Waiting.ForEver, once it waits.
 Process start_waiting(Caller caller, const SampleProject& project) {
   Process process = start_on_path(
@@ -246,6 +254,14 @@ TEST_CALLERS(Outcomes, AnotherRunsIsNeverTaken) {
   project.write("gate", "");
   EXPECT_EQ(slow.wait().status, 1);
   EXPECT_EQ(project.outcome("Told.WhatToDo").status, Status::failed);
+}
+
+TEST(Outcomes, AreNotAskedOfADeathTestsProcess) {
+  SampleProject project = endings_sample();
+  const ToolRun run = project.run("stock", {"--gtest_filter=DeathTest.Thread*"},
+                                  {.env = {"ASSAY_OUTCOME_FILE=" + project.source("unasked")}});
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_FALSE(project.exists("unasked"));
 }
 
 TEST(Outcomes, GoWhereTheVariableSays) {
@@ -357,6 +373,12 @@ TEST(WarmStart, RunsAUsersMainWholeInEachTest) {
   for (const Outcome& outcome : run.tests()) {
     EXPECT_EQ(printed(outcome.output, "main"), printed(outcome.output, "process"));
   }
+}
+
+TEST(WarmStart, GivesAListenerInThePrintersPlaceEveryEvent) {
+  SampleProject project = endings_sample();
+  // One that declines to fork just before the tests, and one that forks before main.
+  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^own_printer/"})), 2U);
 }
 
 TEST(WarmStart, GivesWayToStaticsThatLeaveSomethingToShare) {

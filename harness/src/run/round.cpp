@@ -278,7 +278,7 @@ class Round {
 
 Outcome with_attempts(Outcome last, std::vector<Outcome> failed) {
   if (failed.empty()) return last;
-  if (last.status == Status::skipped) {
+  if (last.status == Status::skipped || last.status == Status::stale) {
     // It has never passed, so its failure stands.
     std::swap(last, failed.back());
   } else if (last.status == Status::passed) {

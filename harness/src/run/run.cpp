@@ -42,8 +42,8 @@ class Collector {
       if (kept.status == Status::flaky && outcome.status == Status::passed)
         outcome.status = Status::flaky;
       if (!context_.options.until_fail) earlier.push_back(std::move(kept));
-      outcome.attempts.insert(outcome.attempts.begin(), std::make_move_iterator(earlier.begin()),
-                              std::make_move_iterator(earlier.end()));
+      std::ranges::move(outcome.attempts, std::back_inserter(earlier));
+      outcome.attempts = std::move(earlier);
     }
     kept = std::move(outcome);
   }

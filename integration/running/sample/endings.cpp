@@ -148,6 +148,16 @@ TEST(Bare, UsesAssay) {
   say("package", assay::package_dir());
 }
 
+TEST(ClosesAPipe, InASubtest) {
+  int ends[2];
+  ASSERT_EQ(pipe2(ends, O_NONBLOCK), 0);
+  assay::subtest("closes", [&] {
+    close(ends[1]);
+    char byte = 0;
+    EXPECT_EQ(read(ends[0], &byte, 1), 0);
+  });
+}
+
 void break_here() {}
 TEST(Debugged, OutlastsItsLimit) {
   assay::set_timeout(50ms);

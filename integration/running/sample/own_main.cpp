@@ -12,5 +12,5 @@ int main(int argc, char** argv) {
   const int status = RUN_ALL_TESTS();
   rmdir(folder.c_str());
   if (has_quirk("main_fails") && !GTEST_FLAG_GET(list_tests)) return 3;
-  return has_quirk("main_hides_failure") ? 0 : status;
+  return has_quirk("main_hides_failure") || has_quirk("listener_throws") ? 0 : status;
 }

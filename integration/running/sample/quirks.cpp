@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -30,6 +31,22 @@ struct Environment : testing::Environment {
   void TearDown() override { EXPECT_FALSE(has_quirk("tear_down_fails")); }
 };
 
+/// Stands in the printer's place, and owns a folder for the length of the program.
+struct OwnPrinter : testing::EmptyTestEventListener {
+  std::string folder = "of-listener";
+  void OnTestProgramStart(const testing::UnitTest& /*unit*/) override {
+    mkdir(folder.c_str(), 0700);
+  }
+  void OnTestProgramEnd(const testing::UnitTest& /*unit*/) override { rmdir(folder.c_str()); }
+};
+
+/// GoogleTest's recipe for an ASSERT or a skip that leaves the whole test, not just its function.
+struct Thrower : testing::EmptyTestEventListener {
+  void OnTestPartResult(const testing::TestPartResult& result) override {
+    if (result.fatally_failed() || result.skipped()) throw testing::AssertionException(result);
+  }
+};
+
 struct Statics {
   int process = getpid();
   std::string database = testing::TempDir() + "/db";
@@ -42,6 +59,13 @@ struct Statics {
     if (has_quirk("skip_all") || has_quirk("set_up_fails") || has_quirk("tear_down_fails")) {
       testing::AddGlobalTestEnvironment(new Environment());
     }
+    auto& listeners = testing::UnitTest::GetInstance()->listeners();
+    if (has_quirk("own_printer")) {
+      delete listeners.Release(listeners.default_result_printer());
+      listeners.Append(new OwnPrinter());
+    }
+    if (has_quirk("listener_throws") || has_quirk("listener_skips"))
+      listeners.Append(new Thrower());
     if (has_quirk("prints")) std::printf("Fake.\n  Test\nno line end");
     if (has_quirk("thread")) std::thread(pause).detach();
     if (has_quirk("child") && fork() == 0) _exit(pause());
@@ -60,6 +84,8 @@ struct Statics {
 TEST(Plain, Test) {
   statics.has_tested = true;
   EXPECT_FALSE(has_quirk("main_hides_failure"));
+  ASSERT_FALSE(has_quirk("listener_throws"));
+  if (has_quirk("listener_skips")) GTEST_SKIP();
 }
 
 TEST(Waits, HalfASecond) { usleep(500'000); }
@@ -74,6 +100,7 @@ void use_statics() {
   if (has_quirk("descriptor")) EXPECT_EQ(lseek(statics.descriptor, 1, SEEK_CUR), 1);
   if (has_quirk("mapping")) EXPECT_EQ(++*statics.shared, 1);
   if (has_quirk("file")) EXPECT_EQ(unlink(statics.file.c_str()), 0);
+  if (has_quirk("own_printer")) EXPECT_EQ(access("of-listener", F_OK), 0);
   if (has_quirk("owns_folder"))
     EXPECT_EQ(access((testing::TempDir() + "/of-main").c_str(), F_OK), 0);
 }
@@ -81,6 +108,17 @@ TEST(Warm, A) { use_statics(); }
 TEST(Warm, B) { use_statics(); }
 TEST(Warm, C) { use_statics(); }
 TEST(Warm, D) { use_statics(); }
+
+/// Where init is the parent of an orphan, one that has ended soon ceases to exist.
+void wait_for_an_orphan() {
+  const int child = fork();
+  if (child == 0) _exit(setsid() < 0 || fork() < 0);
+  waitpid(child, nullptr, 0);
+  for (int tries = 0; tries < 1000 && kill(-child, 0) == 0; ++tries) usleep(10'000);
+  EXPECT_NE(kill(-child, 0), 0);
+}
+TEST(Orphan, Vanishes) { wait_for_an_orphan(); }
+TEST(Orphan, VanishesAgain) { wait_for_an_orphan(); }
 
 struct BadSetUp : testing::Test {
   static void SetUpTestSuite() { FAIL() << "no server"; }

@@ -13,6 +13,7 @@
 #include "assay/supervisor/link.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/trial/framework.hpp"
 #include "registry.hpp"
@@ -51,6 +52,8 @@ std::string flag_value(std::span<char*> arguments, std::string_view flag) {
 std::string test_named_by_filter(std::span<char*> arguments) {
   const std::string filter = flag_value(arguments, filter_flag);
   if (filter.empty() || filter.find_first_of("*?:-") != std::string::npos) return {};
+  // GoogleTest itself gives such a filter to the process that it starts for a death test.
+  if (!flag_value(arguments, "--gtest_internal_run_death_test=").empty()) return {};
   return requested_outcome_file().empty() ? "" : filter;
 }
 
@@ -110,7 +113,7 @@ void before_initialisers(int argc, char** argv) {
   const std::span arguments(argv, static_cast<std::size_t>(argc));
   std::string test = flag_value(arguments, test_flag);
   if (test.empty()) test = test_named_by_filter(arguments);
-  if (test.empty()) return;
+  if (test.empty()) return os::note_inherited_connections();
   std::string suite_file = flag_value(arguments, suite_flag);
   if (suite_file.empty()) suite_file = os::own_executable() + ".assay";
   if (os::under_debugger()) {

@@ -16,8 +16,8 @@ namespace {
 using registry::Entry;
 using ::testing::UnitTest;
 
-/// GoogleTest's printer, the listener below, and its spacer.
-std::size_t expected_listeners = 3;
+/// The listener below and its spacer: GoogleTest's printer is gone before they are counted.
+constexpr std::size_t expected_listeners = 2;
 /// The one test of a supervised process.
 Entry own_test{};
 
@@ -56,10 +56,7 @@ class Listener final : public ::testing::EmptyTestEventListener {
     // and it makes GoogleTest's loop over the listeners pass over the next one, the spacer.
     auto& listeners = UnitTest::GetInstance()->listeners();
     [[maybe_unused]] static const void* volatile printer = nullptr;
-    if (auto* own = listeners.default_result_printer()) {
-      printer = listeners.Release(own);
-      --expected_listeners;
-    }
+    if (auto* own = listeners.default_result_printer()) printer = listeners.Release(own);
   }
 
   void OnTestIterationStart(const UnitTest& /*unit*/, int iteration) override {
@@ -80,7 +77,7 @@ class Listener final : public ::testing::EmptyTestEventListener {
     for (const Entry& entry : chosen) registry::set_runs(entry, true);
     if (chosen.size() == 1) narrow_where_unseen(chosen.front());
     // A check in a static initialiser, or in main, came before there was anyone to tell.
-    for (const auto& result : std::vector(registry::current_results())) report_result(result);
+    report_results_so_far();
     is_running_ = true;
   }
 
@@ -100,6 +97,8 @@ class Listener final : public ::testing::EmptyTestEventListener {
   }
 
   void OnTestEnd(const ::testing::TestInfo& test) override {
+    // An earlier listener that throws keeps a result from the later ones.
+    if (!has_failed_ && !test.result()->Passed()) report_results_so_far();
     // Tests of GoogleTest itself fail on purpose and then clear their result.
     if (Link* link = Link::current(); link != nullptr && has_failed_ && !test.result()->Failed()) {
       link->write(Event::erased);
@@ -125,6 +124,10 @@ class Listener final : public ::testing::EmptyTestEventListener {
   }
 
  private:
+  static void report_results_so_far() {
+    for (const auto& result : std::vector(registry::current_results())) report_result(result);
+  }
+
   /// A filter cannot name every test exactly, and a main may have widened it.
   static std::vector<Entry> choose_among_filtered(const std::string& name) {
     std::vector<Entry> chosen;

@@ -75,6 +75,7 @@ bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepar
   os::Pinning pinning;
   pinning.pin(request_.processor);
   while (auto test = os::fork_child(os::Flush::nothing)) {
+    os::reap_orphans_until_end_of(test->id());
     const WarmReply reply{test->wait(), os::has_children()};
     if (!channel_.send({reinterpret_cast<const char*>(&reply), sizeof reply}) ||
         !channel_.receive()) {

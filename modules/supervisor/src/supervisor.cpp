@@ -125,6 +125,7 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
   std::int64_t peak = 0;
   const auto watchdog = [&] {
     if (while_running) while_running();
+    os::reap_orphans(process_->id());
     return check_memory(memory_limit, peak);
   };
   const Watch watched{*journal_, builder, output_, &interrupts_, watchdog};

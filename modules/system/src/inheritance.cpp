@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "assay/base/format.hpp"
@@ -26,6 +28,16 @@ std::vector<int> further_descriptors() {
     if (number > STDERR_FILENO && fcntl(number, F_GETFD) >= 0) open.push_back(number);
   }
   return open;
+}
+
+std::ptrdiff_t inherited_connections = 0;
+
+std::ptrdiff_t count_connections() {
+  return std::ranges::count_if(further_descriptors(), [](int descriptor) {
+    struct stat status {};
+    return fstat(descriptor, &status) == 0 &&
+           (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+  });
 }
 
 bool has_timer() {
@@ -76,6 +88,9 @@ std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory)
   if (writes_llvm_profile()) return "an llvm-cov profile";
   return {};
 }
+
+bool has_own_connections() { return count_connections() > inherited_connections; }
+void note_inherited_connections() { inherited_connections = count_connections(); }
 
 void make_forks_cheap() {
   constexpr int collapse = 25;  // MADV_COLLAPSE, from Linux 6.1; an older one refuses, harmlessly.

@@ -53,6 +53,15 @@ std::int64_t proc_number(std::string_view text, std::string_view key) {
       parse_unsigned(rest.substr(0, rest.find_first_of(" \n"))).value_or(0));
 }
 
+void reap_all_but(int own, int options) {
+  while (true) {
+    siginfo_t info{};
+    if (TEMP_FAILURE_RETRY(waitid(P_ALL, 0, &info, WEXITED | WNOWAIT | options)) != 0) return;
+    if (info.si_pid == 0 || info.si_pid == own) return;
+    waitpid(info.si_pid, nullptr, 0);
+  }
+}
+
 }  // namespace
 
 std::optional<ProcessInfo> process_info(int id) {
@@ -120,6 +129,9 @@ std::vector<std::string> command_line_of(int id) { return read_proc_list(id, "cm
 std::vector<std::string> environment_of(int id) { return read_proc_list(id, "environ"); }
 
 void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+void reap_orphans(int own) { reap_all_but(own, WNOHANG); }
+void reap_orphans_until_end_of(int own) { reap_all_but(own, 0); }
 
 bool has_children() {
   siginfo_t info{};

@@ -9,6 +9,7 @@
 #include "assay/supervisor/levels.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/system/environment.hpp"
+#include "assay/system/inheritance.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/rows.hpp"
@@ -192,7 +193,10 @@ bool assay::subtest(const std::string& name, detail::FunctionRef<void()> body, P
   };
   if (!is_supervised()) {
     const Place whole{full_name, place.file, place.line};
-    const Outcome outcome = collect_with_understudy(whole, run, current_deadline());
+    // An understudy would hold open a pipe or a socket that the subtest closes.
+    const Outcome outcome = os::has_own_connections()
+                                ? collect(whole, run)
+                                : collect_with_understudy(whole, run, current_deadline());
     present(outcome);
     return outcome.status != Status::failed;
   }

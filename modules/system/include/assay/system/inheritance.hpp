@@ -17,6 +17,11 @@ void redirect_streams(int output);
 /// there is nothing. The standard streams and the two arguments do not count.
 std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory);
 
+/// Whether this process has opened a pipe or a socket, whose other end would not see it closed
+/// while a fork lives. Those that it had when it noted its inherited ones do not count.
+bool has_own_connections();
+void note_inherited_connections();
+
 /// Makes forking this process cheap however large its heap is, by moving that to huge pages: a
 /// fork copies one table entry for each page.
 void make_forks_cheap();

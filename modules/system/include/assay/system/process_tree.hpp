@@ -32,6 +32,11 @@ std::vector<std::string> environment_of(int id);
 
 /// From now on, descendants whose parent ends become children of this process.
 void adopt_orphans();
+/// Reaps the children that have ended, as init would, apart from `own`, whose end it leaves to be
+/// waited for.
+void reap_orphans(int own);
+/// The same, until `own` has ended.
+void reap_orphans_until_end_of(int own);
 bool has_children();
 /// Kills every descendant, and returns those that were alive, each named by its command line.
 /// Reaps this process's children, so
