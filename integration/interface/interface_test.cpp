@@ -47,5 +47,9 @@ TEST(Interface, CompilesWithNoShortMacrosAndAUsingDirective) {
   EXPECT_EQ(build.status, 0) << build;
 }
 
+TEST(Interface, AReportThatIsDroppedIsAWarning) {
+  EXPECT_THAT(whole_interface().build("dropped").text(), testing::HasSubstr("nodiscard"));
+}
+
 }  // namespace
 }  // namespace assay::samples

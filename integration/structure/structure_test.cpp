@@ -72,6 +72,7 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Scratch.OwnsAFolderAndRefusesNamesThatLeaveIt", "passed"},
       {"Scratch.RemovalFollowsNoSymlinkAndCopesWithReadOnlyFolders", "passed"},
       {"Scratch.CleanupReportsItsBudgetAndTheDestructorDoesNot", "passed"},
+      {"Scratch.CleanupReportsItsBudgetOfEntries", "passed"},
       {"Assertions.HoldWithoutAllocating", "passed"},
       {"Assertions.EachRefusesWhatItShould", "passed"},
       {"Assertions.EvaluateTheirArgumentsOnce", "passed"}};

@@ -233,6 +233,22 @@ TEST(Scratch, CleanupReportsItsBudgetAndTheDestructorDoesNot) {
   deepen(assay::Scratch().path(), 70);
 }
 
+TEST(Scratch, CleanupReportsItsBudgetOfEntries) {
+  assay::Scratch crowded;
+  // Links are the cheapest entries to make, and a file can have only so many.
+  fs::path original;
+  for (int i = 0; i < 100'010; ++i) {
+    const fs::path entry = crowded.path() / std::to_string(i);
+    if (i % 10'000 == 0) {
+      std::ofstream{original = entry};
+    } else {
+      ASSERT_EQ(link(original.c_str(), entry.c_str()), 0);
+    }
+  }
+  EXPECT_THAT([&] { crowded.cleanup(); },
+              testing::ThrowsMessage<std::exception>(HasSubstr("100000")));
+}
+
 TEST(Assertions, HoldWithoutAllocating) {
   const std::optional<Unprintable> some = Unprintable{};
   const auto broken = std::make_error_code(std::errc::io_error);
