@@ -55,11 +55,11 @@ TEST(BareBinary, IsAnOrdinaryGoogleTestOne) {
   EXPECT_THAT(project.read("list.xml"), HasSubstr("<testcase name=\"First\" file="));
 }
 
-TEST(BareBinary, LetsASubtestCloseAPipe) {
+TEST(BareBinary, LetsASubtestOrATrialCloseAPipe) {
   SampleProject project = listed_sample("integration/running/sample");
   const ToolRun run = project.run("endings", {"--gtest_filter=ClosesAPipe.*"});
   EXPECT_EQ(run.status, 0) << run;
-  EXPECT_THAT(run.out, HasSubstr("[       OK ] ClosesAPipe.InASubtest"));
+  EXPECT_THAT(run.out, HasSubstr("[  PASSED  ] 2 tests"));
 }
 
 TEST(Debugger, StopsInTheTestWithNoForkAndNoLimit) {

@@ -158,6 +158,18 @@ TEST(ClosesAPipe, InASubtest) {
   });
 }
 
+TEST(ClosesAPipe, InATrial) {
+  int ends[2];
+  ASSERT_EQ(pipe(ends), 0);
+  const assay::Trial closes = assay::test("closes", [&] {
+    assay::set_timeout(10s);
+    close(ends[1]);
+    char byte = 0;
+    EXPECT_EQ(read(ends[0], &byte, 1), 0);
+  });
+  EXPECT_EQ(assay::run({closes}).passed, 1);
+}
+
 void break_here() {}
 TEST(Debugged, OutlastsItsLimit) {
   assay::set_timeout(50ms);

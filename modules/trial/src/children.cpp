@@ -193,7 +193,7 @@ bool assay::subtest(const std::string& name, detail::FunctionRef<void()> body, P
   };
   if (!is_supervised()) {
     const Place whole{full_name, place.file, place.line};
-    // An understudy would hold open a pipe or a socket that the subtest closes.
+    // An understudy would be late in letting go of a pipe or a socket that the subtest closes.
     const Outcome outcome = os::has_own_connections()
                                 ? collect(whole, run)
                                 : collect_with_understudy(whole, run, current_deadline());

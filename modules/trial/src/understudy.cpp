@@ -5,6 +5,7 @@
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/watch.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/threads.hpp"
 #include "running.hpp"
@@ -60,8 +61,13 @@ class Original final : public RunningTest {
 
 void take_over(Journal& journal, OutcomeBuilder& builder) {
   Original original(journal);
+  std::vector<int> held = os::connections();
+  const auto let_go = [&]() -> std::optional<Failure> {
+    os::release_connections_closed_by(std::abs(journal.writer()), held);
+    return std::nullopt;
+  };
   OutputPipe no_output(Relay::nothing);
-  const Watch watched{journal, builder, no_output};
+  const Watch watched{journal, builder, no_output, nullptr, let_go};
   const Ending ending = watch(original, watched);
   judge(ending, "", watched, {});
   const int stopped = -journal.writer();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "assay/system/shared_memory.hpp"
 
@@ -17,8 +18,12 @@ void redirect_streams(int output);
 /// there is nothing. The standard streams and the two arguments do not count.
 std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory);
 
-/// Whether this process has opened a pipe or a socket, whose other end would not see it closed
-/// while a fork lives. Those that it had when it noted its inherited ones do not count.
+/// The pipes and sockets beyond the standard streams. While a fork holds one, its other end does
+/// not see it closed.
+std::vector<int> connections();
+/// In a fork: lets go of those of `held` that the process `original` has closed since.
+void release_connections_closed_by(int original, std::vector<int>& held);
+/// Whether this process has more of them than when it noted its inherited ones.
 bool has_own_connections();
 void note_inherited_connections();
 
