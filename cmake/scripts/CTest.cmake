@@ -62,6 +62,8 @@ function(_assay_prepare build_dir configurations)
       _assay_stop("${build_dir}" "Assay: this build has no configuration \"${configuration}\".")
     endif()
     string(APPEND state_dir "/${configuration}")
+    # The project's other tests then have the same default.
+    set(CTEST_CONFIGURATION_TYPE "${configuration}" PARENT_SCOPE)
   endif()
 
   # `assay run` asks for just the tests that need CTest, and has built everything itself.

@@ -30,6 +30,8 @@ std::string report_of(SampleProject& project, const std::string& name) {
       project.run("shop", {"--gtest_filter=" + name}, {.env = {"ASSAY_SEED=7"}}).out;
   assay::redact(R"(Case \d+ failed, and was shrunk in \d+ steps?)",
                 "Case [N] failed, and was shrunk in [N] steps");
+  // Newer GoogleTests print a blank line after a failure.
+  assay::redact(R"(\n\n(?=  note: |seed: |$))", "\n");
   const std::size_t start = out.find('\n', out.find("[ RUN")) + 1;
   return assay::detail::replace_all(out.substr(start, out.find("[  FAILED") - start),
                                     project.source("shop.cpp"), "shop.cpp");
@@ -122,7 +124,9 @@ TEST(Properties, AMistakeIsOneShortCompileErrorInPlainWords) {
     EXPECT_NE(run.status, 0) << run;
     EXPECT_THAT(text, HasSubstr(words));
     EXPECT_EQ(text.find(" error: "), text.rfind(" error: ")) << run;
-    EXPECT_LT(assay::detail::lines(text).size(), 45U) << run;
+    // Clang adds three lines for each macro that the error came through.
+    const bool is_clang = text.find("note: expanded from macro") != std::string::npos;
+    EXPECT_LT(assay::detail::lines(text).size(), is_clang ? 60U : 45U) << run;
   }
 }
 

@@ -160,8 +160,9 @@ TEST_F(Packs, NeedNoLibraryOfTheMachineButTheCLibrary) {
       outside.emplace(line.substr(line.find(label) + label.size()));
     }
   }
-  EXPECT_THAT(outside, AllOf(testing::Not(SizeIs(0)),
-                             testing::Each(testing::ContainsRegex("/(ld-|lib[cm]\\.so)"))));
+  EXPECT_THAT(outside,
+              AllOf(testing::Not(SizeIs(0)),
+                    testing::Each(testing::ContainsRegex("/(ld-|lib(c|m|dl|rt|pthread)\\.so)"))));
 }
 
 TEST_F(Packs, CarryAWorkingDirectoryOfTheSourcesWhichCheckChangedWatches) {

@@ -123,9 +123,14 @@ void before_initialisers(int argc, char** argv) {
     return;
   }
   const std::string name = flag_value(arguments, name_flag);
-  // Shared libraries have been initialised. If they did what a fork would lose, or hold tests that
-  // may have looked at TMPDIR, the test gets a whole new process.
+  // Shared libraries have been initialised. If they did what a fork would lose, hold tests that
+  // may have looked at TMPDIR, or are a GoogleTest that has read a variable which the test must not
+  // see, the test gets a whole new process.
+  const auto is_set = [](const std::string& variable) {
+    return os::get_variable(variable.c_str()).has_value();
+  };
   const bool may_fork = os::thread_count() == 1 && !os::has_children() &&
+                        std::ranges::none_of(suite_environment({}), is_set) &&
                         ::testing::UnitTest::GetInstance()->total_test_suite_count() == 0;
   supervise_for_ctest(suite_file,
                       {.request = {.test = test}, .place = {name.empty() ? test : name}}, may_fork);

@@ -49,7 +49,8 @@ MalformedRegression::MalformedRegression(const std::string& path, int line,
 std::vector<std::string> input_lines(const std::vector<std::string>& values) {
   std::vector<std::string> kept;
   for (const std::string& value : values) {
-    kept.emplace_back(trim(replace_all(replace_all(value, "\n", "\\n"), "\r", "\\r")));
+    const std::string one_line = replace_all(replace_all(value, "\n", "\\n"), "\r", "\\r");
+    kept.emplace_back(trim(replace_all(one_line, std::string(1, '\0'), "\\0")));
   }
   return kept;
 }

@@ -18,18 +18,31 @@ class FunctionRef<Result(Args...)> {
     requires(!std::is_same_v<std::remove_cvref_t<F>, FunctionRef> &&
              std::is_object_v<std::remove_reference_t<F>> && std::is_invocable_v<F&, Args...>)
   FunctionRef(F&& callable)  // NOLINT(bugprone-forwarding-reference-overload)
-      : object_(const_cast<void*>(static_cast<const void*>(&callable))),
-        call_([](void* object, Args... args) {
-          return static_cast<Result>(
-              (*static_cast<std::remove_reference_t<F>*>(object))(std::forward<Args>(args)...));
+      : target_{.object = const_cast<void*>(static_cast<const void*>(&callable))},
+        call_([](Target target, Args... args) {
+          return static_cast<Result>((*static_cast<std::remove_reference_t<F>*>(target.object))(
+              std::forward<Args>(args)...));
         }) {}
 
-  Result operator()(Args... args) const { return call_(object_, std::forward<Args>(args)...); }
+  template <class Function>
+    requires(std::is_function_v<Function> && std::is_invocable_v<Function&, Args...>)
+  FunctionRef(Function& function)
+      : target_{.function = reinterpret_cast<void (*)()>(&function)},
+        call_([](Target target, Args... args) {
+          return static_cast<Result>(
+              reinterpret_cast<Function*>(target.function)(std::forward<Args>(args)...));
+        }) {}
+
+  Result operator()(Args... args) const { return call_(target_, std::forward<Args>(args)...); }
   explicit operator bool() const { return call_ != nullptr; }
 
  private:
-  void* object_ = nullptr;
-  Result (*call_)(void*, Args...) = nullptr;
+  union Target {
+    void* object;
+    void (*function)();
+  };
+  Target target_ = {};
+  Result (*call_)(Target, Args...) = nullptr;
 };
 
 }  // namespace assay::detail
