@@ -170,7 +170,7 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
 }
 
 void Supervisor::prepare_folders(const Suite& suite) {
-  if (!temporary_) temporary_.emplace(sandbox_root());
+  if (!temporary_) temporary_.emplace(sandbox_root(), suite.state_dir + "/spare-folders");
   if (!suite.working_directory.empty()) return;
   if (!working_) working_.emplace();
   working_->fill(suite);
@@ -200,7 +200,10 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
   if (is_own_transcript || (is_test_executable_ && request.warm_point == WarmPoint::none)) {
     // Before the fork, so that a failure is this process's to report.
     os::change_folder(how.folder);
-    if (auto child = os::fork_child()) {
+    pinning_.pin_here();
+    std::optional<os::Child> child = os::fork_child();
+    pinning_.release();
+    if (child) {
       process_ = std::make_unique<StartedProcess>(std::move(*child), os::Channel(), "");
       return true;
     }

@@ -9,6 +9,16 @@ void Pinning::pin(int index) {
   index %= CPU_COUNT(&allowed_);
   std::size_t processor = 0;
   while (!CPU_ISSET(processor, &allowed_) || index-- > 0) ++processor;
+  pin_to(processor);
+}
+
+void Pinning::pin_here() {
+  const int processor = sched_getcpu();
+  if (pinned_ || processor < 0 || sched_getaffinity(0, sizeof allowed_, &allowed_) != 0) return;
+  pin_to(static_cast<std::size_t>(processor));
+}
+
+void Pinning::pin_to(std::size_t processor) {
   cpu_set_t one{};
   CPU_SET(processor, &one);
   pinned_ = sched_setaffinity(0, sizeof one, &one) == 0;

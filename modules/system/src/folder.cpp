@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <map>
 
 #include "assay/base/format.hpp"
@@ -37,6 +38,10 @@ std::map<int, int>& folder_heirs() {
   return *heirs;
 }
 
+bool move_to_new_name(const std::string& from, const std::string& to) {
+  return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0;
+}
+
 Descriptor open_own_folder(const std::string& path) {
   return Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
 }
@@ -51,6 +56,16 @@ std::string temporary_root() {
 
 TemporaryFolder::TemporaryFolder(const std::string& parent, RemovalBudget budget)
     : budget_(budget), owner_(getpid()) {
+  make(parent);
+}
+
+TemporaryFolder::TemporaryFolder(const std::string& parent, std::string spares)
+    : spares_(std::move(spares)), owner_(getpid()) {
+  make(parent);
+  if (!spares_.empty()) reset();
+}
+
+void TemporaryFolder::make(const std::string& parent) {
   constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789";
   auto random =
       static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
@@ -61,7 +76,7 @@ TemporaryFolder::TemporaryFolder(const std::string& parent, RemovalBudget budget
       path_ += letters[rest % letters.size()];
     }
     path_ += temporary_suffix;
-    if (mkdir(path_.c_str(), S_IRWXU) == 0) break;
+    if (take_spare() || mkdir(path_.c_str(), S_IRWXU) == 0) break;
     if (errno != EEXIST) throw_errno("make a temporary folder in", parent);
   }
   lock();
@@ -70,7 +85,7 @@ TemporaryFolder::TemporaryFolder(const std::string& parent, RemovalBudget budget
 TemporaryFolder::~TemporaryFolder() {
   try {
     while (owner_ != getpid() && folder_heirs().contains(owner_)) owner_ = folder_heirs()[owner_];
-    if (owner_ == getpid()) remove();
+    if (owner_ == getpid() && !leave_as_spare()) remove();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later run sweeps it
   }
 }
@@ -84,13 +99,31 @@ void TemporaryFolder::lock() {
 
 bool TemporaryFolder::is_empty() const { return list_folder(lock_.get()).empty(); }
 
-void TemporaryFolder::reset() {
+bool TemporaryFolder::is_as_new() const {
   struct stat named {};
   struct stat held {};
-  if (lstat(path_.c_str(), &named) == 0 && fstat(lock_.get(), &held) == 0 &&
-      named.st_ino == held.st_ino && (named.st_mode & 07777) == S_IRWXU && is_empty()) {
-    return;
+  return lstat(path_.c_str(), &named) == 0 && fstat(lock_.get(), &held) == 0 &&
+         named.st_ino == held.st_ino && named.st_uid == geteuid() &&
+         (named.st_mode & 07777) == S_IRWXU && is_empty();
+}
+
+bool TemporaryFolder::take_spare() const {
+  for (const std::string& name :
+       spares_.empty() ? std::vector<std::string>() : list_folder(spares_)) {
+    if (move_to_new_name(fmt::format("{}/{}", spares_, name), path_)) return true;
   }
+  return false;
+}
+
+bool TemporaryFolder::leave_as_spare() const {
+  if (spares_.empty() || !is_as_new()) return false;
+  const std::string spare = spares_ + path_.substr(path_.rfind('/'));
+  return move_to_new_name(path_, spare) ||
+         (errno == ENOENT && mkdir(spares_.c_str(), 0777) == 0 && move_to_new_name(path_, spare));
+}
+
+void TemporaryFolder::reset() {
+  if (is_as_new()) return;
   remove();
   if (mkdir(path_.c_str(), S_IRWXU) != 0) throw_errno("make the temporary folder", path_);
   lock();

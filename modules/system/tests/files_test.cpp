@@ -141,6 +141,19 @@ TEST(TemporaryFolder, IsAsNewAfterAReset) {
   EXPECT_EQ(fs::status(folder.path()).permissions(), fs::perms::owner_all);
 }
 
+TEST(TemporaryFolder, IsKeptAsASpareOnlyWhenItIsAsNew) {
+  make_folders(here("live"));
+  { const TemporaryFolder unused(here("live"), here("spares")); }
+  EXPECT_EQ(list_folder(here("spares")).size(), 1U);
+  {
+    const TemporaryFolder used(here("live"), here("spares"));
+    EXPECT_THAT(list_folder(here("spares")), ElementsAre());
+    publish_file(used.path() + "/file", "x");
+  }
+  EXPECT_THAT(list_folder(here("spares")), ElementsAre());
+  EXPECT_THAT(list_folder(here("live")), ElementsAre());
+}
+
 TEST(Channel, CarriesWholeMessagesOfAnySize) {
   auto ends = Channel::make_pair();
   const std::string large(3'000'000, 'x');

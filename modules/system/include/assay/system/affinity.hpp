@@ -2,6 +2,8 @@
 
 #include <sched.h>
 
+#include <cstddef>
+
 namespace assay::detail::os {
 
 /// Keeps this process, and the children that it forks, on one processor for a while. Processes that
@@ -10,10 +12,14 @@ class Pinning {
  public:
   /// To the `index`th of those that it may use, counted round; a negative one does nothing.
   void pin(int index);
+  /// To the one that it is on.
+  void pin_here();
   /// Gives back those that it had.
   void release();
 
  private:
+  void pin_to(std::size_t processor);
+
   cpu_set_t allowed_{};
   bool pinned_ = false;
 };

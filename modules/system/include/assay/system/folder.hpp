@@ -35,6 +35,9 @@ std::string temporary_root();
 class TemporaryFolder {
  public:
   explicit TemporaryFolder(const std::string& parent, RemovalBudget budget = {});
+  /// Uses an empty folder from `spares` where it can, and leaves its own there if that is still as
+  /// new: on a disk, moving a folder costs far less than making and removing one.
+  TemporaryFolder(const std::string& parent, std::string spares);
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
@@ -50,9 +53,14 @@ class TemporaryFolder {
   static void inherit_from(int id);
 
  private:
+  void make(const std::string& parent);
   void lock();
+  bool is_as_new() const;
+  bool take_spare() const;
+  bool leave_as_spare() const;
 
   std::string path_;
+  std::string spares_;
   RemovalBudget budget_;
   int owner_;
   Descriptor lock_;
