@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Times a first configure and build on two cores, with no compiler cache, of a project with one test:
-# with gtest_discover_tests, and then with Assay from FetchContent.
+# with gtest_discover_tests, and then with Assay from FetchContent. Then times a ctest that has
+# nothing to build, and the compiling of each header.
 # usage: fetch_content_cost.sh ASSAY_CHECKOUT WORK_FOLDER
 set -euo pipefail
 checkout=$1 work=$2
@@ -38,3 +39,21 @@ assay_discover_tests(math)"
 echo "The slowest steps:"
 awk -F '\t' 'NR > 1 { printf "%6.1f s  %s\n", ($2 - $1) / 1000, $4 }' \
   "$work/assay_discover_tests/build/.ninja_log" | sort -rn | sed -n 1,12p
+
+echo "A ctest with nothing to build, and its one test:"
+for name in gtest_discover_tests assay_discover_tests; do
+  ctest --test-dir "$work/$name/build" >/dev/null
+  printf '%-22s ' "$name"
+  TIMEFORMAT='%3R s'
+  time ctest --test-dir "$work/$name/build" >/dev/null
+done
+
+echo "Compiling one test at -O0, with each header:"
+includes=()
+for folder in "$checkout"/modules/*/include "$checkout"/modules/*/*/include; do includes+=("-I$folder"); done
+for header in gtest/gtest.h gmock/gmock.h assay/{test,snapshot,property,integration,faults,fakes,assay}.hpp; do
+  printf '#include <%s>\nTEST(Math, Adds) { EXPECT_EQ(1 + 1, 2); }\n' "$header" >"$work/header.cpp"
+  printf '%-22s ' "$header"
+  TIMEFORMAT='%2R s'
+  time c++ -std=c++20 -DASSAY_WITH_GTEST=1 "${includes[@]}" -c "$work/header.cpp" -o "$work/header.o"
+done

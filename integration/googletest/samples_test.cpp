@@ -17,9 +17,13 @@ TEST(GoogleTestSamples, GetTheVerdictsThatTheyGetAlone) {
   for (int n = 1; n <= 10; ++n) programs.push_back("sample" + std::to_string(n));
   Verdicts verdicts = expect_verdicts_as_alone(project, programs);
   EXPECT_GE(verdicts.size(), 50U);
-  // Its main returns 0 all the same.
   std::erase_if(verdicts, [](const auto& one) { return one.second == Status::passed; });
-  EXPECT_EQ(verdicts, (Verdicts{{"sample9/CustomOutputTest.Fails", Status::failed}}));
+  // Its main returns 0 all the same.
+  Verdicts failing = {{"sample9/CustomOutputTest.Fails", Status::failed}};
+  if (toolchain().flags.find("-fsanitize=address") != std::string::npos) {
+    failing["sample10/ListenersTest.LeaksWater"] = Status::failed;
+  }
+  EXPECT_EQ(verdicts, failing);
 }
 
 }  // namespace

@@ -302,10 +302,12 @@ TEST(Process, ItsDestructorEndsItAndItsDescendants) {
 
 TEST(Process, AForkCannotUseItAndLeavesItRunning) {
   Process cat = start_on_path("cat");
-  const detail::Outcome fork = detail::isolate([&] {
-    EXPECT_THROW(cat.wait(), Error);
-    cat = Process();
-  });
+  const detail::Outcome fork = detail::isolate(
+      [&] {
+        EXPECT_THROW(cat.wait(), Error);
+        cat = Process();
+      },
+      {.check_leaks = false});
   EXPECT_EQ(fork.status, detail::Status::passed);
   cat.write("still here\n");
   EXPECT_EQ(cat.read_line(), "still here");

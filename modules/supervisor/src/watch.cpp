@@ -123,6 +123,12 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
   }
   if (!reports_events) return status.succeeded() ? std::nullopt : std::optional(exited(""));
   if (!told.finished) {
+    // GCC's UBSan, beside AddressSanitizer, ends the process with no word but its report.
+    const std::string_view last_line = split(trim(output), '\n').back();
+    if (status.code != 0 && last_line.find(": runtime error: ") != std::string_view::npos) {
+      return Failure{FailureKind::crash,
+                     fmt::format("UndefinedBehaviorSanitizer: undefined-behavior {}", last_line)};
+    }
     return exited(told.started ? " before the test had finished" : " before the test had started");
   }
   if (!status.succeeded() && !told.has_failure()) return exited(" after the test had passed");

@@ -117,7 +117,7 @@ bool TemporaryFolder::take_spare() const {
 
 bool TemporaryFolder::leave_as_spare() const {
   if (spares_.empty() || !is_as_new()) return false;
-  const std::string spare = spares_ + path_.substr(path_.rfind('/'));
+  const std::string spare = fmt::format("{}/{}", spares_, owner_);
   return move_to_new_name(path_, spare) ||
          (errno == ENOENT && mkdir(spares_.c_str(), 0777) == 0 && move_to_new_name(path_, spare));
 }
