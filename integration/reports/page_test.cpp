@@ -82,7 +82,8 @@ class HtmlPage : public testing::Test {
 
 TEST_F(HtmlPage, ShowsARealRunWithItsDiffsAsTextAndFetchesNothing) {
   auto project = SampleProject::shared(files_in("integration/reports/sample"));
-  project.assay({"run", "--html", page, "-E", "Shaky"});
+  const auto tests = project.assay({"run", "--json", "--html", page, "-E", "Shaky"}).tests();
+  const std::string slowest = std::ranges::max(tests, {}, &detail::Outcome::duration_ms).name;
   EXPECT_THAT(
       browse(R"js(
     see('h1');
@@ -97,7 +98,7 @@ TEST_F(HtmlPage, ShowsARealRunWithItsDiffsAsTextAndFetchesNothing) {
     see('.row .name');
     seen.push(all('#detail')[0].textContent.includes("script>document.title = 'ran'"), document.title);
     seen.push(all('[src], [href]').length + performance.getEntriesByType('resource').length);)js"),
-      ElementsAre("5 tests failed", "Slow.Lingers", "heads,tails", "cat|dog", "2", "Bad.Rows[1]",
+      ElementsAre("5 tests failed", slowest, "heads,tails", "cat|dog", "2", "Bad.Rows[1]",
                   "Bad.PrintsEveryByte", "true", HasSubstr("Assay: 3 passed, 5 failed"), "0"));
 }
 

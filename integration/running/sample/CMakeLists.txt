@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 assay_add_unit_tests(endings SOURCES endings.cpp)
-target_compile_options(endings PRIVATE -g1)
+target_compile_options(endings PRIVATE -g1 -fno-sanitize=null)
 
 # Plain GoogleTest, with the stock main and with one of its own. QUIRK chooses how each misbehaves.
 add_library(quirks OBJECT quirks.cpp)

@@ -169,7 +169,7 @@ TEST(DeathTest, Threadsafe) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   ASSERT_EQ(chdir("/"), 0);
   EXPECT_EXIT(std::exit(4), testing::ExitedWithCode(4), "");
-  EXPECT_EXIT(raise(SIGSEGV), testing::KilledBySignal(SIGSEGV), "");
+  EXPECT_EXIT(raise(SIGABRT), testing::KilledBySignal(SIGABRT), "");
 }
 TEST(DeathTest, Survives) { EXPECT_DEATH((void)0, ""); }
 
