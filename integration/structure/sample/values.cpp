@@ -77,7 +77,7 @@ TEST(Values, RunGoesOnInOrderAndFailsNothingAroundIt) {
   testing::internal::CaptureStderr();
   const assay::Report report = assay::run(
       {suite("a", {test("fails", failing), suite("b", {test("naps", nap)}), suite("empty", {})}),
-       test("throws", [] { throw 1; }), test("crashes", [] { std::raise(SIGSEGV); }),
+       test("throws", [] { throw 1; }), test("crashes", [] { std::raise(SIGABRT); }),
        test("exits", [] { std::exit(0); }), test("skips", [] { GTEST_SKIP(); }),
        test("last", nothing)});
   const std::string printed = testing::internal::GetCapturedStdout();
