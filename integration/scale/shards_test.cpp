@@ -115,6 +115,8 @@ class Packs : public Shards {
   ToolRun run_pack(Arguments words, Arguments variables = {}) {
     words.insert(words.begin(), pack + "/assay");
     variables.push_back("PATH=" + scratch_file("bin"));
+    // Or a build with gcov would make the hidden folders again, for its counts.
+    variables.push_back("GCOV_PREFIX=" + scratch_file("counts"));
     const Hidden source(project.source());
     const Hidden build(project.binary());
     return run_tool(words, {.env = variables});
