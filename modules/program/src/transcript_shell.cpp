@@ -68,7 +68,7 @@ TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcri
   variables.insert(variables.end(),
                    {"PATH=" + programs + ':' + os::get_variable("PATH").value_or("/usr/bin:/bin"),
                     "TESTDIR=" + os::parent_path(transcript),
-                    "TESTFILE=" + std::filesystem::path(transcript).filename().string(),
+                    "TESTFILE=" + os::file_name(transcript),
                     std::string("TESTSHELL=") + shell_path, "CRAMTMP=" + temporary,
                     "TMPDIR=" + temporary, "TEMP=" + temporary, "TMP=" + temporary});
 
