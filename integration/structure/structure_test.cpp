@@ -6,6 +6,7 @@
 
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
 #include "sample_project.hpp"
 
 namespace assay::samples {
@@ -31,7 +32,6 @@ std::string shape_of(const Outcome& outcome) {
   return children.empty() ? verdict : verdict + '(' + detail::join(children, ", ") + ')';
 }
 
-/// Of tests that leave their process alive, so that the bare binary can run them all.
 const std::map<std::string, std::string>& expected_shapes() {
   static const std::map<std::string, std::string> shapes = {
       {"Rows.Pass", "passed([0] passed, [1] passed)"},
@@ -57,6 +57,23 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Subtests.FromSeveralThreads", "passed"},
       {"Values.RunChangesTheCallersMemory", "passed"},
       {"Subtests.HaveTheirOwnFolders", "passed(/first passed, /second passed)"},
+      {"Subtests.WaitForEveryChild", "passed(/alone passed, /beside a thread passed)"},
+      {"Subtests.CloseWhatTheTestOpened", "passed(/pipe passed, /lock passed, /everything passed)"},
+      {"Ends.Rows", "failed([0] failed, [1] passed, [2] failed, [3] failed, [4] passed)"},
+      {"Ends.OnlyASubtest", "failed(/crash failed)"},
+      {"Ends.Subtests",
+       "failed(/before failed, /crash failed, /outer failed(/hang failed, /fine passed), "
+       "/exit failed, /after passed)"},
+      {"Ends.NestedSubtests",
+       "failed(/outer failed(/crash failed, /middle failed(/exit failed, /fails failed), "
+       "/hang failed, /fine passed), /after passed)"},
+      {"Ends.SubtestsOfRows",
+       "failed([0] failed(/first failed, /second passed), "
+       "[1] passed(/first passed, /second passed))"},
+      {"Ends.WithAPipeOpen", "failed(/crash failed, /hang failed, /pipe passed)"},
+      {"Ends.BeforeSubtestsThatNeedAThread",
+       "failed(/outer failed(/crash failed, /asks passed), /asks passed)"},
+      {"Ends.BeforeASubtestThatWaitsForAChild", "failed(/crash failed, /waits passed)"},
       {"registered/passes", "passed"},
       {"registered/fails", "failed"},
       {"registered/inner/skips", "skipped"},
@@ -128,16 +145,10 @@ TEST_EACH(Structure, HasItsVerdictsUnder, (bool ctest), supervised_callers()) {
     EXPECT_THAT(words_of(report.test("Subtests.SlashInName")), HasSubstr("a/b"));
   });
 
-  subtest("a crash, hang or exit leaves the siblings whole", [&] {
-    EXPECT_EQ(shape_of(report.test("Ends.Rows")),
-              "failed([0] failed, [1] passed, [2] failed, [3] failed, [4] passed)");
+  subtest("a crash, hang or exit is the failure of its own part", [&] {
     EXPECT_EQ(kind_of("Ends.Rows[0]"), FailureKind::crash);
     EXPECT_EQ(kind_of("Ends.Rows[2]"), FailureKind::timeout);
     EXPECT_EQ(kind_of("Ends.Rows[3]"), FailureKind::exit);
-
-    EXPECT_EQ(shape_of(report.test("Ends.Subtests")),
-              "failed(/before failed, /crash failed, /outer failed(/hang failed, /fine passed), "
-              "/exit failed, /after passed)");
     EXPECT_EQ(report.test("Ends.Subtests/before").failures.size(), 1U);
     EXPECT_EQ(kind_of("Ends.Subtests/crash"), FailureKind::crash);
     EXPECT_EQ(kind_of("Ends.Subtests/outer/hang"), FailureKind::timeout);
@@ -147,34 +158,49 @@ TEST_EACH(Structure, HasItsVerdictsUnder, (bool ctest), supervised_callers()) {
   });
 }
 
-TEST(Structure, TheBareBinaryGivesTheSameVerdicts) {
-  SampleProject project = structure_sample();
-  const ToolRun run = project.run("structure", {"--gtest_filter=-Ends*:Supervised.*"});
+/// The shape of `name`, from the lines that the bare binary printed for it and for its parts.
+std::string printed_shape(const std::string& output, const std::string& name) {
+  const std::map<std::string_view, Status> marks = {
+      {"[       OK ] ", Status::passed},  {"  ok      ", Status::passed},
+      {"[  FAILED  ] ", Status::failed},  {"  failed  ", Status::failed},
+      {"[  SKIPPED ] ", Status::skipped}, {"  skipped ", Status::skipped}};
+  Outcome test{.name = name, .status = Status::stale};
+  for (const std::string_view line : detail::lines(output)) {
+    for (const auto& [mark, status] : marks) {
+      if (!line.starts_with(mark) || line.find(" ms)") == line.npos) continue;
+      const std::string part(line.substr(mark.size(), line.rfind(" (") - mark.size()));
+      const auto is_in = [&](const Outcome& outer) {
+        return part.starts_with(outer.name + '/') || part.starts_with(outer.name + '[');
+      };
+      if (part == name) test.status = status;
+      if (!is_in(test)) continue;
+      Outcome* parent = &test;
+      while (!parent->children.empty() && is_in(parent->children.back())) {
+        parent = &parent->children.back();
+      }
+      parent->children.push_back({.name = part, .status = status});
+    }
+  }
+  return shape_of(test);
+}
+
+TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
+  const ToolRun run = structure_sample().run(
+      "structure",
+      {"--gtest_filter=-Ends.registered:Supervised.*:Scratch.CleanupReportsItsBudget*"},
+      {.env = {"TMPDIR=" + temp_dir().string()}});
+  note(run.text());
   EXPECT_EQ(run.status, 1);
   for (const auto& [full_name, shape] : expected_shapes()) {
     std::string name = full_name;
-    const char* mark = shape.starts_with("passed")   ? "[       OK ] "
-                       : shape.starts_with("failed") ? "[  FAILED  ] "
-                                                     : "[  SKIPPED ] ";
+    // What is past the budget of a Scratch stays, with no supervisor to remove it.
+    if (name.starts_with("Scratch.CleanupReportsItsBudget")) continue;
     // GoogleTest's names have a dot after the suite.
     if (name.find('.') == std::string::npos) name[name.find('/')] = '.';
-    EXPECT_TRUE(run.out.find(mark + name + " (") != std::string::npos) << mark << name;
+    EXPECT_THAT(printed_shape(run.out, name), testing::StartsWith(shape)) << name;
   }
-  EXPECT_THAT(run.out, AllOf(HasSubstr("Rows.Mixed[first]"), HasSubstr("unwanted"),
-                             HasSubstr("Subtests.Mixed/outer/fatal")));
-  note(run.text());
-}
-
-TEST(Structure, TheBareBinaryGoesOnAfterARowOrSubtestEndsItsProcess) {
-  const ToolRun run =
-      structure_sample().run("structure", {"--gtest_filter=Ends.Rows:Ends.Subtests"});
-  EXPECT_EQ(run.status, 1) << run;
-  for (const char* line :
-       {"failed  Ends.Rows[2]", "ok      Ends.Rows[4]", "failed  Ends.Subtests/crash",
-        "failed  Ends.Subtests/outer/hang", "failed  Ends.Subtests/exit",
-        "ok      Ends.Subtests/after", "2 FAILED TESTS"}) {
-    EXPECT_THAT(run.out, HasSubstr(line));
-  }
+  EXPECT_THAT(run.out, AllOf(HasSubstr("unwanted"), HasSubstr(" FAILED TESTS")));
+  EXPECT_THAT(detail::os::list_folder(temp_dir()), testing::IsEmpty());
 }
 
 Context tracing() { return {.env = {"TRACE=" + (temp_dir() / "trace").string()}}; }

@@ -1,9 +1,13 @@
 // Rows and subtests. The suite Ends has those that end their process.
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <assay/test.hpp>
 #include <csignal>
 #include <fstream>
+#include <future>
 #include <memory>
 #include <thread>
 
@@ -41,6 +45,7 @@ std::vector<std::unique_ptr<int>> move_only_rows() {
 std::vector<int> throwing_rows() { throw std::runtime_error("no table today"); }
 
 void end_by(const std::string& way) {
+  std::ofstream(assay::temp_dir() / "left behind") << "x";
   if (way == "crash") std::raise(SIGSEGV);
   if (way == "exit") std::exit(0);
   if (way == "hang") {
@@ -55,6 +60,15 @@ void expect_a_new_folder() {
   EXPECT_TRUE(is_empty(folder));
   std::ofstream(folder / "left behind") << "x";
   EXPECT_EQ(assay::temp_dir(), folder);
+}
+
+void expect_just_the_children_that_it_forks() {
+  for (int i = 0; i < 2; ++i) {
+    if (fork() == 0) _exit(0);
+  }
+  int reaped = 0;
+  while (wait(nullptr) > 0) ++reaped;
+  EXPECT_EQ(reaped, 2);
 }
 
 }  // namespace
@@ -178,6 +192,32 @@ TEST(Subtests, HaveTheirOwnFolders) {
   EXPECT_TRUE(exists(own / "left behind"));
 }
 
+TEST(Subtests, WaitForEveryChild) {
+  subtest("alone", expect_just_the_children_that_it_forks);
+  std::promise<void> done;
+  const std::jthread bystander([&] { done.get_future().wait(); });
+  subtest("beside a thread", expect_just_the_children_that_it_forks);
+  done.set_value();
+}
+
+TEST(Subtests, CloseWhatTheTestOpened) {
+  int ends[2];
+  ASSERT_EQ(pipe2(ends, O_NONBLOCK), 0);
+  const std::filesystem::path file = assay::temp_dir() / "lock";
+  const int lock = creat(file.c_str(), 0600);
+  flock(lock, LOCK_EX);
+  subtest("pipe", [&] {
+    char byte = 0;
+    close(ends[1]);
+    EXPECT_EQ(read(ends[0], &byte, 1), 0);
+  });
+  subtest("lock", [&] {
+    close(lock);
+    EXPECT_EQ(flock(open(file.c_str(), O_RDONLY), LOCK_EX | LOCK_NB), 0);
+  });
+  subtest("everything", [] { closefrom(STDERR_FILENO + 1); });
+}
+
 TEST_EACH(Ends, Rows, (const char* way), std::vector{"crash", "", "hang", "exit", ""}) {
   end_by(way);
 }
@@ -198,4 +238,58 @@ TEST(Ends, Subtests) {
   });
   subtest("exit", [] { end_by("exit"); });
   subtest("after", [] {});
+}
+
+TEST(Ends, NestedSubtests) {
+  subtest("outer", [] {
+    subtest("crash", [] { end_by("crash"); });
+    subtest("middle", [] {
+      subtest("exit", [] { end_by("exit"); });
+      subtest("fails", [] { ADD_FAILURE(); });
+    });
+    subtest("hang", [] { end_by("hang"); });
+    subtest("fine", [] {});
+  });
+  subtest("after", [] {});
+}
+
+TEST_EACH(Ends, SubtestsOfRows, (const char* way), std::vector{"crash", ""}) {
+  subtest("first", [&] { end_by(way); });
+  subtest("second", [] {});
+}
+
+TEST(Ends, WithAPipeOpen) {
+  int ends[2];
+  ASSERT_EQ(pipe(ends), 0);
+  subtest("crash", [] { end_by("crash"); });
+  subtest("hang", [] { end_by("hang"); });
+  subtest("pipe", [&] {
+    char bytes[4];
+    EXPECT_EQ(write(ends[1], "ab", 2), 2);
+    close(ends[1]);
+    EXPECT_EQ(read(ends[0], bytes, 4), 2);
+    EXPECT_EQ(read(ends[0], bytes, 4), 0);
+  });
+}
+
+TEST(Ends, BeforeSubtestsThatNeedAThread) {
+  std::atomic<int> asked = 0;
+  const std::jthread worker([&](const std::stop_token& stop) {
+    for (; !stop.stop_requested(); std::this_thread::sleep_for(1ms)) asked = 0;
+  });
+  const auto ask = [&] {
+    for (asked = 1; asked != 0;) std::this_thread::sleep_for(1ms);
+  };
+  subtest("outer", [&] {
+    subtest("crash", [] { std::jthread(end_by, "crash"); });
+    subtest("asks", ask);
+  });
+  subtest("asks", ask);
+}
+
+TEST(Ends, BeforeASubtestThatWaitsForAChild) {
+  const int child = fork();
+  if (child == 0) _exit(0);
+  subtest("crash", [] { end_by("crash"); });
+  subtest("waits", [&] { EXPECT_EQ(waitpid(child, nullptr, 0), child); });
 }

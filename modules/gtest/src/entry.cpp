@@ -13,7 +13,6 @@
 #include "assay/supervisor/link.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
-#include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/trial/framework.hpp"
 #include "registry.hpp"
@@ -113,7 +112,7 @@ void before_initialisers(int argc, char** argv) {
   const std::span arguments(argv, static_cast<std::size_t>(argc));
   std::string test = flag_value(arguments, test_flag);
   if (test.empty()) test = test_named_by_filter(arguments);
-  if (test.empty()) return os::note_inherited_connections();
+  if (test.empty()) return;
   std::string suite_file = flag_value(arguments, suite_flag);
   if (suite_file.empty()) suite_file = os::own_executable() + ".assay";
   if (os::under_debugger()) {

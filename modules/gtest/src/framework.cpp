@@ -108,6 +108,10 @@ class GoogleTest final : public Framework {
     body();
   }
   std::string obstacle_to_sharing() override { return obstacle_to_late_fork(); }
+  std::vector<std::string> flags_for_test() override {
+    const auto name = registry::full_name(*::testing::UnitTest::GetInstance()->current_test_info());
+    return {"--assay_test=" + name, "--assay_name=" + registered_name(name)};
+  }
 
  private:
   static void pass(const Failure& failure, Severity severity, bool is_recorded) {

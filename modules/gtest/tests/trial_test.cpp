@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 
@@ -63,6 +64,68 @@ TEST(Run, StillReportsToTheTestAfterAHang) {
   });
   ASSERT_EQ(outcome.failures.size(), 1U);
   EXPECT_THAT(outcome.failures[0].message, HasSubstr("afterwards"));
+}
+
+TEST(Run, GivesVerdictsToTheSubtestsAfterOneThatCrashed) {
+  const assay::Report report = assay::run({assay::test("parts", [] {
+    assay::subtest("crashes", [] { std::abort(); });
+    assay::subtest("fails", [] { FAIL(); });
+  })});
+  ASSERT_EQ(report.failures.size(), 2U);
+  EXPECT_EQ(report.failures[0].name, "parts/crashes");
+  EXPECT_EQ(report.failures[1].name, "parts/fails");
+}
+
+TEST(Run, KeepsTheProgramsDescriptorsThroughACrashAndDropsTheBodys) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe2(ends.data(), O_NONBLOCK), 0);
+  const auto crashes = [&] {
+    EXPECT_GT(dup(ends[1]), 0);
+    std::abort();
+  };
+  EXPECT_EQ(assay::run({assay::test("crashes", crashes)}).failed, 1);
+  char byte = 0;
+  EXPECT_EQ(write(ends[1], "x", 1), 1);
+  close(ends[1]);
+  EXPECT_EQ(read(ends[0], &byte, 1), 1);
+  EXPECT_EQ(read(ends[0], &byte, 1), 0);
+}
+
+TEST(Run, GoesOnAfterACrashInARunInsideIt) {
+  const auto inner = [] {
+    EXPECT_EQ(assay::run({assay::test("inner", [] { std::abort(); })}).failed, 1);
+  };
+  const assay::Report report =
+      assay::run({assay::test("survives", inner), assay::test("crashes too", [&] {
+                    inner();
+                    std::abort();
+                  })});
+  EXPECT_EQ(report.passed, 1);
+  ASSERT_EQ(report.failures.size(), 1U);
+  EXPECT_THAT(report.failures[0].message, HasSubstr("SIGABRT"));
+}
+
+TEST(Run, FailsABodyThatReturnsWhileAnotherOfItsThreadsIsCrashing) {
+  const auto body = [] {
+    static std::atomic<bool> crashing = false;
+    // It is made as the crash is reported.
+    assay::note([] {
+      crashing = true;
+      std::this_thread::sleep_for(50ms);
+      return "";
+    });
+    std::thread(std::abort).detach();
+    while (!crashing) std::this_thread::yield();
+  };
+  EXPECT_EQ(assay::run({assay::test("races", body)}).failed, 1);
+}
+
+TEST(CaptureSurviving, ReportsItsLimitAndItsWatchdog) {
+  using assay::detail::capture_surviving;
+  EXPECT_EQ(capture_surviving(hang, {.limit = 10ms}).failures.at(0).message,
+            "timeout: exceeded 10 ms");
+  const auto watchdog = [] { return std::optional(assay::detail::Failure{.message = "enough"}); };
+  EXPECT_EQ(capture_surviving(hang, {.watchdog = watchdog}).failures.at(0).message, "enough");
 }
 
 TEST(Subtest, FromSeveralThreadsRunOneAtATime) {

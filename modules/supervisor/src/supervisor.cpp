@@ -13,8 +13,6 @@
 namespace assay::detail {
 namespace {
 
-/// Each crash in a subtest costs another run of its test.
-constexpr std::size_t most_omitted_subtests = 100;
 /// A passing test's output is seldom read, and a run may hold a hundred thousand.
 constexpr std::size_t passing_output_at_each_end = 2048;
 

@@ -135,6 +135,18 @@ void TemporaryFolder::remove() {
   remove_tree(path_, budget_);
 }
 
+void remove_folders_of(int id) try {
+  const std::string root = temporary_root();
+  for (const std::string& name : list_folder(root)) {
+    if (owner_in_name(name) != static_cast<std::uint64_t>(id)) continue;
+    // The lock tells of a process in another container that has the same id.
+    const std::string path = fmt::format("{}/{}", root, name);
+    const Descriptor folder = open_own_folder(path);
+    if (folder && flock(folder.get(), LOCK_EX | LOCK_NB) == 0) remove_tree(path);
+  }
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later run sweeps it
+}
+
 std::vector<AbandonedFolder> abandoned_folders(const std::string& parent) {
   std::vector<AbandonedFolder> found;
   const Descriptor listed(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));

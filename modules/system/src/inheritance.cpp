@@ -3,11 +3,9 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
 
 #include "assay/base/format.hpp"
@@ -29,8 +27,6 @@ std::vector<int> further_descriptors() {
   }
   return open;
 }
-
-std::size_t inherited_connections = 0;
 
 bool has_timer() {
   for (const auto which : {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF}) {
@@ -80,34 +76,6 @@ std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory)
   if (writes_llvm_profile()) return "an llvm-cov profile";
   return {};
 }
-
-std::vector<int> connections() {
-  std::vector<int> found = further_descriptors();
-  std::erase_if(found, [](int descriptor) {
-    struct stat status {};
-    return fstat(descriptor, &status) != 0 ||
-           !(S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
-  });
-  return found;
-}
-
-void release_connections_closed_by(int original, std::vector<int>& held) {
-  std::erase_if(held, [&](int descriptor) {
-    const std::string path = fmt::format("/proc/{}/fd/{}", original, descriptor);
-    struct stat own {};
-    struct stat theirs {};
-    fstat(descriptor, &own);
-    if (stat(path.c_str(), &theirs) == 0 ? theirs.st_ino == own.st_ino : errno != ENOENT)
-      return false;
-    // The number stays taken, since this process's memory still names it.
-    const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
-    dup3(nothing.get(), descriptor, O_CLOEXEC);
-    return true;
-  });
-}
-
-bool has_own_connections() { return connections().size() > inherited_connections; }
-void note_inherited_connections() { inherited_connections = connections().size(); }
 
 void make_forks_cheap() {
   constexpr int collapse = 25;  // MADV_COLLAPSE, from Linux 6.1; an older one refuses, harmlessly.

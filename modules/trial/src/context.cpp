@@ -8,6 +8,7 @@
 #include "assay/trial/runner.hpp"
 #include "assay/trial/scratch.hpp"
 #include "running.hpp"
+#include "time_limit.hpp"
 
 namespace assay {
 namespace {

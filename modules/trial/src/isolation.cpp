@@ -4,23 +4,15 @@
 #include "assay/outcome/archive.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/watch.hpp"
-#include "assay/system/inheritance.hpp"
+#include "assay/system/folder.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
+#include "collect.hpp"
 #include "running.hpp"
+#include "time_limit.hpp"
 
 namespace assay::detail {
 namespace {
-
-Outcome unfinished_outcome(const Place& place) {
-  return {.name = place.name, .file = place.file, .line = place.line};
-}
-
-Place current_place(const std::string& name) {
-  const Scope* scope = Scope::current();
-  return {name.empty() && scope != nullptr ? scope->name() : name,
-          locate_source(running().test.file), running().test.line};
-}
 
 void run_between_events(const Place& place, FunctionRef<void()> body) {
   const LimitLevel own_limit;
@@ -48,6 +40,16 @@ void run_between_events(const Place& place, FunctionRef<void()> body) {
 
 }  // namespace
 
+Outcome unfinished_outcome(const Place& place) {
+  return {.name = place.name, .file = place.file, .line = place.line};
+}
+
+Place current_place(const std::string& name) {
+  const Scope* scope = Scope::current();
+  return {name.empty() && scope != nullptr ? scope->name() : name,
+          locate_source(running().test.file), running().test.line};
+}
+
 bool run_scope(Scope::Kind kind, std::string name, std::size_t row, FunctionRef<void()> body) {
   bool failed = false;
   const auto run = [&] {
@@ -74,13 +76,14 @@ void run_reporting_to(EventSink& sink, const Place& place, FunctionRef<void()> b
   send_events_to(outer);
 }
 
-Outcome finish_body(OutcomeBuilder& builder) {
+Attempt finish_attempt(OutcomeBuilder& builder) {
   const OwnWork exempt;
   const auto now = Clock::now();
+  std::string fatal_subtest = builder.running_subtest();
   Outcome outcome = builder.finish(now);
   const auto end = builder.ended.value_or(builder.last_words ? builder.last_words->at : now);
   outcome.duration_ms = milliseconds_in(end - builder.started.value_or(end));
-  return outcome;
+  return {std::move(outcome), std::move(fatal_subtest)};
 }
 
 Outcome collect(const Place& place, FunctionRef<void()> body) {
@@ -88,10 +91,10 @@ Outcome collect(const Place& place, FunctionRef<void()> body) {
   OutcomeBuilder builder(unfinished_outcome(place), Clock::now(), {});
   exempt.reset();
   run_reporting_to(builder, place, body);
-  return finish_body(builder);
+  return finish_attempt(builder).outcome;
 }
 
-Outcome collect_in_child(const Place& place, FunctionRef<void()> body, const Isolation& how) {
+Attempt collect_in_child(const Place& place, FunctionRef<void()> body, const Isolation& how) {
   std::optional<OwnWork> exempt(std::in_place);
   const Link* link = Link::current();
   Request request = link != nullptr ? link->request() : Request{.seed = run_seed()};
@@ -116,10 +119,26 @@ Outcome collect_in_child(const Place& place, FunctionRef<void()> body, const Iso
   const Ending ending = watch(test, watched);
   std::string printed = output->take();
   judge(ending, printed, watched, {.name_frames = how.name_frames});
-  Outcome outcome = finish_body(builder);
-  outcome.peak_memory_bytes = ending.status.peak_memory_bytes;
-  outcome.output = std::move(printed);
-  return outcome;
+  // A supervisor would remove them with the test's TMPDIR.
+  if (link == nullptr && !builder.finished) os::remove_folders_of(test.id());
+  Attempt attempt = finish_attempt(builder);
+  attempt.outcome.peak_memory_bytes = ending.status.peak_memory_bytes;
+  attempt.outcome.output = std::move(printed);
+  return attempt;
+}
+
+Outcome attempt_until_whole(FunctionRef<Attempt()> attempt) {
+  ChildChoice& choice = running().children;
+  const std::size_t omitted_before = choice.omitted.size();
+  auto [outcome, fatal_subtest] = attempt();
+  for (std::size_t i = 0; i < most_omitted_subtests && !fatal_subtest.empty(); ++i) {
+    choice.omitted.push_back(choice.path + fatal_subtest);
+    Attempt next = attempt();
+    outcome = merge_runs(std::move(outcome), std::move(next.outcome));
+    fatal_subtest = std::move(next.fatal_subtest);
+  }
+  choice.omitted.resize(omitted_before);
+  return std::move(outcome);
 }
 
 Outcome capture(FunctionRef<void()> body) {
@@ -128,8 +147,8 @@ Outcome capture(FunctionRef<void()> body) {
 
 Outcome isolate(FunctionRef<void()> body, const Isolation& how) {
   const auto kind = how.name.empty() ? Scope::Kind::apart : Scope::Kind::test;
-  return collect_in_child(
-      current_place(how.name), [&] { run_scope(kind, how.name, 0, body); }, how);
+  const auto in_scope = [&] { run_scope(kind, how.name, 0, body); };
+  return collect_in_child(current_place(how.name), in_scope, how).outcome;
 }
 
 bool can_isolate() { return os::thread_count() == 1 && !os::under_debugger(); }

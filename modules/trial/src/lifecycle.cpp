@@ -12,6 +12,7 @@
 #include "assay/system/process.hpp"
 #include "assay/trial/isolation.hpp"
 #include "running.hpp"
+#include "time_limit.hpp"
 
 namespace assay::detail {
 namespace {
@@ -56,8 +57,7 @@ void announce_start() {
   Running& state = running();
   if (const Link* link = Link::current()) {
     state.limits.emplace(link->requested_at(), std::chrono::milliseconds(link->request().limit_ms));
-    state.omitted = link->request().omitted;
-    state.levels = link->request().levels;
+    state.children = {link->request().omitted, link->request().levels};
     // Whoever asked for a warm parent has the test's place from its listing.
     const bool is_known = link->request().warm_point != WarmPoint::none;
     emit(Event::started, is_known ? "" : to_binary(state.test));
@@ -103,6 +103,18 @@ void end_test() {
   emit(Event::ended);
   delete std::exchange(begun_test, nullptr);
   running().limits.reset();
+}
+
+void abandon_test() {
+  if (running().capturing != nullptr) return;
+  const OwnWork exempt;
+  end_test();
+  if (!emit(Event::finished)) {
+    std::printf("[  FAILED  ] %s\nIts process lost its other threads, so no later test was run.\n",
+                running().test.name.c_str());
+  }
+  os::flush_streams();
+  os::exit_now(EXIT_FAILURE);
 }
 
 void present(const Outcome& child) {

@@ -4,7 +4,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -16,11 +15,15 @@
 
 namespace assay::detail {
 
-struct Isolation;
-class OutcomeBuilder;
-
-/// Far above real use, and within what a stored outcome can hold.
-inline constexpr std::size_t deepest_subtest = 64;
+/// Which rows and subtests run.
+struct ChildChoice {
+  /// The subtests that ended an earlier process of this test, each as a `path`.
+  std::vector<std::string> omitted = {};
+  /// The patterns of --run that are left.
+  std::vector<std::string> levels = {};
+  /// "/outer/inner" for the running subtest.
+  std::string path = {};
+};
 
 struct Running {
   /// Guards all of this, and the scopes' extras. Never held while a user's code runs.
@@ -31,11 +34,7 @@ struct Running {
   /// Nothing outside a test.
   std::optional<LimitStack> limits;
   Place test;
-  /// Subtests that ended an earlier process of this test, and the patterns of --run that are left.
-  std::vector<std::string> omitted;
-  std::vector<std::string> levels;
-  /// "/outer/inner" for the running subtest.
-  std::string subtest_path;
+  ChildChoice children;
   /// What the bare binary prints if the test fails.
   std::vector<std::string> unshown_notes;
   std::map<std::uint64_t, std::string> unshown_named_notes;
@@ -47,21 +46,6 @@ Running& running();
 
 /// Sends an event to whatever collects them. False when nothing does, as in the bare binary.
 bool emit(Event event, std::string_view payload = {});
-
-/// Runs `body`, guarded, in a new scope, with the framework's reports intercepted. True if nothing
-/// failed.
-bool run_scope(Scope::Kind kind, std::string name, std::size_t row, FunctionRef<void()> body);
-
-/// Runs `body` and gives the outcome that its events make, which go nowhere else.
-Outcome collect(const Place& place, FunctionRef<void()> body);
-
-/// Runs `body` in this process, between the events of its start and its end, which go to `sink`.
-void run_reporting_to(EventSink& sink, const Place& place, FunctionRef<void()> body);
-/// The builder's outcome, with the time of the body alone.
-Outcome finish_body(OutcomeBuilder& builder);
-
-/// As `isolate`, but `body` makes its own scope.
-Outcome collect_in_child(const Place& place, FunctionRef<void()> body, const Isolation& how);
 
 /// In the bare binary: prints a row or a subtest, and fails the test if it failed.
 void present(const Outcome& child);
@@ -77,17 +61,6 @@ void enter_working_folder(Scope& scope);
 
 /// The seed, without noting that the test has used it.
 std::uint64_t run_seed();
-
-/// `limit` is scaled already.
-void set_time_limit(std::chrono::milliseconds limit);
-/// A limit that is set while one lives ends with it.
-class LimitLevel {
- public:
-  LimitLevel();
-  ~LimitLevel();
-  LimitLevel(const LimitLevel&) = delete;
-  LimitLevel& operator=(const LimitLevel&) = delete;
-};
 
 /// What only this module may do to a scope.
 class ScopeAccess {

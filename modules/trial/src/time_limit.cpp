@@ -1,5 +1,5 @@
-// The running test's own view of its time limit. The supervisor enforces it; in the bare binary a
-// late test fails when it ends, and one that never would ends the process.
+#include "time_limit.hpp"
+
 #include "assay/base/own_work.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
@@ -28,10 +28,13 @@ void report_hang(int signal) {
   os::exit_now(EXIT_FAILURE);
 }
 
+}  // namespace
+
 void watch_for_hang() {
-  if (Link::current() != nullptr || has_understudy()) return;
+  if (Link::current() != nullptr) return;
+  const OwnWork exempt;
   const auto due = current_deadline();
-  if (!due) return os::stop_after({});
+  if (!due || has_understudy()) return os::stop_after({});
   Failure failure = timeout_failure(due->limit);
   failure.file = running().test.file;
   failure.line = running().test.line;
@@ -40,8 +43,6 @@ void watch_for_hang() {
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(due->at - Clock::now());
   os::stop_after(std::max(left, {}) + bare_binary_patience);
 }
-
-}  // namespace
 
 std::chrono::milliseconds scaled(std::chrono::milliseconds limit) {
   return scale_limit(limit, os::get_variable("ASSAY_TIMEOUT_SCALE"));
@@ -58,6 +59,12 @@ void set_time_limit(std::chrono::milliseconds limit) {
   if (Link::current() == nullptr && os::under_debugger()) return;
   if (running().limits) running().limits->set(limit);
   emit(Event::limit, std::to_string(limit.count()));
+  watch_for_hang();
+}
+
+void forgive_time(Clock::duration spent) {
+  const std::scoped_lock lock(running().mutex);
+  if (running().limits) running().limits->forgive(spent);
   watch_for_hang();
 }
 

@@ -49,7 +49,11 @@ Outcome run_planned(PlannedTest test) {
   const Place place{test.name, locate_source(test.position.file), test.position.line};
   if (!test.limit) test.limit = default_time_limit;
   const auto body = [&] { run_scope(Scope::Kind::test, test.name, 0, [&] { test.run(); }); };
-  return collect_with_understudy(place, body);
+  // What was chosen of the test around this one does not apply to it.
+  ChildChoice outer = std::exchange(running().children, {});
+  Outcome outcome = attempt_until_whole([&] { return collect_with_understudy(place, body); });
+  running().children = std::move(outer);
+  return outcome;
 }
 
 }  // namespace

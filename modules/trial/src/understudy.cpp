@@ -2,114 +2,162 @@
 
 #include <cstdlib>
 
+#include "assay/base/own_work.hpp"
+#include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/watch.hpp"
-#include "assay/system/folder.hpp"
-#include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/standby.hpp"
 #include "assay/system/threads.hpp"
 #include "running.hpp"
+#include "time_limit.hpp"
 
 namespace assay::detail {
 namespace {
 
-struct Performance {
-  Journal& journal;
-  os::Child& understudy;
-  os::FatalHandler outer_handler;
+/// The innermost body that an understudy is watching, while this lives.
+class Performance {
+ public:
+  Performance(Journal& journal, os::Standby& understudy)
+      : journal_(journal),
+        understudy_(understudy),
+        outer_(std::exchange(current, this)),
+        outer_handler_(os::on_fatal_signal(on_signal)) {
+    [[maybe_unused]] static const int once = std::atexit(on_exit);
+    watch_for_hang();
+  }
+  ~Performance() {
+    claim_the_end();
+    understudy_.dismiss();
+    current = outer_;
+    os::on_fatal_signal(outer_handler_);
+    watch_for_hang();
+  }
+  Performance(const Performance&) = delete;
+  Performance& operator=(const Performance&) = delete;
+
+  /// False in a process that the body has forked.
+  bool is_here() const { return journal_.writer() == os::process_id(); }
+  void move_here() { journal_.set_writer(os::process_id()); }
+
+  static inline Performance* current = nullptr;
+
+ private:
+  /// One thread decides how the body ends, and any later one is held. False if this one has
+  /// claimed it before.
+  bool claim_the_end() {
+    int first = 0;
+    if (ending_thread_.compare_exchange_strong(first, os::thread_id())) return true;
+    if (first != os::thread_id()) os::hold_thread();
+    return false;
+  }
+
+  void hand_over() {
+    const OwnWork exempt;
+    understudy_.hand_over();
+  }
+
+  static void on_signal(int signal) {
+    if (has_understudy()) {
+      if (current->claim_the_end()) write_last_words(current->journal_, signal);
+      current->hand_over();
+    }
+    const Performance* outermost = current;
+    while (outermost != nullptr && outermost->outer_ != nullptr) outermost = outermost->outer_;
+    if (outermost != nullptr && outermost->outer_handler_ != nullptr) {
+      outermost->outer_handler_(signal);
+    }
+  }
+
+  static void on_exit() {
+    if (!has_understudy()) return;
+    current->claim_the_end();
+    os::flush_streams();
+    current->hand_over();
+  }
+
+  Journal& journal_;
+  os::Standby& understudy_;
+  Performance* outer_;
+  os::FatalHandler outer_handler_;
+  std::atomic<int> ending_thread_ = 0;
 };
-Performance* performance = nullptr;
-
-/// The journal's writer, negated, tells the understudy that the original has stopped for good.
-void hand_over() {
-  os::stop_after({});
-  performance->journal.set_writer(-os::process_id());
-  const os::ExitStatus status = performance->understudy.wait();
-  constexpr int signal_base = 128;
-  os::exit_now(status.signal != 0 ? signal_base + status.signal : status.code);
-}
-
-void hand_over_on_signal(int signal) {
-  if (has_understudy()) {
-    write_last_words(performance->journal, signal);
-    hand_over();
-  }
-  if (performance != nullptr && performance->outer_handler != hand_over_on_signal &&
-      performance->outer_handler != nullptr) {
-    performance->outer_handler(signal);
-  }
-}
 
 /// The original process, as the understudy sees it.
 class Original final : public RunningTest {
  public:
-  explicit Original(const Journal& journal) : journal_(journal) {}
-  int descriptor() override { return -1; }
-  std::optional<os::ExitStatus> poll(bool /*has_news*/) override {
-    return journal_.writer() < 0 ? std::optional(os::ExitStatus{.code = os::ExitStatus::unknown})
-                                 : std::nullopt;
+  Original(os::Standby& standby, const Journal& journal, const Place& place)
+      : standby_(standby), journal_(journal), place_(place) {}
+
+  int descriptor() override { return standby_.descriptor(); }
+  std::optional<os::ExitStatus> poll(bool has_news) override {
+    if (!has_news || !standby_.is_called()) return std::nullopt;
+    return os::ExitStatus{.code = os::ExitStatus::unknown};
   }
   os::ExitStatus kill() override {
-    // It has blocked the signal, so it cannot hand over. The understudy dies with it.
+    os::write_all(os::standard_errors,
+                  describe({.message = place_.name + " is stuck and takes no signal, so its "
+                                                     "process was killed",
+                            .file = place_.file,
+                            .line = place_.line}));
     os::send_signal(journal_.writer(), SIGKILL);
-    return {.signal = SIGKILL};
+    os::exit_now(EXIT_FAILURE);
   }
 
  private:
+  os::Standby& standby_;
   const Journal& journal_;
+  const Place& place_;
 };
 
-void take_over(Journal& journal, OutcomeBuilder& builder) {
-  Original original(journal);
-  std::vector<int> held = os::connections();
-  const auto let_go = [&]() -> std::optional<Failure> {
-    os::release_connections_closed_by(std::abs(journal.writer()), held);
-    return std::nullopt;
-  };
+/// Returns only when the original has stopped, and then in the process that goes on for it.
+void watch_and_take_over(os::Standby& standby, const Place& place, Journal& journal,
+                         OutcomeBuilder& builder, const Isolation& how) {
+  Original original(standby, journal, place);
   OutputPipe no_output(Relay::nothing);
-  const Watch watched{journal, builder, no_output, nullptr, let_go};
+  const Watch watched{journal, builder, no_output, nullptr, how.watchdog};
   const Ending ending = watch(original, watched);
-  judge(ending, "", watched, {});
-  const int stopped = -journal.writer();
-  if (Link* link = Link::current()) link->take_over_from(stopped);
-  os::TemporaryFolder::inherit_from(stopped);
+  standby.take_over();
+  if (Link* link = Link::current()) link->take_over_from(journal.writer());
+  if (Performance::current != nullptr) Performance::current->move_here();
+  judge(ending, "", watched, {.name_frames = how.name_frames});
 }
 
 }  // namespace
 
-bool has_understudy() {
-  return performance != nullptr && performance->journal.writer() == os::process_id();
-}
+bool has_understudy() { return Performance::current != nullptr && Performance::current->is_here(); }
 
-Outcome collect_with_understudy(const Place& place, FunctionRef<void()> body,
-                                std::optional<Deadline> due) {
+Attempt collect_with_understudy(const Place& place, FunctionRef<void()> body,
+                                std::optional<Deadline> due, const Isolation& how) {
   // A fork of any other thread would end, with status 0, when that thread's function returns.
-  if (os::thread_id() != os::process_id() || os::under_debugger()) return collect(place, body);
-  [[maybe_unused]] static const int on_exit = std::atexit([] {
-    if (has_understudy()) hand_over();
-  });
+  if (os::thread_id() != os::process_id() || os::under_debugger()) return {collect(place, body)};
+  std::optional<OwnWork> exempt(std::in_place);
   Journal journal;
+  journal.memory().close_descriptor();
   journal.set_writer(os::process_id());
   const auto start = Clock::now();
-  OutcomeBuilder builder({.name = place.name, .file = place.file, .line = place.line},
-                         due ? due->at - due->limit : start,
+  OutcomeBuilder builder(unfinished_outcome(place), due ? due->at - due->limit : start,
                          due ? due->limit : std::chrono::milliseconds());
-  if (std::optional<os::Child> understudy = os::fork_child()) {
-    Performance own{journal, *understudy, os::on_fatal_signal(hand_over_on_signal)};
-    Performance* const outer = std::exchange(performance, &own);
-    run_reporting_to(journal, place, body);
-    understudy->signal(SIGKILL);
-    performance = outer;
-    os::on_fatal_signal(own.outer_handler);
-    journal.read([&](Event event, Clock::time_point at,
-                     std::string_view payload) { builder.apply(event, at, payload); },
-                 true);
+  if (os::Standby standby; standby.is_copy()) {
+    watch_and_take_over(standby, place, journal, builder, how);
+    forgive_time(Clock::now() - start);
   } else {
-    take_over(journal, builder);
-    if (auto& limits = running().limits) limits->forgive(Clock::now() - start);
-    if (performance != nullptr) performance->journal.set_writer(os::process_id());
+    const Performance performance(journal, standby);
+    exempt.reset();
+    run_reporting_to(journal, place, body);
+    exempt.emplace();
   }
-  return finish_body(builder);
+  journal.read([&](Event event, Clock::time_point at,
+                   std::string_view payload) { builder.apply(event, at, payload); },
+               true);
+  return finish_attempt(builder);
+}
+
+Outcome capture_surviving(FunctionRef<void()> body, const Isolation& how) {
+  std::optional<Deadline> due;
+  if (how.limit.count() > 0) due = {Clock::now() + how.limit, how.limit};
+  const auto in_scope = [&] { run_scope(Scope::Kind::apart, {}, 0, body); };
+  return collect_with_understudy(current_place({}), in_scope, due, how).outcome;
 }
 
 }  // namespace assay::detail

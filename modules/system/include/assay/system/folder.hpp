@@ -66,6 +66,9 @@ class TemporaryFolder {
   Descriptor lock_;
 };
 
+/// Removes, as far as it can, the folders in `temporary_root()` that the process `id` has left.
+void remove_folders_of(int id);
+
 struct AbandonedFolder {
   std::string path;
   int owner;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "assay/system/shared_memory.hpp"
 
@@ -17,15 +16,6 @@ void redirect_streams(int output);
 /// Something that forks of this process would share or lose, such as "a thread", or empty when
 /// there is nothing. The standard streams and the two arguments do not count.
 std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory);
-
-/// The pipes and sockets beyond the standard streams. While a fork holds one, its other end does
-/// not see it closed.
-std::vector<int> connections();
-/// In a fork: lets go of those of `held` that the process `original` has closed since.
-void release_connections_closed_by(int original, std::vector<int>& held);
-/// Whether this process has more of them than when it noted its inherited ones.
-bool has_own_connections();
-void note_inherited_connections();
 
 /// Makes forking this process cheap however large its heap is, by moving that to huge pages: a
 /// fork copies one table entry for each page.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "assay/base/function_ref.hpp"
 #include "assay/outcome/outcome.hpp"
@@ -23,6 +24,8 @@ class Framework {
   virtual void intercept(FunctionRef<void()> body) = 0;
   /// Why each row must go through all of the framework's set-up itself, or empty.
   virtual std::string obstacle_to_sharing() = 0;
+  /// The arguments with which this executable runs the running test as it does for CTest.
+  virtual std::vector<std::string> flags_for_test() = 0;
 
  protected:
   ~Framework() = default;

@@ -34,6 +34,14 @@ struct Isolation {
 /// To get more back, have the body write to an os::SharedMemory.
 Outcome isolate(FunctionRef<void()> body, const Isolation& how = {});
 
+/// As `capture`, but the program outlives a crash, an exit and the limit: it then goes on in a copy
+/// of itself from before the body, with another process id and no other thread. It uses neither
+/// `name` nor `check_leaks`. Off the main thread and under a debugger it is just `capture`.
+Outcome capture_surviving(FunctionRef<void()> body, const Isolation& how = {});
+/// For such a copy, where a destructor could wait for a lost thread: ends the running test, which
+/// has failed, and the process, with no exit handlers. Returns inside a body that is captured.
+void abandon_test();
+
 /// False under a debugger, and in a process with other threads, which a fork would lose.
 bool can_isolate();
 

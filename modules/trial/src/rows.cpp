@@ -1,0 +1,116 @@
+// The rows of a TEST_EACH. Under a supervisor each is a run of the test of its own. The bare binary
+// forks for each, from the one table.
+#include "assay/trial/rows.hpp"
+
+#include <set>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/supervisor/link.hpp"
+#include "assay/system/environment.hpp"
+#include "assay/trial/context.hpp"
+#include "assay/trial/runner.hpp"
+#include "children.hpp"
+#include "understudy.hpp"
+
+namespace assay::detail {
+namespace {
+
+/// Tells a threadsafe death test, which starts the executable again, which row it is in.
+constexpr const char* row_variable = "ASSAY_ROW";
+
+/// The rows that are to run. Nothing, with the test failed or skipped, when there are none.
+std::vector<RowChoice> choose_rows(const Table& table) {
+  std::vector<RowChoice> chosen;
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < table.size; ++i) {
+    std::string name = table.name(i);
+    if (!names.insert(name).second) {
+      fail(misuse(fmt::format("two rows are named \"{}\"", name), table.position));
+      return {};
+    }
+    if (is_selected(name) && TestRunner::current().choose_row(i, name)) {
+      chosen.push_back({i, std::move(name)});
+    }
+  }
+  if (table.size == 0) {
+    fail(misuse("the table has no rows", table.position));
+  } else if (chosen.empty()) {
+    skip("no row was selected");
+  }
+  return chosen;
+}
+
+std::string row_name(const RowChoice& row) {
+  return fmt::format("{}[{}]", running().test.name, row.name);
+}
+
+void run_row_body(const Table& table, const RowChoice& row) {
+  const Descent descent("");
+  os::set_variable(row_variable, std::to_string(row.index));
+  note(fmt::format("row {}: {}", row.name, table.show(row.index)));
+  table.run(row.index);
+}
+
+/// The supervisor starts the test once to hear of its rows, and then once for each.
+bool run_supervised_rows(const Table& table, Link& link) {
+  const bool shared = link.become_warm_parent(
+      WarmPoint::after_table, [] { return running().framework->obstacle_to_sharing(); });
+  if (shared) {
+    announce_start();
+    running().limits->push(Clock::now());
+  }
+  const std::optional<RowChoice>& row = link.request().row;
+  if (!row) {
+    emit(Event::rows, to_binary(choose_rows(table)));
+  } else if (row->index >= table.size || table.name(row->index) != row->name) {
+    fail(misuse(fmt::format("the row \"{}\" was announced and never ran: the table is not the same "
+                            "each time it is made",
+                            row->name),
+                table.position));
+  } else {
+    Scope scope(Scope::Kind::row, row_name(*row), row->index);
+    guard([&] { run_row_body(table, *row); });
+    scope.end();
+  }
+  return shared;
+}
+
+void run_rows_here(const Table& table) {
+  const std::vector<RowChoice> rows = choose_rows(table);
+  bool all_skipped = !rows.empty();
+  for (const RowChoice& row : rows) {
+    const Place place{row_name(row), running().test.file, running().test.line};
+    const auto body = [&] {
+      run_scope(Scope::Kind::row, place.name, row.index, [&] {
+        enter_working_folder(*Scope::current());
+        run_row_body(table, row);
+      });
+    };
+    const Outcome outcome = attempt_until_whole([&] {
+      return can_isolate() ? collect_in_child(place, body, {})
+                           : collect_with_understudy(place, body);
+    });
+    all_skipped = all_skipped && outcome.status == Status::skipped;
+    present(outcome);
+  }
+  if (all_skipped) skip("every row was skipped");
+}
+
+}  // namespace
+
+bool run_rows(const Table& table) {
+  if (Scope::current() == nullptr) {
+    // GoogleTest tells its listeners nothing in a death test's process.
+    const std::size_t row = parse_unsigned(os::get_variable(row_variable).value_or("")).value_or(0);
+    if (row < table.size) table.run(row);
+  } else if (Link* link = Link::current()) {
+    return run_supervised_rows(table, *link);
+  } else {
+    run_rows_here(table);
+  }
+  return false;
+}
+
+}  // namespace assay::detail
