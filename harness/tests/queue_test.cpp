@@ -6,7 +6,6 @@
 #include <map>
 
 #include "project/ctest_lists.hpp"
-#include "run/round.hpp"
 
 namespace assay::detail {
 namespace {
@@ -86,13 +85,6 @@ TEST_PROPERTY(WorkQueue, RunsEachTestOnceAndWithinItsDemands, (Choices & c)) {
     }
   }
   EXPECT_THAT(runs, testing::Each(1));
-}
-
-TEST(Attempts, ALatePassIsFlakyAndALateSkipIsNoPass) {
-  const Outcome failed{.status = Status::failed};
-  EXPECT_EQ(with_attempts({.status = Status::passed}, {failed}).status, Status::flaky);
-  EXPECT_EQ(with_attempts({.status = Status::skipped}, {failed}).status, Status::failed);
-  EXPECT_EQ(with_attempts({.status = Status::stale}, {failed}).status, Status::failed);
 }
 
 TEST(CMakeArgument, NoTextClosesItsBrackets) {

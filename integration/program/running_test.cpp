@@ -9,8 +9,8 @@
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/memory.hpp"
 #include "assay/system/process_tree.hpp"
-#include "assay/system/program_support.hpp"
 #include "assay/trial/isolation.hpp"
 
 namespace assay {

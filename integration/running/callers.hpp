@@ -74,6 +74,12 @@ inline SampleProject listed_sample(const std::string& folder, Arguments options 
   return project;
 }
 
+inline SampleProject endings_sample() { return listed_sample("integration/running/sample"); }
+
+inline std::string first_message(const Outcome& outcome) {
+  return outcome.failures.empty() ? "no failure" : outcome.failures[0].message;
+}
+
 /// The rest of the line that starts with "<key>=" in `output`.
 inline std::string printed(const std::string& output, const std::string& key) {
   for (const std::string_view line : detail::lines(output)) {

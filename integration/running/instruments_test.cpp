@@ -36,7 +36,7 @@ TEST_CALLERS(Coverage, CountsEachTestOnce) {
 }
 
 TEST(BareBinary, IsAnOrdinaryGoogleTestOne) {
-  SampleProject project = listed_sample("integration/running/sample");
+  SampleProject project = endings_sample();
   const ToolRun run =
       project.run("endings", {"--gtest_filter=Bare.*:Ends.Skips:Seeded.*", "--gtest_print_time=0"});
   EXPECT_EQ(run.status, 1);
@@ -56,14 +56,14 @@ TEST(BareBinary, IsAnOrdinaryGoogleTestOne) {
 }
 
 TEST(BareBinary, LetsASubtestOrATrialCloseAPipe) {
-  SampleProject project = listed_sample("integration/running/sample");
+  SampleProject project = endings_sample();
   const ToolRun run = project.run("endings", {"--gtest_filter=ClosesAPipe.*"});
   EXPECT_EQ(run.status, 0) << run;
   EXPECT_THAT(run.out, HasSubstr("[  PASSED  ] 2 tests"));
 }
 
 TEST(Debugger, StopsInTheTestWithNoForkAndNoLimit) {
-  SampleProject project = listed_sample("integration/running/sample");
+  SampleProject project = endings_sample();
   const ToolRun run =
       run_tool({"gdb", "-nx", "--batch", "-ex", "catch fork", "-ex", "break break_here", "-ex",
                 "run", "-ex", "continue", "--args", project.executable("endings"),
@@ -75,7 +75,7 @@ TEST(Debugger, StopsInTheTestWithNoForkAndNoLimit) {
 }
 
 TEST(Debugger, IsOpenedByAssayRun) {
-  SampleProject project = listed_sample("integration/running/sample");
+  SampleProject project = endings_sample();
   const ToolRun run =
       project.assay({"run", "--debug", "Ends.Crashes"}, {.input = "run\nkill\nquit\n"});
   EXPECT_THAT(run.out, HasSubstr("Program received signal SIGSEGV")) << run;
@@ -88,7 +88,7 @@ TEST(Debugger, IsOpenedByAssayRun) {
 }
 
 TEST(Dashboard, GetsMeasurementsLabelsAndSkips) {
-  SampleProject project = listed_sample("integration/running/sample");
+  SampleProject project = endings_sample();
   project.ctest({"-T", "test", "--no-compress-output", "-R", "Dashboard|Ends.Skips$"}).checked();
   const std::string tag(detail::lines(os::read_file(project.binary("Testing/TAG"))).at(0));
   const std::string xml = os::read_file(project.binary("Testing/" + tag + "/Test.xml"));

@@ -153,7 +153,7 @@ TEST(Printing, IsQuietForPassesAndEndsWithTheFailures) {
 }
 
 TEST(Wrapper, RunsEachTestAndItsStatusCounts) {
-  SampleProject project = listed_sample("integration/running/sample");
+  SampleProject project = endings_sample();
   project.write("wrap.sh", "echo \"wrapped=$1\"; shift; \"$@\"; exit $STATUS\n");
   const Arguments arguments = {"run",       "--json",
                                "-R",        "^nothing/",

@@ -1,3 +1,4 @@
+// A disk that a test can really fill.
 #pragma once
 
 #include <cstddef>

@@ -13,7 +13,6 @@
 #include "assay/snapshot/mismatch.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/system/files.hpp"
-#include "assay/system/keyboard.hpp"
 #include "assay/system/terminal.hpp"
 
 namespace assay::detail {

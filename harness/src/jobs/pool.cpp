@@ -76,11 +76,8 @@ JobPool::News JobPool::bury(Job& job) const {
   News news;
   for (const Assignment& assignment : job.assigned) {
     Outcome outcome = blank_outcome(*job.suite, assignment);
-    outcome.failures.push_back(
-        {.message =
-             interrupted_ ? "interrupted" : "the test's supervisor ended with " + status.describe(),
-         .file = outcome.file,
-         .line = outcome.line});
+    fail_outcome(outcome, interrupted_ ? "interrupted"
+                                       : "the test's supervisor ended with " + status.describe());
     save_outcome(outcome, *job.suite, assignment);
     news.results.push_back({std::move(outcome)});
   }

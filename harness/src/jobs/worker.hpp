@@ -1,3 +1,4 @@
+// The far end of the pool: a process of its own, so that each job has its own children to adopt.
 #pragma once
 
 #include "assay/system/channel.hpp"

@@ -66,7 +66,7 @@ LoggedTest parse_log_entry(std::string name, LogLines entry) {
   if (words.size() > 1) test.duration_ms = 1000 * parse_real(words.end()[-2]).value_or(0);
   KeptOutput kept(test.status == Status::failed ? std::size_t{128} << 10 : 2048);
   kept.add({output[2].data(), output_end->data()});
-  test.output = kept.head() + kept.rest();
+  test.output = kept.text();
   return test;
 }
 

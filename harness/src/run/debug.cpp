@@ -22,8 +22,7 @@ int run_gdb(const Suite& suite, const TestCase& test) {
   how.arguments.insert(how.arguments.begin(), {"gdb", "--quiet", "--args"});
   const os::Interrupts ctrl_c_is_for_gdb;
   const os::TemporaryFolder temporary(sandbox_root());
-  how.environment.push_back("TMPDIR=" + temporary.path());
-  how.environment.push_back("TEST_TMPDIR=" + temporary.path());
+  std::ranges::move(temporary_variables(temporary.path()), std::back_inserter(how.environment));
   std::optional<WorkingFolder> working;
   if (how.folder.empty()) {
     working.emplace().fill(suite);

@@ -1,3 +1,4 @@
+// `assay run --debug`: one test in gdb, with no supervisor.
 #pragma once
 
 #include <string>

@@ -8,6 +8,7 @@
 #include "../project/foreign.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/outcome/combine.hpp"
 #include "assay/supervisor/output.hpp"
 #include "assay/supervisor/sandbox.hpp"
 #include "assay/system/files.hpp"
@@ -113,7 +114,7 @@ CTestRun call_ctest(RunContext& context, const std::vector<std::size_t>& chosen,
     }
   }
   context.observer.job_finished(1);
-  return {read_ctest_results(folder.path() + "/results.xml"), said.head() + said.rest()};
+  return {read_ctest_results(folder.path() + "/results.xml"), said.text()};
 }
 
 /// ctest adds the fixtures of the chosen tests, and fails when one of them does.
@@ -164,7 +165,7 @@ void run_with_ctest(RunContext& context, std::vector<std::size_t> chosen, std::u
   }
   std::map<std::size_t, std::vector<Outcome>> attempts;
   for (std::uint64_t retries = context.options.retries.value_or(0); !chosen.empty(); --retries) {
-    const double started_ms = milliseconds_in(std::chrono::system_clock::now().time_since_epoch());
+    const double started_ms = milliseconds_since_epoch();
     CTestRun run = call_ctest(context, chosen, seed);
     count_in_fixtures(run, context, chosen);
     const auto& results = run.results;

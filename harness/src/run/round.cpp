@@ -1,15 +1,12 @@
 #include "round.hpp"
 
-#include <cmath>
+#include <map>
 
 #include "../project/ctest_properties.hpp"
-#include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-#include "assay/supervisor/outcome_builder.hpp"
-#include "assay/supervisor/seed.hpp"
-#include "assay/system/files.hpp"
-#include "assay/system/process_tree.hpp"
-#include "selection.hpp"
+#include "assay/outcome/combine.hpp"
+#include "assigner.hpp"
+#include "queue.hpp"
 
 namespace assay::detail {
 namespace {
@@ -20,33 +17,15 @@ Demands demands_of(const Suite& suite) {
           .serial = is_on(suite.property("RUN_SERIAL"))};
 }
 
-/// --wrapper is one piece of shell, and the tests run in another folder than it was typed in.
-std::vector<std::string> wrapper_command(const std::string& wrapper) {
-  if (wrapper.empty()) return {};
-  const std::string_view program = split(wrapper, ' ').front();
-  const bool is_relative = program.find('/') != std::string_view::npos &&
-                           program.find_first_of("/'\"~$") == program.find('/') &&
-                           !program.starts_with('/');
-  const std::string folder = is_relative ? shell_quote(os::current_folder()) + "/" : "";
-  return {"/bin/sh", "-c", fmt::format("exec {}{} \"$@\"", folder, wrapper), "sh"};
-}
-
 class Round {
  public:
   Round(RunContext& context, std::uint64_t seed, Finish finish)
       : context_(context),
         finish_(finish),
+        assigner_(context, seed),
         queue_(all_demands(context.project), context.pool.size()),
         lines_(context.pool.size()),
-        selected_in_suite_(context.project.suites.size()) {
-    const RunOptions& options = context.options;
-    common_.request.seed = seed;
-    common_.wrapper = wrapper_command(options.wrapper);
-    common_.rerun = rerun_command(context.project);
-    if (options.timeout_seconds)
-      common_.limit_ms = static_cast<std::int64_t>(
-          std::ceil(std::min(*options.timeout_seconds, 1e9) * 1000 - 1e-6));
-  }
+        selected_in_suite_(context.project.suites.size()) {}
 
   void run(const std::vector<std::size_t>& chosen) {
     std::vector<Work> work;
@@ -97,46 +76,12 @@ class Round {
 
   const Suite& suite_of(std::size_t test) const { return context_.tests[test].suite->suite; }
 
-  void say_fresh(const ListedSuite& listed, const std::string& reason) {
-    if (!context_.fresh.insert(&listed).second) return;
-    context_.observer.notice(fmt::format(
-        "{} starts afresh for each test, which is slower: its static initialisers leave {}",
-        listed.suite.target, reason));
-  }
-
-  WarmPoint warm_point(const ListedSuite& listed, const TestCase& test) {
-    const Suite& suite = listed.suite;
-    if (!test.command.empty() || suite.fresh_start || context_.options.fresh ||
-        !common_.wrapper.empty())
-      return WarmPoint::none;
-    if (!listed.fresh_reason.empty()) say_fresh(listed, listed.fresh_reason);
-    if (context_.fresh.contains(&listed)) return WarmPoint::none;
-    // GoogleTest reads its flags once, before the later point.
-    const bool has_own_flags = !suite.extra_args.empty() || !suite.value("xml_output_dir").empty();
-    return listed.stock_main && !has_own_flags ? WarmPoint::before_tests : WarmPoint::before_main;
-  }
-
-  Assignment assignment_for(std::size_t index) {
-    const auto& [listed, test] = context_.tests[index];
-    Assignment assignment = common_;
-    assignment.request.test = test->own_name;
-    assignment.request.levels = levels_below(test->name, context_.levels);
-    assignment.request.warm_point = warm_point(*listed, *test);
-    if (!context_.options.seed && !listed->suite.environment.empty()) {
-      assignment.request.seed =
-          given_seed(listed->suite.variable("ASSAY_SEED")).value_or(common_.request.seed);
-    }
-    assignment.place = {test->name, test->file, test->line};
-    assignment.command = test->command;
-    return assignment;
-  }
-
   Assignment assignment_for(const Work& work) {
     if (work.row) {
       const Table& table = tables_.at(work.test);
       return row_assignment(table.assignment, table.announced, *work.row);
     }
-    Assignment assignment = assignment_for(work.test);
+    Assignment assignment = assigner_.assignment_for(work.test);
     if (selected_in_suite_[work.suite] == 1) assignment.request.warm_point = WarmPoint::none;
     return assignment;
   }
@@ -199,14 +144,14 @@ class Round {
 
   void take_result(Work work, RunResult result) {
     if (!result.fresh_reason.empty())
-      say_fresh(*context_.tests[work.test].suite, result.fresh_reason);
+      assigner_.start_afresh(*context_.tests[work.test].suite, result.fresh_reason);
     if (work.row) {
       Table& table = tables_.at(work.test);
       table.rows[*work.row] = std::move(result.outcome);
       work.row.reset();
       if (--table.left == 0) take_attempt(work, close_table(work.test));
     } else if (const std::size_t count = result.rows.size(); count > 0) {
-      tables_.emplace(work.test, Table{assignment_for(work.test), std::move(result),
+      tables_.emplace(work.test, Table{assigner_.assignment_for(work.test), std::move(result),
                                        std::vector<std::optional<Outcome>>(count), count});
       for (work.row = count; *work.row > 0;) {
         --*work.row;
@@ -244,7 +189,7 @@ class Round {
   void finish_test(std::size_t test, Outcome outcome) {
     if (auto earlier = attempts_.extract(test); earlier && !earlier.mapped().empty()) {
       outcome = with_attempts(std::move(outcome), std::move(earlier.mapped()));
-      save_outcome(outcome, suite_of(test), assignment_for(test));
+      save_outcome(outcome, suite_of(test), assigner_.assignment_for(test));
     }
     finish_(test, std::move(outcome));
   }
@@ -265,7 +210,7 @@ class Round {
 
   RunContext& context_;
   Finish finish_;
-  Assignment common_;
+  Assigner assigner_;
   WorkQueue queue_;
   std::vector<Line> lines_;
   std::vector<std::size_t> selected_in_suite_;
@@ -275,27 +220,6 @@ class Round {
 };
 
 }  // namespace
-
-Outcome with_attempts(Outcome last, std::vector<Outcome> failed) {
-  if (failed.empty()) return last;
-  if (last.status == Status::skipped || last.status == Status::stale) {
-    // It has never passed, so its failure stands.
-    std::swap(last, failed.back());
-  } else if (last.status == Status::passed) {
-    last.status = Status::flaky;
-  }
-  last.attempts = std::move(failed);
-  return last;
-}
-
-std::vector<std::string> rerun_command(const Project& project) {
-  const std::string own = os::own_executable();
-  const bool is_on_path = os::real_path(os::find_on_path("assay").value_or("/")) == own;
-  std::vector<std::string> command = {is_on_path ? "assay" : own, "run", "-B", project.build_dir};
-  if (is_on(value_of(project.records, "multi_config")))
-    command.insert(command.end(), {"-C", project.configuration});
-  return command;
-}
 
 void run_round(RunContext& context, const std::vector<std::size_t>& chosen, std::uint64_t seed,
                Finish finish) {

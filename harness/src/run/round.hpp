@@ -1,14 +1,12 @@
 // One pass over some tests: each with its rows and its retries, spread over the jobs.
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "../jobs/pool.hpp"
 #include "assay/base/function_ref.hpp"
 #include "assay/harness/run.hpp"
 #include "history.hpp"
-#include "queue.hpp"
 
 namespace assay::detail {
 
@@ -27,9 +25,6 @@ struct RunContext {
 
 /// The start of the command that reruns one of the project's tests.
 std::vector<std::string> rerun_command(const Project& project);
-
-/// The outcome of a test whose earlier attempts failed: flaky if the last one passed.
-Outcome with_attempts(Outcome last, std::vector<Outcome> failed);
 
 using Finish = FunctionRef<void(std::size_t test, Outcome outcome)>;
 

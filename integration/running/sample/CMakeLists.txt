@@ -23,6 +23,10 @@ foreach(quirk IN ITEMS main_fails main_hides_failure listener_throws)
   assay_discover_tests(own TEST_PREFIX ${quirk}/ TEST_FILTER Plain.* ENVIRONMENT QUIRK=${quirk})
 endforeach()
 
+assay_discover_tests(own TEST_PREFIX main_restarts/ TEST_FILTER Plain.*:BadSetUp.*:DeathTest.Thr*
+                     ENVIRONMENT QUIRK=main_restarts)
+assay_discover_tests(own TEST_PREFIX test_restarts/ TEST_FILTER Plain.* ENVIRONMENT QUIRK=test_restarts)
+
 foreach(quirk IN ITEMS nothing thread child descriptor mapping file own_printer)
   assay_discover_tests(stock TEST_PREFIX ${quirk}/ TEST_FILTER Warm.* ENVIRONMENT QUIRK=${quirk})
 endforeach()

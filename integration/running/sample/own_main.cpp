@@ -5,6 +5,10 @@
 #include "quirk.hpp"
 
 int main(int argc, char** argv) {
+  if (has_quirk("main_restarts") && variable("RESTARTED").empty()) {
+    setenv("RESTARTED", "yes", 1);
+    execv(argv[0], argv);
+  }
   testing::InitGoogleTest(&argc, argv);
   const std::string folder = testing::TempDir() + "/of-main";
   mkdir(folder.c_str(), 0700);

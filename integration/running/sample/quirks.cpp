@@ -86,6 +86,9 @@ TEST(Plain, Test) {
   EXPECT_FALSE(has_quirk("main_hides_failure"));
   ASSERT_FALSE(has_quirk("listener_throws"));
   if (has_quirk("listener_skips")) GTEST_SKIP();
+  if (has_quirk("test_restarts") && unsetenv("QUIRK") == 0) {
+    execl("/proc/self/exe", "again", "--gtest_filter=Plain.Test", nullptr);
+  }
 }
 
 TEST(Waits, HalfASecond) { usleep(500'000); }

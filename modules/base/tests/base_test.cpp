@@ -3,6 +3,7 @@
 #include "assay/base/error.hpp"
 #include "assay/base/pattern.hpp"
 #include "assay/base/text.hpp"
+#include "assay/base/time.hpp"
 
 namespace assay::detail {
 namespace {
@@ -35,6 +36,16 @@ TEST(Text, Utf8HasNoOverlongFormSurrogateOrCutCharacter) {
 }
 
 TEST(Text, TheStableHashIsFnv1a) { EXPECT_EQ(stable_hash("a"), 0xaf63dc4c8601ec8c); }
+
+TEST(Time, ALimitIsRoundedUpAndBounded) {
+  const auto limit = [](double seconds) {
+    return as_time_limit(std::chrono::duration<double>(seconds)).count();
+  };
+  EXPECT_EQ(limit(0), 0);
+  EXPECT_EQ(limit(0.0001), 1);
+  EXPECT_EQ(limit(0.07), 70);
+  EXPECT_EQ(limit(1e300), std::chrono::milliseconds(std::chrono::years(30)).count());
+}
 
 TEST(Pattern, AWholeMatchCoversBytesThatAreNotUtf8) {
   const Pattern digits(R"(\d+)", Pattern::Extent::whole);

@@ -6,8 +6,8 @@
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/fakes/script.hpp"
-#include "assay/system/background.hpp"
 #include "assay/system/loopback.hpp"
+#include "assay/system/threads.hpp"
 #include "connection.hpp"
 
 namespace assay {

@@ -24,6 +24,12 @@ std::string_view name_of(Status status) {
 }
 std::string_view name_of(FailureKind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
+void fail_outcome(Outcome& outcome, std::string message) {
+  outcome.failures.push_back(
+      {.message = std::move(message), .file = outcome.file, .line = outcome.line});
+  outcome.status = Status::failed;
+}
+
 void fields(Archive& archive, Failure& failure) {
   archive.choice("kind", failure.kind, kind_names);
   archive.field("message", failure.message);

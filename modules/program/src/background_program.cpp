@@ -2,7 +2,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/system/process_tree.hpp"
-#include "assay/system/program_support.hpp"
+#include "assay/system/threads.hpp"
 
 namespace assay::detail {
 
@@ -12,7 +12,7 @@ BackgroundProgram::BackgroundProgram(std::unique_ptr<RunningProgram> program, Po
       owner_(os::process_id()),
       interruptions_(os::make_pipe()) {
   os::set_blocking(interruptions_.write.get(), false);
-  thread_ = os::start_quiet_thread([this] { take_turns(); });
+  thread_ = os::start_background_thread([this] { take_turns(); });
 }
 
 BackgroundProgram::~BackgroundProgram() {

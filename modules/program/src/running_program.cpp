@@ -5,7 +5,6 @@
 
 #include "assay/base/format.hpp"
 #include "assay/system/process_tree.hpp"
-#include "assay/system/program_support.hpp"
 #include "assay/trial/isolation.hpp"
 #include "launch.hpp"
 
@@ -139,7 +138,7 @@ void RunningProgram::enforce_limits() {
                                        time_limit_.count(), title_)};
     kill();
   } else if (now >= next_memory_check_) {
-    const std::int64_t used = os::resident_bytes_of_tree(id());
+    const std::int64_t used = memory_.resident_bytes(memory_limit_);
     next_memory_check_ = Clock::now() + memory_check_interval;
     if (used > memory_limit_) {
       fail_for_memory(used);

@@ -13,6 +13,7 @@
 
 #include "assay/outcome/outcome.hpp"
 #include "assay/program/command.hpp"
+#include "assay/system/memory.hpp"
 #include "assay/system/process.hpp"
 
 namespace assay::detail {
@@ -87,6 +88,7 @@ class RunningProgram {
   Collected out_;
   Collected err_;
   os::Child child_;
+  os::MemoryGauge memory_{child_.id()};
 
   std::chrono::milliseconds time_limit_;
   std::int64_t memory_limit_;

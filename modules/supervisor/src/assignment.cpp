@@ -9,6 +9,8 @@
 namespace assay::detail {
 namespace {
 
+constexpr const char* unfinished_outcome = "{\"format\":1,\"status\":\"stale\"}\n";
+
 bool has_copy(const Assignment& assignment) {
   return !assignment.request.outcome_file.empty() && assignment.request.outcome_file != "-";
 }
@@ -37,7 +39,7 @@ Outcome blank_outcome(const Suite& suite, const Assignment& assignment) {
           .suite = suite.id,
           .file = assignment.place.file,
           .line = assignment.place.line,
-          .started_ms = milliseconds_in(std::chrono::system_clock::now().time_since_epoch()),
+          .started_ms = milliseconds_since_epoch(),
           .job = assignment.job};
 }
 
@@ -58,7 +60,9 @@ std::string outcome_file_of(const Suite& suite, const Assignment& assignment) {
 OutcomeFile::OutcomeFile(const Suite& suite, const Assignment& assignment)
     : assignment_(assignment) {
   try {
-    if (!assignment.place.name.empty()) file_.emplace(suite.outcome_file(assignment.place.name));
+    if (!assignment.place.name.empty()) {
+      file_.emplace(suite.outcome_file(assignment.place.name)).write(unfinished_outcome);
+    }
     if (has_copy(assignment)) os::overwrite_file(assignment.request.outcome_file, "");
   } catch (const Error& failed) {
     problem_ = failed.what();
@@ -71,13 +75,11 @@ void OutcomeFile::save(Outcome& outcome) {
   const bool is_partial = !assignment_.request.levels.empty() && outcome.status != Status::failed;
   try {
     if (problem_) throw Error(*problem_);
-    const std::string json = to_json(outcome) + "\n";
+    std::string json = to_json(outcome) + "\n";
     if (has_copy(assignment_)) os::overwrite_file(assignment_.request.outcome_file, json);
-    if (file_ && !is_partial) file_->publish(json);
+    if (file_ && !is_partial) file_->write(std::move(json));
   } catch (const Error& failed) {
-    outcome.failures.push_back(
-        {.message = failed.what(), .file = outcome.file, .line = outcome.line});
-    outcome.status = Status::failed;
+    fail_outcome(outcome, failed.what());
   }
 }
 

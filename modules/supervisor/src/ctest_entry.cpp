@@ -3,6 +3,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/outcome/combine.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/seed.hpp"
 #include "assay/supervisor/supervisor.hpp"
@@ -106,11 +107,11 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
       outcome = std::move(*result);
     } catch (const Error& failed) {
       outcome = blank_outcome(suite, assignment);
-      outcome.failures = {{.message = failed.what()}};
+      fail_outcome(outcome, failed.what());
       save_outcome(outcome, suite, assignment);
     }
   } catch (const Error& failed) {
-    outcome.failures = {{.message = failed.what()}};
+    fail_outcome(outcome, failed.what());
   }
   std::string text = closing_lines(outcome);
   if (outcome.status == Status::skipped) text += fmt::format("{}\n", skip_marker);

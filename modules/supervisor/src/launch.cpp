@@ -12,6 +12,16 @@ os::EnvironmentChanges suite_environment(const Suite& suite) {
   return changes;
 }
 
+std::vector<std::string> test_command(const Suite& suite, const Assignment& assignment) {
+  std::vector<std::string> command = assignment.command;
+  if (command.empty()) {
+    command = assignment.request.test.empty() ? suite.values("discovery_arg") : suite.extra_args;
+    command.insert(command.begin(), suite.executable);
+  }
+  command.insert(command.begin(), assignment.wrapper.begin(), assignment.wrapper.end());
+  return command;
+}
+
 Request complete_request(const Suite& suite, const Assignment& assignment) {
   using std::chrono::milliseconds;
   Request request = assignment.request;

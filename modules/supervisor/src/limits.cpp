@@ -1,8 +1,5 @@
 #include "assay/supervisor/limits.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 
@@ -41,10 +38,7 @@ std::chrono::milliseconds scale_limit(std::chrono::milliseconds limit,
     factor = parse_real(*scale).value_or(0);
     if (factor <= 0) throw error("ASSAY_TIMEOUT_SCALE is '{}', not a positive number", *scale);
   }
-  // Thirty years: a longer one would overflow the clock.
-  constexpr double longest = 1e12;
-  const double scaled = std::min(std::ceil(static_cast<double>(limit.count()) * factor), longest);
-  return std::chrono::milliseconds(static_cast<std::int64_t>(scaled));
+  return as_time_limit(limit * factor);
 }
 
 }  // namespace assay::detail

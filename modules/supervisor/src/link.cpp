@@ -20,13 +20,29 @@ namespace {
 Link* the_link = nullptr;
 void (*last_action)() = nullptr;
 
+/// Null unless this is the test's own process, and its test has yet to start. A test that replaces
+/// itself midway has not passed, whatever the new program does.
+std::unique_ptr<Journal> journal_from_before_exec() {
+  const auto path = os::get_variable(journal_variable);
+  os::Descriptor memory = path ? os::SharedMemory::open(*path) : os::Descriptor();
+  if (!memory) return nullptr;
+  auto journal = std::make_unique<Journal>(std::move(memory));
+  if (journal->writer() != os::process_id()) return nullptr;
+  bool has_started = false;
+  journal->read([&](Event event, auto&&...) { has_started |= event == Event::started; }, true);
+  return has_started ? nullptr : std::move(journal);
+}
+
 }  // namespace
 
 Link* Link::current() { return the_link; }
 
 void Link::attach_if_supervised() {
   const auto variable = os::get_variable(link_variable);
-  if (!variable) return;
+  if (!variable) {
+    if (auto journal = journal_from_before_exec()) attach(std::move(journal));
+    return;
+  }
   os::unset_variable(link_variable);
   os::end_with_parent();
   const auto words = split(*variable, ' ');

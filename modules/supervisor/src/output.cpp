@@ -52,10 +52,9 @@ std::string OutputPipe::take() {
   // Bounded, since a process that could not be ended may still be writing.
   constexpr int most_reads = 64;
   for (int reads = 0; reads < most_reads && pump();) ++reads;
-  const std::string rest = kept_.rest();
-  if (relay_ == Relay::kept) os::write_all(os::standard_output, rest);
+  if (relay_ == Relay::kept) os::write_all(os::standard_output, kept_.rest());
   if (std::exchange(line_is_open_, false)) os::write_all(os::standard_output, "\n");
-  return std::exchange(kept_, KeptOutput(kept_at_each_end)).head() + rest;
+  return std::exchange(kept_, KeptOutput(kept_at_each_end)).text();
 }
 
 }  // namespace assay::detail

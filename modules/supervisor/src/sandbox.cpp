@@ -24,7 +24,7 @@ void end_processes_of(const std::vector<os::AbandonedFolder>& folders) {
     if (spared.contains(process.id) || process.zombie) continue;
     const std::vector<std::string> environment = os::environment_of(process.id);
     const auto started_by = [&](const os::AbandonedFolder& folder) {
-      return std::ranges::count(environment, "TEST_TMPDIR=" + folder.path) > 0 ||
+      return std::ranges::count(environment, temporary_variables(folder.path).back()) > 0 ||
              os::has_shared_memory_of(process.id, folder.owner);
     };
     if (std::ranges::any_of(folders, started_by)) os::send_signal(process.id, SIGKILL);
@@ -53,6 +53,10 @@ std::string sandbox_root() {
   constexpr std::size_t longest = 36;
   const std::string root = os::temporary_root();
   return root.size() <= longest ? root : "/tmp";
+}
+
+std::vector<std::string> temporary_variables(const std::string& folder) {
+  return {"TMPDIR=" + folder, "TEST_TMPDIR=" + folder};
 }
 
 void sweep_abandoned() {

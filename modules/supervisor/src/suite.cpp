@@ -1,18 +1,15 @@
 #include "assay/supervisor/suite.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/base/time.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 
 namespace assay::detail {
 namespace {
-
-constexpr char value_mark = '\x1f';
-constexpr char record_end = '\x1e';
 
 std::int64_t bytes_in(std::string_view size) {
   const std::size_t unit = size.find_first_of("KMG");
@@ -29,19 +26,12 @@ Suite::Source source_named(std::string_view name) {
   return Suite::Source::gtest;
 }
 
-void append_items(std::vector<std::string>& items, std::string_view list) {
-  for (const std::string_view item : split(list, ';')) {
-    if (!item.empty()) items.emplace_back(item);
-  }
-}
-
 void set_time_limit(Suite& suite, std::string_view seconds) {
   const auto value = parse_real(seconds);
   if (!value || *value < 0) {
     throw error("the TIMEOUT of {} is '{}', not a number of seconds", suite.target, seconds);
   }
-  suite.timeout =
-      std::chrono::milliseconds(static_cast<std::int64_t>(std::ceil(*value * 1000 - 1e-6)));
+  suite.timeout = as_time_limit(std::chrono::duration<double>(*value));
 }
 
 /// The properties that Assay itself acts on become fields, however they were given.
@@ -77,49 +67,6 @@ void add_programs(Suite& suite, const std::vector<Record>& records) {
 }
 
 }  // namespace
-
-std::vector<Record> parse_records(std::string_view text) {
-  std::vector<Record> records;
-  for (std::string_view record : split(text, record_end)) {
-    if (record.starts_with('\n')) record.remove_prefix(1);
-    const std::size_t mark = record.find(value_mark);
-    if (mark == std::string_view::npos) continue;
-    const std::string_view key = record.substr(0, mark);
-    const std::string_view value = record.substr(mark + 1);
-    if (!key.ends_with('*')) {
-      records.push_back({std::string(key), std::string(value)});
-      continue;
-    }
-    // A generator expression may have made a list.
-    std::vector<std::string> items;
-    append_items(items, value);
-    for (std::string& item : items) {
-      records.push_back({std::string(key.substr(0, mark - 1)), std::move(item)});
-    }
-  }
-  return records;
-}
-
-std::string write_records(const std::vector<Record>& records) {
-  std::string text;
-  for (const Record& record : records) {
-    text += fmt::format("{}{}{}{}\n", record.key, value_mark, record.value, record_end);
-  }
-  return text;
-}
-
-std::vector<std::string> values_of(const std::vector<Record>& records, std::string_view key) {
-  std::vector<std::string> found;
-  for (const Record& record : records) {
-    if (record.key == key) found.push_back(record.value);
-  }
-  return found;
-}
-
-std::string value_of(const std::vector<Record>& records, std::string_view key) {
-  const auto found = std::ranges::find(records.rbegin(), records.rend(), key, &Record::key);
-  return found != records.rend() ? found->value : "";
-}
 
 std::optional<std::string> Suite::variable(const char* name) const {
   const std::string start = std::string(name) + "=";

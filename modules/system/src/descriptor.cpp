@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -50,17 +51,28 @@ std::optional<std::size_t> read_some(int descriptor, std::span<char> buffer) {
   throw_errno("read");
 }
 
-std::string read_to_end(int descriptor) {
-  std::string bytes;
+std::string read_to_end(int descriptor, std::string_view subject) {
+  struct stat status {};
+  fstat(descriptor, &status);
+  // One byte more than a file's size, so that the read which finds the end has room.
+  std::string bytes(status.st_size > 0 ? static_cast<std::size_t>(status.st_size) + 1 : 2048, '\0');
   for (std::size_t size = 0;;) {
-    if (size == bytes.size()) bytes.resize(std::max<std::size_t>(2 * size, 4096));
-    const std::size_t count = read_some(descriptor, std::span(bytes).subspan(size)).value_or(0);
-    size += count;
+    if (size == bytes.size()) bytes.resize(2 * size);
+    const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, &bytes[size], bytes.size() - size));
+    if (count < 0) throw_errno("read", subject);
     if (count == 0) {
       bytes.resize(size);
       return bytes;
     }
+    size += static_cast<std::size_t>(count);
   }
+}
+
+std::size_t write_some(int descriptor, std::string_view bytes) {
+  const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+  if (count >= 0) return static_cast<std::size_t>(count);
+  if (errno != EAGAIN && errno != EINTR) throw_errno("write to", "a pipe");
+  return 0;
 }
 
 bool write_all(int descriptor, std::string_view bytes) {

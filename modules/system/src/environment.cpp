@@ -1,12 +1,12 @@
 #include "assay/system/environment.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdlib>
 
 #include "assay/base/text.hpp"
 #include "assay/system/descriptor.hpp"
+#include "assay/system/entries.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -57,9 +57,7 @@ std::vector<std::string> environment_with(const EnvironmentChanges& changes) {
 
 std::optional<std::string> find_on_path(const std::string& name, const std::string& path_variable) {
   const auto can_run = [](const std::string& path) {
-    struct stat status {};
-    return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-           access(path.c_str(), X_OK) == 0;
+    return is_regular_file(path) && access(path.c_str(), X_OK) == 0;
   };
   if (name.find('/') != std::string::npos) {
     return can_run(name) ? std::optional(name) : std::nullopt;

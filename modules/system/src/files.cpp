@@ -60,20 +60,8 @@ std::string final_target(const std::string& path) {
 std::optional<std::string> read_file_if_present(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
-  struct stat status {};
-  if (!file || fstat(file.get(), &status) != 0) throw_errno("read", path);
-  // One byte more than the size, so that the read which finds the end has room.
-  std::string bytes(status.st_size > 0 ? static_cast<std::size_t>(status.st_size) + 1 : 2048, '\0');
-  for (std::size_t size = 0;;) {
-    if (size == bytes.size()) bytes.resize(2 * size);
-    const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), &bytes[size], bytes.size() - size));
-    if (count < 0) throw_errno("read", path);
-    if (count == 0) {
-      bytes.resize(size);
-      return bytes;
-    }
-    size += static_cast<std::size_t>(count);
-  }
+  if (!file) throw_errno("read", path);
+  return read_to_end(file.get(), path);
 }
 
 std::string read_file(const std::string& path) {

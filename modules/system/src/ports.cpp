@@ -1,8 +1,5 @@
 #include "assay/system/ports.hpp"
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -11,6 +8,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/loopback.hpp"
 #include "assay/system/process_tree.hpp"
 
 namespace assay::detail::os {
@@ -70,18 +68,6 @@ std::vector<int> ports_of_tree(int root) {
   return {ports.begin(), ports.end()};
 }
 
-int unused_port() {
-  const Descriptor probe(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_in address{};
-  address.sin_family = AF_INET;
-  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  socklen_t size = sizeof address;
-  auto* generic = reinterpret_cast<sockaddr*>(&address);
-  if (!probe || ::bind(probe.get(), generic, size) != 0 ||
-      ::getsockname(probe.get(), generic, &size) != 0) {
-    throw_errno("find a free port on", "127.0.0.1");
-  }
-  return ntohs(address.sin_port);
-}
+int unused_port() { return listen_on_loopback().port; }
 
 }  // namespace assay::detail::os

@@ -1,6 +1,5 @@
 #include "assay/system/process_tree.hpp"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -16,20 +15,10 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-#include "assay/system/folder.hpp"
+#include "proc.hpp"
 
 namespace assay::detail::os {
 namespace {
-
-/// Empty when the process has gone or keeps it to itself.
-std::string read_proc(int id, std::string_view name) {
-  const Descriptor file(open(fmt::format("/proc/{}/{}", id, name).c_str(), O_RDONLY | O_CLOEXEC));
-  try {
-    return file ? read_to_end(file.get()) : "";
-  } catch (const Error&) {
-    return "";
-  }
-}
 
 std::vector<std::string> read_proc_list(int id, std::string_view name) {
   const std::string text = read_proc(id, name);
@@ -42,15 +31,6 @@ std::string read_proc_link(const std::string& path) {
   std::array<char, PATH_MAX> target;
   const ssize_t size = readlink(path.c_str(), target.data(), target.size());
   return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
-}
-
-/// The number after `key` in one of /proc's "key: value" files.
-std::int64_t proc_number(std::string_view text, std::string_view key) {
-  const std::size_t at = text.find(key);
-  if (at == std::string_view::npos) return 0;
-  const std::string_view rest = trim(text.substr(at + key.size()));
-  return static_cast<std::int64_t>(
-      parse_unsigned(rest.substr(0, rest.find_first_of(" \n"))).value_or(0));
 }
 
 void reap_all_but(int own, int options) {
@@ -83,47 +63,15 @@ std::optional<ProcessInfo> process_info(int id) {
 }
 
 std::vector<int> processes_in(const std::string& folder) {
-  std::vector<int> ids;
-  for (const std::string& name : list_folder("/proc")) {
-    const auto id = parse_unsigned(name);
-    if (id && read_proc_link(fmt::format("/proc/{}/cwd", name)) == folder)
-      ids.push_back(static_cast<int>(*id));
-  }
+  std::vector<int> ids = numbers_in("/proc");
+  std::erase_if(ids,
+                [&](int id) { return read_proc_link(fmt::format("/proc/{}/cwd", id)) != folder; });
   return ids;
 }
 
-std::vector<ProcessInfo> all_processes() {
-  std::vector<ProcessInfo> processes;
-  for (const std::string& name : list_folder("/proc")) {
-    const auto id = parse_unsigned(name);
-    if (auto info = id ? process_info(static_cast<int>(*id)) : std::nullopt) {
-      processes.push_back(std::move(*info));
-    }
-  }
-  return processes;
-}
+std::vector<ProcessInfo> all_processes() { return info_on(numbers_in("/proc")); }
 
-std::vector<ProcessInfo> descendants(int root) {
-  const std::vector<ProcessInfo> all = all_processes();
-  std::vector<ProcessInfo> found;
-  const auto add_children = [&](int parent) {
-    std::ranges::copy_if(all, std::back_inserter(found),
-                         [&](const ProcessInfo& process) { return process.parent == parent; });
-  };
-  add_children(root);
-  for (std::size_t i = 0; i < found.size() && i < all.size(); ++i) add_children(found[i].id);
-  return found;
-}
-
-std::int64_t resident_bytes_of_tree(int root) {
-  std::int64_t total = process_info(root).value_or(ProcessInfo()).resident_bytes;
-  for (const ProcessInfo& process : descendants(root)) total += process.resident_bytes;
-  return total;
-}
-
-std::int64_t proportional_bytes_of(int id) {
-  return proc_number(read_proc(id, "smaps_rollup"), "\nPss:") * 1024;
-}
+std::vector<ProcessInfo> descendants(int root) { return descendants_among(all_processes(), root); }
 
 std::vector<std::string> command_line_of(int id) { return read_proc_list(id, "cmdline"); }
 std::vector<std::string> environment_of(int id) { return read_proc_list(id, "environ"); }

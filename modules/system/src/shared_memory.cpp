@@ -1,10 +1,12 @@
 #include "assay/system/shared_memory.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
@@ -28,6 +30,17 @@ SharedMemory::SharedMemory(Descriptor from, std::size_t size)
 }
 
 SharedMemory::~SharedMemory() { munmap(data_, size_); }
+
+std::string SharedMemory::path() const {
+  return fmt::format("/proc/{}/fd/{}", getpid(), descriptor_.get());
+}
+
+Descriptor SharedMemory::open(const std::string& path) {
+  // Its maker may have gone, and the path may now lead to anyone's file.
+  std::error_code failed;
+  if (!std::filesystem::read_symlink(path, failed).native().starts_with("/memfd:assay-")) return {};
+  return Descriptor(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+}
 
 void SharedMemory::map() {
   void* address = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,

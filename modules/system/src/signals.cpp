@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <ctime>
+#include <memory>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
@@ -63,6 +64,14 @@ int Interrupts::received() {
     if (received_ == 0) received_ = static_cast<int>(info.ssi_signo);
   }
   return received_;
+}
+
+void keeping_sigpipe(FunctionRef<void()> action) {
+  struct sigaction before {};
+  sigaction(SIGPIPE, nullptr, &before);
+  const auto restore = [](struct sigaction* handling) { sigaction(SIGPIPE, handling, nullptr); };
+  const std::unique_ptr<struct sigaction, decltype(restore)> restorer(&before, restore);
+  action();
 }
 
 int stop_signal() { return SIGRTMAX - 3; }

@@ -3,6 +3,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <csignal>
+#include <memory>
+
 #include "assay/base/format.hpp"
 #include "assay/system/files.hpp"
 
@@ -17,6 +20,17 @@ bool waits_for_a_thread(int id) {
   } catch (const Error&) {
     return false;
   }
+}
+
+std::thread start_background_thread(std::function<void()> body) {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (const int crash : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigdelset(&blocked, crash);
+  sigset_t before;
+  pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  const auto restore = [](sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
+  const std::unique_ptr<sigset_t, decltype(restore)> restorer(&before, restore);
+  return std::thread(std::move(body));
 }
 
 }  // namespace assay::detail::os

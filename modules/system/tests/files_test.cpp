@@ -11,7 +11,9 @@
 
 #include "assay/system/channel.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/memory.hpp"
 #include "assay/system/process.hpp"
+#include "assay/system/process_tree.hpp"
 #include "assay/system/reused_file.hpp"
 #include "assay/trial/isolation.hpp"
 
@@ -59,16 +61,30 @@ TEST(WriteAtomically, RefusesAReadOnlyFileAndADevice) {
   EXPECT_THROW(write_atomically(here("fifo"), "new"), Error);
 }
 
-TEST(ReusedFile, IsGoneUntilItIsPublishedAgain) {
-  publish_file(here("outcome"), "a long earlier outcome");
-  ReusedFile first(here("outcome"));
-  ReusedFile second(here("outcome"));
-  EXPECT_FALSE(exists(here("outcome")));
-  second.publish("second");
-  EXPECT_EQ(read_file(here("outcome")), "second");
-  first.publish("first");
-  EXPECT_EQ(read_file(here("outcome")), "first");
-  EXPECT_THAT(list_folder(temp_dir().string()), ElementsAre("outcome"));
+TEST(ReusedFile, HoldsJustTheLastWritersLine) {
+  ReusedFile first(here("new/outcome"));
+  ReusedFile second(here("new/outcome"));
+  first.write(std::string(5000, 'x') + "\n");
+  second.write("second\n");
+  EXPECT_EQ(read_file(here("new/outcome")), "second\n");
+  first.write("first\n");
+  EXPECT_EQ(read_file(here("new/outcome")), "first \n");
+  remove_tree(here("new"));
+  first.write("again\n");
+  EXPECT_EQ(read_file(here("new/outcome")), "again\n");
+}
+
+TEST(MemoryGauge, CountsPagesThatForksShareOnce) {
+  constexpr std::int64_t size = 64 << 20;
+  MemoryGauge gauge(process_id());
+  const std::vector<char> touched(size, 'x');
+  const std::int64_t alone = gauge.resident_bytes(0);
+  EXPECT_GT(alone, size);
+  std::optional<Child> child = fork_child();
+  if (!child) exit_now(pause());
+  EXPECT_GT(gauge.resident_bytes(INT64_MAX), alone + size);
+  EXPECT_LT(gauge.resident_bytes(alone), alone + size / 2);
+  EXPECT_EQ(touched.back(), 'x');
 }
 
 TEST(RemoveTree, FollowsNoLink) {

@@ -1,4 +1,5 @@
 #include "assay/trial/isolation.hpp"
+#include "assay/outcome/combine.hpp"
 
 #include "assay/base/own_work.hpp"
 #include "assay/outcome/archive.hpp"

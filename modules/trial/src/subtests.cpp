@@ -6,6 +6,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/outcome/combine.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/supervisor/outcome_builder.hpp"
 #include "assay/system/process.hpp"

@@ -10,8 +10,9 @@
 #include "assay/base/own_work.hpp"
 #include "assay/fakes/script.hpp"
 #include "assay/http.hpp"
-#include "assay/system/background.hpp"
 #include "assay/system/loopback.hpp"
+#include "assay/system/signals.hpp"
+#include "assay/system/threads.hpp"
 
 namespace assay {
 namespace {

@@ -1,3 +1,4 @@
+// Callers never choose by the kind of an error, so there is one type, and the message is all of it.
 #pragma once
 
 #include <stdexcept>

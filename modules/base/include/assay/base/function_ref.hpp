@@ -1,3 +1,5 @@
+// Callbacks that must not allocate, since they run under fault budgets and in signal handlers, and
+// that keep <functional> out of users' builds.
 #pragma once
 
 #include <type_traits>

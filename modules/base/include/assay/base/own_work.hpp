@@ -1,3 +1,4 @@
+// Lets the fault hooks tell the runner's calls from the test's, with neither knowing the other.
 #pragma once
 
 namespace assay::detail {

@@ -1,3 +1,5 @@
+// Every pattern that a user writes. It is PCRE2, since users expect \d, and std::regex overflows
+// its stack on long text.
 #pragma once
 
 #include <memory>

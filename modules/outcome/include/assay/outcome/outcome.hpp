@@ -92,6 +92,9 @@ struct Outcome {
   std::vector<Outcome> attempts = {};    ///< Earlier attempts, when it was retried or repeated.
 };
 
+/// Fails a test for something that went wrong around it, at the place where it is defined.
+void fail_outcome(Outcome& outcome, std::string message);
+
 void fields(Archive& archive, Failure& failure);
 void fields(Archive& archive, SnapshotRecord& snapshot);
 void fields(Archive& archive, RegressionRecord& regression);

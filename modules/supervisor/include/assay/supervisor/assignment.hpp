@@ -48,8 +48,9 @@ Assignment row_assignment(const Assignment& table, const RunResult& result, std:
 Outcome blank_outcome(const Suite& suite, const Assignment& assignment);
 /// Gives a failed outcome the command that runs it again.
 void add_rerun(Outcome& outcome, const Assignment& assignment);
-/// Where an assignment's outcome goes. From now on no earlier outcome stands there, so a run that
-/// is killed leaves none.
+
+/// Where an assignment's outcome goes. From now on a stale one with no name stands there, so a run
+/// that is killed does not leave the earlier one.
 class OutcomeFile {
  public:
   OutcomeFile(const Suite& suite, const Assignment& assignment);

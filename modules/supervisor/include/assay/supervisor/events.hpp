@@ -1,22 +1,17 @@
 // What a supervisor and its test's process tell each other.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "assay/base/time.hpp"
+
 namespace assay::detail {
 
 class Archive;
-using Clock = std::chrono::steady_clock;
-
-/// To the microsecond.
-inline double milliseconds_in(Clock::duration span) {
-  return static_cast<double>(std::chrono::round<std::chrono::microseconds>(span).count()) / 1000;
-}
 
 /// Each is followed by what its payload is.
 enum class Event : std::uint8_t {

@@ -1,3 +1,5 @@
+// What `--run` means by a match, for the harness, which chooses tests, and for a test, which
+// chooses its rows and subtests.
 #pragma once
 
 #include <string_view>

@@ -14,6 +14,9 @@ namespace assay::detail {
 /// Holds the descriptors of the journal and, for a warm parent, of its channel.
 inline constexpr const char* link_variable = "ASSAY_SUPERVISOR";
 
+/// Holds a path to the journal, for a `main` that starts itself again and so loses its link.
+inline constexpr const char* journal_variable = "ASSAY_JOURNAL";
+
 /// What a warm parent sends when a test that it forked has ended.
 struct WarmReply {
   os::ExitStatus status;

@@ -68,15 +68,7 @@ class OutcomeBuilder final : public EventSink {
   std::size_t failures_before_start_ = 0;
 };
 
-/// The outcome of a test whose rows ran apart from it: `table` is that of evaluating them. It
-/// has failed if fewer ran than it `announced`.
-Outcome with_rows(Outcome table, std::vector<Outcome> rows, std::size_t announced);
-
 /// Each crash in a subtest costs another run of its test.
 inline constexpr std::size_t most_omitted_subtests = 100;
-
-/// The outcome of a test that was run again without a subtest that crashed or hung. Whatever
-/// failed in either run has failed.
-Outcome merge_runs(Outcome earlier, Outcome later);
 
 }  // namespace assay::detail

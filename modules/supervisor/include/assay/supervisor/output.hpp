@@ -15,7 +15,7 @@ class KeptOutput {
 
   /// Returns the part of `bytes` that went into the head.
   std::string_view add(std::string_view bytes);
-  const std::string& head() const { return head_; }
+  std::string text() const { return head_ + rest(); }
   /// What follows the head, behind a line that says how much is missing.
   std::string rest() const;
 

@@ -1,6 +1,6 @@
+// The folders that tests run in, and what becomes of them when their supervisor is killed.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "assay/supervisor/suite.hpp"
@@ -22,6 +22,9 @@ class WorkingFolder {
 
 /// The folder that sandboxes are made in: TMPDIR, unless a socket's path would not fit below it.
 std::string sandbox_root();
+
+/// Tells a test of its temporary folder, as "NAME=value".
+std::vector<std::string> temporary_variables(const std::string& folder);
 
 /// Removes the folders, and ends the processes, that a killed supervisor left behind.
 void sweep_abandoned();

@@ -1,3 +1,4 @@
+// Where a run's one seed comes from.
 #pragma once
 
 #include <cstdint>

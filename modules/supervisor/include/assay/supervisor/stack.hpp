@@ -1,3 +1,4 @@
+// A stack trace as a user wants to read it: short names, and only the frames of their own code.
 #pragma once
 
 #include <string_view>

@@ -1,5 +1,4 @@
-// What one call of a CMake function declared. CMake writes it as records, `key US value RS`, so
-// that any text, generator expressions' too, arrives as it is. All paths are absolute.
+// What one call of a CMake function declared, read from its records. All paths are absolute.
 #pragma once
 
 #include <chrono>
@@ -9,17 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace assay::detail {
+#include "assay/supervisor/records.hpp"
 
-struct Record {
-  std::string key;
-  std::string value;
-};
-std::vector<Record> parse_records(std::string_view text);
-std::string write_records(const std::vector<Record>& records);
-std::vector<std::string> values_of(const std::vector<Record>& records, std::string_view key);
-/// The last value of `key`, or empty.
-std::string value_of(const std::vector<Record>& records, std::string_view key);
+namespace assay::detail {
 
 /// An executable or task that integration tests may start by name.
 struct NamedProgram {

@@ -41,11 +41,15 @@ class Supervisor {
  private:
   std::optional<RunResult> run_once(const Suite& suite, const Assignment& assignment,
                                     Request& request, FunctionRef<void()> while_running);
-  void prepare_folders(const Suite& suite);
-  /// False in a fork of this process.
+  /// Makes the folders and the journal ready, and settles the request's warm point.
+  void prepare(const Suite& suite, Request& request);
+  /// These two give false in a fork of this process.
   bool start(const Suite& suite, const Assignment& assignment, const Request& request);
-  std::optional<Failure> check_memory(std::int64_t limit, std::int64_t& peak) const;
-  std::vector<std::string> clean_up(const std::string& key);
+  bool start_fork(const os::Spawn& how);
+  void start_program(os::Spawn how, const Suite& suite, const Request& request);
+  /// Ends all but a warm parent that can serve again, and names those that the test left running.
+  std::vector<std::string> end_processes(const Request& request);
+  void empty_temporary_folder(OutcomeBuilder& builder);
 
   os::Interrupts interrupts_;
   bool is_test_executable_;

@@ -1,3 +1,4 @@
+// Processes that only ever run in turn hand over faster on one processor than by waking another.
 #pragma once
 
 #include <sched.h>
@@ -6,8 +7,7 @@
 
 namespace assay::detail::os {
 
-/// Keeps this process, and the children that it forks, on one processor for a while. Processes that
-/// only ever run in turn hand over faster there than by waking another processor.
+/// Keeps this process, and the children that it forks, on one processor for a while.
 class Pinning {
  public:
   /// To the `index`th of those that it may use, counted round; a negative one does nothing.

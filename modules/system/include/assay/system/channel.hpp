@@ -1,3 +1,4 @@
+// How the scheduler talks to its jobs, and a job to its warm parent. One thread uses each end.
 #pragma once
 
 #include <optional>

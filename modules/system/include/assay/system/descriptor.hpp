@@ -50,7 +50,10 @@ void duplicate(int from, int to);
 
 /// Reads what is there: 0 bytes at the end, nothing when a non-blocking descriptor has none yet.
 std::optional<std::size_t> read_some(int descriptor, std::span<char> buffer);
-std::string read_to_end(int descriptor);
+/// `subject` names it in an error.
+std::string read_to_end(int descriptor, std::string_view subject = {});
+/// Writes what a non-blocking pipe takes now, and returns how much that was.
+std::size_t write_some(int descriptor, std::string_view bytes);
 /// False, with errno set, when not all could be written.
 bool write_all(int descriptor, std::string_view bytes);
 

@@ -1,3 +1,5 @@
+// This process's variables, and those of the programs that it starts. As in the C library, a change
+// is not safe beside another thread.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Who and where this process is.
 #pragma once
 
 #include <string>

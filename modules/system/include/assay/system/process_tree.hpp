@@ -22,10 +22,6 @@ std::vector<ProcessInfo> all_processes();
 std::vector<int> processes_in(const std::string& folder);
 /// Every process below `root`, but not `root`.
 std::vector<ProcessInfo> descendants(int root);
-/// The resident memory of `root` and its descendants.
-std::int64_t resident_bytes_of_tree(int root);
-/// Its resident memory, with each shared page divided among those that share it.
-std::int64_t proportional_bytes_of(int id);
 /// These two give nothing for a process that has gone or is another user's.
 std::vector<std::string> command_line_of(int id);
 std::vector<std::string> environment_of(int id);
@@ -39,8 +35,7 @@ void reap_orphans(int own);
 void reap_orphans_until_end_of(int own);
 bool has_children();
 /// Kills every descendant, and returns those that were alive, each named by its command line.
-/// Reaps this process's children, so
-/// none may still belong to a Child that has not been waited for.
+/// Reaps this process's children, so none may still belong to a Child that has not been waited for.
 std::vector<ProcessInfo> kill_descendants();
 void send_signal(int id, int number);
 

@@ -1,3 +1,5 @@
+// A small file in the build folder that is written for each run of each test. It is changed in
+// place: making, renaming and deleting files costs a file system many times as much.
 #pragma once
 
 #include <string>
@@ -7,18 +9,19 @@
 
 namespace assay::detail::os {
 
-/// A file in the build folder that is gone from now until it is published again. It is only set
-/// aside meanwhile: making and deleting files costs a file system far more than renaming them.
 class ReusedFile {
  public:
+  /// Makes it, and its folder, where they are missing.
   explicit ReusedFile(std::string path);
 
-  /// As `publish_file`.
-  void publish(std::string_view bytes);
+  /// Replaces its text, perhaps with spaces before the line end that `line` must finish with.
+  /// Writers take turns. A reader, or a kill, may meet a mixture of this text and the last.
+  void write(std::string line);
 
  private:
+  void open_file();
+
   std::string path_;
-  std::string aside_;
   Descriptor file_;
 };
 

@@ -1,3 +1,5 @@
+// How a test reports to its supervisor: unlike a pipe, memory cannot be closed, filled or blocked
+// on.
 #pragma once
 
 #include <cstddef>
@@ -21,6 +23,10 @@ class SharedMemory {
   std::size_t size() const { return size_; }
   /// For a program that is started with exec.
   int descriptor() const { return descriptor_.get(); }
+  /// By which another process of this user can `open` it, while the descriptor stays open.
+  std::string path() const;
+  /// Empty when there is no such memory, or no longer.
+  static Descriptor open(const std::string& path);
   void close_descriptor() { descriptor_.close(); }
   /// Zeroes the first `size` bytes, giving whole pages back.
   void zero(std::size_t size);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <csignal>
 
+#include "assay/base/function_ref.hpp"
 #include "assay/system/descriptor.hpp"
 
 namespace assay::detail::os {
@@ -26,6 +27,9 @@ class Interrupts {
   Descriptor descriptor_;
   int received_ = 0;
 };
+
+/// Runs `action`, and undoes any change that it made to the handling of SIGPIPE.
+void keeping_sigpipe(FunctionRef<void()> action);
 
 /// The signal that asks a process where it is, just before it is ended.
 int stop_signal();

@@ -1,7 +1,8 @@
-// Whether a descriptor leads to a terminal, and what may be drawn on it.
+// Whether a descriptor leads to a terminal, what may be drawn on it, and its keys.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 namespace assay::detail::os {
 
@@ -16,5 +17,9 @@ struct TerminalSize {
 };
 /// The size right now, or the usual one where the terminal does not say.
 TerminalSize terminal_size(int descriptor);
+
+/// Waits for one key on standard input, which is not echoed and needs no Enter. Nothing at the end
+/// of the input, and for Ctrl-C and Ctrl-D, which thus cannot leave the terminal in this mode.
+std::optional<char> read_key();
 
 }  // namespace assay::detail::os

@@ -1,4 +1,8 @@
+// The threads of this process.
 #pragma once
+
+#include <functional>
+#include <thread>
 
 namespace assay::detail::os {
 
@@ -6,5 +10,9 @@ int thread_id();
 
 /// Whether this process's thread `id` is blocked on another thread: in a join, a future or a lock.
 bool waits_for_a_thread(int id);
+
+/// Starts a thread that, like those it starts, is sent no signal other than for its own crash. So
+/// it does not change how the signals of a test behave.
+std::thread start_background_thread(std::function<void()> body);
 
 }  // namespace assay::detail::os

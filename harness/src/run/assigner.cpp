@@ -1,0 +1,80 @@
+#include "assigner.hpp"
+
+#include "../project/ctest_properties.hpp"
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/supervisor/seed.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/process_tree.hpp"
+#include "selection.hpp"
+
+namespace assay::detail {
+namespace {
+
+/// --wrapper is one piece of shell, and the tests run in another folder than it was typed in.
+std::vector<std::string> wrapper_command(const std::string& wrapper) {
+  if (wrapper.empty()) return {};
+  const std::string_view program = split(wrapper, ' ').front();
+  const bool is_relative = program.find('/') != std::string_view::npos &&
+                           program.find_first_of("/'\"~$") == program.find('/') &&
+                           !program.starts_with('/');
+  const std::string folder = is_relative ? shell_quote(os::current_folder()) + "/" : "";
+  return {"/bin/sh", "-c", fmt::format("exec {}{} \"$@\"", folder, wrapper), "sh"};
+}
+
+}  // namespace
+
+Assigner::Assigner(RunContext& context, std::uint64_t seed)
+    : context_(context),
+      common_{.request = {.seed = seed},
+              .wrapper = wrapper_command(context.options.wrapper),
+              .rerun = rerun_command(context.project)} {
+  if (const auto seconds = context.options.timeout_seconds) {
+    common_.limit_ms = as_time_limit(std::chrono::duration<double>(*seconds)).count();
+  }
+}
+
+void Assigner::start_afresh(const ListedSuite& listed, const std::string& reason) {
+  if (!context_.fresh.insert(&listed).second) return;
+  context_.observer.notice(fmt::format(
+      "{} starts afresh for each test, which is slower: its static initialisers leave {}",
+      listed.suite.target, reason));
+}
+
+WarmPoint Assigner::warm_point(const ListedSuite& listed, const TestCase& test) {
+  const Suite& suite = listed.suite;
+  if (!test.command.empty() || suite.fresh_start || context_.options.fresh ||
+      !common_.wrapper.empty())
+    return WarmPoint::none;
+  if (!listed.fresh_reason.empty()) start_afresh(listed, listed.fresh_reason);
+  if (context_.fresh.contains(&listed)) return WarmPoint::none;
+  // GoogleTest reads its flags once, before the later point.
+  const bool has_own_flags = !suite.extra_args.empty() || !suite.value("xml_output_dir").empty();
+  return listed.stock_main && !has_own_flags ? WarmPoint::before_tests : WarmPoint::before_main;
+}
+
+Assignment Assigner::assignment_for(std::size_t index) {
+  const auto& [listed, test] = context_.tests[index];
+  Assignment assignment = common_;
+  assignment.request.test = test->own_name;
+  assignment.request.levels = levels_below(test->name, context_.levels);
+  assignment.request.warm_point = warm_point(*listed, *test);
+  if (!context_.options.seed && !listed->suite.environment.empty()) {
+    assignment.request.seed =
+        given_seed(listed->suite.variable("ASSAY_SEED")).value_or(common_.request.seed);
+  }
+  assignment.place = {test->name, test->file, test->line};
+  assignment.command = test->command;
+  return assignment;
+}
+
+std::vector<std::string> rerun_command(const Project& project) {
+  const std::string own = os::own_executable();
+  const bool is_on_path = os::real_path(os::find_on_path("assay").value_or("/")) == own;
+  std::vector<std::string> command = {is_on_path ? "assay" : own, "run", "-B", project.build_dir};
+  if (is_on(value_of(project.records, "multi_config")))
+    command.insert(command.end(), {"-C", project.configuration});
+  return command;
+}
+
+}  // namespace assay::detail

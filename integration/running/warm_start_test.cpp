@@ -1,0 +1,53 @@
+// When `assay run` forks tests from one process, and when it must not.
+#include <set>
+
+#include "callers.hpp"
+
+namespace assay::samples {
+namespace {
+
+using testing::HasSubstr;
+
+/// How many times the static initialisers ran, for four tests on one job.
+std::size_t starts_in(const ToolRun& run) {
+  EXPECT_EQ(run.status, 0) << run;
+  std::set<std::string> starts;
+  for (const Outcome& outcome : run.tests()) starts.insert(printed(outcome.output, "statics"));
+  return starts.size();
+}
+
+TEST(WarmStart, IsTheDefault) {
+  SampleProject project = endings_sample();
+  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^nothing/"})), 1U);
+  EXPECT_LE(starts_in(project.assay({"run", "--json", "-j2", "-R", "^nothing/"})), 2U);
+  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^nothing/", "--fresh"})), 4U);
+  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^fresh_start/"})), 4U);
+}
+
+TEST(WarmStart, RunsAUsersMainWholeInEachTest) {
+  SampleProject project = endings_sample();
+  const ToolRun run = project.assay({"run", "--json", "-j1", "-R", "^owns_folder/"});
+  EXPECT_EQ(starts_in(run), 1U);
+  for (const Outcome& outcome : run.tests()) {
+    EXPECT_EQ(printed(outcome.output, "main"), printed(outcome.output, "process"));
+  }
+}
+
+TEST(WarmStart, GivesAListenerInThePrintersPlaceEveryEvent) {
+  SampleProject project = endings_sample();
+  // One that declines to fork just before the tests, and one that forks before main.
+  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^own_printer/"})), 2U);
+}
+
+TEST(WarmStart, GivesWayToStaticsThatLeaveSomethingToShare) {
+  SampleProject project = endings_sample();
+  for (const std::string quirk : {"thread", "child", "descriptor", "mapping", "file"}) {
+    const ToolRun run = project.assay({"run", "--json", "-j1", "-R", "^" + quirk + "/"});
+    EXPECT_EQ(starts_in(run), 4U) << run;
+    EXPECT_THAT(run.err, HasSubstr("starts afresh"));
+    EXPECT_EQ(run.err.find("starts afresh"), run.err.rfind("starts afresh")) << run;
+  }
+}
+
+}  // namespace
+}  // namespace assay::samples

@@ -1,0 +1,24 @@
+// How CMake tells Assay what was declared: as `key US value RS`, so that any text, generator
+// expressions' too, arrives as it is. A key that ends in `*` has a CMake list, a record an item.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace assay::detail {
+
+struct Record {
+  std::string key;
+  std::string value;
+};
+std::vector<Record> parse_records(std::string_view text);
+std::string write_records(const std::vector<Record>& records);
+std::vector<std::string> values_of(const std::vector<Record>& records, std::string_view key);
+/// The last value of `key`, or empty.
+std::string value_of(const std::vector<Record>& records, std::string_view key);
+
+/// Adds the items of a CMake list that are not empty.
+void append_items(std::vector<std::string>& items, std::string_view list);
+
+}  // namespace assay::detail

@@ -1,0 +1,65 @@
+#include "assay/supervisor/records.hpp"
+
+#include <algorithm>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+
+namespace assay::detail {
+namespace {
+
+constexpr char value_mark = '\x1f';
+constexpr char record_end = '\x1e';
+
+}  // namespace
+
+std::vector<Record> parse_records(std::string_view text) {
+  std::vector<Record> records;
+  for (std::string_view record : split(text, record_end)) {
+    if (record.starts_with('\n')) record.remove_prefix(1);
+    const std::size_t mark = record.find(value_mark);
+    if (mark == std::string_view::npos) continue;
+    const std::string_view key = record.substr(0, mark);
+    const std::string_view value = record.substr(mark + 1);
+    if (!key.ends_with('*')) {
+      records.push_back({std::string(key), std::string(value)});
+      continue;
+    }
+    // A generator expression may have made a list.
+    std::vector<std::string> items;
+    append_items(items, value);
+    for (std::string& item : items) {
+      records.push_back({std::string(key.substr(0, mark - 1)), std::move(item)});
+    }
+  }
+  return records;
+}
+
+std::string write_records(const std::vector<Record>& records) {
+  std::string text;
+  for (const Record& record : records) {
+    text += fmt::format("{}{}{}{}\n", record.key, value_mark, record.value, record_end);
+  }
+  return text;
+}
+
+std::vector<std::string> values_of(const std::vector<Record>& records, std::string_view key) {
+  std::vector<std::string> found;
+  for (const Record& record : records) {
+    if (record.key == key) found.push_back(record.value);
+  }
+  return found;
+}
+
+std::string value_of(const std::vector<Record>& records, std::string_view key) {
+  const auto found = std::ranges::find(records.rbegin(), records.rend(), key, &Record::key);
+  return found != records.rend() ? found->value : "";
+}
+
+void append_items(std::vector<std::string>& items, std::string_view list) {
+  for (const std::string_view item : split(list, ';')) {
+    if (!item.empty()) items.emplace_back(item);
+  }
+}
+
+}  // namespace assay::detail
