@@ -18,7 +18,7 @@ project(
   LANGUAGES CXX)
 
 include(cmake/build/Host.cmake)
-set_property(GLOBAL PROPERTY ASSAY_GTEST_MODULE_DIR "${PROJECT_SOURCE_DIR}/modules/gtest")
+set_property(GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR "${PROJECT_SOURCE_DIR}/modules/gtest")
 _assay_decide_supervision(supervised)
 include(cmake/Assay.cmake)
 if(NOT supervised)
@@ -36,9 +36,7 @@ foreach(module IN ITEMS base system outcome supervisor trial snapshot property p
   add_subdirectory(modules/${module})
 endforeach()
 add_subdirectory(harness)
-if(TARGET assay_cli)
-  _assay_export(assay_cli cli)
-endif()
+_assay_export(assay_cli cli)
 
 if(ASSAY_INSTALL)
   include(cmake/build/Install.cmake)

@@ -6,13 +6,13 @@ cmake_policy(VERSION 3.25...4.4)
 set(ASSAY_CTEST_GROUPING case CACHE STRING "What one CTest test is: a case, or a whole executable")
 set_property(CACHE ASSAY_CTEST_GROUPING PROPERTY STRINGS case executable)
 
-foreach(_assay_part IN ITEMS Arguments Records Adapter Declare Tests Programs Folders Finish)
+foreach(_assay_part IN ITEMS Arguments Keywords Records GTest Adapter Declare Tests Discover Programs
+                             Folders Finish)
   include("${CMAKE_CURRENT_LIST_DIR}/functions/${_assay_part}.cmake")
 endforeach()
-
-file(GLOB _assay_features "${CMAKE_CURRENT_LIST_DIR}/features/*.cmake")
-foreach(_assay_part IN LISTS _assay_features)
-  include("${_assay_part}")
+foreach(_assay_part IN ITEMS Benchmarks Changed FaultHooks)
+  include("${CMAKE_CURRENT_LIST_DIR}/features/${_assay_part}.cmake")
 endforeach()
 
-cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _assay_finish)
+# Deferred twice, so that it also follows the project's own deferred calls, which may declare tests.
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL cmake_language DEFER CALL _assay_finish)

@@ -30,8 +30,5 @@ assay_add_integration_tests(
 
 assay_add_program_test(pantry_starts COMMAND pantry --help)
 
-foreach(folder IN ITEMS properties faults)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(properties)
+add_subdirectory(faults)

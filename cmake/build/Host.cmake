@@ -4,16 +4,16 @@
 option(ASSAY_SUPERVISE "Run tests through Assay; OFF falls back to gtest_discover_tests" ON)
 
 # Sets <result> to whether Assay can supervise tests in this build. Where it cannot, the global
-# property ASSAY_UNSUPERVISED holds the reason, and nothing of Assay's is built or searched for.
+# property _ASSAY_UNSUPERVISED holds the reason, and nothing of Assay's is built or searched for.
 function(_assay_decide_supervision result)
   set(${result} FALSE PARENT_SCOPE)
   if(NOT ASSAY_SUPERVISE)
-    set_property(GLOBAL PROPERTY ASSAY_UNSUPERVISED "ASSAY_SUPERVISE is OFF")
+    set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED "ASSAY_SUPERVISE is OFF")
   elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    set_property(GLOBAL PROPERTY ASSAY_UNSUPERVISED
+    set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED
                                  "this build is for ${CMAKE_SYSTEM_NAME}, not Linux")
   elseif(CMAKE_CROSSCOMPILING)
-    set_property(GLOBAL PROPERTY ASSAY_UNSUPERVISED "this build is cross-compiling")
+    set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED "this build is cross-compiling")
   else()
     set(${result} TRUE PARENT_SCOPE)
   endif()
@@ -35,30 +35,13 @@ function(_assay_shield_from_host target)
   endif()
 endfunction()
 
-# Sets <result> to a link item with which only a program that calls <library> loads it. It is one
-# word, as CMake reorders several. A library outside the system's folders needs its run path more.
+# Sets <result> to a link item with which only a program that calls <library> loads it, and which a
+# -static link takes from the archive. It is one word, as CMake reorders several. A library outside
+# the system's folders stays a path, as it needs its run path more.
 function(_assay_as_needed result library)
   cmake_path(GET library PARENT_PATH folder)
-  if(folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
-    cmake_path(GET library FILENAME file)
-    set(library "-Wl,--push-state,--as-needed,-l:${file},--pop-state")
+  if(folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES AND library MATCHES "/lib([^/]+)\\.so$")
+    set(library "-Wl,--push-state,--as-needed,-l${CMAKE_MATCH_1},--pop-state")
   endif()
   set(${result} "${library}" PARENT_SCOPE)
-endfunction()
-
-# Provides GTest::gtest, GTest::gmock and their _main twins to a project that has no GoogleTest.
-#
-# Unlike the private dependencies, this one keeps its usual name. A build can hold only one
-# GoogleTest, so a declaration that the project made earlier must win, and a later one must not
-# add the same targets again.
-function(_assay_fetch_googletest)
-  include(FetchContent)
-  FetchContent_Declare(
-    googletest
-    URL https://github.com/google/googletest/archive/refs/tags/v1.17.0.tar.gz
-    URL_HASH SHA256=65fab701d9829d38cb77c14acdc431d2108bfdbf8979e40eb8ae567edf10b27c
-    SYSTEM)
-  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
-  set(INSTALL_GTEST OFF)
-  FetchContent_MakeAvailable(googletest)
 endfunction()

@@ -56,5 +56,3 @@ function(_assay_add_check_changed)
   get_property(foreign_needs GLOBAL PROPERTY _ASSAY_FOREIGN_NEEDS)
   add_dependencies(assay-check-changed assay-inputs ${foreign_needs})
 endfunction()
-
-set_property(GLOBAL APPEND PROPERTY _ASSAY_FINISH_HOOKS _assay_add_check_changed)

@@ -1,61 +1,10 @@
-# The part of Assay that knows GoogleTest. It is compiled in the user's build, against the user's
-# GoogleTest, when a test first needs it.
-
-# Sets <result> to the library target of GoogleTest's <part>, such as gmock_main, or to nothing.
-function(_assay_gtest_part result part)
-  get_property(core GLOBAL PROPERTY _ASSAY_GTEST)
-  string(REGEX REPLACE "gtest$" "${part}" candidate "${core}")
-  if(NOT candidate STREQUAL core AND TARGET ${candidate})
-    set(${result} ${candidate} PARENT_SCOPE)
-  else()
-    set(${result} "" PARENT_SCOPE)
-  endif()
-endfunction()
-
-# Sets <result> to all that <target> links, directly or not, as far as is known by now.
-function(_assay_link_closure result target)
-  set(seen "")
-  get_property(queue TARGET ${target} PROPERTY LINK_LIBRARIES)
-  while(NOT "${queue}" STREQUAL "")
-    list(POP_FRONT queue library)
-    string(REGEX REPLACE "^\\$<(LINK_ONLY|BUILD_INTERFACE):(.*)>$" "\\2" library "${library}")
-    if(TARGET "${library}" AND NOT library IN_LIST seen)
-      list(APPEND seen ${library})
-      get_property(more TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
-      list(APPEND queue ${more})
-    endif()
-  endwhile()
-  set(${result} "${seen}" PARENT_SCOPE)
-endfunction()
-
-# <linked> are the libraries of the first test target, which tell which GoogleTest it uses.
-function(_assay_choose_gtest result linked)
-  set(names gtest GTest::gtest GTest::GTest)
-  if(ASSAY_GTEST_TARGET)
-    if(NOT TARGET ${ASSAY_GTEST_TARGET})
-      message(FATAL_ERROR "ASSAY_GTEST_TARGET is \"${ASSAY_GTEST_TARGET}\", which is not a target. "
-                          "Define it before the first test is declared.")
-    endif()
-    set(names ${ASSAY_GTEST_TARGET})
-  endif()
-  foreach(name IN LISTS names)
-    if(name IN_LIST linked)
-      set(${result} ${name} PARENT_SCOPE)
-      return()
-    endif()
-  endforeach()
-  foreach(name IN LISTS names)
-    if(TARGET ${name})
-      set(${result} ${name} PARENT_SCOPE)
-      return()
-    endif()
-  endforeach()
-  find_package(GTest 1.12 QUIET)
-  if(NOT TARGET GTest::gtest)
-    _assay_fetch_googletest()
-  endif()
-  set(${result} GTest::gtest PARENT_SCOPE)
-endfunction()
+# The part of Assay that knows GoogleTest, and how it gets into a test executable. It is compiled in
+# the user's build, against the user's GoogleTest, and only once a target needs it.
+#
+#   assay_gtest    the adapter
+#   assay_hooks    the entry points, an object in each test executable
+#   assay_main     GoogleTest's main, for the executables that Assay makes
+#   Assay::assay   all that a source needs to include Assay's headers
 
 function(_assay_adapter_settings target)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON
@@ -72,68 +21,123 @@ function(_assay_adapter_settings target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# Makes, once: assay_gtest; assay_hooks, which each test executable has; assay_main, GoogleTest's
-# main; and Assay::assay, which is all that a source file needs to include Assay's headers.
-function(_assay_make_adapter)
-  if(TARGET assay_gtest)
-    return()
+# Makes all of the targets above but assay_main, as yet without a GoogleTest.
+function(_assay_add_adapter_targets)
+  if(NOT CMAKE_CXX_COMPILER_LOADED)
+    message(FATAL_ERROR "GoogleTest tests need C++. Add CXX to the languages of project().")
   endif()
-  _assay_choose_gtest(gtest "${ARGN}")
-  set_property(GLOBAL PROPERTY _ASSAY_GTEST ${gtest})
-  _assay_gtest_part(gmock gmock)
-  _assay_gtest_part(main gmock_main)
-  if(main)
-    set_property(GLOBAL PROPERTY _ASSAY_MAIN_IS_GMOCK TRUE)
-  else()
-    _assay_gtest_part(main gtest_main)
-  endif()
-
-  get_property(folder GLOBAL PROPERTY ASSAY_GTEST_MODULE_DIR)
+  get_property(folder GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR)
   set(sources entry framework listener register registry)
   list(TRANSFORM sources REPLACE ".+" "${folder}/src/\\0.cpp")
   add_library(assay_gtest STATIC ${sources})
   target_include_directories(assay_gtest PUBLIC "${folder}/include")
   target_compile_definitions(assay_gtest PUBLIC ASSAY_WITH_GTEST=1)
   target_link_libraries(assay_gtest PUBLIC Assay::property Assay::snapshot Assay::program
-                                           Assay::fakes Assay::faults Assay::trial ${gtest})
+                                           Assay::fakes Assay::faults Assay::trial)
   _assay_adapter_settings(assay_gtest)
+
   add_library(assay_hooks OBJECT "${folder}/main/hooks.cpp")
   _assay_adapter_settings(assay_hooks)
 
   add_library(assay_library INTERFACE)
   add_library(Assay::assay ALIAS assay_library)
-  target_link_libraries(assay_library INTERFACE assay_gtest ${gmock})
+  target_link_libraries(assay_library INTERFACE assay_gtest)
   target_compile_features(assay_library INTERFACE cxx_std_20)
+endfunction()
 
+function(_assay_add_main gtest)
+  _assay_gtest_part(main ${gtest} gmock_main)
+  if(main)
+    set_property(GLOBAL PROPERTY _ASSAY_MAIN_IS_GMOCK TRUE)
+  else()
+    _assay_gtest_part(main ${gtest} gtest_main)
+  endif()
   if(main)
     add_library(assay_main INTERFACE)
     target_link_libraries(assay_main INTERFACE ${main})
   else()
+    get_property(folder GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR)
     add_library(assay_main STATIC "${folder}/main/main.cpp")
     target_link_libraries(assay_main PRIVATE ${gtest})
     _assay_adapter_settings(assay_main)
   endif()
 endfunction()
 
-# For a target that Assay makes from the user's sources. It has Assay's policies, not the user's, and
-# under those CMake 3.28 scans each source for modules, which Clang needs another tool for.
-function(_assay_scan_as_the_project_does target)
-  if(NOT DEFINED CMAKE_CXX_SCAN_FOR_MODULES AND CMAKE_MINIMUM_REQUIRED_VERSION VERSION_LESS 3.28)
-    set_target_properties(${target} PROPERTIES CXX_SCAN_FOR_MODULES OFF)
+# _assay_make_adapter([<GoogleTest target that the first test links>...])
+# Makes every target above, once, and gets a GoogleTest for them if the project has none.
+function(_assay_make_adapter)
+  if(TARGET assay_main)
+    return()
+  endif()
+  if(NOT TARGET assay_gtest)
+    _assay_add_adapter_targets()
+  endif()
+  _assay_existing_gtest(gtest "${ARGN}")
+  if(NOT gtest)
+    _assay_find_or_fetch_gtest()
+    set(gtest GTest::gtest)
+  endif()
+  _assay_gtest_part(gmock ${gtest} gmock)
+  target_link_libraries(assay_gtest PUBLIC ${gtest})
+  target_link_libraries(assay_library INTERFACE ${gmock})
+  _assay_add_main(${gtest})
+endfunction()
+
+# The same for an <executable> that has a GoogleTest of its own, of which <linked> is what is known.
+function(_assay_make_adapter_for executable linked)
+  if(TARGET assay_gtest)
+    return()
+  endif()
+  _assay_add_adapter_targets()
+  if(NOT linked)
+    _assay_borrow_gtest(assay_gtest ${executable})
+  endif()
+  _assay_existing_gtest(gtest "${linked}")
+  if(gtest)
+    _assay_make_adapter(${gtest})
   endif()
 endfunction()
 
-# Lets Assay start the executable <target>. This sets properties, since target_link_libraries would
-# refuse a target on which the project has used its other signature.
-function(_assay_hook_into target)
-  get_property(hooked TARGET ${target} PROPERTY _ASSAY_HOOKED)
-  if(hooked)
+# For a project that declares no GoogleTest tests, but whose targets may link Assay::assay.
+function(_assay_make_adapter_if_linked)
+  if(TARGET assay_gtest)
     return()
   endif()
-  set_property(TARGET ${target} PROPERTY _ASSAY_HOOKED TRUE)
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial)
-  # With `-z now` symbols are bound once, and not again in each fork.
-  set_property(TARGET ${target} APPEND
-               PROPERTY LINK_OPTIONS "LINKER:--wrap=main,--wrap=_ZN7testing8UnitTest3RunEv,-z,now")
-  add_dependencies(${target} assay_hooks)
+  _assay_all_folders(folders)
+  foreach(folder IN LISTS folders)
+    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+      get_property(own TARGET ${target} PROPERTY LINK_LIBRARIES)
+      get_property(passed_on TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+      if("${own};${passed_on}" MATCHES "Assay::assay")
+        _assay_make_adapter()
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# _assay_hook_into(<target> [<library to link last>...])
+# Lets Assay start the executable <target>, once _assay_link_hooks has run.
+function(_assay_hook_into target)
+  set_property(GLOBAL APPEND PROPERTY _ASSAY_HOOKED ${target})
+  set_property(TARGET ${target} APPEND PROPERTY _ASSAY_LINK_LAST ${ARGN})
+endfunction()
+
+# This comes last, so that the project cannot overwrite it and any library's main wins over
+# GoogleTest's. It sets properties, since target_link_libraries refuses a mix of its two signatures.
+function(_assay_link_hooks)
+  get_property(targets GLOBAL PROPERTY _ASSAY_HOOKED)
+  list(REMOVE_DUPLICATES targets)
+  # The modules that every test needs come first. A GoogleTest from before C++20 takes the members
+  # of std::string from whichever archive has them, and would bring in modules that nothing calls.
+  set(core Assay::trial Assay::supervisor Assay::outcome Assay::system Assay::base)
+  foreach(target IN LISTS targets)
+    get_property(last TARGET ${target} PROPERTY _ASSAY_LINK_LAST)
+    set_property(TARGET ${target} APPEND
+                 PROPERTY LINK_LIBRARIES ${last} $<TARGET_OBJECTS:assay_hooks> assay_gtest ${core})
+    # With `-z now` symbols are bound once, and not again in each fork.
+    set_property(TARGET ${target} APPEND
+                 PROPERTY LINK_OPTIONS "LINKER:--wrap=main,--wrap=_ZN7testing8UnitTest3RunEv,-z,now")
+    add_dependencies(${target} assay_hooks)
+  endforeach()
 endfunction()

@@ -21,16 +21,35 @@ function(_assay_record id key)
   set_property(GLOBAL APPEND_STRING PROPERTY _ASSAY_RECORDS_${id} "${text}")
 endfunction()
 
+# _assay_record_keywords(<id> <keyword>...)
+# Records the caller's arg_<keyword> values, each under its keyword in lower case.
+function(_assay_record_keywords id)
+  foreach(keyword IN LISTS ARGN)
+    string(TOLOWER ${keyword} key)
+    _assay_record(${id} ${key} ${arg_${keyword}})
+  endforeach()
+endfunction()
+
 function(_assay_write_records id file)
   get_property(text GLOBAL PROPERTY _ASSAY_RECORDS_${id})
   _assay_unpack(text "${text}")
   file(GENERATE OUTPUT "${file}" CONTENT "${text}")
 endfunction()
 
+# Sets <result> to the configurations of a multi-config build, the default first, or to nothing.
+function(_assay_configurations result)
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(configurations "")
+  if(multi_config)
+    set(configurations ${CMAKE_DEFAULT_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+  endif()
+  set(${result} "${configurations}" PARENT_SCOPE)
+endfunction()
+
 # The folder for Assay's own files in this build. It may hold a generator expression.
 function(_assay_state_dir result)
-  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
-  if(multi_config)
+  _assay_configurations(configurations)
+  if(configurations)
     set(${result} "${CMAKE_BINARY_DIR}/.assay/$<CONFIG>" PARENT_SCOPE)
   else()
     set(${result} "${CMAKE_BINARY_DIR}/.assay" PARENT_SCOPE)

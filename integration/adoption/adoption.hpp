@@ -4,7 +4,9 @@
 #include <gmock/gmock.h>
 
 #include <string>
+#include <vector>
 
+#include "assay/base/pattern.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
@@ -25,6 +27,18 @@ inline void expect_right_verdicts(SampleProject& project, const std::string& sui
   EXPECT_EQ(run.status, 1) << run;
   EXPECT_EQ(run.test(suite + ".Passes").status, detail::Status::passed) << run;
   EXPECT_EQ(run.test(suite + ".Fails").status, detail::Status::failed) << run;
+}
+
+/// The commands that compile sources whose object's path holds `part`.
+inline std::vector<std::string> compile_commands(const SampleProject& project,
+                                                 const std::string& part) {
+  const std::string all = detail::os::read_file(project.binary("compile_commands.json"));
+  const detail::Pattern wanted("\"command\":.* -o \\S*" + part);
+  std::vector<std::string> commands;
+  for (const std::string_view line : detail::lines(all)) {
+    if (wanted.matches(line)) commands.emplace_back(line);
+  }
+  return commands;
 }
 
 /// A project that uses every module of an installed Assay.

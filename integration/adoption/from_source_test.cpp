@@ -5,7 +5,6 @@
 #include <assay/test.hpp>
 
 #include "adoption.hpp"
-#include "assay/base/pattern.hpp"
 
 namespace assay::samples {
 namespace {
@@ -13,17 +12,6 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
-
-/// The commands that compile sources whose object's path holds `part`.
-std::vector<std::string> compile_commands(const SampleProject& project, const std::string& part) {
-  const std::string all = detail::os::read_file(project.binary("compile_commands.json"));
-  const detail::Pattern wanted("\"command\":.* -o \\S*" + part);
-  std::vector<std::string> commands;
-  for (const std::string_view line : detail::lines(all)) {
-    if (wanted.matches(line)) commands.emplace_back(line);
-  }
-  return commands;
-}
 
 /// Makes `folder` a git repository of the files that a user's build reads.
 void publish_checkout(const std::string& folder) {

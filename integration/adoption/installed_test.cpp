@@ -72,6 +72,29 @@ TEST(Installed, FetchesGoogleTestForAProjectWithNone) {
               Not(HasSubstr("file(INSTALL")));
 }
 
+TEST(Installed, NeedsNoCompilerOrGoogleTestWhereNoTestDoes) {
+  SampleProject project(
+      Files{{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(Sample NONE)
+find_package(Assay REQUIRED)
+enable_testing()
+assay_add_program_test(Script.Passes COMMAND true)
+assay_add_program_test(Script.Fails COMMAND false))"}},
+      {"-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON", "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"});
+  expect_right_verdicts(project, "Script");
+}
+
+TEST(Installed, GivesItsHeadersToAProjectThatDeclaresNoTests) {
+  SampleProject project({{"CMakeLists.txt",
+                          "add_executable(t t.cpp)\n"
+                          "target_link_libraries(t Assay::assay)"},
+                         {"t.cpp", ""}},
+                        {"-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"});
+  project.configure().checked();
+  EXPECT_THAT(compile_commands(project, "/t.dir"),
+              testing::Contains(HasSubstr("assay/gtest/include")));
+}
+
 TEST(Package, TheTarballWorksWhereverItIsUnpacked) {
   const std::string folder = temp_dir() / "unpacked";
   detail::os::make_folders(folder);

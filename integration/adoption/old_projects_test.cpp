@@ -44,6 +44,21 @@ TEST(OldProject, KeepsTestsInASharedLibrary) {
   expect_right_verdicts(project, "Plugin");
 }
 
+TEST(OldProject, KeepsItsWaysOfLinking) {
+  SampleProject project = old_project();
+  for (const std::string way : {"archive", "optimised", "overwritten", "moved"}) {
+    expect_right_verdicts(project, way + "/Linked");
+  }
+}
+
+TEST(OldProject, KeepsAStaticLink) {
+  SampleProject project = old_project();
+  if (!detail::os::exists(project.executable("static", "linking"))) {
+    GTEST_SKIP() << "a sanitizer or a shared GoogleTest rules out -static";
+  }
+  expect_right_verdicts(project, "static/Linked");
+}
+
 TEST(OldProject, SharesAssayWithItsSubproject) {
   SampleProject project = old_project();
   expect_right_verdicts(project, "Subproject");
@@ -65,10 +80,23 @@ TEST(OldProject, KeepsItsVendoredGoogleTest) {
               HasSubstr(project.binary("lib/")));
 }
 
+TEST(OldProject, KeepsAGoogleTestThatNoKnownTargetStandsFor) {
+  SampleProject project(adopted("renamed"));
+  expect_right_verdicts(project, "Renamed");
+  EXPECT_THAT(compile_commands(project, "assay_gtest.dir"),
+              testing::Contains(testing::AllOf(HasSubstr("-DGTEST_OUR_SETTING"),
+                                               HasSubstr(project.source("third_party")))));
+}
+
 TEST(OldProject, GoesBackToGtestDiscoverTestsWithSupervisionOff) {
   SampleProject project(adopted("old"), {"-DASSAY_SUPERVISE=OFF"});
+  project.replace("CMakeLists.txt", "assay_discover_tests(plain",
+                  R"(assay_discover_tests(plain TIMEOUT 50 ENVIRONMENT A=1 B=2
+                                          PROPERTIES LABELS "first;second")");
   EXPECT_THAT(project.configure().checked().text(), HasSubstr("ASSAY_SUPERVISE is OFF"));
   project.build("plain").checked();
+  EXPECT_THAT(project.ctest({"-C", "Debug", "--show-only=json-v1", "-L", "second"}).out,
+              testing::AllOf(HasSubstr("\"A=1\""), HasSubstr("\"B=2\""), HasSubstr("\"TIMEOUT\"")));
 
   EXPECT_THAT(run_tool({"nm", "-C", project.executable("plain")}).checked().out,
               Not(HasSubstr("assay::")));

@@ -12,6 +12,8 @@ TEST(Declaring, WronglyIsAClearError) {
   const std::vector<std::pair<const char*, const char*>> mistakes = {
       {"assay_add_unit_tests(t)", "assay_add_unit_tests(t): SOURCES is missing"},
       {"assay_add_unit_tests(t SOURCE tool.cpp)", "unexpected argument \"SOURCE\""},
+      {"assay_add_unit_tests(t SOURCES tool.cpp LIBRARY answer)", "Did you mean LIBRARIES?"},
+      {"assay_discover_tests(plain LABELS quick TIMOUT 5)", "Did you mean TIMEOUT?"},
       {"assay_add_property_tests(t SOURCES tool.cpp CASES 0)", "CASES is \"0\""},
       {"assay_add_integration_tests(t SOURCES tool.cpp EXECUTABLES answer)",
        "\"answer\" in EXECUTABLES is not an executable"},
@@ -58,6 +60,20 @@ TEST(Declaring, GivesEachKindItsLabelsAndASharedNameItsModule) {
   os::remove_file(project.executable("tool"));
   project.build("whole").checked();
   EXPECT_TRUE(os::exists(project.executable("tool")));
+}
+
+TEST(Declaring, MayComeLateAndBeAddedToAfterwards) {
+  SampleProject project = answer_sample(R"(
+    add_library(failing_main STATIC failing_main.cpp)
+    function(declare)
+      assay_add_unit_tests(late SOURCES $<TARGET_OBJECTS:cases> LABELS TIMER MODEL PROPERTY)
+      target_link_libraries(late answer failing_main)
+    endfunction()
+    cmake_language(DEFER CALL declare))");
+  project.write("failing_main.cpp", "int main() { return 7; }");
+  project.configure().checked();
+  EXPECT_EQ(project.run("late").status, 7);
+  EXPECT_TRUE(os::exists(project.executable("late") + ".assay"));
 }
 
 TEST_CALLERS(DiscoverTests, TakesTheOptionsOfGoogleTestsOwn) {

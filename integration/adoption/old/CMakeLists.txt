@@ -24,6 +24,7 @@ add_executable(threaded threaded.cpp)
 target_link_libraries(threaded PRIVATE GTest::gtest Threads::Threads)
 gtest_discover_tests(threaded)
 
+add_subdirectory(linking)
 add_subdirectory(plugin)
 add_subdirectory(subproject)
 
