@@ -1,5 +1,32 @@
 include_guard(GLOBAL)
 
+# The hooks stand in front of the C library's functions, which only the dynamic loader can arrange.
+# The linker would refuse too, but in words that do not name the cause.
+function(_assay_refuse_static_hooks target)
+  get_target_property(folder ${target} SOURCE_DIR)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  set(flags "")
+  foreach(variable IN ITEMS CXX_FLAGS CXX_FLAGS_${type} EXE_LINKER_FLAGS EXE_LINKER_FLAGS_${type})
+    get_directory_property(more DIRECTORY "${folder}" DEFINITION CMAKE_${variable})
+    list(APPEND flags "${more}")
+  endforeach()
+  foreach(property IN ITEMS LINK_FLAGS LINK_OPTIONS LINK_LIBRARIES)
+    get_property(more TARGET ${target} PROPERTY ${property})
+    list(APPEND flags "${more}")
+  endforeach()
+  _assay_link_closure(libraries ${target})
+  foreach(library IN LISTS libraries)
+    get_property(options TARGET ${library} PROPERTY INTERFACE_LINK_OPTIONS)
+    get_property(items TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+    list(APPEND flags "${options}" "${items}")
+  endforeach()
+  if(";${flags};" MATCHES "[; ](--?static(-pie)?)[; ]")
+    message(SEND_ERROR "Assay: \"${target}\" is linked with ${CMAKE_MATCH_1}, but fault hooks need "
+                       "the C library linked dynamically. Build it without that flag, or without "
+                       "the hooks. -static-libstdc++ and -static-libgcc do work.")
+  endif()
+endfunction()
+
 # assay_enable_fault_hooks(<target>)
 # Links the hooks and <assay/faults.hpp> into an executable, and defines ASSAY_FAULT_HOOKS in its
 # sources. It needs no GoogleTest, and arms nothing.
@@ -25,4 +52,7 @@ function(assay_enable_fault_hooks target)
   # The property, since target_link_libraries refuses a mix of its plain and keyword forms.
   set_property(TARGET "${target}" APPEND PROPERTY LINK_LIBRARIES
                                                   "$<LINK_LIBRARY:WHOLE_ARCHIVE,Assay::fault_hooks>")
+  # At the end, since flags may follow. EVAL fixes the argument now.
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY \"\${CMAKE_SOURCE_DIR}\"
+                                           CALL _assay_refuse_static_hooks [[${target}]])")
 endfunction()

@@ -54,6 +54,26 @@ TEST_F(FaultHooks, WorkBesideAddressSanitizerWhichStillFindsErrors) {
   EXPECT_THAT(take_notes("notes_sanitized", "overrun 1").err, HasSubstr("heap-buffer-overflow"));
 }
 
+TEST_F(FaultHooks, LeaveAProgramItsOwnNewAndCountWhatThatTakesFromMalloc) {
+  EXPECT_EQ(project.run("own_new").text(), "3 made\n3 faults\nfiles: Success\n");
+
+  const ToolRun arena = project.run("own_new", {"arena"});
+  EXPECT_EQ(arena.out, "3 made\n0 faults\nfiles: Success\n");
+  EXPECT_THAT(arena.err, HasSubstr("has an operator new that does not call malloc"));
+}
+
+TEST_F(FaultHooks, UnderADebuggerASweepRunsInTheDebuggedProcess) {
+  const ToolRun run =
+      run_tool({"gdb", "-nx", "--batch", "-ex", "catch fork", "-ex", "break break_here", "-ex",
+                "ignore 2 100", "-ex", "run", "-ex", "info breakpoints", "--args",
+                project.executable("hooked_tests"), "--assay_test=Debugged.Sweeps"},
+               {.env = {"ASAN_OPTIONS=detect_leaks=0"}});
+  // Once under the budget 0, and twice under each of 1 and 2.
+  EXPECT_THAT(run.out, AllOf(HasSubstr("[       OK ] Debugged.Sweeps"),
+                             HasSubstr("exited normally"), HasSubstr("already hit 5 times")))
+      << run;
+}
+
 TEST_F(FaultHooks, OtherExecutablesHaveNoInterposingCode) {
   const auto has_hooks = testing::AnyOf(ContainsRegex(" T (malloc|open|write|fsync)\n"),
                                         HasSubstr("assay::detail::hooks"));
@@ -114,6 +134,40 @@ TEST(FaultHooksFunction, FromSourcesOnlyWhatIsAskedForIsCompiled) {
                                Not(HasSubstr("assay_fault_hooks"))));
   project.replace("CMakeLists.txt", "test.cpp", "test.cpp LIBRARIES Assay::http FAULT_HOOKS");
   EXPECT_THAT(planned(), AllOf(HasSubstr("assay_http"), HasSubstr("assay_fault_hooks")));
+}
+
+TEST(FaultHooksFunction, WithoutSupervisionLeavesAnOrdinaryProgram) {
+  SampleProject project({{"CMakeLists.txt",
+                          "add_executable(program main.cpp)\n"
+                          "assay_enable_fault_hooks(program)\n"},
+                         {"main.cpp", "#ifndef ASSAY_FAULT_HOOKS\nint main() {}\n#endif\n"}},
+                        {"-DASSAY_SUPERVISE=OFF"});
+  EXPECT_THAT(project.configure().out, HasSubstr("\"program\" gets no fault hooks"));
+  EXPECT_EQ(project.run("program").status, 0);
+}
+
+TEST(FaultHooksFunction, RefusesAStaticLinkWhereverTheFlagComesFrom) {
+  SampleProject project({{"CMakeLists.txt", R"(
+foreach(name IN ITEMS by_option by_library dynamic)
+  add_executable(${name} main.cpp)
+  assay_enable_fault_hooks(${name})
+endforeach()
+target_link_options(by_option PRIVATE -static)
+add_library(settings INTERFACE)
+target_link_libraries(settings INTERFACE -static-pie)
+target_link_libraries(by_library PRIVATE settings)
+add_subdirectory(below))"},
+                         {"below/CMakeLists.txt", R"(
+string(APPEND CMAKE_EXE_LINKER_FLAGS " -static")
+add_executable(by_variable ../main.cpp)
+assay_enable_fault_hooks(by_variable))"},
+                         {"main.cpp", ""}});
+  const ToolRun run = project.configure();
+  EXPECT_NE(run.status, 0);
+  EXPECT_THAT(run.err, AllOf(HasSubstr("\"by_option\" is linked with -static, but fault hooks"),
+                             HasSubstr("\"by_library\" is linked with -static-pie"),
+                             HasSubstr("\"by_variable\" is linked with -static"),
+                             Not(HasSubstr("\"dynamic\""))));
 }
 
 TEST(FaultHooksFunction, RefusesWhatIsNoExecutable) {

@@ -1,16 +1,19 @@
 _assay_module(faults USES trial)
 
-# Reaches an executable only through assay_enable_fault_hooks.
-_assay_module(fault_hooks FOLDER hooks USES faults)
+# These reach an executable only through assay_enable_fault_hooks, which links the second whole.
+_assay_module(firm_operators FOLDER firm_operators USES faults)
+_assay_module(fault_hooks FOLDER hooks USES faults firm_operators)
 target_compile_definitions(assay_fault_hooks INTERFACE ASSAY_FAULT_HOOKS=1)
 target_compile_features(assay_fault_hooks INTERFACE cxx_std_20)
 target_link_libraries(assay_fault_hooks PRIVATE ${CMAKE_DL_LIBS})
 # hooks/src/interpose.hpp says why they have no sanitizers. Every allocation passes through them,
 # so they are optimised in every build, and keep the frames that a sanitizer's stacks follow.
-target_compile_options(
-  assay_fault_hooks PRIVATE -O2 -fno-sanitize=all -fno-builtin -fno-lto -fno-omit-frame-pointer
-                            -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -U_TIME_BITS)
-set_target_properties(assay_fault_hooks PROPERTIES UNITY_BUILD OFF CXX_VISIBILITY_PRESET default)
+foreach(target IN ITEMS assay_fault_hooks assay_firm_operators)
+  target_compile_options(
+    ${target} PRIVATE -O2 -fno-sanitize=all -fno-builtin -fno-lto -fno-omit-frame-pointer
+                      -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -U_TIME_BITS)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF CXX_VISIBILITY_PRESET default)
+endforeach()
 
 # One property is meant to fail, and what it saves does not belong in the sources.
 _assay_module_tests(faults FAULT_HOOKS REGRESSION_DIR "${CMAKE_CURRENT_BINARY_DIR}/regressions")

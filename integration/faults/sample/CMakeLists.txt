@@ -8,6 +8,11 @@ target_compile_options(notes_sanitized PRIVATE -fsanitize=address)
 target_link_options(notes_sanitized PRIVATE -fsanitize=address)
 assay_enable_fault_hooks(notes_sanitized)
 
+add_executable(own_new own_new.cpp)
+target_compile_options(own_new PRIVATE -O0)
+target_link_options(own_new PRIVATE -static-libstdc++)
+assay_enable_fault_hooks(own_new)
+
 add_executable(unhooked unhooked.cpp)
 target_link_libraries(unhooked PRIVATE Assay::faults Assay::seams)
 target_compile_features(unhooked PRIVATE cxx_std_20)

@@ -14,3 +14,10 @@ TEST(Restored, FailsACheck) {
 TEST(Forgotten, First) { assay::fail_allocations_after(0); }
 
 TEST(Forgotten, Second) { EXPECT_EQ(std::string(100, 'x').size(), 100U); }
+
+extern "C" [[gnu::noinline]] void break_here() { delete new volatile int; }
+
+TEST(Debugged, Sweeps) {
+  const auto twice = [] { break_here(), break_here(); };
+  EXPECT_EQ(assay::sweep_allocations(twice).faults, 2U);
+}

@@ -1,6 +1,7 @@
 #include "assay/faults/budgets.hpp"
 
 #include <cstdlib>
+#include <new>
 #include <optional>
 #include <string>
 
@@ -46,7 +47,7 @@ class FaultCategory : public std::error_category {
   const char* name() const noexcept override { return "assay.faults"; }
   std::string message(int code) const override {
     return static_cast<FaultError>(code) == FaultError::unavailable
-               ? "fault injection is unavailable: this executable has no fault hooks"
+               ? "fault injection is unavailable: the fault hooks are missing, or bypassed"
                : "a file budget needs a positive errno, such as ENOSPC or EIO";
   }
 };
@@ -60,19 +61,36 @@ std::error_code refuse_to_arm(FaultError why, std::string_view advice, Position 
   return error;
 }
 
-/// Asks malloc itself, since hooks that are linked may still be bypassed, as Valgrind does.
-bool hooks_see_malloc() {
-  const Meter before = std::exchange(allocation_meter, {.armed = true});
+/// Tries it, since hooks that are linked may be bypassed: by Valgrind, or by another `new`.
+bool hooks_see(void (*allocation)()) {
   static const std::atomic<bool> over = true;
-  allocation_meter.expired = &over;
-  void* (*volatile allocate)(std::size_t) = &std::malloc;
-  std::free(allocate(1));
+  const Meter before = std::exchange(allocation_meter, {.armed = true, .expired = &over});
+  allocation();
   // A hook clears a meter that has expired.
   return !std::exchange(allocation_meter, before).armed;
 }
 
+// The calls go through volatile pointers, so that no compiler drops them.
+
+void use_malloc() {
+  void* (*volatile allocate)(std::size_t) = &std::malloc;
+  std::free(allocate(1));
+}
+
+void use_new() {
+  // More than a pool of small blocks serves by itself.
+  constexpr std::size_t size = 4096;
+  void* (*volatile allocate)(std::size_t, const std::nothrow_t&) = &::operator new;
+  ::operator delete(allocate(size, std::nothrow));
+}
+
+bool hooks_see_new() {
+  static const bool seen = hooks_see(use_new);
+  return seen;
+}
+
 std::error_code arm_budget(Resource resource, std::size_t count, int error, Position position) {
-  if (const std::error_code problem = check_can_arm(error, position)) return problem;
+  if (const std::error_code problem = check_can_arm(resource, error, position)) return problem;
   const OwnWork exempt;
   Scope* scope = Scope::current();
   install_meter(resource, {.armed = true, .left = count, .error = error},
@@ -96,18 +114,25 @@ void explain_a_crash(std::optional<Position> armed_at) {
 
 std::error_code disarm_budget(Resource resource, Position position) {
   meter_of(resource).armed = false;
-  return check_can_arm(ENOMEM, position);
+  return check_can_arm(resource, ENOMEM, position);
 }
 
 }  // namespace
 
-std::error_code check_can_arm(int error, Position position) {
+std::error_code check_can_arm(Resource resource, int error, Position position) {
   if (!fault_hooks_available()) {
     return refuse_to_arm(FaultError::unavailable,
                          "Add FAULT_HOOKS to the call that declares this test, or call "
                          "assay_enable_fault_hooks(<target>) for a program.\n"
                          "Under Valgrind, also pass --soname-synonyms=somalloc=nouserintercepts.",
                          position);
+  }
+  if (resource == Resource::allocations && !hooks_see_new()) {
+    return refuse_to_arm(
+        FaultError::unavailable,
+        "This executable has an operator new that does not call malloc, so no budget "
+        "could make it fail. Build this target without that operator new.",
+        position);
   }
   if (error <= 0) {
     const OwnWork exempt;
@@ -136,7 +161,7 @@ std::error_code make_error_code(FaultError error) noexcept {
 }
 
 bool fault_hooks_available() {
-  static const bool available = detail::hooks_see_malloc();
+  static const bool available = detail::hooks_see(detail::use_malloc);
   return available;
 }
 

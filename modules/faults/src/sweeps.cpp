@@ -134,7 +134,7 @@ SweepReport sweep(Resource resource, int error, FunctionRef<void()> action,
                   FunctionRef<void()> check, Position position) {
   const BudgetsSetAside set_aside;
   SweepReport report;
-  report.error = check_can_arm(error, position);
+  report.error = check_can_arm(resource, error, position);
   if (report.error) return report;
 
   Sweeper sweeper(resource, error, action, check);

@@ -1,8 +1,7 @@
-// The malloc family, and `new` on top of it. Freeing is never refused, so `free` has no hook.
+// The malloc family. Freeing is never refused, so `free` has no hook.
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <new>
 
 #include "interpose.hpp"
 
@@ -61,61 +60,4 @@ char* hook_strndup(const char* text, size_t limit) {
   return copy_text("strndup", text, strnlen(text, limit));
 }
 
-/// The loop that the standard asks of `new`. An `alignment` of 0 is malloc's own.
-[[gnu::always_inline]] static inline void* allocate_or_throw(size_t size, size_t alignment) {
-  if (size == 0) size = 1;
-  for (;;) {
-    if (!refuses_allocation("operator new")) {
-      void* memory =
-          alignment == 0 ? ASSAY_NEXT(malloc)(size) : ASSAY_NEXT(memalign)(alignment, size);
-      if (memory != nullptr) [[likely]] {
-        return memory;
-      }
-    }
-    const std::new_handler handler = std::get_new_handler();
-    if (handler == nullptr) throw std::bad_alloc();
-    handler();
-  }
-}
-
-static void* allocate_or_null(size_t size, size_t alignment) noexcept {
-  try {
-    return allocate_or_throw(size, alignment);
-  } catch (const std::bad_alloc&) {
-    return nullptr;
-  }
-}
-
 }  // namespace assay::detail::hooks
-
-// Sanitizers and other allocators have a `new` that never calls malloc, so it is replaced too; and
-// with it `delete`, since they refuse to delete what malloc gave.
-
-using assay::detail::hooks::allocate_or_null;
-using assay::detail::hooks::allocate_or_throw;
-using std::align_val_t;
-using std::nothrow_t;
-using std::size_t;
-
-#define ASSAY_REPLACE_OPERATORS(new_form, delete_form)                                         \
-  void* operator new_form(size_t size) { return allocate_or_throw(size, 0); }                  \
-  void* operator new_form(size_t size, align_val_t alignment) {                                \
-    return allocate_or_throw(size, static_cast<size_t>(alignment));                            \
-  }                                                                                            \
-  void* operator new_form(size_t size, const nothrow_t&) noexcept {                            \
-    return allocate_or_null(size, 0);                                                          \
-  }                                                                                            \
-  void* operator new_form(size_t size, align_val_t alignment, const nothrow_t&) noexcept {     \
-    return allocate_or_null(size, static_cast<size_t>(alignment));                             \
-  }                                                                                            \
-  void operator delete_form(void* memory) noexcept { std::free(memory); }                      \
-  void operator delete_form(void* memory, size_t) noexcept { std::free(memory); }              \
-  void operator delete_form(void* memory, align_val_t) noexcept { std::free(memory); }         \
-  void operator delete_form(void* memory, size_t, align_val_t) noexcept { std::free(memory); } \
-  void operator delete_form(void* memory, const nothrow_t&) noexcept { std::free(memory); }    \
-  void operator delete_form(void* memory, align_val_t, const nothrow_t&) noexcept {            \
-    std::free(memory);                                                                         \
-  }
-
-ASSAY_REPLACE_OPERATORS(new, delete)
-ASSAY_REPLACE_OPERATORS(new[], delete[])

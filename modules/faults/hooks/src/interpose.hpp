@@ -12,14 +12,17 @@
 
 #include "assay/faults/meter.hpp"
 
-/// Starts the definition of the hook for the function `name`; its body follows. In the body,
-/// `ASSAY_NEXT(name)` is the function that would have been called without the hook.
-#define ASSAY_HOOK(Result, name, parameters)                                        \
-  [[gnu::visibility("default")]] Result hook_##name parameters __asm__(#name);      \
+/// After this, `ASSAY_NEXT(name)` is the function that a program without hooks would call.
+#define ASSAY_DECLARE_NEXT(Result, name, parameters)                                \
   [[gnu::weak]] Result sanitizer_##name parameters __asm__("__interceptor_" #name); \
-  constinit static assay::detail::hooks::Next<Result parameters> next_##name{};     \
-  Result hook_##name parameters
+  constinit static assay::detail::hooks::Next<Result parameters> next_##name {}
 #define ASSAY_NEXT(name) next_##name.get(#name, &sanitizer_##name)
+
+/// Starts the definition of the hook for the function `name`; its body follows.
+#define ASSAY_HOOK(Result, name, parameters)                                   \
+  [[gnu::visibility("default")]] Result hook_##name parameters __asm__(#name); \
+  ASSAY_DECLARE_NEXT(Result, name, parameters);                                \
+  Result hook_##name parameters
 
 namespace assay::detail::hooks {
 

@@ -21,7 +21,7 @@
 namespace assay {
 
 enum class FaultError {
-  unavailable = 1,  ///< This executable has no hooks.
+  unavailable = 1,  ///< This executable has no hooks, or its `new` bypasses them.
   not_an_errno,     ///< The errno to fail with was not positive.
 };
 std::error_code make_error_code(FaultError error) noexcept;

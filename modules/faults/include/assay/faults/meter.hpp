@@ -33,4 +33,12 @@ inline Meter& meter_of(Resource resource) {
 /// Counts `call` against an armed meter. True, with errno set, when the call must fail.
 bool charge(Meter& meter, const char* call) noexcept;
 
+/// Naming it links the `new` of the hooks that Clang's AddressSanitizer gives way to.
+extern const char firm_operators;
+#if defined(ASSAY_FAULT_HOOKS) && defined(__clang__)
+#if __has_feature(address_sanitizer)
+[[gnu::used]] inline const char* const firm_operators_are_needed = &firm_operators;
+#endif
+#endif
+
 }  // namespace assay::detail
