@@ -39,7 +39,6 @@ void ScriptedConnection::finish() {
 }
 
 void ScriptedConnection::add_interests(std::vector<os::Interest>& interests) const {
-  if (!socket_) return;
   if (!client_done_) interests.push_back({.descriptor = socket_.get()});
   if (blocked_sending_) interests.push_back({.descriptor = socket_.get(), .for_writing = true});
 }
@@ -108,9 +107,8 @@ bool ScriptedConnection::send(const NetStep& step) {
 }
 
 bool ScriptedConnection::wait(std::chrono::milliseconds span) {
-  constexpr std::chrono::milliseconds for_ever = std::chrono::hours(24 * 365);
   const Clock::time_point now = Clock::now();
-  if (!wakes_at_) wakes_at_ = now + std::min(span, for_ever);
+  if (!wakes_at_) wakes_at_ = now + std::min(span, longest_delay);
   if (now < *wakes_at_) return false;
   wakes_at_.reset();
   return true;

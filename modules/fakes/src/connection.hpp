@@ -1,3 +1,4 @@
+// The peer's side of a ScriptedNet conversation, as a state machine.
 #pragma once
 
 #include <chrono>
@@ -24,6 +25,7 @@ class ScriptedConnection {
   /// Ends the conversation: passes over delays and sends, and judges what the client has sent.
   void finish();
 
+  bool is_open() const { return static_cast<bool>(socket_); }
   /// Adds what it is waiting for.
   void add_interests(std::vector<os::Interest>& interests) const;
   std::optional<Clock::time_point> wakes_at() const { return wakes_at_; }

@@ -29,7 +29,8 @@ ScriptedArgs::ScriptedArgs(std::vector<std::string> arguments)
   }
   pointers_.push_back(nullptr);
   argv_ = pointers_.data();
-  optind = 1;  // As at the start of a program, whatever getopt has parsed before.
+  // Unlike 1, this also makes getopt forget its place inside a group such as "-ab".
+  optind = 0;
 }
 
 // Delegating makes the destructor undo the earlier variables when a later one is refused.

@@ -100,6 +100,7 @@ class ScriptedNet::Server {
 
   void catch_up() {
     while (detail::os::Descriptor socket = detail::os::accept_connection(listener_.socket.get())) {
+      open_.push_back(clients_.size());
       if (scripts_used_ < scripts_.size()) {
         Script& next = scripts_[scripts_used_++];
         clients_.push_back({{std::move(socket), std::move(next.steps)}, next.position});
@@ -107,7 +108,8 @@ class ScriptedNet::Server {
         clients_.push_back({{std::move(socket), {{NetStep::Kind::reset}}}, std::nullopt});
       }
     }
-    for (Client& client : clients_) client.connection.advance();
+    for (const std::size_t i : open_) clients_[i].connection.advance();
+    std::erase_if(open_, [&](std::size_t i) { return !clients_[i].connection.is_open(); });
   }
 
   void catch_up_and_wake() {
@@ -139,9 +141,10 @@ class ScriptedNet::Server {
     using std::chrono::microseconds;
     std::vector<detail::os::Interest> interests = {{wakeup_.read.get()}, {listener_.socket.get()}};
     microseconds limit = std::chrono::hours(1);
-    for (const Client& client : clients_) {
-      client.connection.add_interests(interests);
-      if (const auto time = client.connection.wakes_at()) {
+    for (const std::size_t i : open_) {
+      const ScriptedConnection& connection = clients_[i].connection;
+      connection.add_interests(interests);
+      if (const auto time = connection.wakes_at()) {
         const auto left = std::chrono::ceil<microseconds>(*time - ScriptedConnection::Clock::now());
         limit = std::clamp(left, microseconds(0), limit);
       }
@@ -188,6 +191,8 @@ class ScriptedNet::Server {
   std::vector<Script> scripts_;
   std::size_t scripts_used_ = 0;
   std::vector<Client> clients_;
+  /// Indices of the clients that are still connected.
+  std::vector<std::size_t> open_;
   std::string trouble_;
   bool woken_ = false;
   bool stopping_ = false;

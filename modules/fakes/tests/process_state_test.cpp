@@ -132,6 +132,13 @@ TEST(ScriptedArgs, AreAsAProgramGetsThemAndRestartGetopt) {
   EXPECT_THROW(assay::ScriptedArgs({std::string("a\0b", 3)}), assay::Error);
 }
 
+TEST(ScriptedArgs, RestartAGetoptThatStoppedInsideAGroup) {
+  assay::ScriptedArgs first{"tool", "-ab"};
+  EXPECT_EQ(getopt(first.argc(), first.argv(), "abc"), 'a');
+  assay::ScriptedArgs second{"tool", "-c"};
+  EXPECT_EQ(getopt(second.argc(), second.argv(), "abc"), 'c');
+}
+
 TEST(ScriptedEnv, PutsEachVariableBackAsItWas) {
   const assay::ScriptedEnv outer{{"FAKES_A", "a"}, {"FAKES_B", ""}, {"FAKES_C", std::nullopt}};
   {

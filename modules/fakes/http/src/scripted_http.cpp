@@ -13,17 +13,15 @@
 #include "assay/system/loopback.hpp"
 #include "assay/system/signals.hpp"
 #include "assay/system/threads.hpp"
+#include "whole_request.hpp"
 
 namespace assay {
 namespace {
 
+using detail::content_type;
+
 constexpr std::array<std::string_view, 7> http_methods = {"GET",   "HEAD",   "POST",   "PUT",
                                                           "PATCH", "DELETE", "OPTIONS"};
-constexpr const char* content_type = "Content-Type";
-/// Where a request's Content-Type waits while cpp-httplib reads the body. No client can send it.
-constexpr const char* hidden_type = "hidden: Content-Type";
-/// Marks a Content-Length that the client did not send.
-constexpr const char* added_length = "hidden: Content-Length";
 
 bool same_header(std::string_view a, std::string_view b) {
   return std::ranges::equal(
@@ -58,33 +56,6 @@ void check_reply(const std::string& method, const std::string& target,
   }
 }
 
-/// Keeps cpp-httplib from taking forms apart, from cutting the reply to a Range, and from waiting
-/// for the body of a POST that has none.
-httplib::Server::HandlerResponse keep_request_whole(const httplib::Request& request,
-                                                    httplib::Response& /*response*/) {
-  auto& parsed = const_cast<httplib::Request&>(request);  // The server's own, mutable, local.
-  parsed.ranges.clear();
-  if (!parsed.has_header("Content-Length") && !parsed.has_header("Transfer-Encoding")) {
-    parsed.headers.insert({{"Content-Length", "0"}, {added_length, ""}});
-  }
-  while (auto header = parsed.headers.extract(content_type)) {
-    header.key() = hidden_type;
-    parsed.headers.insert(std::move(header));
-  }
-  return httplib::Server::HandlerResponse::Unhandled;
-}
-
-ScriptedHttp::Request record_of(const httplib::Request& request) {
-  ScriptedHttp::Request record{request.method, request.target, {}, request.body};
-  for (const auto& [name, value] : request.headers) {
-    const bool made_up = name.starts_with("REMOTE_") || name.starts_with("LOCAL_") ||
-                         name == added_length ||
-                         (name == "Content-Length" && request.has_header(added_length));
-    if (!made_up) record.headers.emplace_back(name == hidden_type ? content_type : name, value);
-  }
-  return record;
-}
-
 }  // namespace
 
 class ScriptedHttp::Server {
@@ -98,7 +69,7 @@ class ScriptedHttp::Server {
     const std::string any = R"([\s\S]*)";
     http_->Get(any, handler).Post(any, handler).Put(any, handler).Patch(any, handler);
     http_->Delete(any, handler).Options(any, handler);
-    http_->set_pre_routing_handler(keep_request_whole);
+    http_->set_pre_routing_handler(detail::keep_request_whole);
     http_->set_error_handler(httplib::Server::Handler(
         [this](const auto& request, auto& response) { note_rejected(request, response); }));
     // By default it sets SO_REUSEPORT, under which two tests could be given one port.
@@ -162,7 +133,7 @@ class ScriptedHttp::Server {
  private:
   Reply take_reply(const httplib::Request& request) {
     const std::lock_guard lock(mutex_);
-    requests_.push_back(record_of(request));
+    requests_.push_back(detail::record_of(request));
     const auto step = std::ranges::find_if(steps_, [&](auto& it) { return it.matches(request); });
     if (step == steps_.end()) {
       unforeseen_.push_back(fmt::format("{} {}", request.method, request.target));
@@ -226,8 +197,7 @@ class ScriptedHttp::Server {
 
   void sleep_unless_stopped(std::chrono::milliseconds span) {
     std::unique_lock lock(mutex_);
-    const std::chrono::milliseconds for_ever = std::chrono::hours(24 * 365);
-    stopped_.wait_for(lock, std::min(span, for_ever), [this] { return stopping_; });
+    stopped_.wait_for(lock, std::min(span, detail::longest_delay), [this] { return stopping_; });
   }
 
   Position position_;

@@ -1,3 +1,4 @@
+// Short transfers and failures in mid-stream, which real files and sockets give only by chance.
 #pragma once
 
 #include <cerrno>

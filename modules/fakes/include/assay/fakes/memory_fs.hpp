@@ -1,3 +1,4 @@
+// Files with no disk. A property holds it to RealFs, so what passes here passes there.
 #pragma once
 
 #include <cstddef>

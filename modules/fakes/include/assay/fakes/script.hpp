@@ -2,6 +2,7 @@
 // that was not foreseen.
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,9 @@
 #include "assay/trial/position.hpp"
 
 namespace assay::detail {
+
+/// A scripted delay is cut to this, since a longer one could overflow the clock.
+inline constexpr std::chrono::milliseconds longest_delay = std::chrono::hours(24 * 365);
 
 void fail_unforeseen(Position position, const std::string& message);
 /// Says nothing in a test that was skipped, which had no reason to reach the end of its script.

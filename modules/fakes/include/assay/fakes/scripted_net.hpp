@@ -1,3 +1,5 @@
+// A network peer that is a real socket, so that the code under test needs no seam but an address.
+// ScriptedNet is safe to call from several threads. A step that cannot work throws Error.
 #pragma once
 
 #include <chrono>

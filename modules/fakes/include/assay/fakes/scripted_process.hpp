@@ -1,3 +1,5 @@
+// Another program, faked where every way of starting one looks: on PATH. It changes the
+// environment, so make and end it while no other thread reads that.
 #pragma once
 
 #include <chrono>

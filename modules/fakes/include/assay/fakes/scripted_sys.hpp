@@ -1,3 +1,4 @@
+// A machine that is what the test says it is. Safe to call from several threads.
 #pragma once
 
 #include <atomic>

@@ -1,3 +1,4 @@
+// Randomness that a failure's seed brings back. Each generator is for one thread at a time.
 #pragma once
 
 #include <cstdint>
