@@ -45,6 +45,15 @@ void add_failures(const Outcome& outcome, Report& report) {
   for (const Outcome& child : outcome.children) add_failures(child, report);
 }
 
+/// Names the trial's snapshot files in the outcome of the test around it, or they would be pruned.
+void keep_snapshots(const Outcome& outcome) {
+  for (const SnapshotRecord& snapshot : outcome.snapshots) {
+    if (snapshot.form != SnapshotRecord::Form::file) continue;
+    record(SnapshotRecord{.path = snapshot.path, .call = outcome.name});
+  }
+  for (const Outcome& child : outcome.children) keep_snapshots(child);
+}
+
 Outcome run_planned(PlannedTest test) {
   const Place place{test.name, locate_source(test.position.file), test.position.line};
   if (!test.limit) test.limit = default_time_limit;
@@ -120,6 +129,7 @@ Report run(const std::vector<Trial>& trials) {
       report.duration_ms += outcome.duration_ms;
       report.trials.push_back({outcome.name, passed, outcome.duration_ms});
       detail::add_failures(outcome, report);
+      detail::keep_snapshots(outcome);
     }
   }
   return report;

@@ -1,3 +1,4 @@
+// All threads share the innermost scope, so their subtests must take turns.
 #pragma once
 
 #include <cstddef>

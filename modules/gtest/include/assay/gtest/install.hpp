@@ -1,3 +1,4 @@
+// Assay's libraries know no GoogleTest until this hands them one.
 #pragma once
 
 namespace assay::detail {

@@ -1,3 +1,4 @@
+// What ASSAY_REGISTER calls. It runs in a static initialiser, before GoogleTest lists its tests.
 #pragma once
 
 #include <vector>

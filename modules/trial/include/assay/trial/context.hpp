@@ -1,11 +1,14 @@
-// What the body of a test can ask of the test that it runs in.
+// What the body of a test can ask of the test that it runs in. Any of its threads may call these.
+// What cannot be given, such as a folder on a full disk, throws Error.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include "assay/base/function_ref.hpp"

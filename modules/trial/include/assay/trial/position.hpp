@@ -1,3 +1,4 @@
+// Failures point at the user's call, never into Assay, so functions that can fail a test take this.
 #pragma once
 
 namespace assay {

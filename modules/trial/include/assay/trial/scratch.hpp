@@ -1,3 +1,4 @@
+// A temporary folder with a lifetime of its own, for a test that needs more than `temp_dir()`.
 #pragma once
 
 #include <filesystem>
