@@ -187,7 +187,7 @@ std::string printed_shape(const std::string& output, const std::string& name) {
 TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
   const ToolRun run = structure_sample().run(
       "structure",
-      {"--gtest_filter=-Ends.registered:Supervised.*:Scratch.CleanupReportsItsBudget*"},
+      {"--gtest_filter=-Ends.registered:Stranded.*:Supervised.*:Scratch.CleanupReportsItsBudget*"},
       {.env = {"TMPDIR=" + temp_dir().string()}});
   note(run.text());
   EXPECT_EQ(run.status, 1);
@@ -201,6 +201,14 @@ TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
   }
   EXPECT_THAT(run.out, AllOf(HasSubstr("unwanted"), HasSubstr(" FAILED TESTS")));
   EXPECT_THAT(detail::os::list_folder(temp_dir()), testing::IsEmpty());
+}
+
+TEST(Structure, TheBareBinaryDoesNotWaitForEverForAThreadThatACrashCostIt) {
+  const ToolRun run = structure_sample().run("structure", {"--gtest_filter=Stranded.*"},
+                                             {.env = {"TMPDIR=" + temp_dir().string()}});
+  EXPECT_EQ(run.status, 1) << run;
+  EXPECT_THAT(run.out, AllOf(HasSubstr("ok      Stranded.WaitsForAThreadAfterItsSubtests/after"),
+                             HasSubstr("timeout"), HasSubstr("[  FAILED  ] Stranded")));
 }
 
 Context tracing() { return {.env = {"TRACE=" + (temp_dir() / "trace").string()}}; }

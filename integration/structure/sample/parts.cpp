@@ -244,7 +244,7 @@ TEST(Ends, NestedSubtests) {
   subtest("outer", [] {
     subtest("crash", [] { end_by("crash"); });
     subtest("middle", [] {
-      subtest("exit", [] { end_by("exit"); });
+      subtest("exit", [] { std::quick_exit(0); });
       subtest("fails", [] { ADD_FAILURE(); });
     });
     subtest("hang", [] { end_by("hang"); });
@@ -292,4 +292,15 @@ TEST(Ends, BeforeASubtestThatWaitsForAChild) {
   if (child == 0) _exit(0);
   subtest("crash", [] { end_by("crash"); });
   subtest("waits", [&] { EXPECT_EQ(waitpid(child, nullptr, 0), child); });
+}
+
+// In the bare binary the understudy has no worker, and so never gets to the end.
+TEST(Stranded, WaitsForAThreadAfterItsSubtests) {
+  std::promise<void> start;
+  std::promise<void> answer;
+  const std::jthread worker([&] { start.get_future().wait(), answer.set_value(); });
+  subtest("crash", [] { end_by("crash"); });
+  subtest("after", [] {});
+  start.set_value();
+  answer.get_future().wait();
 }

@@ -124,6 +124,7 @@ void present(const Outcome& child) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   if (!child.seed.empty()) running().used_seed = true;
   fail_with_children(child);
+  std::fflush(stdout);
 }
 
 int run_as_test(const Suite& suite, const std::string& name, FunctionRef<void()> body) {

@@ -23,7 +23,7 @@ class Performance {
         understudy_(understudy),
         outer_(std::exchange(current, this)),
         outer_handler_(os::on_fatal_signal(on_signal)) {
-    [[maybe_unused]] static const int once = std::atexit(on_exit);
+    [[maybe_unused]] static const int once = std::atexit(on_exit) | std::at_quick_exit(on_exit);
     watch_for_hang();
   }
   ~Performance() {
