@@ -3,7 +3,7 @@
 # Times the Assay that is installed in PREFIX against its peers, and prints the ratios.
 set -euo pipefail
 
-prefix=$1 work=$2
+prefix=$1 work=$(realpath -m "$2")
 shift 2
 here=$(dirname "$(realpath "$0")")
 assay=$prefix/bin/assay
@@ -17,7 +17,7 @@ build() {
 
 # The seconds of a command's quickest run.
 seconds() {
-  hyperfine --shell=none --warmup 1 --runs "${RUNS:-7}" --style none \
+  hyperfine --shell=none --warmup 1 --runs "${RUNS:-5}" --style none \
     --export-csv "$work/times.csv" "$(printf '%q ' "$@")" >/dev/null
   awk -F, 'NR == 2 { print $(NF - 1) }' "$work/times.csv"
 }
@@ -46,13 +46,18 @@ rows() {
   show "10000 rows" "${table[10000]}" "1000 rows" "${table[1000]}"
 }
 
+# No runner can beat "the shells alone": the same commands, with their output thrown away.
 transcripts() {
-  local set cram jobs ours
+  local set cram jobs
   for set in single tiny typical wordy; do
     cram=$(PATH=$work:$PATH seconds cram3 --quiet "$work/$set")
+    sed -n 's/^  \$ //p' "$work/$set/1.t" >"$work/commands.sh"
+    find "$work/$set" -name '*.t' -printf 'commands.sh\n' >"$work/scripts"
     for jobs in 1 "$(nproc)"; do
-      ours=$(seconds "$assay" run -B "$work" -j "$jobs" --suite "$set")
-      show "transcripts, $set, -j $jobs" "$ours" cram "$cram"
+      show "transcripts, $set, -j $jobs" \
+        "$(seconds "$assay" run -B "$work" -j "$jobs" --suite "$set")" cram "$cram"
+      show "  the shells alone" \
+        "$(cd "$work" && PATH=$work:$PATH seconds xargs -a scripts -n 1 -P "$jobs" sh)" cram "$cram"
     done
   done
 }

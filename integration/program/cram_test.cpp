@@ -26,7 +26,9 @@ Outcome run_with_assay(const std::string& text) {
 }
 
 Status run_with_cram(const std::string& text) {
-  const ProgramOutput cram = run_on_path("cram3", {"--quiet", transcript_file(text)});
+  const ProgramOutput cram = run_on_path({.program = "cram3",
+                                          .args = {"--quiet", transcript_file(text)},
+                                          .env = {{"PYTHONWARNINGS", "ignore"}}});
   EXPECT_EQ(cram.err, "");
   if (cram.status != 0) return Status::failed;
   return cram.out.starts_with('s') ? Status::skipped : Status::passed;
@@ -60,6 +62,13 @@ TEST_EACH(
         named("reads its input", "  $ cat\n  $ echo next\n  next\n"),
         named("broken pipe", "  $ yes | head -n 1\n  y\n"),
         named("ends with exit", "  $ echo a; exit 0\n  a (no-eol)\n"),
+        named("regex with a bracket in a set", "  $ echo 'd]'\n  [[:digit:]]\\Z (re)\n"),
+        named("its folder",
+              "  $ test \"$PWD\" = \"$CRAMTMP/case.t\"\n  $ ls . ..\n  .:\n  \n  ..:\n  case.t\n"
+              "  tmp\n  $ touch \"$TMPDIR/a\"; rm \"$CRAMTMP/tmp/a\"\n"),
+        named("late output", "  $ (sleep 0.05; echo late) &\nProse.\n  late (no-eol)\n"),
+        named("byte-order mark", "\ufeffProse.\n  $ echo a\n  a\n"),
+        named("CRLF that does no harm", "Prose.\r\n  $ echo a\r\n  a\r\n"),
         named("tracing", "  $ set -x; set +x\n  + set +x\n")}) {
   EXPECT_EQ(run_with_cram(text), Status::passed);
   const Outcome outcome = run_with_assay(text);
@@ -83,6 +92,13 @@ TEST_EACH(Cram, BothFailAndBothPassTheUpdate, (const char* text),
                       named("regex with caret", "  $ echo a\n  ^a (re)\n"),
                       named("second alternative", "  $ echo no\n  yes|no (re)\n"),
                       named("malformed regex", "  $ echo 'a('\n  a( (re)\n"),
+                      named("POSIX class", "  $ echo 1\n  [[:digit:]] (re)\n"),
+                      named("escape of PCRE2", "  $ echo a b\n  a\\hb (re)\n"),
+                      named("flags of PCRE2", "  $ echo a\n  (?i)A (re)\n"),
+                      named("two repeats", "  $ echo aa\n  a{1}{2} (re)\n"),
+                      named("output of a trap", "  $ trap 'echo bye' EXIT\nProse.\n"),
+                      named("output of a background job", "  $ (sleep 0.05; echo late) &\n"),
+                      named("working folder", "  $ pwd; echo \"$CRAMTMP\"\n"),
                       named("glob has no sets", "  $ echo a\n  [ab] (glob)\n"),
                       named("glob is one line", "  $ echo a; echo b\n  * (glob)\n"),
                       named("glob with accents", "  $ echo café 1\n  café * (glob)\n"),
@@ -122,23 +138,35 @@ TEST_EACH(Cram, AShellThatDoesNotFinishFailsAndOffersNoUpdate, (const char* comm
 TEST_EACH(Cram, PassesWhatDidNotRunOrDidNotSucceedAndAssayDoesNot, (const char* text),
           std::vector{named("last command fails the shell", "  $ set -e\n  $ false\n"),
                       named("last command never runs", "  $ exit 0\n  $ false\n"),
+                      named("byte-order mark before a command", "\ufeff  $ false\n"),
                       named("tab for an indent", "\t$ false\n")}) {
   EXPECT_EQ(run_with_cram(text), Status::passed);
   EXPECT_EQ(run_with_assay(text).status, Status::failed);
 }
 
-TEST(Transcripts, AFileSavedOnWindowsHasTheSameVerdict) {
-  EXPECT_EQ(run_with_assay("\xef\xbb\xbf  $ echo a\r\n  a\r\n").status, Status::passed);
-  EXPECT_EQ(run_with_assay("\xef\xbb\xbf  $ false\r\n").status, Status::failed);
+TEST_EACH(Cram, BothFailAFileWithCrlfAndAssaySaysWhy, (const char* text),
+          std::vector{named("other output", "Prose.\r\n  $ true\r\n"),
+                      named("unfinished", "Prose.\r\n  $ exit 0\r\n  $ echo a\r\n  a\r\n")}) {
+  EXPECT_EQ(run_with_cram(text), Status::failed);
+  const Outcome outcome = run_with_assay(text);
+  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("CRLF line ends"));
+  EXPECT_EQ(outcome.failures.at(0).line, 2);
+  EXPECT_TRUE(outcome.snapshots.empty());
+}
+
+TEST(Transcripts, MoreOutputThanAPipeHoldsArrivesWhole) {
+  std::string text = "  $ seq 40000\n";
+  for (int line = 1; line <= 40'000; ++line) text += "  " + std::to_string(line) + '\n';
+  EXPECT_EQ(run_with_assay(text).status, Status::passed);
 }
 
 TEST(Transcripts, ASkipHasTheLastOutputAsItsReason) {
   EXPECT_EQ(run_with_assay("  $ echo needs a GPU; exit 80\n").skip_reason, "needs a GPU");
 }
 
-TEST(Transcripts, ABackgroundJobDoesNotHoldTheVerdictUp) {
+TEST(Transcripts, AForgottenBackgroundJobIsNotWaitedForWithoutEnd) {
   EXPECT_EQ(run_with_assay("  $ sleep 6000 & echo $! > job\n").status, Status::passed);
-  EXPECT_EQ(run_on_path("sh", {"-c", "kill $(cat job)"}).status, 0);
+  EXPECT_EQ(run_on_path("sh", {"-c", "kill $(cat case.t/job)"}).status, 0);
 }
 
 }  // namespace

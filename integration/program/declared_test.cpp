@@ -90,6 +90,15 @@ TEST(Declared, TheBareBinaryRunsProgramsAndShowsTheirOutput) {
   EXPECT_THAT(bad.text(), HasSubstr("hello, failure"));
 }
 
+TEST(Declared, ADebuggedTestHasItsOwnCopyOfTheData) {
+  SampleProject project = programs_sample();
+  const ToolRun run =
+      project.assay({"run", "--debug", "Good.HasItsOwnCopyOfTheData"}, {.input = "run\nquit\n"});
+  EXPECT_THAT(run.out, HasSubstr("[       OK ] Good.HasItsOwnCopyOfTheData")) << run;
+  EXPECT_EQ(project.read("fixtures/deep/file.txt"), "original\n");
+  EXPECT_FALSE(detail::os::exists(project.read("folder-used")));
+}
+
 TEST(Declared, AnUpdateRewritesATranscriptOnce) {
   SampleProject project = programs_sample();
   const std::string updated =

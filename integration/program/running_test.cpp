@@ -234,6 +234,20 @@ TEST(Process, AWaitLooksOnlyAtNewOutputAndFailsAtItsLimit) {
   EXPECT_THAT(failure.message, HasSubstr("`cat` printed \"ok\""));
 }
 
+TEST(Process, AWaitIsLimitedTo30SecondsByDefault) {
+  const detail::Outcome outcome = detail::capture([] {
+    Process cat = start_on_path("cat");
+    detail::os::set_variable("ASSAY_TIMEOUT_SCALE", "0.001");
+    EXPECT_FALSE(cat.wait_for_output("never"));
+    EXPECT_EQ(cat.read_line(), "");
+    EXPECT_EQ(cat.wait_for_port(), 0);
+    EXPECT_EQ(start_on_path("sleep", {"600"}).wait().signal, SIGKILL);
+    detail::os::unset_variable("ASSAY_TIMEOUT_SCALE");
+  });
+  const auto timed_out = testing::Field(&detail::Failure::message, HasSubstr("exceeded 30 ms"));
+  EXPECT_THAT(outcome.failures, AllOf(testing::SizeIs(4), testing::Each(timed_out)));
+}
+
 TEST(Process, AWaitFailsAtOnceWhenTheProgramHasEnded) {
   Process quitter = start_on_path(shell("exit 3"));
   const auto says_why = HasSubstr("ended with status 3 before it");

@@ -3,6 +3,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "output_text.hpp"
+#include "python_pattern.hpp"
 
 namespace assay::detail {
 namespace {
@@ -47,22 +48,6 @@ std::string glob_for(std::string_view text) {
     glob += character;
   }
   return glob;
-}
-
-/// Python's `{,n}` is `{0,n}`; to PCRE2 it is text.
-std::string with_lower_bounds(std::string_view regex) {
-  std::string result;
-  for (std::size_t at = 0; at < regex.size(); ++at) {
-    result += regex[at];
-    const std::string_view rest = regex.substr(at + 1);
-    if (regex[at] == '\\' && !rest.empty()) {
-      result += regex[++at];
-    } else if (regex[at] == '{' && rest.starts_with(',')) {
-      const std::size_t end = rest.find_first_not_of("0123456789", 1);
-      if (end != std::string_view::npos && rest[end] == '}') result += '0';
-    }
-  }
-  return result;
 }
 
 bool reads_as_command(std::string_view line) {
@@ -114,7 +99,7 @@ bool ExpectedLine::regex_accepts(std::string_view spelled) {
   if (!complaint_.empty()) return false;
   try {
     if (!regex_) {
-      const std::string regex = with_lower_bounds(without_mark(text_, regex_mark));
+      const std::string regex = translate_python_pattern(without_mark(text_, regex_mark));
       regex_.emplace(regex, Pattern::Extent::whole);
       // cram anchors the end of the last alternative only.
       if (regex.find('|') != std::string::npos) {

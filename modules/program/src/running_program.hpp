@@ -25,6 +25,9 @@ class RunningProgram {
   struct Streams {
     bool keep_input_open = false;
     bool errors_to_output = false;
+    /// Lets output gather in its pipe for a few milliseconds. Waking for each of a shell's small
+    /// writes costs more than the write.
+    bool unhurried = false;
   };
 
   /// What the next turn waits for. It refers to nothing, so a lock need not be held to sleep.
@@ -83,6 +86,7 @@ class RunningProgram {
   std::string pending_input_;
   std::size_t input_sent_ = 0;
   bool input_is_whole_;
+  bool unhurried_;
   /// The reading end stays open here too, so a program that ignores its input raises no SIGPIPE.
   os::Pipe input_;
   Collected out_;

@@ -7,6 +7,7 @@
 #include "assay/snapshot/diff.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/system/files.hpp"
+#include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
 #include "output_text.hpp"
 #include "program_note.hpp"
@@ -18,11 +19,24 @@ namespace {
 
 /// A shell that ends with this status asks for its transcript to be skipped.
 constexpr int skip_status = 80;
+/// cram waits for every job that holds the output open, and so for ever for a forgotten server.
+constexpr std::chrono::seconds longest_wait_for_jobs{2};
 
 /// A word that no command will print, and no longer than cram's.
 std::string new_marker() {
   const auto now = RunningProgram::Clock::now().time_since_epoch().count();
   return fmt::format("ASSAY{:012x}", stable_hash(std::to_string(now)) >> 16U);
+}
+
+/// Collects what background jobs print after the shell has ended.
+void wait_for_jobs(RunningProgram& shell) {
+  const auto deadline = deadline_after(scaled(longest_wait_for_jobs));
+  while (shell.has_open_output() && RunningProgram::Clock::now() < deadline) {
+    RunningProgram::Wait wait = shell.next_wait();
+    wait.until = deadline;
+    wait.sleep();
+    shell.advance(wait);
+  }
 }
 
 class TranscriptRun {
@@ -36,9 +50,13 @@ class TranscriptRun {
 
   void run() {
     RunningProgram shell(shell_.launch(), {.program = "sh", .input = transcript_.script(marker_)},
-                         {.errors_to_output = true});
+                         {.errors_to_output = true, .unhurried = true});
     ProgramNote note;
     follow_to_end(shell, note, [&] { return describe_progress(shell.out()); });
+    if (shell.has_open_output()) {
+      note.write([] { return "a background job was holding the transcript's output open"; });
+      wait_for_jobs(shell);
+    }
     note.write([] { return std::string(); });
 
     const os::ExitStatus end = shell.status().value();
@@ -47,10 +65,10 @@ class TranscriptRun {
     if (end.code == skip_status) {
       const std::string_view said = trim(outputs.back().bytes);
       skip(said.empty() ? "the transcript ran `exit 80`" : std::string(said));
-    } else if (outputs.size() > steps) {
-      compare(outputs);
-    } else if (outputs.size() == steps && end.succeeded() && !hides_marker(shell.out())) {
-      // The last command was an `exit` or an `exec`. cram loses the final newline then.
+    } else if (outputs.size() > steps ||
+               (outputs.size() == steps && end.succeeded() && !hides_marker(shell.out()))) {
+      // With no entry to spare, the last command was an `exit` or an `exec`. Either way cram takes
+      // the last byte for the newline of its last marker.
       if (outputs.back().bytes.ends_with('\n')) outputs.back().bytes.pop_back();
       compare(outputs);
     } else {
@@ -79,7 +97,20 @@ class TranscriptRun {
                        show_stream_briefly("out", outputs.back().bytes));
   }
 
+  /// An update would only write down the shell's complaints about the carriage returns.
+  bool failed_for_line_ends() const {
+    const Transcript::Line* line = transcript_.command_with_carriage_return();
+    if (line == nullptr) return false;
+    fail({.message =
+              "the transcript has CRLF line ends, and the shell takes each CR for part of a "
+              "command\nSave it with LF line ends, and put \"*.t eol=lf\" in .gitattributes.",
+          .file = path_,
+          .line = line->number});
+    return true;
+  }
+
   void fail_unfinished(const std::vector<StepOutput>& outputs, const os::ExitStatus& end) const {
+    if (failed_for_line_ends()) return;
     const Transcript::Line command = command_after(outputs);
     fail({.message = fmt::format(
               "the shell ended with {} and never came back from this command: {}{}\n"
@@ -97,6 +128,7 @@ class TranscriptRun {
       record(snapshot);
       return;
     }
+    if (failed_for_line_ends()) return;
     const auto difference = std::ranges::mismatch(text_, rewrite.text).in1;
     const auto last = text_.end() - 1;
     rewrite.complaints.emplace_back("To accept the new output, build the target update-snapshots.");

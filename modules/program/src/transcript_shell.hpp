@@ -1,5 +1,5 @@
-// The surroundings that a transcript's shell runs in: cram's variables, and the package's
-// programs first on PATH.
+// The surroundings that a transcript's shell runs in: cram's variables and folders, and the
+// package's programs first on PATH.
 #pragma once
 
 #include <string>
@@ -12,6 +12,8 @@ namespace assay::detail {
 
 class TranscriptShell {
  public:
+  /// Unless the suite has a WORKING_DIRECTORY, this rearranges the current folder, which is then
+  /// the test's own.
   TranscriptShell(const Suite& suite, const std::string& transcript);
 
   /// A shell that takes its script on standard input.

@@ -1,6 +1,7 @@
 #include "transcript_text.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <list>
 #include <unordered_map>
 
@@ -23,8 +24,9 @@ void refuse_hidden_commands(std::string_view text, const std::vector<Transcript:
     throw Error("its lines end in a carriage return alone; save it with LF or CRLF line ends");
   }
   for (const Transcript::Line& line : prose) {
-    const std::size_t start = line.text.find_first_not_of(" \t\xc2\xa0");
-    if (start > 0 && start < line.text.size() && line.text.substr(start).starts_with("$ ")) {
+    const std::string_view shown = without_byte_order_mark(line.text);
+    const std::size_t start = shown.find_first_not_of(" \t\xc2\xa0");
+    if (start > 0 && start < shown.size() && shown.substr(start).starts_with("$ ")) {
       throw error("it has no commands; if line {} is one, indent it with exactly two spaces",
                   line.number);
     }
@@ -81,18 +83,13 @@ std::vector<std::size_t> pair_lines(const std::vector<Transcript::Line>& written
 }  // namespace
 
 Transcript::Transcript(std::string_view text) : steps_(1) {
-  if (text.starts_with(byte_order_mark)) byte_order_mark_ = byte_order_mark;
-  text.remove_prefix(byte_order_mark_.size());
-  // In any other file a carriage return is part of its line, as it is to cram.
-  const bool crlf = text.substr(0, text.find('\n')).ends_with('\r');
-  line_end_ = crlf ? "\r\n" : "\n";
-
+  if (text.starts_with(std::string(byte_order_mark).append(command_prefix))) {
+    throw Error("a byte-order mark hides its first command; save it as UTF-8 without one");
+  }
   int number = 0;
   for (const std::string_view content : lines(text)) {
     const auto offset = static_cast<std::size_t>(content.data() - text.data());
-    Line line{content, text.substr(offset, content.size() + 1), ++number};
-    if (crlf && content.ends_with('\r')) line.text.remove_suffix(1);
-
+    const Line line{content, text.substr(offset, content.size() + 1), ++number};
     if (line.text.starts_with(command_prefix)) {
       steps_.push_back({.command = {line}});
     } else if (line.text.starts_with(continuation_prefix)) {
@@ -103,6 +100,15 @@ Transcript::Transcript(std::string_view text) : steps_(1) {
     }
   }
   if (steps_.size() == 1) refuse_hidden_commands(text, steps_[0].prose);
+}
+
+const Transcript::Line* Transcript::command_with_carriage_return() const {
+  for (const Step& step : steps_) {
+    for (const Line& line : step.command) {
+      if (line.text.ends_with('\r')) return &line;
+    }
+  }
+  return nullptr;
 }
 
 std::string Transcript::script(std::string_view marker) const {
@@ -139,33 +145,36 @@ std::vector<StepOutput> Transcript::split_output(std::string_view output, std::s
 
 Transcript::Rewrite Transcript::rewrite(const std::vector<StepOutput>& outputs,
                                         const std::vector<std::string>& changing_paths) const {
-  Rewrite result{std::string(byte_order_mark_), {}};
+  Rewrite result;
   const auto add = [&](std::string_view raw) {
     // Only the file's last line can lack its end.
-    if (result.text.size() > byte_order_mark_.size() && !result.text.ends_with('\n')) {
-      result.text += line_end_;
-    }
+    if (!result.text.empty() && !result.text.ends_with('\n')) result.text += '\n';
     result.text += raw;
   };
 
   for (std::size_t index = 0; index < steps_.size(); ++index) {
     const Step& step = steps_[index];
-    const std::vector<std::string> output =
+    std::vector<std::string> output =
         spell_output(outputs.at(index).bytes, outputs[index].status.value_or(0));
+    const std::size_t before_prose = output.size();
+    if (index + 1 == steps_.size() && index + 1 < outputs.size()) {
+      std::ranges::move(spell_output(outputs[index + 1].bytes, 0), std::back_inserter(output));
+    }
     std::vector<ExpectedLine> expected;
     expected.reserve(step.expected.size());
     for (const Line& line : step.expected) expected.emplace_back(line.text);
     const std::vector<std::size_t> partner = pair_lines(step.expected, expected, output);
+    const auto add_output = [&](std::size_t at, std::size_t end) {
+      for (; at < end; ++at) {
+        partner[at] == unmatched ? add(expectation_for(output[at], changing_paths) + '\n')
+                                 : add(step.expected[partner[at]].raw);
+      }
+    };
 
     for (const Line& line : step.command) add(line.raw);
-    for (std::size_t at = 0; at < output.size(); ++at) {
-      if (partner[at] == unmatched) {
-        add(expectation_for(output[at], changing_paths).append(line_end_));
-      } else {
-        add(step.expected[partner[at]].raw);
-      }
-    }
+    add_output(0, before_prose);
     for (const Line& line : step.prose) add(line.raw);
+    add_output(before_prose, output.size());
 
     for (std::size_t at = 0; at < expected.size(); ++at) {
       if (expected[at].complaint().empty()) continue;

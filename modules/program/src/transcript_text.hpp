@@ -37,6 +37,9 @@ class Transcript {
   explicit Transcript(std::string_view text);
 
   const std::vector<Step>& steps() const { return steps_; }
+  /// The first line of a command that ends in CRLF, or null. The shell is given that CR, as under
+  /// cram, and takes it for part of a word.
+  const Line* command_with_carriage_return() const;
 
   /// The commands, with an `echo` of `marker` after each step. It has the lines of cram's script,
   /// since the shell's messages count them.
@@ -45,13 +48,12 @@ class Transcript {
   static std::vector<StepOutput> split_output(std::string_view output, std::string_view marker);
 
   /// The file with `outputs`, one for each step, in place of the expected lines. Every line that
-  /// still accepts one of its step's output stays as it was written.
+  /// still accepts one of its step's output stays as it was written. One more entry is what came
+  /// after the last step, from a trap or a background job: it stands at the end of the file.
   Rewrite rewrite(const std::vector<StepOutput>& outputs,
                   const std::vector<std::string>& changing_paths) const;
 
  private:
-  std::string_view byte_order_mark_;
-  std::string_view line_end_;
   std::vector<Step> steps_;
 };
 

@@ -5,9 +5,11 @@
 
 #include "assay/base/error.hpp"
 #include "assay/program/command.hpp"
+#include "assay/trial/isolation.hpp"
 #include "expected_line.hpp"
 #include "launch.hpp"
 #include "output_text.hpp"
+#include "program_note.hpp"
 #include "transcript_text.hpp"
 
 namespace assay::detail {
@@ -47,6 +49,20 @@ TEST(ProgramOutputText, ATitleIsOneShortLine) {
   EXPECT_EQ(title_of({.program = "zip", .args = {"-r", "my files"}}), "zip -r 'my files'");
   EXPECT_EQ(title_of({.program = "echo", .args = {"a\nb"}}), "echo 'a\\x0ab'");
   EXPECT_EQ(title_of({.program = "echo", .args = {std::string(100'000, 'x')}}).size(), 203U);
+}
+
+TEST(ProgramNotes, KeepTheirFirstLineOnlyOnceTheirBudgetIsSpent) {
+  const Outcome outcome = isolate(
+      [] {
+        const ProgramNote note;
+        const std::string text = "`loud` was running\n" + std::string(1 << 20, 'x');
+        for (int version = 0; version < 300; ++version) note.write([&] { return text; });
+        ADD_FAILURE() << "there is still room for this";
+      },
+      {});
+  EXPECT_THAT(outcome.notes, ElementsAre("`loud` was running"));
+  ASSERT_EQ(outcome.failures.size(), 1U);
+  EXPECT_THAT(outcome.failures[0].message, HasSubstr("still room"));
 }
 
 TEST(TranscriptLines, EscapesAreThoseOfC) {
@@ -95,9 +111,9 @@ TEST(TranscriptRewrite, LeavesAccentsReadable) {
             "  $ run\n  café\n  caf\\xc3\\xa9\\t (esc)\n");
 }
 
-TEST(TranscriptRewrite, KeepsLineEndsAndAByteOrderMark) {
-  EXPECT_EQ(rewritten("\xef\xbb\xbf  $ run\r\n  a\r\n", "a\nb\n"),
-            "\xef\xbb\xbf  $ run\r\n  a\r\n  b\r\n");
+TEST(TranscriptRewrite, KeepsTheStartAndTheEndOfTheFile) {
+  EXPECT_EQ(rewritten("\ufeffProse.\r\n  $ run\n  a\n", "a\nb\n"),
+            "\ufeffProse.\r\n  $ run\n  a\n  b\n");
   EXPECT_EQ(rewritten("  $ run\n  a", "a\n"), "  $ run\n  a");
   EXPECT_EQ(rewritten("  $ run", "a\n"), "  $ run\n  a\n");
 }
@@ -107,6 +123,11 @@ TEST(TranscriptRewrite, NamesAMalformedPattern) {
               ElementsAre(AllOf(StartsWith("line 2: "), HasSubstr("malformed"))));
 }
 
+TEST(TranscriptRewrite, NamesWhatPythonsPatternsLack) {
+  EXPECT_THAT(Transcript("  $ run\n  a\\hb (re)\n").rewrite({{}, {"a b\n", 0}}, {}).complaints,
+              ElementsAre(AllOf(HasSubstr("Python"), HasSubstr("`\\h`"))));
+}
+
 TEST(TranscriptText, RefusesAFileWhoseCommandsAreHidden) {
   const auto refused = [](const std::string& text, const char* cause) {
     EXPECT_THAT([&] { Transcript{text}; }, ThrowsMessage<Error>(HasSubstr(cause)));
@@ -114,6 +135,7 @@ TEST(TranscriptText, RefusesAFileWhoseCommandsAreHidden) {
   refused("\xff\xfe \0 \0$\0 \0x\0\n\0"s, "UTF-16");
   refused("Prose\r  $ false\r", "carriage return");
   refused("Prose\n\t$ false\n", "line 2");
+  refused("\ufeff  $ false\n", "byte-order mark");
 }
 
 TEST(TranscriptText, OutputIsCutAtTheMarkers) {

@@ -7,7 +7,7 @@
 
 namespace assay::detail {
 
-/// Runs the file at the absolute `path` in the current folder, and reports into the running test.
+/// Runs the file at the absolute `path` in the test's working folder, and reports into the test.
 /// It writes nothing to the file: a difference is recorded for `assay update`.
 void run_transcript(const Suite& suite, const std::string& path);
 
