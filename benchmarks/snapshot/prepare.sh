@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: prepare.sh PREFIX WORK_FOLDER [FILES]
-# Builds a project with 20 inline snapshots in each of FILES sources, and one snapshot of 10 MB.
+# Builds a project with 20 inline snapshots in each of FILES sources, one snapshot of 10 MB,
+# and tables of 500 and 5,000 tests with a snapshot file each.
 set -euo pipefail
 prefix=$1 work=$2 files=${3:-50}
 assay=$prefix/bin/assay
@@ -16,7 +17,18 @@ find_package(Assay REQUIRED)
 enable_testing()
 assay_add_unit_tests(inline SOURCES inline.cpp)
 assay_add_unit_tests(large SOURCES large.cpp)
+assay_add_unit_tests(many SOURCES many.cpp)
 CMAKE
+
+cat >source/many.cpp <<'CPP'
+#include <assay/snapshot.hpp>
+struct Many500 : testing::TestWithParam<int> {};
+struct Many5000 : testing::TestWithParam<int> {};
+TEST_P(Many500, Differ) { EXPECT_SNAPSHOT_FILE(GetParam()); }
+TEST_P(Many5000, Differ) { EXPECT_SNAPSHOT_FILE(GetParam()); }
+INSTANTIATE_TEST_SUITE_P(, Many500, testing::Range(0, 500));
+INSTANTIATE_TEST_SUITE_P(, Many5000, testing::Range(0, 5000));
+CPP
 
 cat >source/large.cpp <<'CPP'
 #include <assay/snapshot.hpp>

@@ -99,26 +99,7 @@ TEST_F(SnapshotFiles, ATestThatCrashedOrFailedOtherwiseUpdatesNothing) {
   }
 }
 
-TEST_F(SnapshotFiles, AFilteredUpdateStillFindsATestThatWouldShareTheFile) {
-  const ToolRun run = update("Twin.A_B", {"TWIN=1"});
-  EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.out, HasSubstr("the tests Twin.A_B and Twin.A_b would share this file"));
-  EXPECT_FALSE(project.exists("snapshots"));
-  update("Twin.A_B").checked();
-  EXPECT_EQ(update("NoSuchTest").status, 2);
-}
-
-TEST_F(SnapshotFiles, TestsThatShareOneFailInARunAndAReportThoughItMatches) {
-  update("Twin").checked();
-  project.assay({"run", "-R", "Twin"}).checked();
-  for (const char* command : {"run", "report"}) {
-    const ToolRun run = project.assay({command, "--json", "-R", "Twin"}, {.env = {"TWIN=1"}});
-    EXPECT_EQ(run.status, 1) << run;
-    EXPECT_EQ(run.test("Twin.A_b").status, detail::Status::failed);
-    EXPECT_THAT(run.test("Twin.A_B").failures.at(0).message,
-                HasSubstr("twin-a-b-1.snap: the tests Twin.A_B and Twin.A_b would share"));
-  }
-}
+TEST_F(SnapshotFiles, AnUpdateOfNoTestIsAWrongCall) { EXPECT_EQ(update("NoSuchTest").status, 2); }
 
 TEST_F(SnapshotFiles, APropertyKeepsNone) {
   const ToolRun run = update("Any.Number", {"PROPERTY=1"});
@@ -167,7 +148,7 @@ TEST_F(SnapshotFiles, TwoUpdatesAtOnceDoNoHarm) {
 }
 
 TEST_F(SnapshotFiles, PruneListsAndDeletesOnlyWhenTold) {
-  update("Page|Twin").checked();
+  update("Page|lone").checked();
   for (const char* name : {"snapshots/files/gone-1.snap", "snapshots/other/a-1.snap"}) {
     project.write(name, "");
   }
@@ -185,7 +166,7 @@ TEST_F(SnapshotFiles, PruneListsAndDeletesOnlyWhenTold) {
 }
 
 TEST_F(SnapshotFiles, PruneSparesATestThatWasFilteredOutSkippedOrCrashed) {
-  update("Page").checked();
+  update("Page|lone").checked();
   const Files before = files_in(project.source());
   project.assay({"run", "--run", "Page/Rows/0"}).checked();
   project.assay({"prune", "--delete", "-R", "Renders"}).checked();

@@ -109,10 +109,10 @@ TEST(SnapshotReview, TheTargetReadsTheTerminal) {
   SampleProject project = snapshot_sample();
   project.assay({"run"});
   Review review({toolchain().cmake, "--build", project.binary(), "--target", "review-snapshots"});
-  EXPECT_THAT(review.screen(), HasSubstr("page-ends-1.snap"));
+  EXPECT_THAT(review.screen(), HasSubstr("lone-1.snap"));
   review.press("a");
   review.press("q");
-  EXPECT_EQ(project.read("snapshots/files/page-ends-1.snap"), "kept");
+  EXPECT_EQ(project.read("snapshots/files/lone-1.snap"), "trial");
 }
 
 TEST(SnapshotReview, ReadsLinesFromAPipeAndASavedReport) {

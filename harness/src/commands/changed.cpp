@@ -5,7 +5,6 @@
 #include <set>
 
 #include "../report/console.hpp"
-#include "../snapshots/sharing.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/harness/reporting.hpp"
@@ -32,8 +31,7 @@ ExitCode run_changed(ProjectOptions options) {
   if (tests.empty()) return ExitCode::success;
 
   for (const ListedSuite* suite : changed) memory.forget(*suite);
-  RunReport report = run_tests(project, tests, {}, "", *make_progress({}, true));
-  fail_sharers_of_snapshots(project, report);
+  const RunReport report = run_tests(project, tests, {}, "", *make_progress({}, true));
   memory.remember(tests, report);
   return publish(report, {});
 }

@@ -2,7 +2,6 @@
 #include <memory>
 
 #include "../run/some_tests.hpp"
-#include "../snapshots/sharing.hpp"
 #include "assay/harness/reporting.hpp"
 #include "assay/harness/run.hpp"
 
@@ -25,8 +24,7 @@ Subcommand report_command() {
             true;
         const Project project = open_project(given->project);
         const std::vector<SelectedTest> tests = select_some_tests(project, given->filters);
-        RunReport report = last_outcomes(project, tests);
-        fail_sharers_of_snapshots(project, report);
+        const RunReport report = last_outcomes(project, tests);
         return publish(report, given->report);
       }};
   add_options(command.options, given->project);

@@ -7,7 +7,6 @@
 #include "../run/debug.hpp"
 #include "../run/selection.hpp"
 #include "../scale/spread.hpp"
-#include "../snapshots/sharing.hpp"
 #include "assay/base/format.hpp"
 #include "assay/harness/reporting.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
@@ -45,9 +44,8 @@ ExitCode run_and_report(RunCommandOptions options) {
     throw Error(tests.empty() ? "no test was selected" : "every selected test is disabled");
   }
   const auto progress = make_progress(options.report, !options.run.no_capture);
-  RunReport report =
+  const RunReport report =
       run_spread(project, tests, options.spread, options.run, options.filters.levels, *progress);
-  fail_sharers_of_snapshots(project, report);
   if (succeeded(report) && !report.shard && chose_nothing_below(report, options.filters.levels)) {
     throw error("no row or subtest was selected by --run '{}'", options.filters.levels);
   }

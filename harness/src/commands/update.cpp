@@ -26,7 +26,7 @@ struct UpdateOptions {
   std::string report_file;
 };
 
-/// The tests whose names could give them one of the files that `results` used. Only running them
+/// The tests whose subtests could have one of the files that `results` used. Only running them
 /// tells whether they do.
 std::vector<SelectedTest> namesakes(const Results& results, std::vector<SelectedTest> candidates) {
   std::set<std::string> stems;
@@ -44,7 +44,7 @@ std::vector<SelectedTest> namesakes(const Results& results, std::vector<Selected
   }
   std::erase_if(candidates, [&](const SelectedTest& other) {
     return !stems.contains(snapshot_folder(other.suite->suite) + '/' +
-                           slug_stem(other.test->own_name));
+                           slug_stem(name_for_files(*other.test)));
   });
   return candidates;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "../snapshots/sharing.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/sandbox.hpp"
@@ -130,6 +131,7 @@ Project open_project(const ProjectOptions& options) {
   }
   const bool is_whole = project.suites.size() == values_of(project.records, "suite").size();
   discover_tests(project, options.allow_unbuilt);
+  if (is_whole) publish_namesakes(project);
   // A pack may hold only some suites, whose tests keep the names that they had.
   give_final_names(project, is_whole && !project.cmake.empty());
   if (is_whole)

@@ -1,6 +1,6 @@
 #include "results.hpp"
 
-#include <algorithm>
+#include <map>
 #include <set>
 
 #include "../report/readable.hpp"
@@ -56,12 +56,12 @@ void Results::load(const std::string& report_file, const Filters& filters) {
       chosen.emplace(suite->suite.id, test->name);
     }
   }
+  std::map<std::string_view, const Suite*> suites;
+  for (const ListedSuite& listed : project_.suites) suites[listed.suite.id] = &listed.suite;
   for (const Outcome& test : reports_.emplace_back(read_report(report_file)).tests) {
-    const auto listed = std::ranges::find_if(
-        project_.suites, [&](const ListedSuite& other) { return other.suite.id == test.suite; });
-    if (listed != project_.suites.end()) {
+    if (const auto suite = suites.find(test.suite); suite != suites.end()) {
       const bool selected = filters.selects_all() || chosen.contains({test.suite, test.name});
-      tests_.push_back({.outcome = &test, .suite = &listed->suite, .selected = selected});
+      tests_.push_back({.outcome = &test, .suite = suite->second, .selected = selected});
     } else if (has_files_to_offer(test)) {
       throw error("{} has the test {} of {}, which {} does not declare; use the report's project",
                   report_file, visible_line(test.name), visible_line(test.module),
@@ -75,8 +75,17 @@ void Results::add(RunReport report, const std::vector<SelectedTest>& tests, bool
   interrupted_ = interrupted_ || kept.interrupted;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     tests_.push_back(
-        {&kept.tests.at(i), &tests[i].suite->suite, tests[i].test->own_name, selected});
+        {&kept.tests.at(i), &tests[i].suite->suite, name_for_files(*tests[i].test), selected});
   }
+}
+
+std::string_view name_for_files(const TestCase& test) {
+  // A Trial goes by its own name. One that is in no suite is given this one for GoogleTest's sake.
+  constexpr std::string_view stand_in = "Trial.";
+  const std::string_view name = test.own_name;
+  const bool is_lone_trial =
+      name.starts_with(stand_in) && test.name.find(name) == std::string::npos;
+  return is_lone_trial ? name.substr(stand_in.size()) : name;
 }
 
 std::vector<SelectedTest> other_tests(const Project& project,

@@ -36,6 +36,9 @@ class Results {
   bool interrupted_ = false;
 };
 
+/// The name that the test's files are named after.
+std::string_view name_for_files(const TestCase& test);
+
 /// The project's tests that are not among `tests`.
 std::vector<SelectedTest> other_tests(const Project& project,
                                       const std::vector<SelectedTest>& tests);

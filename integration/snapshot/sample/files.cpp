@@ -39,12 +39,7 @@ TEST(Page, Ends) {
 
 TEST(Page, Large) { EXPECT_SNAPSHOT_FILE(std::string(100'000, setting("WORD", "hello")[0])); }
 
-TEST(Twin, A_B) { EXPECT_SNAPSHOT_FILE("same"); }
-TEST(Twin, A_b) {
-  if (!setting("TWIN", "").empty()) {
-    EXPECT_SNAPSHOT_FILE("same");
-  }
-}
+ASSAY_REGISTER(assay::test("lone", [] { EXPECT_SNAPSHOT_FILE("trial"); }));
 
 TEST_PROPERTY(Any, Number, (int n)) {
   if (!setting("PROPERTY", "").empty()) {

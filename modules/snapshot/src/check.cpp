@@ -10,6 +10,7 @@
 #include "assay/base/text.hpp"
 #include "assay/snapshot/literal.hpp"
 #include "assay/snapshot/mismatch.hpp"
+#include "assay/snapshot/namesakes.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/snapshot/source.hpp"
 #include "assay/system/environment.hpp"
@@ -89,26 +90,6 @@ std::string hash_of_built_source(const std::string& path) {
   return hash_text(*text);
 }
 
-/// `file` is empty for an inline snapshot.
-Failure mismatch_failure(const std::string& file, const std::optional<std::string>& expected,
-                         std::string_view actual) {
-  const std::string subject = file.empty() ? "inline snapshot" : "snapshot " + file;
-  Mismatch mismatch = describe_mismatch(expected, actual);
-  Failure failure{.kind = FailureKind::snapshot, .diff = std::move(mismatch.diff)};
-  if (!expected) {
-    failure.message = fmt::format("{} is missing\nTo store it", subject);
-  } else if (mismatch.only.empty()) {
-    failure.message = fmt::format("{} differs (-snapshot +value)\nTo accept the value", subject);
-  } else {
-    failure.message = fmt::format("{} differs {}\n{}To accept the value", subject, mismatch.only,
-                                  file.empty() ? "" : mismatch.advice + '\n');
-  }
-  failure.message += ", build update-snapshots or review-snapshots.";
-  if (expected) failure.expected = excerpt(*expected);
-  failure.actual = excerpt(actual);
-  return failure;
-}
-
 /// Not of kind `snapshot`, as no update would mend it.
 std::optional<Failure> runner_result(bool accepted, const std::string& name) {
   if (accepted) return std::nullopt;
@@ -149,29 +130,32 @@ std::optional<Failure> compare_inline(const InlineSite& site, const SnapshotValu
   return failure;
 }
 
-std::string snapshot_file(Scope& owner, std::optional<std::string_view> name) {
+std::string snapshot_file(const Suite& suite, Scope& owner, std::optional<std::string_view> name) {
   if (name && !is_golden_name(*name)) {
     throw error(
         "{} cannot name a snapshot; use up to 200 letters, digits, \"-\", \"_\" and \".\", and do "
         "not start with \".\"",
         quote(*name));
   }
-  const Suite& suite = require_suite("EXPECT_SNAPSHOT_FILE");
   const std::string stem = fmt::format("{}/{}", snapshot_folder(suite), slug_of(owner));
   return name ? fmt::format("{}/{}", stem, *name)
               : fmt::format("{}-{}.snap", stem, owner.state<CheckedSoFar>().count_file());
 }
 
-std::optional<Failure> compare_file(const SnapshotValue& value,
+std::optional<Failure> compare_file(const FileSite& site, const SnapshotValue& value,
                                     std::optional<std::string_view> name) {
   Scope* owner = snapshot_owner();
   if (owner == nullptr) throw Error("a snapshot file is named after its test; check it inside one");
-  const std::string path = snapshot_file(*owner, name);
+  const Suite& suite = require_suite("EXPECT_SNAPSHOT_FILE");
+  const std::string path = snapshot_file(suite, *owner, name);
   std::string actual = text_to_keep(value);
   SnapshotRecord snapshot{.path = path_in_package(path)};
   std::optional<Failure> failure;
   if (const auto accepted = TestRunner::current().check_snapshot(path, actual)) {
     failure = runner_result(*accepted, path);
+  } else if (const std::string problem = find_namesake(*owner, suite, site.list_others);
+             !problem.empty()) {
+    failure = Failure{.message = fmt::format("{}: {}", snapshot.path, problem)};
   } else if (const auto expected = os::read_file_if_present(path); expected != actual) {
     failure = mismatch_failure(snapshot.path, expected, actual);
     snapshot.state = expected ? RecordState::different : RecordState::missing;
@@ -223,12 +207,13 @@ SnapshotVerdict check_inline(const InlineSite& site, const SnapshotValue& value,
   });
 }
 
-SnapshotVerdict check_file(Position position, const SnapshotValue& value) {
-  return verdict_at(position, [&] { return compare_file(value, std::nullopt); });
+SnapshotVerdict check_file(const FileSite& site, const SnapshotValue& value) {
+  return verdict_at(site.position, [&] { return compare_file(site, value, std::nullopt); });
 }
 
-SnapshotVerdict check_file(Position position, const SnapshotValue& value, std::string_view name) {
-  return verdict_at(position, [&] { return compare_file(value, name); });
+SnapshotVerdict check_file(const FileSite& site, const SnapshotValue& value,
+                           std::string_view name) {
+  return verdict_at(site.position, [&] { return compare_file(site, value, name); });
 }
 
 }  // namespace assay::detail

@@ -31,8 +31,8 @@ bool looks_binary(std::string_view text) {
 
 /// A text without what editors and git add and remove.
 struct Bare {
-  explicit Bare(std::string_view text) : body(text), has_mark(text.starts_with(byte_order_mark)) {
-    if (has_mark) body.remove_prefix(byte_order_mark.size());
+  explicit Bare(std::string_view text)
+      : body(without_byte_order_mark(text)), has_mark(body.size() < text.size()) {
     last_end = body.ends_with("\r\n") ? "\r\n" : body.ends_with('\n') ? "\n" : "";
     body.remove_suffix(last_end.size());
   }
@@ -96,6 +96,25 @@ Mismatch describe_mismatch(std::optional<std::string_view> expected, std::string
   if (looks_binary(kept) || looks_binary(actual)) return {{}, {}, byte_diff(kept, actual)};
   if (auto found = expected ? superficial_mismatch(kept, actual) : std::nullopt) return *found;
   return {{}, {}, unified_diff(kept, actual)};
+}
+
+Failure mismatch_failure(const std::string& file, const std::optional<std::string>& expected,
+                         std::string_view actual) {
+  const std::string subject = file.empty() ? "inline snapshot" : "snapshot " + file;
+  Mismatch mismatch = describe_mismatch(expected, actual);
+  Failure failure{.kind = FailureKind::snapshot, .diff = std::move(mismatch.diff)};
+  if (!expected) {
+    failure.message = fmt::format("{} is missing\nTo store it", subject);
+  } else if (mismatch.only.empty()) {
+    failure.message = fmt::format("{} differs (-snapshot +value)\nTo accept the value", subject);
+  } else {
+    failure.message = fmt::format("{} differs {}\n{}To accept the value", subject, mismatch.only,
+                                  file.empty() ? "" : mismatch.advice + '\n');
+  }
+  failure.message += ", build update-snapshots or review-snapshots.";
+  if (expected) failure.expected = excerpt(*expected);
+  failure.actual = excerpt(actual);
+  return failure;
 }
 
 std::string excerpt(std::string_view text) {

@@ -16,14 +16,15 @@ namespace {
 constexpr std::size_t longest_slug = 200;
 constexpr std::size_t kept_of_long_slug = 180;
 
+char slug_character(char c) {
+  if (c >= 'A' && c <= 'Z') return static_cast<char>(c - 'A' + 'a');
+  return is_letter_or_digit(c) ? c : '-';
+}
+
 std::string plain_slug(std::string_view name) {
   std::string plain;
   for (const char c : name) {
-    if (is_letter_or_digit(c)) {
-      plain += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    } else if (!plain.ends_with('-')) {
-      plain += '-';
-    }
+    if (is_letter_or_digit(c) || !plain.ends_with('-')) plain += slug_character(c);
   }
   return plain;
 }
@@ -45,6 +46,16 @@ const Scope* innermost_row(const Scope* scope) {
 }  // namespace
 
 std::string slug(std::string_view name) { return with_hash_if_needed(plain_slug(name), name); }
+
+SlugMatch SlugMatch::then(const char* piece) const {
+  SlugMatch next = *this;
+  for (std::size_t& at = next.matched_; *piece != '\0' && next.holds(); ++piece) {
+    const char c = slug_character(*piece);
+    if (c == '-' && at > 0 && slug_[at - 1] == '-') continue;
+    at = at < slug_.size() && slug_[at] == c ? at + 1 : std::string_view::npos;
+  }
+  return next;
+}
 
 std::string slug_of(const Scope& scope) {
   const Scope* row = innermost_row(&scope);

@@ -7,6 +7,7 @@
 #include "assay/base/error.hpp"
 #include "assay/base/pattern.hpp"
 #include "assay/snapshot/check.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/trial/reporting.hpp"
@@ -47,22 +48,17 @@ bool name_ends(std::string_view after) {
   return !is_file_name_byte(after[next]) && (next == 0 || after[next] != '/');
 }
 
-/// The length of the "/assay-<process id>-XXXXXX.tmp" that starts `text`, or 0.
-std::size_t temporary_name_length(std::string_view text) {
-  constexpr std::string_view start = "/assay-";
-  constexpr std::string_view end = "-XXXXXX.tmp";
-  if (!text.starts_with(start)) return 0;
-  const std::size_t digits_end = text.find_first_not_of("0123456789", start.size());
-  if (digits_end == std::string_view::npos || text.size() - digits_end < end.size()) return 0;
-  const std::string_view rest = text.substr(digits_end, end.size());
-  return rest.starts_with('-') && rest.ends_with(".tmp") ? digits_end + end.size() : 0;
+/// The length of the "/" and the temporary folder's name that start `text`, or 0.
+std::size_t temporary_step_length(std::string_view text) {
+  const std::size_t size = text.starts_with('/') ? os::temporary_name_length(text.substr(1)) : 0;
+  return size > 0 ? size + 1 : 0;
 }
 
 /// How much of the start of `text` is `folder`, or 0.
 std::size_t folder_length(std::string_view text, const NamedFolder& folder) {
   std::size_t size = folder.path.size();
   if (folder.holds_temporaries) {
-    while (const std::size_t more = temporary_name_length(text.substr(size))) size += more;
+    while (const std::size_t more = temporary_step_length(text.substr(size))) size += more;
     if (size == folder.path.size()) return 0;
   }
   return name_ends(text.substr(size)) ? size : 0;
@@ -79,10 +75,11 @@ std::vector<NamedFolder> folders_of_test() {
   const std::string root = os::temporary_root();
   add(root, "[TMP]", true);
   // Under a supervisor TMPDIR is the test's own, and its other folders are in or beside it.
-  if (const std::size_t own = root.rfind("/assay-");
-      own != std::string::npos && temporary_name_length(std::string_view(root).substr(own)) > 0) {
+  for (std::string folder = root; folder.size() > 1; folder = os::parent_path(folder)) {
+    if (os::temporary_name_length(os::file_name(folder)) == 0) continue;
     add(root, "[TMP]");
-    add(root.substr(0, own), "[TMP]", true);
+    add(os::parent_path(folder), "[TMP]", true);
+    break;
   }
   if (const Suite* suite = current_suite()) {
     add(suite->package_dir, "[PACKAGE]");

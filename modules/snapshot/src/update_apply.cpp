@@ -1,3 +1,8 @@
+// Writing the changes of a plan. Each file is synced to the disk before it takes the old one's
+// place, so several are written at once: the disk then commits them together.
+#include <algorithm>
+#include <atomic>
+#include <future>
 #include <map>
 
 #include "assay/base/error.hpp"
@@ -8,58 +13,89 @@
 namespace assay::detail {
 namespace {
 
+constexpr std::size_t most_writers = 32;
 constexpr std::string_view git_attributes =
     "# Snapshots are compared byte for byte, so git must not convert their line ends.\n"
     "* -text\n";
 
-void apply_to_file(const Change& change, AppliedChanges& applied) {
+using Changes = std::vector<const Change*>;
+
+/// One file's changes, and what came of them.
+struct FileWork {
+  Changes changes;
+  Changes written;
+  std::string refusal;
+};
+
+Changes apply_to_file(const Change& change) {
   const std::optional<std::string> present = os::read_file_if_present(change.path);
-  if (present == change.value) return;
+  if (present == change.value) return {};
   if (present != change.previous) throw changed_since_run();
   const std::string attributes = change.suite->snapshot_dir + "/.gitattributes";
   if (change.kind == Change::Kind::file && !os::exists(attributes)) {
     os::write_atomically(attributes, git_attributes);
   }
   os::write_atomically(change.path, change.value);
-  applied.written.push_back(&change);
+  return {&change};
 }
 
-void apply_to_source(const std::vector<const Change*>& changes, AppliedChanges& applied) {
+Changes apply_to_source(const Changes& changes) {
   SourceOnDisk source(changes.front()->path);
   std::vector<LiteralEdit> edits;
-  std::vector<const Change*> edited;
+  Changes edited;
   for (const Change* change : changes) {
     if (std::optional<LiteralEdit> edit = source.edit_for(*change)) {
       edits.push_back(std::move(*edit));
       edited.push_back(change);
     }
   }
-  if (edits.empty()) return;
-  source.write(edits, *changes.front());
-  applied.written.insert(applied.written.end(), edited.begin(), edited.end());
+  if (!edits.empty()) source.write(edits, *changes.front());
+  return edited;
+}
+
+void apply_to(FileWork& file) {
+  const Change& first = *file.changes.front();
+  try {
+    file.written = first.kind == Change::Kind::in_source ? apply_to_source(file.changes)
+                                                         : apply_to_file(first);
+  } catch (const Error& problem) {
+    file.refusal = refusal(first.path, 0, problem.what());
+  }
+}
+
+void apply_in_package(const std::string& package, const std::vector<FileWork*>& files) {
+  // A write replaces the file, so the lock is on what stays: the package's folder.
+  const os::FileLock lock(package);
+  std::atomic<std::size_t> taken = 0;
+  const auto take_files = [&] {
+    for (std::size_t next = taken++; next < files.size(); next = taken++) apply_to(*files[next]);
+  };
+  std::vector<std::future<void>> writers(std::min(files.size(), most_writers) - 1);
+  for (std::future<void>& writer : writers) writer = std::async(take_files);
+  take_files();
+  for (std::future<void>& writer : writers) writer.get();
 }
 
 }  // namespace
 
 AppliedChanges apply_changes(const std::vector<Change>& changes) {
-  std::map<std::string_view, std::vector<const Change*>> by_file;
-  for (const Change& change : changes) by_file[change.path].push_back(&change);
+  std::map<std::string_view, FileWork> files;
+  for (const Change& change : changes) files[change.path].changes.push_back(&change);
+  std::map<std::string, std::vector<FileWork*>> packages;
+  for (auto& [path, file] : files)
+    packages[file.changes.front()->suite->package_dir].push_back(&file);
 
   AppliedChanges applied;
-  applied.written.reserve(changes.size());
-  for (const auto& entry : by_file) {
-    const Change& first = *entry.second.front();
+  for (const auto& [package, own_files] : packages) {
     try {
-      // A write replaces the file, so the lock is on what stays: the package's folder.
-      const os::FileLock lock(first.suite->package_dir);
-      if (first.kind == Change::Kind::in_source) {
-        apply_to_source(entry.second, applied);
-      } else {
-        apply_to_file(first, applied);
-      }
+      apply_in_package(package, own_files);
     } catch (const Error& problem) {
-      applied.refusals.push_back(refusal(first.path, 0, problem.what()));
+      applied.refusals.push_back(refusal(package, 0, problem.what()));
     }
+  }
+  for (const auto& [path, file] : files) {
+    applied.written.insert(applied.written.end(), file.written.begin(), file.written.end());
+    if (!file.refusal.empty()) applied.refusals.push_back(file.refusal);
   }
   return applied;
 }

@@ -199,6 +199,20 @@ TEST_F(Update, WritersAtOnceLoseNoChange) {
   EXPECT_EQ(read("t.cpp"), replace_all(source, "f()", "f(), \"x\""));
 }
 
+TEST_F(Update, WritesManyFilesAndListsThemInOrder) {
+  std::vector<std::string> names;
+  for (int i = 100; i < 300; ++i) {
+    names.push_back("snapshots/m/a-" + std::to_string(i / 10) + "/" + std::to_string(i));
+    ran("A." + std::to_string(i), {file(names.back(), names.back())});
+  }
+  const UpdatePlan plan = plan_update(tests);
+  std::vector<std::string> written;
+  for (const Change* change : apply_changes(plan.changes).written) {
+    written.push_back(read(change->path).value_or(""));
+  }
+  EXPECT_EQ(written, names);
+}
+
 struct Unused : Update {
   void keep(const std::vector<std::string>& names) const {
     for (const std::string& name : names) write(name, "x");

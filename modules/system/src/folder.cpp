@@ -24,12 +24,8 @@ constexpr std::string_view temporary_suffix = ".tmp";
 constexpr std::size_t random_letters = 6;
 
 std::optional<std::uint64_t> owner_in_name(std::string_view name) {
-  if (!name.starts_with(temporary_prefix) || !name.ends_with(temporary_suffix)) return std::nullopt;
-  const auto parts = split(name, '-');
-  if (parts.size() != 3 || parts[2].size() != random_letters + temporary_suffix.size()) {
-    return std::nullopt;
-  }
-  return parse_unsigned(parts[1]);
+  if (name.empty() || temporary_name_length(name) != name.size()) return std::nullopt;
+  return parse_unsigned(split(name, '-')[1]);
 }
 
 /// Which process owns the folders that another has made.
@@ -47,6 +43,15 @@ Descriptor open_own_folder(const std::string& path) {
 }
 
 }  // namespace
+
+std::size_t temporary_name_length(std::string_view text) {
+  if (!text.starts_with(temporary_prefix)) return 0;
+  const std::size_t dash = text.find_first_not_of("0123456789", temporary_prefix.size());
+  if (dash == temporary_prefix.size() || dash >= text.size() || text[dash] != '-') return 0;
+  const std::size_t suffix = dash + 1 + random_letters;
+  const bool ends = suffix < text.size() && text.substr(suffix).starts_with(temporary_suffix);
+  return ends ? suffix + temporary_suffix.size() : 0;
+}
 
 std::string temporary_root() {
   const std::string root = get_variable("TMPDIR").value_or("");

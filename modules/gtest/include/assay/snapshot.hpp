@@ -29,6 +29,20 @@ struct SnapshotReporter {
   bool fatal;
 };
 
+inline void list_other_tests(FunctionRef<bool(const char*)> wants,
+                             FunctionRef<void(const char*)> visit) {
+  const ::testing::UnitTest& unit = *::testing::UnitTest::GetInstance();
+  const ::testing::TestInfo* running = unit.current_test_info();
+  for (int i = 0, suites = unit.total_test_suite_count(); i < suites; ++i) {
+    const ::testing::TestSuite& suite = *unit.GetTestSuite(i);
+    for (int j = 0, tests = wants(suite.name()) ? suite.total_test_count() : 0; j < tests; ++j) {
+      if (const ::testing::TestInfo* test = suite.GetTestInfo(j); test != running) {
+        visit(test->name());
+      }
+    }
+  }
+}
+
 }  // namespace assay::detail
 
 #ifdef __clang__
@@ -70,15 +84,16 @@ struct SnapshotReporter {
                 {arguments, sizeof(arguments) - 1}}, \
                __VA_ARGS__)
 
+#define ASSAY_DETAIL_FILE(...) \
+  check_file({{__FILE__, __LINE__}, ::assay::detail::list_other_tests}, __VA_ARGS__)
+
 // Each quotes its own arguments: passed on, they would no longer read as they do in the source.
 #define ASSAY_EXPECT_SNAPSHOT(...) \
   ASSAY_DETAIL_EXPECT_SNAPSHOT(ASSAY_DETAIL_INLINE(#__VA_ARGS__, __VA_ARGS__))
 #define ASSAY_ASSERT_SNAPSHOT(...) \
   ASSAY_DETAIL_ASSERT_SNAPSHOT(ASSAY_DETAIL_INLINE(#__VA_ARGS__, __VA_ARGS__))
-#define ASSAY_EXPECT_SNAPSHOT_FILE(...) \
-  ASSAY_DETAIL_EXPECT_SNAPSHOT(check_file({__FILE__, __LINE__}, __VA_ARGS__))
-#define ASSAY_ASSERT_SNAPSHOT_FILE(...) \
-  ASSAY_DETAIL_ASSERT_SNAPSHOT(check_file({__FILE__, __LINE__}, __VA_ARGS__))
+#define ASSAY_EXPECT_SNAPSHOT_FILE(...) ASSAY_DETAIL_EXPECT_SNAPSHOT(ASSAY_DETAIL_FILE(__VA_ARGS__))
+#define ASSAY_ASSERT_SNAPSHOT_FILE(...) ASSAY_DETAIL_ASSERT_SNAPSHOT(ASSAY_DETAIL_FILE(__VA_ARGS__))
 
 #ifndef ASSAY_NO_SHORT_MACROS
 #define EXPECT_SNAPSHOT(...) \

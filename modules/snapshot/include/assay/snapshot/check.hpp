@@ -88,6 +88,16 @@ struct InlineSite {
   std::string_view arguments;
 };
 
+/// Offers each suite of this executable to `wants`. For one that is wanted, calls `visit` with the
+/// name of each of its tests but the running one.
+using ListOtherTests = void (*)(FunctionRef<bool(const char* suite)> wants,
+                                FunctionRef<void(const char* name)> visit);
+
+struct FileSite {
+  Position position;
+  ListOtherTests list_others;
+};
+
 /// The result of a check. A failure is yet to be reported, since the user may add a message.
 class SnapshotVerdict {
  public:
@@ -107,8 +117,8 @@ class SnapshotVerdict {
 SnapshotVerdict check_inline(const InlineSite& site, const SnapshotValue& value);
 SnapshotVerdict check_inline(const InlineSite& site, const SnapshotValue& value,
                              ExpectedText expected);
-SnapshotVerdict check_file(Position position, const SnapshotValue& value);
-SnapshotVerdict check_file(Position position, const SnapshotValue& value, std::string_view name);
+SnapshotVerdict check_file(const FileSite& site, const SnapshotValue& value);
+SnapshotVerdict check_file(const FileSite& site, const SnapshotValue& value, std::string_view name);
 
 }  // namespace detail
 }  // namespace assay

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "assay/outcome/outcome.hpp"
+
 namespace assay::detail {
 
 struct Mismatch {
@@ -17,6 +19,10 @@ struct Mismatch {
 
 /// A snapshot that is missing is shown as all new.
 Mismatch describe_mismatch(std::optional<std::string_view> expected, std::string_view actual);
+
+/// The failure of a check, yet without its place. `file` is empty for an inline snapshot.
+Failure mismatch_failure(const std::string& file, const std::optional<std::string>& expected,
+                         std::string_view actual);
 
 /// `text` as a failure carries it: valid UTF-8, and cut if it is long.
 std::string excerpt(std::string_view text);

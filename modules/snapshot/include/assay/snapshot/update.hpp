@@ -21,7 +21,7 @@ class Source;
 struct TestResult {
   const Outcome* outcome;
   const Suite* suite;
-  std::string_view own_name = {};  ///< As its executable knows it, which is what names its files.
+  std::string_view own_name = {};  ///< What its files are named after: it has no TEST_PREFIX.
   /// False for a test that is only evidence: of which files are taken, and what a call has seen.
   bool selected = true;
 };
@@ -35,18 +35,6 @@ void for_each_part(const Outcome& test, const Visit& visit) {
 
 /// Whether the test failed, and for nothing but its snapshots.
 bool failed_only_in_snapshots(const Outcome& test);
-
-/// A test, row or subtest that used a snapshot file.
-struct SnapshotUser {
-  const Outcome* part;
-  const Suite* suite;
-
-  bool operator==(const SnapshotUser& other) const {
-    return suite == other.suite && part->name == other.part->name;
-  }
-};
-/// Says that the two would share a file, and what to do.
-std::string sharing_problem(SnapshotUser one, SnapshotUser other);
 
 struct Change {
   enum class Kind { file, in_source, transcript, regression };

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "assay/system/descriptor.hpp"
@@ -30,6 +31,9 @@ std::vector<std::string> list_folder(int descriptor);
 
 /// TMPDIR as an absolute path, or /tmp.
 std::string temporary_root();
+
+/// The length of the TemporaryFolder's name that `text` starts with, or 0.
+std::size_t temporary_name_length(std::string_view text);
 
 /// A new, empty folder of mode 0700, removed with its owner in the process that made it.
 class TemporaryFolder {

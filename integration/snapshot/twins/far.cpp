@@ -1,0 +1,3 @@
+#include <assay/snapshot.hpp>
+
+TEST(Far, A_b) { EXPECT_SNAPSHOT_FILE("same"); }
