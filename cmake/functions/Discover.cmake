@@ -90,7 +90,7 @@ function(assay_discover_tests target)
     return()
   endif()
 
-  _assay_linked_gtest(linked ${target} LINK_LIBRARIES)
+  _assay_linked_gtest(linked ${target})
   _assay_make_adapter_for(${target} "${linked}")
   _assay_hook_into(${target})
   _assay_declare(id ${target} unit gtest)

@@ -1,27 +1,34 @@
 # Which GoogleTest the project uses. A build has one, and Assay's adapter must be compiled against
 # that very one. Nothing is searched for or downloaded for an executable that brings its own.
 
-# Sets <result> to the targets named like GoogleTest's that the link <property> of <target> leads
-# to, as far as is known by now. Each library is looked into once, however many tests link it.
-function(_assay_linked_gtest result target property)
+# Sets <result> to the targets that the link <property> of <target> leads to, as far as is known by
+# now. Each library is looked into once, however many tests link it.
+function(_assay_follow_links result target property)
   get_property(libraries TARGET ${target} PROPERTY ${property})
   list(TRANSFORM libraries REPLACE "^\\$<(LINK_ONLY|BUILD_INTERFACE):(.*)>$" "\\2")
   set(found "")
   foreach(library IN LISTS libraries)
-    get_property(seen GLOBAL PROPERTY "_ASSAY_GTEST_BEHIND_${library}" SET)
-    if(NOT seen AND TARGET "${library}")
-      set_property(GLOBAL PROPERTY _ASSAY_GTEST_BEHIND_${library} "") # Ends a cycle of libraries.
-      _assay_linked_gtest(behind ${library} INTERFACE_LINK_LIBRARIES)
-      if(library MATCHES "^(GTest::)?(gtest|GTest|gmock_main)$")
-        list(APPEND behind ${library})
-      endif()
-      set_property(GLOBAL PROPERTY _ASSAY_GTEST_BEHIND_${library} "${behind}")
+    if(NOT TARGET "${library}")
+      continue()
     endif()
-    get_property(behind GLOBAL PROPERTY "_ASSAY_GTEST_BEHIND_${library}")
-    list(APPEND found ${behind})
+    get_property(seen GLOBAL PROPERTY _ASSAY_BEHIND_${library} SET)
+    if(NOT seen)
+      set_property(GLOBAL PROPERTY _ASSAY_BEHIND_${library} "") # Ends a cycle of libraries.
+      _assay_follow_links(behind ${library} INTERFACE_LINK_LIBRARIES)
+      set_property(GLOBAL PROPERTY _ASSAY_BEHIND_${library} "${behind}")
+    endif()
+    get_property(behind GLOBAL PROPERTY _ASSAY_BEHIND_${library})
+    list(APPEND found ${library} ${behind})
   endforeach()
   list(REMOVE_DUPLICATES found)
   set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Sets <result> to those that <target> links of the targets that are named like GoogleTest's.
+function(_assay_linked_gtest result target)
+  _assay_follow_links(linked ${target} LINK_LIBRARIES)
+  list(FILTER linked INCLUDE REGEX "^(GTest::)?(gtest|GTest|gmock_main)$")
+  set(${result} "${linked}" PARENT_SCOPE)
 endfunction()
 
 # Sets <result> to the project's GoogleTest target, or to nothing. Those in <linked> come first.

@@ -23,7 +23,7 @@ endfunction()
 # Makes the test executable <name>, declares it, and sets <result> to the suite's id.
 function(_assay_add_tests result name kind)
   _assay_add_executable(${name})
-  _assay_linked_gtest(linked ${name} LINK_LIBRARIES)
+  _assay_linked_gtest(linked ${name})
   _assay_make_adapter(${linked})
   if(NOT kind STREQUAL "integration")
     target_compile_definitions(${name} PRIVATE ASSAY_UNIT_TARGET)
