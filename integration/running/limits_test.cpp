@@ -33,6 +33,25 @@ TEST(Limits, TheOptionReplacesTheDeclaredOneButNotTheCodes) {
   EXPECT_EQ(project.assay({"run", "--timeout", "0", "-R", "^limited"}).status, 0);
 }
 
+TEST_CALLERS(Limits, OfTheSystemChangeNoVerdict) {
+  if (toolchain().flags.find("-fsanitize") != std::string::npos) {
+    GTEST_SKIP() << "a sanitizer needs more address space than any limit";
+  }
+  SampleProject project = endings_sample();
+  EXPECT_EQ(run_with(caller, project, "^Bounds").status, 0);
+
+  const Arguments command =
+      caller == Caller::ctest
+          ? Arguments{project.executable("endings"), "--assay_test=Ends.Passes"}
+          : Arguments{toolchain().assay, "run", "--no-build", "-R", "Ends.Passes"};
+  for (const char* limit : {"--fsize=500000", "--as=200000000"}) {
+    Arguments words = {"prlimit", limit};
+    words.insert(words.end(), command.begin(), command.end());
+    const ToolRun run = run_tool(words, {.cwd = project.binary()});
+    EXPECT_EQ(run.status, 0) << run;
+  }
+}
+
 TEST_CALLERS(Seeds, AreShownWithAFailureThatUsedOne) {
   SampleProject project = endings_sample();
   const CallerRun picked = run_with(caller, project, "Seeded");

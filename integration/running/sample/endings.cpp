@@ -1,5 +1,6 @@
 // Every way for a test to end, and tests that print what they see as "key=value" lines.
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -9,6 +10,7 @@
 #include <csignal>
 #include <fstream>
 #include <thread>
+#include <utility>
 
 #include "quirk.hpp"
 
@@ -141,6 +143,22 @@ void look_around() {
 }
 TEST(Sees, First) { look_around(); }
 TEST(Sees, Second) { look_around(); }
+
+TEST(Bounds, ItsAddressSpace) {
+  constexpr rlimit limit{200 << 20, 200 << 20};
+  ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
+  EXPECT_TRUE(std::make_unique<char[]>(20 << 20));
+}
+TEST(Bounds, ItsFiles) {
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  limit.rlim_cur = 0;
+  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &limit), 0);
+  EXPECT_EQ(assay::run({assay::test("passes", [] {})}).passed, 1);
+  getrlimit(RLIMIT_FSIZE, &limit);
+  EXPECT_EQ(std::exchange(limit.rlim_cur, limit.rlim_max), 0U);
+  setrlimit(RLIMIT_FSIZE, &limit);
+}
 
 TEST(Bare, UsesAssay) {
   EXPECT_TRUE(std::filesystem::is_empty(assay::temp_dir()));

@@ -5,6 +5,11 @@
 
 #include <string>
 
+#ifndef GTEST_FLAG_SET
+#error \
+    "Assay needs GoogleTest 1.12 or newer. Update yours, or configure with -DASSAY_SUPERVISE=OFF."
+#endif
+
 namespace assay::detail {
 
 /// Passes one of GoogleTest's results on to the running test.

@@ -146,7 +146,7 @@ Outcome Cases::search(std::chrono::milliseconds limit) {
   // Every case passed, and then LeakSanitizer spoke. Asking it after each case is too slow to do
   // before that is known.
   hunts_leak_ = true;
-  memory_.zero(offsetof(Ledger, tape));
+  std::fill_n(memory_.data(), offsetof(Ledger, tape), 0);
   Outcome hunted = search_once(limit);
   hunts_leak_ = false;
   return hunted.failures.empty() ? outcome : hunted;

@@ -24,7 +24,7 @@ void (*last_action)() = nullptr;
 /// itself midway has not passed, whatever the new program does.
 std::unique_ptr<Journal> journal_from_before_exec() {
   const auto path = os::get_variable(journal_variable);
-  os::Descriptor memory = path ? os::SharedMemory::open(*path) : os::Descriptor();
+  os::Descriptor memory = path ? os::MemoryFile::open(*path) : os::Descriptor();
   if (!memory) return nullptr;
   auto journal = std::make_unique<Journal>(std::move(memory));
   if (journal->writer() != os::process_id()) return nullptr;
@@ -71,7 +71,7 @@ void Link::write(Event event, std::string_view payload) {
 bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepare,
                               FunctionRef<void()> choose) {
   if (request_.warm_point != point || !channel_) return false;
-  std::string obstacle = os::unforkable_state(channel_.descriptor(), journal_->memory());
+  std::string obstacle = os::unforkable_state(channel_.descriptor());
   if (obstacle.empty() && !os::list_folder(os::temporary_root()).empty()) {
     obstacle = "a temporary file";
   }

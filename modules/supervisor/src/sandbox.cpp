@@ -6,7 +6,7 @@
 
 #include "assay/base/error.hpp"
 #include "assay/system/files.hpp"
-#include "assay/system/inheritance.hpp"
+#include "assay/system/memory_file.hpp"
 #include "assay/system/process_tree.hpp"
 
 namespace assay::detail {
@@ -25,7 +25,7 @@ void end_processes_of(const std::vector<os::AbandonedFolder>& folders) {
     const std::vector<std::string> environment = os::environment_of(process.id);
     const auto started_by = [&](const os::AbandonedFolder& folder) {
       return std::ranges::count(environment, temporary_variables(folder.path).back()) > 0 ||
-             os::has_shared_memory_of(process.id, folder.owner);
+             os::MemoryFile::is_mapped_by(process.id, folder.owner);
     };
     if (std::ranges::any_of(folders, started_by)) os::send_signal(process.id, SIGKILL);
   }

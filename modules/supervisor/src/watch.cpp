@@ -152,9 +152,11 @@ Ending watch(RunningTest& test, const Watch& watched) { return Watcher(test, wat
 void judge(const Ending& ending, std::string_view output, const Watch& watched, Judging how) {
   OutcomeBuilder& builder = watched.builder;
   if (watched.journal.overflowed()) {
-    builder.fail({.message = fmt::format("the test reported more than {} MiB of failures, notes "
-                                         "and snapshots, and the rest was dropped",
-                                         Journal::capacity >> 20)});
+    builder.fail(
+        {.message = fmt::format(
+             "the test reported more failures, notes and snapshots than there is room for, and the "
+             "rest was dropped: the limit is {} MiB, or less under `ulimit -f` or `-v`",
+             Journal::capacity >> 20)});
     builder.finished = builder.finished || ending.status.signal == 0;
   }
   std::optional<Failure> failure =

@@ -53,11 +53,13 @@ TEST(OutcomeBuilder, AFailureBeatsASkip) {
 TEST(Journal, DropsWhatDoesNotFitAndSaysSo) {
   Journal journal;
   journal.write(Event::note, "kept");
-  journal.write(Event::note, {journal.memory().data(), Journal::capacity});
+  const std::string large(3'000'000, 'x');
+  journal.write(Event::note, large);
+  journal.write(Event::note, {journal.memory().reach(Journal::capacity), Journal::capacity});
   std::vector<std::string> read;
   journal.read([&](Event, Clock::time_point, std::string_view text) { read.emplace_back(text); },
                true);
-  EXPECT_EQ(read, std::vector<std::string>{"kept"});
+  EXPECT_TRUE((read == std::vector<std::string>{"kept", large}));
   EXPECT_TRUE(journal.overflowed());
 }
 

@@ -8,23 +8,20 @@
 
 #include <csignal>
 
-#include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
-#include "assay/system/folder.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
+#include "proc.hpp"
 
 namespace assay::detail::os {
 namespace {
 
 std::vector<int> further_descriptors() {
-  std::vector<int> open;
-  for (const std::string& name : list_folder("/proc/self/fd")) {
-    const auto number = static_cast<int>(parse_unsigned(name).value_or(0));
-    // The listing's own descriptor is closed by now.
-    if (number > STDERR_FILENO && fcntl(number, F_GETFD) >= 0) open.push_back(number);
-  }
+  std::vector<int> open = numbers_in("/proc/self/fd");
+  // The listing's own descriptor is closed by now.
+  std::erase_if(open,
+                [](int number) { return number <= STDERR_FILENO || fcntl(number, F_GETFD) < 0; });
   return open;
 }
 
@@ -53,19 +50,18 @@ void redirect_streams(int output) {
   }
 }
 
-std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory) {
+std::string unforkable_state(int own_descriptor) {
   if (thread_count() > 1) return "a thread";
   if (has_children()) return "a child process";
   for (const int descriptor : further_descriptors()) {
     if (descriptor != own_descriptor) return "an open descriptor";
   }
   const std::string maps = read_file("/proc/self/maps");
-  const std::string own = fmt::format("{:x}-", reinterpret_cast<std::uintptr_t>(own_memory.data()));
   for (const std::string_view line : lines(maps)) {
     // "begin-end rwxs ..."
     const std::string_view access = line.substr(line.find(' ') + 1, 4);
-    const std::string_view range = line.substr(line.find_first_not_of('0'));
-    if (access[1] == 'w' && access[3] == 's' && !range.starts_with(own)) return "shared memory";
+    const bool is_own = line.find(" /memfd:assay-") != std::string_view::npos;
+    if (access[1] == 'w' && access[3] == 's' && !is_own) return "shared memory";
   }
   if (has_timer()) return "a timer";
   if (struct sigaction action{};
@@ -86,15 +82,6 @@ void make_forks_cheap() {
   const std::size_t into_page =
       reinterpret_cast<std::uintptr_t>(end - size) % static_cast<std::size_t>(getpagesize());
   madvise(end - size - into_page, size, collapse);
-}
-
-bool has_shared_memory_of(int id, int maker) {
-  try {
-    return read_file(fmt::format("/proc/{}/maps", id))
-               .find(fmt::format("/memfd:assay-{} ", maker)) != std::string::npos;
-  } catch (const Error&) {
-    return false;
-  }
 }
 
 }  // namespace assay::detail::os

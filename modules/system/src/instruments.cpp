@@ -1,5 +1,8 @@
 #include "assay/system/instruments.hpp"
 
+#include <cstdlib>
+#include <cstring>
+
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 [[gnu::weak]] void __gcov_dump();
@@ -25,6 +28,11 @@ bool writes_llvm_profile() { return __llvm_profile_write_file != nullptr; }
 
 bool has_leaks() {
   return __lsan_do_recoverable_leak_check != nullptr && __lsan_do_recoverable_leak_check() != 0;
+}
+
+bool under_valgrind() {
+  const char* preloaded = std::getenv("LD_PRELOAD");
+  return preloaded != nullptr && std::strstr(preloaded, "vgpreload_") != nullptr;
 }
 
 }  // namespace assay::detail::os

@@ -14,6 +14,7 @@
 #include <iostream>
 
 #include "assay/base/format.hpp"
+#include "assay/system/instruments.hpp"
 #include "assay/system/signals.hpp"
 
 namespace assay::detail::os {
@@ -65,12 +66,6 @@ struct SpawnSettings {
   }
 };
 
-/// Valgrind warns, in the user's report, of each system call that it does not know.
-bool under_valgrind() {
-  const char* preloaded = std::getenv("LD_PRELOAD");
-  return preloaded != nullptr && std::strstr(preloaded, "vgpreload_") != nullptr;
-}
-
 }  // namespace
 
 std::string ExitStatus::describe() const {
@@ -93,6 +88,7 @@ Child::~Child() {
 
 int Child::exit_descriptor() {
   if (!exit_descriptor_) {
+    // Valgrind warns, in the user's report, of each system call that it does not know.
     exit_descriptor_.emplace(under_valgrind() ? -1
                                               : static_cast<int>(syscall(SYS_pidfd_open, id_, 0)));
   }

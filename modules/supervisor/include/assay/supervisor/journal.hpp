@@ -1,11 +1,11 @@
 // The events of one run of one test, in memory that its supervisor shares. Writing takes no lock,
-// allocation, descriptor or system call, so it works in a signal handler and in a test that has
+// allocation or descriptor, so it works in a signal handler and in a test that has
 // closed its descriptors, and what was written outlives a crash.
 #pragma once
 
 #include "assay/base/function_ref.hpp"
 #include "assay/supervisor/events.hpp"
-#include "assay/system/shared_memory.hpp"
+#include "assay/system/memory_file.hpp"
 
 namespace assay::detail {
 
@@ -15,7 +15,7 @@ class Journal final : public EventSink {
 
   Journal() : memory_(capacity) {}
   /// Opens the journal whose `memory().descriptor()` this process was started with.
-  explicit Journal(os::Descriptor inherited) : memory_(std::move(inherited), capacity) {}
+  explicit Journal(os::Descriptor inherited) : memory_(std::move(inherited)) {}
 
   /// Safe from any thread. An event that does not fit is dropped, and `overflowed` tells.
   void write(Event event, std::string_view payload = {}) override;
@@ -34,15 +34,16 @@ class Journal final : public EventSink {
   int writer() const;
   void set_writer(int process);
 
-  os::SharedMemory& memory() { return memory_; }
+  os::MemoryFile& memory() { return memory_; }
 
  private:
   struct Header;
   struct Entry;
   Header& header() const;
-  Entry& entry_at(std::size_t offset) const;
+  /// Null when `space` bytes from there are out of reach.
+  Entry* entry_at(std::size_t offset, std::size_t space) const;
 
-  os::SharedMemory memory_;
+  mutable os::MemoryFile memory_;
   std::size_t read_ = 0;
 };
 

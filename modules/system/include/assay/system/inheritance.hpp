@@ -3,8 +3,6 @@
 
 #include <string>
 
-#include "assay/system/shared_memory.hpp"
-
 namespace assay::detail::os {
 
 /// Keeps every descriptor but the standard three from the programs that this process starts.
@@ -14,14 +12,11 @@ void keep_descriptors_private();
 void redirect_streams(int output);
 
 /// Something that forks of this process would share or lose, such as "a thread", or empty when
-/// there is nothing. The standard streams and the two arguments do not count.
-std::string unforkable_state(int own_descriptor, const SharedMemory& own_memory);
+/// there is nothing. The standard streams, `own_descriptor` and a MemoryFile do not count.
+std::string unforkable_state(int own_descriptor);
 
 /// Makes forking this process cheap however large its heap is, by moving that to huge pages: a
 /// fork copies one table entry for each page.
 void make_forks_cheap();
-
-/// Whether the process `id` has SharedMemory that the process `maker` made: a fork of it has.
-bool has_shared_memory_of(int id, int maker);
 
 }  // namespace assay::detail::os

@@ -1,5 +1,5 @@
-// What coverage tools and sanitizers do at exit, for a process that ends with no exit handlers.
-// Each does nothing in a program that was built without its tool.
+// Coverage tools, sanitizers and Valgrind. A process that ends with no exit handlers must do their
+// last work itself. Each function does nothing in a program that runs without its tool.
 #pragma once
 
 namespace assay::detail::os {
@@ -8,5 +8,6 @@ void write_coverage();
 bool writes_llvm_profile();
 /// Prints LeakSanitizer's report, if there is anything to report.
 bool has_leaks();
+bool under_valgrind();
 
 }  // namespace assay::detail::os
