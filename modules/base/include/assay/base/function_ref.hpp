@@ -2,6 +2,11 @@
 // that keep <functional> out of users' builds.
 #pragma once
 
+// This is the first C++20 that most of the public headers reach.
+#if __cplusplus < 202002L
+#error "Assay's headers need C++20. Link the target to Assay::assay, or raise its CXX_STANDARD."
+#endif
+
 #include <type_traits>
 #include <utility>
 
