@@ -58,7 +58,8 @@ TEST(CommandLine, AWrongCallExitsWith2AndNamesTheCause) {
       {{"run", "--bogus"}, "--bogus"},
       {{"run", "-j", "many"}, "'many'"},
       {{"run", "--timeout=-1"}, "'-1'"},
-      {{"run", "-B", "/no/such/folder"}, "/no/such/folder is not a build folder"}};
+      {{"run", "-B", "/no/such/folder"}, "is not a build folder: it does not exist"},
+      {{"run", "-B", toolchain().checkout}, "is a source folder"}};
   for (const auto& [arguments, cause] : calls) {
     const ToolRun run = call_assay(arguments);
     EXPECT_EQ(run.status, 2) << run;

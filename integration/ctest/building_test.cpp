@@ -1,4 +1,7 @@
-// Tests are built before they run, under plain ctest too, and what is listed is what was built.
+// Tests are built before they run, under plain ctest too.
+#include <assay/test.hpp>
+
+#include "../scale/hidden.hpp"
 #include "assay/program/process.hpp"
 #include "sample.hpp"
 
@@ -10,6 +13,18 @@ const std::string counted_builds = R"(
   add_custom_target(count COMMAND sh -c "mkdir busy && sleep 0.3 && rmdir busy && echo >> builds"
                     WORKING_DIRECTORY ${CMAKE_SOURCE_DIR} VERBATIM)
   add_dependencies(plain count))";
+
+/// For a generator of the test's own choice.
+void configure_with(const std::string& generator, const std::string& source,
+                    const std::string& build) {
+  const Toolchain& tools = toolchain();
+  run_tool({tools.cmake, "-S", source, "-B", build, "-G", generator, "--no-warn-unused-cli",
+            "-DCMAKE_PREFIX_PATH=" + tools.prefix, "-DGTest_DIR=" + tools.gtest_dir,
+            "-DCMAKE_CXX_FLAGS=" + tools.flags, "-DCMAKE_CXX_COMPILER=" + tools.compiler,
+            "-DCMAKE_CXX_COMPILER_LAUNCHER=" + tools.launcher},
+           {.env = {"CMAKE_CONFIGURATION_TYPES=One;Two"}})
+      .checked();
+}
 
 TEST_CALLERS(Building, ComesBeforeTheTests) {
   SampleProject project = answer_sample();
@@ -37,8 +52,58 @@ TEST(Building, ThatFailsEndsTheRun) {
     EXPECT_THAT(run.text(), HasSubstr("out of order"));
     EXPECT_THAT(run.text(), Not(HasSubstr("Answer.IsRight")));
   }
-  EXPECT_EQ(project.assay({"run"}).status, 1);
   EXPECT_FALSE(os::exists(project.binary("Testing/TAG")));
+}
+
+TEST_CALLERS(Building, ThatFailsLeavesNoPassInTheReport) {
+  SampleProject project = answer_sample();
+  project.assay({"run"}).checked();
+  project.write("answer.cpp", "#error out of order\n");
+  EXPECT_EQ(caller == Caller::ctest ? project.ctest({"-R", "^Answer"}).status != 0
+                                    : project.assay({"run", "-R", "^Answer"}).status,
+            1);
+  EXPECT_EQ(verdicts_of(project.assay({"report", "--json", "-R", "^(Answer|Tool)"})),
+            (Verdicts{{"Answer.IsRight", Status::stale}, {"Tool.Runs", Status::passed}}));
+}
+
+TEST(Building, IsNotNeededInACopyOfTheBuildFolder) {
+  SampleProject project = answer_sample();
+  const std::string copy = temp_dir() / "copy";
+  run_tool({"cp", "-r", project.binary(), copy}).checked();
+  const Context unbuilt = {.env = {"ASSAY_BUILD=0"}};
+  EXPECT_THAT(run_tool({toolchain().assay, "run", "-B", copy}, unbuilt).err,
+              HasSubstr("has been moved or copied"));
+
+  // As on a second machine: the same path, new times, and no sources.
+  const Hidden source(project.source());
+  const Hidden original(project.binary());
+  run_tool({"cp", "-r", copy, project.binary()}).checked();
+  EXPECT_EQ(verdicts_of_ctest(project.ctest({}, unbuilt).checked()).size(), 7U);
+  EXPECT_THAT(project.assay({"run"}, unbuilt).checked().out, HasSubstr("5 passed"));
+}
+
+TEST(Building, OfOneSuiteLeavesTheOthersAlone) {
+  SampleProject project = answer_sample();
+  project.write("tool.cpp", "#error out of order\n");
+  EXPECT_THAT(project.assay({"list", "--suite", "plain"}).checked().out,
+              testing::AllOf(HasSubstr("second/Answer"), Not(HasSubstr("Tool"))));
+  EXPECT_THAT(project.assay({"run", "--suite", "plain=2"}).checked().out, HasSubstr("\n1 passed"));
+}
+
+TEST(Building, NeverStartsBesideABusyMake) {
+  const SampleProject project(Files{{"CMakeLists.txt", R"(
+    cmake_minimum_required(VERSION 3.25)
+    project(Sample CXX)
+    find_package(Assay REQUIRED)
+    enable_testing()
+    assay_add_program_test(own COMMAND true)
+    add_custom_target(busy ALL COMMAND sh -c "touch begun; until test -f done; do sleep 0.02; done" VERBATIM)
+    add_custom_target(testing ALL VERBATIM COMMAND sh -c
+        "until test -f begun; do sleep 0.02; done; \"$0\"; touch done" ${CMAKE_CTEST_COMMAND}))"}});
+  configure_with("Unix Makefiles", project.source(), project.binary());
+  const ToolRun run = run_tool({"make", "-j2"}, {.cwd = project.binary()});
+  EXPECT_THAT(run.err, HasSubstr("Make is still building in this folder")) << run;
+  EXPECT_THAT(verdicts_of_ctest(run), IsEmpty());
 }
 
 TEST(Building, IsLeftOutOfAListingOrOnRequest) {
@@ -118,12 +183,7 @@ TEST(Building, WorksForEachConfigurationInAPathWithSpaces) {
                                     {"tool.cpp", "int main() {}"}});
   const Toolchain& tools = toolchain();
   const Context there = {.cwd = project.binary("my build (größer)")};
-  run_tool({tools.cmake, "-S", project.source(), "-B", there.cwd, "-G", "Ninja Multi-Config",
-            "-DCMAKE_CONFIGURATION_TYPES=One;Two", "-DCMAKE_PREFIX_PATH=" + tools.prefix,
-            "-DGTest_DIR=" + tools.gtest_dir, "-DCMAKE_CXX_FLAGS=" + tools.flags,
-            "-DCMAKE_CXX_COMPILER=" + tools.compiler,
-            "-DCMAKE_CXX_COMPILER_LAUNCHER=" + tools.launcher})
-      .checked();
+  configure_with("Ninja Multi-Config", project.source(), there.cwd);
   EXPECT_EQ(verdicts_of_ctest(run_tool({tools.ctest, "-C", "two"}, there).checked()).size(), 2U);
   EXPECT_FALSE(os::exists(there.cwd + "/One/tool"));
   EXPECT_EQ(run_tool({tools.assay, "report", "-C", "two"}, there).status, 0);
@@ -132,72 +192,6 @@ TEST(Building, WorksForEachConfigurationInAPathWithSpaces) {
   run_tool({tools.ctest, "-R", "own"}, there).checked();
   EXPECT_TRUE(os::exists(there.cwd + "/One/tool"));
   EXPECT_THAT(run_tool({tools.ctest, "-C", "three"}, there).err, HasSubstr("no configuration"));
-}
-
-TEST(Listing, GivesAnIdeWhatItNeeds) {
-  SampleProject project = answer_sample();
-  const std::string json =
-      one_line(project.ctest({"--show-only=json-v1", "-R", "^Answer|Off"}).out);
-  const std::string place = place_of(project, "cases.cpp", "TEST(Answer");
-  EXPECT_THAT(json, HasSubstr("\"command\" : [ \"" + project.executable("plain") + "\""));
-  EXPECT_THAT(json, HasSubstr(R"("LABELS", "value" : [ "plain", "unit" ])"));
-  EXPECT_THAT(json, HasSubstr(R"("DISABLED", "value" : true)"));
-  EXPECT_THAT(json, HasSubstr("\"WORKING_DIRECTORY\", \"value\" : \"" + project.binary()));
-  EXPECT_THAT(json, HasSubstr("\"" + project.source("cases.cpp") + "\""));
-  EXPECT_THAT(json, HasSubstr("\"line\" : " + place.substr(place.rfind(':') + 1)));
-}
-
-TEST(Listing, NamesAnExecutableThatIsNotBuiltWhereverItIs) {
-  SampleProject project = answer_sample(
-      "set_target_properties(plain PROPERTIES RUNTIME_OUTPUT_DIRECTORY \"my tests (größer)\")");
-  os::remove_tree(project.binary("my tests (größer)"));
-  project.configure().checked();
-  EXPECT_THAT(project.ctest({"-N"}).out, HasSubstr("plain_NOT_BUILT"));
-  EXPECT_EQ(verdicts_of_ctest(project.ctest().checked()).size(), 7U);
-}
-
-TEST(Listing, KeepsThePropertiesOfEveryTestThatIsRun) {
-  SampleProject project = answer_sample();
-  const Verdicts both = {{"Other.Skips", Status::skipped},
-                         {"Other.DISABLED_IsOff", Status::disabled}};
-  for (const Arguments& arguments :
-       std::vector<Arguments>{{"-j2", "-T", "test", "--output-on-failure", "-R",
-                               R"(^Other\.Skips$|^Other\.DISABLED_IsOff$)"},
-                              {"-R", "[;]|ö|Skips|Off"},
-                              {"-R", "[;]|\\]|Skips|Off"},
-                              {"-R", "Answer", "-R", "Skips|Off"},
-                              {"-R", "Skips", "-I", "4,4", "-U", "ON"}}) {
-    const ToolRun run = project.ctest(arguments);
-    EXPECT_EQ(verdicts_of_ctest(run), both) << run;
-  }
-}
-
-TEST(Listing, IsInTheOrderOfTheSourceAndIsKept) {
-  SampleProject project = answer_sample();
-  const std::string names =
-      "Answer.IsRight\nOther.ShowsItsSurroundings\nOther.Skips\nOther.DISABLED_IsOff (disabled)\n"
-      "Tool.Runs\nfirst/Answer.IsRight\nsecond/Answer.IsRight\n";
-  EXPECT_EQ(project.assay({"list"}).out, names);
-  // The executable would crash if it were asked again.
-  EXPECT_EQ(project.assay({"list"}, {.env = {"START=crash"}}).out, names);
-  EXPECT_THAT(project.ctest({"-N"}, {.env = {"START=crash"}}).out, HasSubstr("Total Tests: 7"));
-  EXPECT_THAT(project.assay({"list", "--json", "-R", "Off"}).out,
-              HasSubstr(R"("module":"plain","kind":"unit")"));
-}
-
-TEST(Listing, ThatDoesNotEndWellIsAnError) {
-  const std::map<std::string, std::string> causes = {
-      {"crash", "SIGABRT"}, {"exit", "before its main"}, {"hang", "timeout: exceeded 900 ms"}};
-  SampleProject project = answer_sample();
-  for (const auto& [start, cause] : causes) {
-    project.write(
-        "more.cmake",
-        "assay_discover_tests(plain DISCOVERY_TIMEOUT 0.9 ENVIRONMENT START=" + start + ")");
-    const ToolRun run = start == "exit" ? project.assay({"run"}) : project.ctest();
-    EXPECT_NE(run.status, 0);
-    EXPECT_THAT(run.err, HasSubstr("cannot list the tests of plain"));
-    EXPECT_THAT(run.err, HasSubstr(cause));
-  }
 }
 
 }  // namespace

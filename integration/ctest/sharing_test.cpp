@@ -1,4 +1,4 @@
-// Where `assay` and CTest share a run: tests that only CTest can run, reports after plain ctest,
+// Where `assay` and CTest share a run: tests that only CTest can run, CTest's own settings,
 // and one CTest test for a whole executable.
 #include <csignal>
 
@@ -12,6 +12,8 @@ const std::string tests_for_ctest = R"cmake(
   add_test(NAME c.passes COMMAND tool)
   add_test(NAME c.fails COMMAND sh -c "echo '<end of output>'; echo; echo; echo Test Passed.; false")
   add_test(NAME c.is_missing COMMAND /no/such/program)
+  add_test(NAME c.lacks_a_file COMMAND true)
+  set_tests_properties(c.lacks_a_file PROPERTIES REQUIRED_FILES /no/such/file)
   add_test(NAME c.skips COMMAND sh -c "exit 77")
   set_tests_properties(c.skips PROPERTIES SKIP_RETURN_CODE 77)
   add_test(NAME c.is_off COMMAND false)
@@ -30,13 +32,19 @@ TEST_CALLERS(ForeignTests, AreInTheSameReport) {
   SampleProject project = answer_sample(tests_for_ctest);
   const CallerRun run = run_with(caller, project, "^c\\.|^Answer");
   EXPECT_NE(run.status, 0);
-  const Verdicts expected = {
-      {"Answer.IsRight", Status::passed},   {"c.passes", Status::passed},
-      {"c.fails", Status::failed},          {"c.is_missing", Status::failed},
-      {"c.skips", Status::skipped},         {"c.is_off", Status::disabled},
-      {"c.good_set_up", Status::passed},    {"c.bad_set_up", Status::failed},
-      {"c.needs_good", Status::passed},     {"c.needs_bad", Status::failed},
-      {"c.Answer.IsRight", Status::failed}, {"c.Other.ShowsItsSurroundings", Status::passed}};
+  const Verdicts expected = {{"Answer.IsRight", Status::passed},
+                             {"c.passes", Status::passed},
+                             {"c.fails", Status::failed},
+                             {"c.is_missing", Status::failed},
+                             {"c.lacks_a_file", Status::failed},
+                             {"c.skips", Status::skipped},
+                             {"c.is_off", Status::disabled},
+                             {"c.good_set_up", Status::passed},
+                             {"c.bad_set_up", Status::failed},
+                             {"c.needs_good", Status::passed},
+                             {"c.needs_bad", Status::failed},
+                             {"c.Answer.IsRight", Status::failed},
+                             {"c.Other.ShowsItsSurroundings", Status::passed}};
   EXPECT_EQ(verdicts_of(run.report), expected);
   EXPECT_EQ(run.report.test("c.bad_set_up").output, "no room\n");
   EXPECT_EQ(verdicts_of(project.assay({"report", "--json", "-R", "^c\\.|^Answer"})), expected);
@@ -88,37 +96,33 @@ TEST(ForeignTests, AreRetriedAndInterrupted) {
   EXPECT_EQ(project.outcome("deaf").status, Status::stale);
 }
 
-TEST(Report, RemembersWhatALaterCtestTakesFromItsLog) {
+TEST_CALLERS(Launchers, StartTheirTargetsTests) {
   SampleProject project = answer_sample(R"(
-    add_test(NAME fickle COMMAND test ! -f ${CMAKE_SOURCE_DIR}/broken))");
-  project.assay({"run", "-R", "fickle"}).checked();
-  project.write("broken", "");
-  project.ctest({"-R", "fickle"});
-  project.ctest({"-R", "Tool"}).checked();
-  project.ctest({"-N"}).checked();
-  EXPECT_EQ(project.outcome("fickle").status, Status::failed);
-
-  project.remove("broken");
-  project.ctest({"-T", "test", "-R", "fickle"}).checked();
-  EXPECT_EQ(project.outcome("fickle").status, Status::passed);
+    set_property(TARGET plain PROPERTY TEST_LAUNCHER env "A=by $<TARGET_FILE_NAME:tool>"))");
+  const Outcome test = run_with(caller, project, "Surr").report.test("Other.ShowsItsSurroundings");
+  EXPECT_EQ(test.status, Status::passed);
+  EXPECT_EQ(printed(test.output, "A"), "by tool");
 }
 
-TEST(Report, AfterCtestIsStaleOnceAnExecutableIsNewer) {
-  SampleProject project = answer_sample();
-  project.ctest().checked();
-  const ToolRun report = project.assay(
-      {"report", "--junit", project.source("junit.xml"), "--html", project.source("page.html")});
-  EXPECT_EQ(report.status, 0) << report;
-  EXPECT_THAT(report.out, HasSubstr("5 passed"));
-  EXPECT_THAT(project.read("junit.xml"), HasSubstr("not today"));
-  EXPECT_THAT(project.read("page.html"), HasSubstr("Answer.IsRight"));
+TEST(Launchers, MayCloseTheDescriptorsThatTheyGet) {
+  SampleProject project = answer_sample(
+      "set_property(TARGET plain PROPERTY TEST_LAUNCHER bash ${CMAKE_SOURCE_DIR}/launch.sh)");
+  project.write("launch.sh", "for n in {3..40}; do exec {n}>&-; done\n\"$@\"\n");
+  EXPECT_THAT(project.assay({"run"}).checked().out, HasSubstr("5 passed"));
+}
 
-  project.replace("answer.cpp", "42", "41");
-  project.build().checked();
-  const ToolRun later = project.assay({"report", "--json"});
-  EXPECT_EQ(later.status, 1);
-  EXPECT_EQ(later.test("Answer.IsRight").status, Status::stale);
-  EXPECT_EQ(later.test("Tool.Runs").status, Status::passed);
+TEST(IgnoredTests, AreNotRunByAssayEither) {
+  SampleProject project = answer_sample(R"(
+    add_test(NAME foreign_ignored COMMAND false)
+    add_test(NAME foreign_kept COMMAND true))");
+  const std::string custom = project.binary("CTestCustom.cmake");
+  os::publish_file(custom,
+                   "message(chatter)\n"
+                   "set(CTEST_CUSTOM_TESTS_IGNORE Other.ShowsItsSurroundings foreign_ignored)\n");
+  const ToolRun run = project.assay({"run", "--json", "-R", "Surr|foreign"}, {.env = {"FAIL=1"}});
+  os::remove_file(custom);
+  EXPECT_EQ(verdicts_of(run), (Verdicts{{"Other.ShowsItsSurroundings", Status::disabled},
+                                        {"foreign_kept", Status::passed}}));
 }
 
 TEST(Grouping, MakesOneCtestTestOfEachExecutable) {

@@ -9,6 +9,7 @@
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "hidden.hpp"
 #include "sample_project.hpp"
 
 namespace assay::samples {
@@ -123,15 +124,6 @@ class Packs : public Shards {
   }
 
   std::string pack = scratch_file("far é/tests");
-
- private:
-  struct Hidden {
-    explicit Hidden(std::string folder) : path(std::move(folder)) {
-      std::filesystem::rename(path, path + ".hidden");
-    }
-    ~Hidden() { std::filesystem::rename(path + ".hidden", path); }
-    std::string path;
-  };
 };
 
 TEST_F(Packs, RunEveryKindOfTestAtAnyPathAndMergeWithTheirBuild) {

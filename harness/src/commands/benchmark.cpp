@@ -57,9 +57,7 @@ class BenchmarkSession {
 
   ExitCode finish() const {
     if (measured_ == 0 && !failed_) {
-      throw Error(
-          "no benchmark is selected; declare some with assay_add_benchmarks, or check --suite and "
-          "-R");
+      throw Error("no benchmark is selected; assay_add_benchmarks declares them");
     }
     console_.write(fmt::format("The results are in {}\n", results_dir_));
     if (call_.save_baseline) {
@@ -111,7 +109,11 @@ ExitCode run_benchmarks(const BenchmarkCall& call) {
   const Project project = open_project(call.project);
   BenchmarkSession session(call, project);
   for (const ListedSuite& listed : project.suites) {
-    if (listed.suite.source == Suite::Source::benchmark) session.measure(listed.suite);
+    const std::string& only = call.project.only_suite;
+    if (listed.suite.source == Suite::Source::benchmark &&
+        (only.empty() || is_named(listed.suite, only))) {
+      session.measure(listed.suite);
+    }
   }
   return session.finish();
 }

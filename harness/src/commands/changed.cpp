@@ -15,7 +15,7 @@ namespace {
 ExitCode run_changed(ProjectOptions options) {
   options.with_foreign_tests = true;
   const Project project = open_project(options);
-  const PassMemory memory(project);
+  PassMemory memory(project);
   std::set<const ListedSuite*> changed;
   for (const ListedSuite& suite : project.suites) {
     if (!memory.is_unchanged(suite)) changed.insert(&suite);
@@ -42,11 +42,9 @@ Subcommand changed_command() {
   const auto project = std::make_shared<ProjectOptions>();
   std::vector<Option> options;
   add_options(options, *project);
-  return {.name = "changed",
-          .summary = "",
-          .options = std::move(options),
-          .examples = {},
-          .run = [project] { return run_changed(*project); }};
+  return {.name = "changed", .options = std::move(options), .run = [project] {
+            return run_changed(*project);
+          }};
 }
 
 }  // namespace assay::detail

@@ -8,9 +8,7 @@ namespace assay::detail {
 Subcommand inputs_command() {
   const auto suite_file = std::make_shared<std::string>();
   return {.name = "inputs",
-          .summary = "",
           .options = {{"suite", "FILE", "The declaration whose inputs to list", suite_file.get()}},
-          .examples = {},
           .run = [suite_file] {
             write_input_listing(load_suite(*suite_file));
             return ExitCode::success;

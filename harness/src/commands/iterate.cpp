@@ -59,10 +59,8 @@ void iterate_once(const Suite& suite, const std::string& name) {
 Subcommand iterate_command() {
   const auto words = std::make_shared<std::pair<std::string, std::string>>();
   return {.name = "iterate",
-          .summary = "",
           .options = {{"suite", "FILE", "The declaration of the benchmarks", &words->first},
                       {"name", "NAME", "The benchmark", &words->second}},
-          .examples = {},
           .run = [words] {
             const Suite suite = load_suite(words->first);
             return static_cast<ExitCode>(

@@ -13,10 +13,8 @@ Subcommand job_command() {
   };
   const auto given = std::make_shared<Given>();
   return {.name = "job",
-          .summary = "",
           .options = {{"channel", "N", "The descriptor that assignments come by", &given->channel},
                       {"--relay", "", "Print the tests' output", &given->relay}},
-          .examples = {},
           .run = [given] {
             const auto channel = static_cast<int>(given->channel.value_or(0));
             serve_pool(os::Channel(os::Descriptor(channel)), given->relay);

@@ -2,7 +2,6 @@
 #include <memory>
 
 #include "../project/ctest_properties.hpp"
-#include "../run/some_tests.hpp"
 #include "assay/harness/run.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/system/descriptor.hpp"
@@ -57,6 +56,7 @@ Subcommand list_command() {
                    &given->json}},
       .examples = {"assay list -B build", "assay list -B build -L integration --json"},
       .run = [given] {
+        given->project.only_suite = given->filters.suite;
         const Project project = open_project(given->project);
         const std::vector<SelectedTest> tests = select_some_tests(project, given->filters);
         os::write_all(os::standard_output, list_text(tests, given->json));

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "../report/console.hpp"
-#include "../run/some_tests.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
@@ -42,7 +41,7 @@ ExitCode write_pack(PackCall call) {
   call.project.with_foreign_tests = true;
   call.project.only_suite = call.filters.suite;
   const Project project = open_project(call.project);
-  if (project.cmake.empty()) throw Error("this is a pack already; copy its archive");
+  if (project.is_pack()) throw Error("this is a pack already; copy its archive");
   const std::vector<SelectedTest> tests = select_some_tests(project, call.filters);
   refuse_tests_that_need_ctest(tests);
 

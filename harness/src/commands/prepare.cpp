@@ -1,31 +1,73 @@
-// assay prepare: what ctest calls before it reads the tests. Prints a pattern for those it may run.
+// assay prepare: what ctest calls before it reads the tests. It builds them, writes their lists,
+// and prints the CMake code that cmake/scripts/CTest.cmake then runs.
+#include <algorithm>
 #include <memory>
 
-#include "../project/ctest_lists.hpp"
-#include "../project/ctest_log.hpp"
-#include "assay/harness/project.hpp"
-#include "assay/system/descriptor.hpp"
+#include "../project/ctest_results.hpp"
+#include "../project/foreign.hpp"
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/supervisor/seed.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
 
 namespace assay::detail {
+namespace {
+
+bool is_set(const char* variable) { return !os::get_variable(variable).value_or("").empty(); }
+
+/// A ctest that started above this build folder has tests that Assay knows nothing of. It keeps
+/// its unfinished log where it started.
+bool ctest_started_here() {
+  return std::ranges::any_of(os::list_folder("Testing/Temporary"), [](const std::string& name) {
+    return name.find(".log.tmp") != std::string::npos;
+  });
+}
+
+/// By itself, ctest succeeds when it has run nothing.
+void refuse_empty_selection(const Project& project, const CTestCall& call) {
+  if (call.only_lists || call.has_rule_for_no_tests || is_set("CTEST_NO_TESTS_ACTION")) return;
+  if (!ctest_started_here() || !selects_nothing(project, call.selection)) return;
+  call_off_run(project, os::parent_id());
+  throw error("no test is selected by {}; `ctest -N` lists them, and --no-tests=ignore allows none",
+              shell_command(call.selection.words()));
+}
+
+ExitCode prepare_for_ctest(ProjectOptions options) {
+  CTestCall call = parse_ctest_call(os::command_line_of(os::parent_id()));
+  if (call.jobs == 0) {
+    const auto level = parse_unsigned(os::get_variable("CTEST_PARALLEL_LEVEL").value_or(""));
+    call.jobs = std::max<std::uint64_t>(level.value_or(1), 1);
+  }
+  // First of all, since this ctest overwrites the last log even if the build fails.
+  if (call.only_lists) {
+    update_ctest_results(find_project(options));
+  } else {
+    note_run(find_project(options), call.selection.name_pattern(), os::parent_id());
+  }
+  options.for_ctest = true;
+  // An IDE parses what a listing prints, and does not expect it to build.
+  options.allow_unbuilt = call.only_lists;
+  options.no_build |= call.only_lists;
+  const Project project = open_project(options);
+  write_ctest_lists(project);
+  refuse_empty_selection(project, call);
+
+  std::string code = choose_ctest_lists(project, call);
+  if (call.checks_memory) code += "_assay_add_suppressions()\n";
+  // One seed for the whole run, and for any test that it repeats.
+  if (!is_set("ASSAY_SEED")) code += fmt::format("set(ENV{{ASSAY_SEED}} {})\n", pick_seed());
+  os::write_all(os::standard_output, code);
+  return ExitCode::success;
+}
+
+}  // namespace
 
 Subcommand prepare_command() {
   const auto options = std::make_shared<ProjectOptions>();
-  Subcommand command = {
-      .name = "prepare",
-      .summary = "",
-      .options = {{"--only-listing", "", "Build nothing, and need nothing built",
-                   &options->allow_unbuilt}},
-      .examples = {},
-      .run = [options] {
-        options->builds_foreign_tests = true;
-        options->no_build = options->no_build || options->allow_unbuilt;
-        const Project project = open_project(*options);
-        write_ctest_lists(project);
-        read_ctest_logs(project);  // The run that is starting will overwrite them.
-        os::write_all(os::standard_output, wanted_by_ctest(os::command_line_of(os::parent_id())));
-        return ExitCode::success;
-      }};
+  Subcommand command = {.name = "prepare",
+                        .run = [options] { return prepare_for_ctest(*options); }};
   add_options(command.options, *options);
   return command;
 }

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "../report/readable.hpp"
-#include "../run/some_tests.hpp"
 #include "../snapshots/results.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"

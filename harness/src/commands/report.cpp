@@ -1,32 +1,32 @@
 // assay report: shows the outcomes that the tests last left, whoever ran them.
 #include <memory>
 
-#include "../run/some_tests.hpp"
 #include "assay/harness/reporting.hpp"
 #include "assay/harness/run.hpp"
 
 namespace assay::detail {
+namespace {
+
+struct ReportCall {
+  ProjectOptions project{.no_build = true, .with_foreign_tests = true, .allow_unbuilt = true};
+  Filters filters;
+  ReportOptions report;
+};
+
+ExitCode show_last_outcomes(const ReportCall& call) {
+  const Project project = open_project(call.project);
+  return publish(last_outcomes(project, select_some_tests(project, call.filters)), call.report);
+}
+
+}  // namespace
 
 Subcommand report_command() {
-  struct Given {
-    ProjectOptions project;
-    Filters filters;
-    ReportOptions report;
-  };
-  const auto given = std::make_shared<Given>();
+  const auto given = std::make_shared<ReportCall>();
   Subcommand command = {
       .name = "report",
       .summary = "Show the last outcomes, from ctest or from assay run, and run nothing",
-      .options = {},
       .examples = {"assay report -B build", "assay report -B build --html report.html"},
-      .run = [given] {
-        given->project.no_build = given->project.allow_unbuilt = given->project.with_foreign_tests =
-            true;
-        const Project project = open_project(given->project);
-        const std::vector<SelectedTest> tests = select_some_tests(project, given->filters);
-        const RunReport report = last_outcomes(project, tests);
-        return publish(report, given->report);
-      }};
+      .run = [given] { return show_last_outcomes(*given); }};
   add_options(command.options, given->project);
   add_options(command.options, given->filters);
   add_options(command.options, given->report);

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "../report/readable.hpp"
-#include "../run/some_tests.hpp"
 #include "../snapshots/results.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"

@@ -4,14 +4,17 @@
 #include <algorithm>
 #include <memory>
 
+#include "../project/ctest_results.hpp"
 #include "../run/debug.hpp"
 #include "../run/selection.hpp"
 #include "../scale/spread.hpp"
 #include "assay/base/format.hpp"
+#include "assay/base/pattern.hpp"
 #include "assay/harness/reporting.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/system/descriptor.hpp"
 #include "assay/system/environment.hpp"
+#include "assay/system/process_tree.hpp"
 
 namespace assay::detail {
 namespace {
@@ -26,23 +29,45 @@ struct RunCommandOptions {
   bool for_ctest = false;
 };
 
+/// Matches the name of every test that the filters may select.
+std::string name_pattern(const Filters& filters) {
+  if (filters.include.size() != 1) return {};
+  const Pattern throws_if_malformed(filters.include[0]);
+  return filters.include[0];
+}
+
+Project open_for_run(const RunCommandOptions& options) {
+  try {
+    return open_project(options.project);
+  } catch (const BuildFailed&) {
+    // A report must not go on showing the passes of the old executables.
+    note_run(find_project(options.project), name_pattern(options.filters), os::process_id());
+    throw;
+  }
+}
+
+std::vector<SelectedTest> choose_tests(const Project& project, const RunCommandOptions& options) {
+  std::vector<SelectedTest> tests = select_tests(project, options.filters);
+  if (!options.spread.tests_file.empty())
+    keep_named_tests(tests, project, options.spread.tests_file);
+  require_some(tests);
+  // To CTest, a group with nothing to run is a skipped test.
+  if (!options.for_ctest && std::ranges::all_of(tests, &TestCase::disabled, &SelectedTest::test))
+    throw Error("every selected test is disabled");
+  return tests;
+}
+
 ExitCode run_and_report(RunCommandOptions options) {
   options.project.with_foreign_tests = true;
   options.project.only_suite = options.filters.suite;
   options.run.output_to_errors = options.report.json;
   check_spread(options.spread, options.run);
-  const Project project = open_project(options.project);
+  const Project project = open_for_run(options);
   if (!options.debug.empty()) {
     if (options.run.seed) os::set_variable("ASSAY_SEED", std::to_string(*options.run.seed));
     debug_test(project, options.debug);
   }
-  std::vector<SelectedTest> tests = select_tests(project, options.filters);
-  if (!options.spread.tests_file.empty())
-    keep_named_tests(tests, project, options.spread.tests_file);
-  const auto is_enabled = [](const SelectedTest& one) { return !one.test->disabled; };
-  if (std::ranges::none_of(tests, is_enabled) && !options.for_ctest) {
-    throw Error(tests.empty() ? "no test was selected" : "every selected test is disabled");
-  }
+  const std::vector<SelectedTest> tests = choose_tests(project, options);
   const auto progress = make_progress(options.report, !options.run.no_capture);
   const RunReport report =
       run_spread(project, tests, options.spread, options.run, options.filters.levels, *progress);
@@ -64,7 +89,6 @@ Subcommand run_command() {
   const auto options = std::make_shared<RunCommandOptions>();
   Subcommand command = {.name = "run",
                         .summary = "Build the tests and run them, in parallel",
-                        .options = {},
                         .examples = {"assay run -B build", "assay run -B build -R Parser -L unit",
                                      "assay run -B build --retries 2 --junit results.xml",
                                      "assay run -B build --shard 1/4 --json > shard1.json",

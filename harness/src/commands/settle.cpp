@@ -8,9 +8,7 @@ namespace assay::detail {
 Subcommand settle_command() {
   const auto folder = std::make_shared<std::string>();
   return {.name = "settle",
-          .summary = "",
           .options = {{"pack", "DIR", "The pack, by its absolute path", folder.get()}},
-          .examples = {},
           .run = [folder] {
             settle_pack(*folder);
             return ExitCode::success;

@@ -14,12 +14,10 @@ Subcommand supervise_command() {
   const auto given = std::make_shared<Given>();
   Assignment& assignment = given->assignment;
   return {.name = "supervise",
-          .summary = "",
           .options = {{"--suite", "FILE", "The test's declaration", &given->suite},
                       {"--name", "NAME", "The test's name", &assignment.place.name},
                       {"--file", "FILE", "Where the test is defined", &assignment.place.file},
                       {"command", "WORD", "The program and its arguments", &assignment.command}},
-          .examples = {},
           .run = [given] {
             given->assignment.request.test = given->assignment.place.name;
             supervise_for_ctest(given->suite, given->assignment, false);

@@ -17,11 +17,9 @@ Subcommand transcript_command() {
   };
   const auto given = std::make_shared<Arguments>();
   return {.name = "transcript",
-          .summary = "",
           .options = {{"suite", "FILE", "The declaration that lists it", &given->suite},
                       {"file", "FILE", "The transcript, by its absolute path", &given->file},
                       {"name", "NAME", "The name of its test", &given->name}},
-          .examples = {},
           .run = [given] {
             if (given->name.empty()) {
               throw Error("this command is for Assay's own use; run a transcript with `assay run`");

@@ -7,7 +7,6 @@
 
 #include "../report/details.hpp"
 #include "../report/readable.hpp"
-#include "../run/some_tests.hpp"
 #include "../snapshots/results.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"

@@ -19,8 +19,8 @@ bool uses_ninja(const Project& project) {
 }
 
 std::string ninja_manifest(const Project& project) {
-  const bool multi_config = !value_of(project.records, "multi_config").empty();
-  return multi_config ? fmt::format("build-{}.ninja", project.configuration) : "build.ninja";
+  return project.is_multi_config ? fmt::format("build-{}.ninja", project.configuration)
+                                 : "build.ninja";
 }
 
 /// The build tools that are at work in the project's build folder.
@@ -86,21 +86,25 @@ bool says_nothing_happened(std::string_view line) {
       [&](const char* phrase) { return line.find(phrase) != std::string_view::npos; });
 }
 
-void run_build(const Project& project, const std::vector<std::string>& targets) {
-  os::Spawn how{.arguments = {project.cmake, "--build", ".", "--parallel",
-                              std::to_string(os::processor_count()), "--target"},
-                .folder = project.build_dir};
-  // Starting CMake would take longer than Ninja takes to find that there is nothing to do.
+os::Spawn build_command(const Project& project, const std::vector<std::string>& targets) {
+  // A step of the build that runs the tests would otherwise wait for this very build.
+  os::Spawn how{.arguments = {}, .environment = {"ASSAY_BUILD=0"}, .folder = project.build_dir};
   if (uses_ninja(project)) {
+    // Starting CMake would take longer than Ninja takes to find that there is nothing to do.
     how.arguments = {value_of(project.records, "make_program"), "-f", ninja_manifest(project)};
-    if (const auto level = os::get_variable("CMAKE_BUILD_PARALLEL_LEVEL");
-        parse_unsigned(level.value_or(""))) {
-      how.arguments.push_back("-j" + level.value_or(""));
-    }
+    const std::string level = os::get_variable("CMAKE_BUILD_PARALLEL_LEVEL").value_or("");
+    if (parse_unsigned(level)) how.arguments.push_back("-j" + level);
+  } else {
+    how.arguments = {
+        project.cmake, "--build", ".", "--parallel", std::to_string(os::processor_count()),
+        "--target"};
   }
   how.arguments.insert(how.arguments.end(), targets.begin(), targets.end());
-  // A step of the build that runs the tests would otherwise wait for this very build.
-  how.environment = {"ASSAY_BUILD=0"};
+  return how;
+}
+
+void run_build(const Project& project, const std::vector<std::string>& targets) {
+  os::Spawn how = build_command(project, targets);
   os::Pipe pipe = os::make_pipe();
   how.output = how.errors = pipe.write.get();
   os::Child build = os::spawn(how);
@@ -137,10 +141,8 @@ void build_targets(const Project& project, const std::vector<std::string>& targe
         if (uses_ninja(project) && is_up_to_date(project, targets)) return;
         throw BuildFailed(
             error("the tests may be out of date, and {} is still building in this folder. Build "
-                  "first and "
-                  "then run the tests, or use the check target. A step of the build that runs "
-                  "tests needs "
-                  "ASSAY_BUILD=0",
+                  "first and then run the tests, or use the check target. A step of the build "
+                  "that runs tests needs ASSAY_BUILD=0",
                   uses_ninja(project) ? "Ninja" : "Make"));
       }
       if (running.outer != 0 || !running.others) return run_build(project, targets);

@@ -1,3 +1,5 @@
+// Building before the tests run. Two builds in one folder corrupt its files, and the tests may
+// themselves have been started by a build, as by `ninja all test`.
 #pragma once
 
 #include <string>

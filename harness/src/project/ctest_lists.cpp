@@ -1,16 +1,16 @@
 #include "ctest_lists.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include "assay/base/format.hpp"
-#include "assay/base/pattern.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
 #include "ctest_properties.hpp"
-#include "discovery.hpp"
 
 namespace assay::detail {
 namespace {
@@ -42,29 +42,37 @@ std::string shared_properties(const Suite& suite) {
   return cmake_arguments(words);
 }
 
-std::string test_for_each_case(const ListedSuite& listed) {
-  const std::string properties = shared_properties(listed.suite);
-  // Each set_tests_properties searches all the tests, which an IDE that runs one would wait for.
-  // A test that needs CTest may be run though it is not wanted, as a fixture is.
-  const bool only_if_wanted = !needs_ctest(listed.suite);
+std::string own_properties(const TestCase& test, const std::string& shared) {
+  std::string call =
+      fmt::format("set_tests_properties({} PROPERTIES{}{}", cmake_argument(test.name), shared,
+                  test.disabled ? " DISABLED TRUE" : "");
+  if (!test.file.empty()) {
+    call += cmake_arguments({"DEF_SOURCE_LINE", fmt::format("{}:{}", test.file, test.line),
+                             "_BACKTRACE_TRIPLES",
+                             cmake_list({test.file, std::to_string(test.line), "TEST"})});
+  }
+  return call + ")\n";
+}
+
+/// A fixture runs though no pattern names it, and a group costs little.
+bool is_never_bare(const Project& project, const Suite& suite) {
+  return needs_ctest(suite) || is_grouped(project, suite);
+}
+
+std::string test_for_each_case(const ListedSuite& listed, bool bare) {
+  const Suite& suite = listed.suite;
+  const std::string properties = shared_properties(suite);
+  const std::string launcher = cmake_arguments(suite.values("launcher"));
   std::string script;
   std::vector<std::string> names;
   for (const TestCase& test : listed.tests) {
-    const std::string name = cmake_argument(test.name);
-    script +=
-        fmt::format("add_test({}{})\n", name, cmake_arguments(ctest_command(listed.suite, test)));
-    if (only_if_wanted) script += fmt::format("if({} MATCHES \"${{_assay_wanted}}\")\n", name);
-    script += fmt::format("set_tests_properties({} PROPERTIES{}{}", name, properties,
-                          test.disabled ? " DISABLED TRUE" : "");
-    if (!test.file.empty()) {
-      script += cmake_arguments({"DEF_SOURCE_LINE", fmt::format("{}:{}", test.file, test.line),
-                                 "_BACKTRACE_TRIPLES",
-                                 cmake_list({test.file, std::to_string(test.line), "TEST"})});
-    }
-    script += only_if_wanted ? ")\nendif()\n" : ")\n";
+    script += fmt::format("add_test({}{}{})\n", cmake_argument(test.name), launcher,
+                          cmake_arguments(ctest_command(suite, test)));
+    // Even a list of names marks the disabled ones.
+    if (!bare || test.disabled) script += own_properties(test, properties);
     names.push_back(test.name);
   }
-  if (const std::string variable = listed.suite.value("test_list"); !variable.empty()) {
+  if (const std::string variable = suite.value("test_list"); !variable.empty()) {
     script += fmt::format("set({})\n", cmake_arguments({variable, cmake_list(std::move(names))}));
   }
   return script;
@@ -78,12 +86,34 @@ std::string test_for_executable(const Project& project, const ListedSuite& liste
   const std::string name = cmake_argument(suite.id);
   const std::string command =
       cmake_arguments({os::own_executable(), "run", "--no-build", "-B", project.build_dir, "-C",
-                       project.configuration, "--suite", suite.id, "--for-ctest"});
+                       project.configuration, "--suite", declaration_name(suite), "--for-ctest"});
   // Each case has its own limit, and CTest's default one is too short for all of them together.
   return fmt::format(
       "add_test({}{} -j {})\nset_tests_properties({} PROPERTIES PROCESSORS {}{}{})\n", name,
       command, jobs, name, jobs, suite.has_default_timeout ? " TIMEOUT 0" : "",
       shared_properties(suite));
+}
+
+/// By folder, the properties that the bare lists lack for the tests that -R names. Nothing when
+/// those are so many that the whole lists are quicker.
+std::optional<std::map<std::string, std::string>> wanted_properties(const Project& project,
+                                                                    const CTestCall& call) {
+  if (call.only_names) return std::map<std::string, std::string>();
+  if (call.selection.name_pattern().empty()) return std::nullopt;
+  std::size_t total = 0;
+  for (const ListedSuite& listed : project.suites) total += listed.tests.size();
+  std::map<std::string, std::string> scripts;
+  std::size_t wanted = 0;
+  for (const ListedSuite& listed : project.suites) {
+    if (is_never_bare(project, listed.suite)) continue;
+    for (const TestCase& test : listed.tests) {
+      if (test.disabled || !call.selection.names(test.name)) continue;
+      if (++wanted > total / 2) return std::nullopt;
+      scripts[listed.suite.value("folder_key")] +=
+          own_properties(test, shared_properties(listed.suite));
+    }
+  }
+  return scripts;
 }
 
 }  // namespace
@@ -110,57 +140,67 @@ std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test)
   return command;
 }
 
-std::string wanted_by_ctest(const std::vector<std::string>& words) {
-  // Only options that are known never to add a test to those of -R.
-  static const Pattern flag(
-      "-(N|Q|V|VV|j[0-9]+)|--(output-on-failure|verbose|extra-verbose|progress|quiet|"
-      "no-compress-output|stop-on-failure|force-new-ctest-process|no-tests=.*|show-only(=.*)?)",
-      Pattern::Extent::whole);
-  static const Pattern with_value(
-      "-([CELTj]|LE)|--(build-config|test-dir|parallel|timeout|repeat|output-junit|test-action)",
-      Pattern::Extent::whole);
-  static const Pattern plain_value("[ -,.-~][ -~]*", Pattern::Extent::whole);
-  constexpr const char* all = "^";
-  std::vector<std::string> patterns;
-  for (std::size_t i = 1; i < words.size(); ++i) {
-    if (flag.matches(words[i])) continue;
-    const bool is_pattern = words[i] == "-R" || words[i] == "--tests-regex";
-    if (!is_pattern && !with_value.matches(words[i])) return all;
-    if (++i == words.size() || !plain_value.matches(words[i])) return all;
-    if (is_pattern) patterns.push_back(words[i]);
-  }
-  return patterns.size() == 1 ? patterns[0] : all;
+bool is_grouped(const Project& project, const Suite& suite) {
+  return project.groups_tests && !suite.executable.empty() && !needs_ctest(suite);
+}
+
+std::string ctest_lists_path(const Project& project, CTestLists lists) {
+  constexpr std::array names = {"all", "bare", "delegated"};
+  return fmt::format("{}/ctest/{}", project.state_dir, names[static_cast<std::size_t>(lists)]);
 }
 
 void write_ctest_lists(const Project& project) {
   const std::string folder = project.state_dir + "/ctest";
-  const bool grouped = value_of(project.records, "grouping") == "executable";
-  std::string key = grouped ? "grouped\n" : "";
+  std::string key = project.groups_tests ? "grouped\n" : "";
   for (const ListedSuite& listed : project.suites) {
-    if (!listed.suite.file.empty())
-      key += fmt::format("{} {}\n", listed.suite.id, listing_key(listed.suite));
+    if (!is_foreign(listed.suite)) key += fmt::format("{} {}\n", listed.suite.id, listed.key);
   }
   if (os::read_file_if_present(folder + "/key") == key) return;
 
   std::map<std::string, std::string> scripts;
   for (const ListedSuite& listed : project.suites) {
-    if (listed.tests.empty() || listed.suite.file.empty()) continue;
-    const std::string ending = fmt::format("-{}.cmake", listed.suite.value("folder_key"));
-    const bool delegated = needs_ctest(listed.suite);
-    const bool as_one = grouped && !delegated && !listed.suite.executable.empty();
-    const std::string script =
-        as_one ? test_for_executable(project, listed) : test_for_each_case(listed);
-    scripts["all" + ending] += script;
-    if (delegated) scripts["delegated" + ending] += script;
+    const Suite& suite = listed.suite;
+    if (listed.tests.empty() || is_foreign(suite)) continue;
+    const auto add = [&](CTestLists lists, const std::string& script) {
+      scripts[fmt::format("{}-{}.cmake", ctest_lists_path(project, lists),
+                          suite.value("folder_key"))] += script;
+    };
+    const std::string whole = is_grouped(project, suite) ? test_for_executable(project, listed)
+                                                         : test_for_each_case(listed, false);
+    add(CTestLists::all, whole);
+    add(CTestLists::bare, is_never_bare(project, suite) ? whole : test_for_each_case(listed, true));
+    if (needs_ctest(suite)) add(CTestLists::delegated, whole);
   }
   os::remove_file(folder + "/key");
   for (const std::string& name : os::list_folder(folder)) {
-    if (name.ends_with(".cmake") && !scripts.contains(name))
-      os::remove_file(fmt::format("{}/{}", folder, name));
+    const std::string path = fmt::format("{}/{}", folder, name);
+    if (name.ends_with(".cmake") && !scripts.contains(path)) os::remove_file(path);
   }
-  for (const auto& [name, script] : scripts)
-    os::publish_file(fmt::format("{}/{}", folder, name), script);
+  for (const auto& [path, script] : scripts) os::publish_file(path, script);
   os::publish_file(folder + "/key", key);
+}
+
+std::string choose_ctest_lists(const Project& project, const CTestCall& call) {
+  const auto set = [](const std::string& property, const std::string& value) {
+    return fmt::format("set_property(GLOBAL PROPERTY {} {})\n", property, cmake_argument(value));
+  };
+  const auto wanted = wanted_properties(project, call);
+  std::string code =
+      set("_ASSAY_LISTS", ctest_lists_path(project, wanted ? CTestLists::bare : CTestLists::all));
+  code += set("_ASSAY_JOBS", std::to_string(call.jobs));
+  if (!wanted) return code;
+  for (const auto& [folder, script] : *wanted) code += set("_ASSAY_WANTED_" + folder, script);
+  return code;
+}
+
+bool takes_a_listed_test(const Project& project, const CTestSelection& selection) {
+  return std::ranges::any_of(project.suites, [&](const ListedSuite& listed) {
+    const std::vector<std::string> labels = labels_of(listed.suite);
+    const bool grouped = is_grouped(project, listed.suite);
+    return std::ranges::any_of(listed.tests, [&](const TestCase& test) {
+      return selection.takes(grouped ? listed.suite.id : test.name, labels);
+    });
+  });
 }
 
 }  // namespace assay::detail

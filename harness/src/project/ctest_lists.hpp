@@ -1,3 +1,7 @@
+// Assay's tests as the CMake code that ctest reads. For each test that it gives properties, ctest
+// searches all the tests, and an IDE starts one ctest for each test that it runs. So there are
+// lists that have no properties, and a ctest that runs few tests is sent just theirs. Every test
+// is added all the same: --rerun-failed goes by their numbers.
 #pragma once
 
 #include <string>
@@ -5,15 +9,29 @@
 #include <vector>
 
 #include "assay/harness/project.hpp"
+#include "ctest_call.hpp"
 
 namespace assay::detail {
 
-/// Writes the add_test calls that cmake/scripts/CTest.cmake includes, unless they are up to date:
-/// for each folder, one file with all its tests and one with those that need CTest itself.
+enum class CTestLists {
+  all,
+  bare,       ///< All tests, with properties only where they matter to a test that is not run.
+  delegated,  ///< Just the tests that need CTest itself.
+};
+/// The start of the paths of those lists, of which there is one for each folder with tests.
+std::string ctest_lists_path(const Project& project, CTestLists lists);
+
+/// Writes the lists, unless they are up to date.
 void write_ctest_lists(const Project& project);
 
-/// A pattern that matches every test that ctest may run, given the words of its command line.
-std::string wanted_by_ctest(const std::vector<std::string>& words);
+/// Code for cmake/scripts/CTest.cmake, which has it read what `call` needs of the tests.
+std::string choose_ctest_lists(const Project& project, const CTestCall& call);
+
+/// Whether `selection` takes one of the tests in the lists.
+bool takes_a_listed_test(const Project& project, const CTestSelection& selection);
+
+/// Whether the suite is one test to CTest, named by its id.
+bool is_grouped(const Project& project, const Suite& suite);
 
 /// The command that CTest, or a debugger, starts for a test.
 std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test);

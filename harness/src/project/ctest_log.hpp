@@ -1,12 +1,11 @@
-// What plain ctest runs made of the tests whose verdict is CTest's to give. Its log is the only
-// record of that, and the next ctest overwrites it, even one that only lists. So each is read into
-// a file of Assay's own before that happens.
+// Reading Testing/Temporary/LastTest.log, the only record that a plain ctest run keeps. It is made
+// for people: it holds whatever the tests printed, and calls a test that never started passed.
 #pragma once
 
-#include <map>
 #include <string>
+#include <string_view>
+#include <vector>
 
-#include "assay/harness/project.hpp"
 #include "assay/outcome/outcome.hpp"
 
 namespace assay::detail {
@@ -14,16 +13,21 @@ namespace assay::detail {
 struct LoggedTest {
   std::string name;
   Status status = Status::failed;
-  std::string command = {};  ///< As the log quotes it; empty when CTest did not start the test.
+  std::string command = {};   ///< As the log quotes it; empty when CTest got no further.
+  std::string obstacle = {};  ///< Why CTest did not start it.
   std::string output = {};
   double duration_ms = 0;
-  double logged_ms = 0;  ///< When the run ended, since the Unix epoch.
+  double logged_ms = 0;  ///< When the run ended, since the Unix epoch. The log does not say.
+  /// Whether Assay supervised it to the end, and so has written an outcome.
+  bool has_outcome = false;
+  /// Whether that outcome has all that there is to know.
+  bool is_redundant = false;
 };
+
+/// One entry for each name: the last attempt of a repeated test, and the worst of namesakes.
+std::vector<LoggedTest> parse_ctest_log(std::string_view log);
 
 /// The one that speaks for tests of one name: a failure before a skip, and that before a pass.
 bool is_worse(Status status, Status than);
-
-/// The latest result of each such test by name, with those in logs that have not been read yet.
-std::map<std::string, LoggedTest> read_ctest_logs(const Project& project);
 
 }  // namespace assay::detail

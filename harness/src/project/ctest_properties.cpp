@@ -21,6 +21,7 @@ bool needs_ctest(const Suite& suite) {
         starts, [&](std::string_view start) { return property.key.starts_with(start); });
   };
   return is_on(suite.value("needs_ctest")) || is_on(suite.property("WILL_FAIL")) ||
+         !suite.value("launcher").empty() ||
          std::ranges::any_of(suite.properties, only_ctest_knows);
 }
 

@@ -18,7 +18,7 @@ namespace {
 
 /// An executable's answer, as it is kept in the build folder.
 struct KeptListing {
-  std::string key;
+  std::string key = {};
   /// A test's `file` is empty where it is that of the test before.
   std::vector<ListedTest> tests = {};
   bool stock_main = false;
@@ -34,11 +34,11 @@ void fields(Archive& archive, KeptListing& kept) {
 
 std::string kept_listing_file(const Suite& suite) { return suite.state_dir + "/lists/" + suite.id; }
 
-std::optional<KeptListing> read_kept_listing(const Suite& suite, const std::string& key) {
+std::optional<KeptListing> read_kept_listing(const ListedSuite& listed) {
   try {
-    const auto bytes = os::read_file_if_present(kept_listing_file(suite));
+    const auto bytes = os::read_file_if_present(kept_listing_file(listed.suite));
     auto kept = bytes ? from_binary<KeptListing>(*bytes) : KeptListing();
-    if (kept.key == key) return kept;
+    if (kept.key == listed.key) return kept;
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the executable is asked again
   }
   return std::nullopt;
@@ -63,6 +63,7 @@ void take_listing(ListedSuite& listed, KeptListing kept) {
 }
 
 void keep_listing(ListedSuite& listed, KeptListing kept) {
+  kept.key = listed.key;
   // Tests of one name run together, since nothing can tell them apart.
   std::unordered_set<std::string> names;
   std::erase_if(kept.tests,
@@ -77,7 +78,7 @@ void keep_listing(ListedSuite& listed, KeptListing kept) {
                           indent(why, "  ")));
 }
 
-KeptListing ask_benchmarks(const Suite& suite, std::string key) {
+KeptListing ask_benchmarks(const Suite& suite) {
   const os::Captured answer =
       os::run_capturing({.arguments = {suite.executable, "--benchmark_list_tests=true"},
                          .environment = suite_environment(suite),
@@ -85,15 +86,15 @@ KeptListing ask_benchmarks(const Suite& suite, std::string key) {
                          .errors = os::Spawn::null});
   if (!answer.status.succeeded())
     refuse_listing(suite, "it ended with " + answer.status.describe());
-  KeptListing kept{std::move(key)};
+  KeptListing kept;
   for (const std::string_view name : lines(answer.output))
     kept.tests.push_back({std::string(name)});
   return kept;
 }
 
 struct Question {
-  ListedSuite* listed;
-  std::string key;
+  ListedSuite* listed = nullptr;
+  std::vector<std::string> launcher;
   /// Another process can make a file come and go, so a sign of that must be seen twice.
   bool saw_own_file = false;
 };
@@ -102,6 +103,8 @@ struct Question {
 bool take_answer(Question& question, RunResult result) {
   const Suite& suite = question.listed->suite;
   if (result.outcome.status == Status::failed || !result.listing) {
+    // A launcher may close the descriptor that the answer comes by.
+    if (!std::exchange(question.launcher, {}).empty()) return false;
     std::string why;
     for (const Failure& failure : result.outcome.failures) why += describe(failure);
     refuse_listing(suite,
@@ -120,8 +123,9 @@ bool take_answer(Question& question, RunResult result) {
            (suite.working_directory.empty() && os::parent_path(file) != "/tmp");
   });
   if (owns_file && !std::exchange(question.saw_own_file, true)) return false;
-  keep_listing(*question.listed, {std::move(question.key), std::move(listing.tests),
-                                  result.stock_main, owns_file ? "a temporary file" : ""});
+  keep_listing(*question.listed, {.tests = std::move(listing.tests),
+                                  .stock_main = result.stock_main,
+                                  .fresh_reason = owns_file ? "a temporary file" : ""});
   return true;
 }
 
@@ -138,6 +142,7 @@ void ask_executables(std::deque<Question> questions) {
       const double seconds = parse_real(suite.value("discovery_timeout")).value_or(60);
       pool.assign(job, suite,
                   {{.request = {.outcome_file = "-"},
+                    .wrapper = asked[job].launcher,
                     .limit_ms = static_cast<std::int64_t>(seconds * 1000)}});
     }
     for (auto& [job, results, returned] : pool.wait(std::chrono::seconds(1))) {
@@ -170,42 +175,52 @@ void add_declared_tests(ListedSuite& listed) {
   }
 }
 
-}  // namespace
+/// It may be a plain program, or the linker may have dropped a library of tests.
+void warn_if_empty(const ListedSuite& listed) {
+  const Suite& suite = listed.suite;
+  if (!listed.tests.empty() || suite.source != Suite::Source::gtest) return;
+  if (!suite.values("discovery_arg").empty()) return;
+  os::write_all(os::standard_errors,
+                fmt::format("assay: {} has no GoogleTest test; to run it as a program, use "
+                            "assay_add_program_test\n",
+                            suite.target));
+}
+
+std::string stamp_text(const std::string& path) {
+  const os::FileStamp stamp = os::stamp_of(path).value_or(os::FileStamp());
+  return fmt::format("{} {} ", stamp.modified_ns, stamp.size);
+}
 
 std::string listing_key(const Suite& suite) {
-  static const std::string own = os::own_executable();
-  std::string key;
-  const auto add = [&](const std::string& path) {
-    const os::FileStamp stamp = os::stamp_of(path).value_or(os::FileStamp());
-    key += fmt::format("{} {} ", stamp.modified_ns, stamp.size);
-  };
-  for (const std::string* path : {&own, &suite.file, &suite.executable}) add(*path);
-  std::ranges::for_each(suite.data, add);
+  static const std::string own = stamp_text(os::own_executable());
+  std::string key = own + stamp_text(suite.file) + stamp_text(suite.executable);
+  for (const std::string& path : suite.data) key += stamp_text(path);
   return key;
 }
+
+}  // namespace
 
 void discover_tests(Project& project, bool allow_unbuilt) {
   std::deque<Question> questions;
   for (ListedSuite& listed : project.suites) {
     const Suite& suite = listed.suite;
+    listed.key = listing_key(suite);
     if (suite.executable.empty()) {
       add_declared_tests(listed);
-      continue;
-    }
-    std::string key = listing_key(suite);
-    if (!os::exists(suite.executable)) {
+    } else if (auto kept = read_kept_listing(listed)) {
+      take_listing(listed, std::move(*kept));
+    } else if (!os::exists(suite.executable)) {
       if (!allow_unbuilt) refuse_listing(suite, "it is not built, and building was turned off");
       const std::string name = suite.target + "_NOT_BUILT";
       listed.tests.push_back({.name = name, .own_name = name, .command = {suite.executable}});
-    } else if (auto kept = read_kept_listing(suite, key)) {
-      take_listing(listed, std::move(*kept));
     } else if (suite.source == Suite::Source::benchmark) {
-      keep_listing(listed, ask_benchmarks(suite, std::move(key)));
+      keep_listing(listed, ask_benchmarks(suite));
     } else {
-      questions.push_back({&listed, std::move(key)});
+      questions.push_back({&listed, suite.values("launcher")});
     }
   }
   if (!questions.empty()) ask_executables(std::move(questions));
+  if (!allow_unbuilt) std::ranges::for_each(project.suites, warn_if_empty);
 }
 
 }  // namespace assay::detail

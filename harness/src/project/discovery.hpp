@@ -1,14 +1,13 @@
+// Finding the tests of each declaration. An IDE lists them before every test that it runs, so an
+// executable's answer is kept in the build folder.
 #pragma once
 
 #include "assay/harness/project.hpp"
 
 namespace assay::detail {
 
-/// Gives each of the project's suites its tests. An executable is asked
-/// only when it has changed since it was last asked. Throws BuildFailed when one cannot be listed.
+/// Gives each of the project's suites its tests and its key. Throws BuildFailed when an executable
+/// cannot be listed.
 void discover_tests(Project& project, bool allow_unbuilt);
-
-/// Changes whenever the tests that `suite` would list may have.
-std::string listing_key(const Suite& suite);
 
 }  // namespace assay::detail

@@ -6,7 +6,7 @@
 #include "assay/base/format.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/system/files.hpp"
-#include "ctest_lists.hpp"
+#include "ctest_custom.hpp"
 #include "ctest_properties.hpp"
 
 namespace assay::detail {
@@ -53,7 +53,7 @@ CTestListing ask_ctest(const Project& project) {
 
 }  // namespace
 
-os::Spawn delegated_ctest(const Project& project) {
+os::Spawn delegated_ctest(const Project& project, CTestLists lists) {
   // A folder of its own, since even a listing overwrites the logs of the user's last ctest run.
   // It also reaches tests whose enable_testing() is below the top.
   const std::string folder = project.state_dir + "/ctest/own-runs";
@@ -62,19 +62,25 @@ os::Spawn delegated_ctest(const Project& project) {
     roots += fmt::format("subdirs({})\n", cmake_argument(root));
   }
   os::publish_file(folder + "/CTestTestfile.cmake", roots);
-  // The project's CTestCustom file counts, but a test that it hides would shift the numbers.
-  std::string custom;
-  for (const char* name : {"/CTestCustom.ctest", "/CTestCustom.cmake"}) {
-    custom += fmt::format("include({} OPTIONAL)\n", cmake_argument(project.build_dir + name));
-  }
-  os::publish_file(folder + "/CTestCustom.cmake", custom + "unset(CTEST_CUSTOM_TESTS_IGNORE)\n");
+  os::publish_file(folder + "/CTestCustom.cmake", include_ctest_custom(project));
 
   os::Spawn how{.arguments = {project.ctest},
-                .environment = {"ASSAY_DELEGATED=" + project.build_dir},
+                .environment = {"ASSAY_CTEST_LISTS=" + ctest_lists_path(project, lists)},
                 .folder = folder};
   if (!project.configuration.empty())
     how.arguments.insert(how.arguments.end(), {"-C", project.configuration});
   return how;
+}
+
+bool selects_nothing(const Project& project, const CTestSelection& selection) {
+  if (selection.words().empty() || takes_a_listed_test(project, selection)) return false;
+  // The project may give any test more labels than Assay knows of.
+  const bool uses_labels = selection.uses_labels();
+  if (!uses_labels && !project.has_foreign_tests) return true;
+  os::Spawn how = delegated_ctest(project, uses_labels ? CTestLists::all : CTestLists::delegated);
+  how.arguments.emplace_back("-N");
+  how.arguments.insert(how.arguments.end(), selection.words().begin(), selection.words().end());
+  return os::run_capturing(std::move(how)).output.ends_with("Total Tests: 0\n");
 }
 
 void list_delegated_tests(Project& project, bool with_foreign) {
@@ -83,7 +89,7 @@ void list_delegated_tests(Project& project, bool with_foreign) {
     if (!needs_ctest(listed.suite)) continue;
     for (TestCase& test : listed.tests) own[test.name] = &test;
   }
-  with_foreign = with_foreign && is_on(value_of(project.records, "has_foreign_tests"));
+  with_foreign = with_foreign && project.has_foreign_tests;
   if (project.ctest.empty() || (own.empty() && !with_foreign)) return;
   write_ctest_lists(project);
 

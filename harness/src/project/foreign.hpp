@@ -4,11 +4,15 @@
 
 #include "assay/harness/project.hpp"
 #include "assay/system/process.hpp"
+#include "ctest_lists.hpp"
 
 namespace assay::detail {
 
-/// A call of ctest that sees just those tests, and builds nothing.
-os::Spawn delegated_ctest(const Project& project);
+/// A call of ctest that builds nothing, and of Assay's tests sees just those in `lists`.
+os::Spawn delegated_ctest(const Project& project, CTestLists lists = CTestLists::delegated);
+
+/// Whether it is certain that ctest finds no test with these options. The lists must be written.
+bool selects_nothing(const Project& project, const CTestSelection& selection);
 
 /// Gives each of them its `ctest_number`. With `with_foreign`, adds those that Assay did not
 /// declare to the project, as a suite of kind "ctest".

@@ -1,3 +1,5 @@
+// The names that CTest and reports show. CTest mixes up the properties of tests that share a name,
+// so no two of Assay's may.
 #pragma once
 
 #include "assay/harness/project.hpp"

@@ -12,6 +12,7 @@
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
 #include "build.hpp"
+#include "ctest_custom.hpp"
 #include "ctest_properties.hpp"
 #include "discovery.hpp"
 #include "foreign.hpp"
@@ -28,7 +29,10 @@ std::string find_build_folder(const std::string& given) {
   if (os::exists(folder + "/CMakeCache.txt")) {
     throw error("the project in {} declares no tests with Assay", folder);
   }
-  throw error("{} is not a build folder; name one with -B, after running cmake", folder);
+  const char* advice = "-B takes the top one, which has CMakeCache.txt";
+  if (!os::exists(folder)) advice = "it does not exist; run cmake first";
+  if (os::exists(folder + "/CMakeLists.txt")) advice = "it is a source folder; give -B its build";
+  throw error("{} is not a build folder: {}", folder, advice);
 }
 
 std::string find_state_folder(const std::string& build_dir, const std::string& wanted) {
@@ -52,6 +56,9 @@ Project read_project(const std::string& state_dir) {
   project.configuration = value_of(project.records, "configuration");
   project.cmake = value_of(project.records, "cmake");
   project.ctest = value_of(project.records, "ctest");
+  project.is_multi_config = is_on(value_of(project.records, "multi_config"));
+  project.has_foreign_tests = is_on(value_of(project.records, "has_foreign_tests"));
+  project.groups_tests = value_of(project.records, "grouping") == "executable";
   if (os::real_path(project.state_dir) != os::real_path(state_dir)) {
     throw error(
         "this build folder was made at {} and has been moved or copied. Run cmake for its "
@@ -61,31 +68,48 @@ Project read_project(const std::string& state_dir) {
   return project;
 }
 
-/// With `only` empty, all of them.
-std::vector<ListedSuite> load_suites(const Project& project, const std::string& only) {
-  std::vector<ListedSuite> suites;
+std::vector<ListedSuite> load_all_suites(const Project& project) {
   const std::vector<std::string> files = values_of(project.records, "suite");
-  for (const std::string& file : files) {
-    // Most are named after their id, which saves reading hundreds for one.
-    if (only.empty() || file.ends_with(fmt::format("/{}.assay", only)))
-      suites.push_back({.suite = load_suite(file)});
+  std::vector<ListedSuite> suites;
+  suites.reserve(files.size());
+  for (const std::string& file : files) suites.push_back({.suite = load_suite(file)});
+  return suites;
+}
+
+/// The suites that `only` names, unless it is empty or they need others, as for their fixtures.
+std::vector<ListedSuite> load_suites(const Project& project, const std::string& only) {
+  if (only.empty()) return load_all_suites(project);
+  // Each group of a ctest run comes here, and most files are named after their suite's id.
+  const std::string id = only.ends_with("=1") ? only.substr(0, only.size() - 2) : only;
+  const std::string ending = fmt::format("/{}.assay", id);
+  for (const std::string& file : values_of(project.records, "suite")) {
+    if (!file.ends_with(ending)) continue;
+    ListedSuite listed{.suite = load_suite(file)};
+    if (declaration_name(listed.suite) == only && !needs_ctest(listed.suite)) return {listed};
   }
-  if (only.empty()) return suites;
-  const auto is_other = [&](const ListedSuite& listed) { return listed.suite.id != only; };
-  if (std::ranges::all_of(suites, is_other)) suites = load_suites(project, {});
-  std::erase_if(suites, is_other);
-  if (suites.empty()) throw error("no tests are declared for the target {}", only);
+  std::vector<ListedSuite> suites = load_all_suites(project);
+  const auto is_other = [&](const ListedSuite& listed) { return !is_named(listed.suite, only); };
+  if (std::ranges::all_of(suites, is_other))
+    throw error("no tests are declared for the target {}", only);
+  const auto stands_alone = [&](const ListedSuite& listed) {
+    return is_other(listed) || !needs_ctest(listed.suite);
+  };
+  if (std::ranges::all_of(suites, stands_alone)) std::erase_if(suites, is_other);
   return suites;
 }
 
 std::vector<std::string> targets_to_build(const Project& project, const ProjectOptions& options) {
   if (!options.only_suite.empty()) {
-    const Suite suite = load_suites(project, options.only_suite).front().suite;
-    if (!suite.executable.empty()) return {suite.target};
-  } else if ((options.with_foreign_tests || options.builds_foreign_tests) &&
-             is_on(value_of(project.records, "has_foreign_tests"))) {
-    return {"assay-tests", "all"};
+    const std::vector<ListedSuite> suites = load_suites(project, options.only_suite);
+    const Suite& first = suites.front().suite;
+    const auto is_that_executable = [&](const ListedSuite& listed) {
+      return !first.executable.empty() && listed.suite.executable == first.executable &&
+             !needs_ctest(listed.suite);
+    };
+    if (std::ranges::all_of(suites, is_that_executable)) return {first.target};
   }
+  if (project.has_foreign_tests && (options.with_foreign_tests || options.for_ctest))
+    return {"assay-tests", "all"};
   return {"assay-tests"};
 }
 
@@ -111,31 +135,40 @@ void add_options(std::vector<Option>& options, ProjectOptions& project) {
        {"--no-build", "", "Do not build first; ASSAY_BUILD=0 does the same", &project.no_build}});
 }
 
+std::string declaration_name(const Suite& suite) {
+  return suite.id.find('=') == std::string::npos ? suite.id + "=1" : suite.id;
+}
+
+bool is_named(const Suite& suite, const std::string& name) {
+  return suite.target == name || declaration_name(suite) == name;
+}
+
+Project find_project(const ProjectOptions& options) {
+  return read_project(
+      find_state_folder(find_build_folder(options.build_dir), options.configuration));
+}
+
 Project open_project(const ProjectOptions& options) {
-  const std::string state_dir =
-      find_state_folder(find_build_folder(options.build_dir), options.configuration);
-  Project project = read_project(state_dir);
-  if (!options.no_build && os::get_variable("ASSAY_BUILD") != "0" && !project.cmake.empty()) {
-    const std::string had_foreign_tests = value_of(project.records, "has_foreign_tests");
+  Project project = find_project(options);
+  if (!options.no_build && os::get_variable("ASSAY_BUILD") != "0" && !project.is_pack()) {
+    const bool had_foreign_tests = project.has_foreign_tests;
     build_project(project, options);
-    project = read_project(state_dir);
-    // The build may have run CMake again, which has then found more to build.
-    if (value_of(project.records, "has_foreign_tests") != had_foreign_tests) {
-      build_project(project, options);
-    }
+    // The build may have run CMake again, which may have found more to build.
+    project = read_project(project.state_dir);
+    if (project.has_foreign_tests != had_foreign_tests) build_project(project, options);
   }
   sweep_abandoned();
   project.suites = load_suites(project, options.only_suite);
-  if (!options.only_suite.empty() && needs_ctest(project.suites.front().suite)) {
-    project.suites = load_suites(project, {});  // Its fixtures may be anywhere.
-  }
   const bool is_whole = project.suites.size() == values_of(project.records, "suite").size();
   discover_tests(project, options.allow_unbuilt);
   if (is_whole) publish_namesakes(project);
   // A pack may hold only some suites, whose tests keep the names that they had.
-  give_final_names(project, is_whole && !project.cmake.empty());
-  if (is_whole)
+  give_final_names(project, is_whole && !project.is_pack());
+  if (options.for_ctest) return project;
+  if (is_whole) {
     list_delegated_tests(project, options.with_foreign_tests && options.only_suite.empty());
+  }
+  disable_ignored_tests(project);
   return project;
 }
 

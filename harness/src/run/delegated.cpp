@@ -5,6 +5,7 @@
 #include <pugixml.hpp>
 #include <thread>
 
+#include "../project/ctest_properties.hpp"
 #include "../project/foreign.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -26,7 +27,7 @@ struct CTestResult {
 };
 
 /// Tests may share a name; then all have the worst result.
-std::map<std::string, CTestResult> read_ctest_results(const std::string& junit_file) {
+std::map<std::string, CTestResult> read_junit_results(const std::string& junit_file) {
   std::map<std::string, CTestResult> results;
   pugi::xml_document document;
   document.load_file(junit_file.c_str());
@@ -114,7 +115,7 @@ CTestRun call_ctest(RunContext& context, const std::vector<std::size_t>& chosen,
     }
   }
   context.observer.job_finished(1);
-  return {read_ctest_results(folder.path() + "/results.xml"), said.text()};
+  return {read_junit_results(folder.path() + "/results.xml"), said.text()};
 }
 
 /// ctest adds the fixtures of the chosen tests, and fails when one of them does.
@@ -139,11 +140,10 @@ void count_in_fixtures(CTestRun& run, const RunContext& context,
   }
 }
 
-Outcome outcome_from_ctest(const SelectedTest& test, const CTestResult& result, double started_ms,
-                           const Project& project) {
+Outcome outcome_from_ctest(const SelectedTest& test, const CTestResult& result, double started_ms) {
   // One of Assay's own tests has left an outcome, with more in it than CTest knows.
-  const bool is_foreign = test.suite->suite.kind == "ctest";
-  std::optional<Outcome> outcome = is_foreign ? std::nullopt : read_outcome(test);
+  std::optional<Outcome> outcome =
+      is_foreign(test.suite->suite) ? std::nullopt : read_outcome(test);
   if (!outcome || outcome->started_ms < started_ms) {
     outcome = unrun_outcome(test, Status::passed);
     outcome->started_ms = started_ms;
@@ -151,52 +151,72 @@ Outcome outcome_from_ctest(const SelectedTest& test, const CTestResult& result, 
     outcome->output = result.output;
   }
   take_ctest_verdict(*outcome, result.status, result.reason);
-  add_rerun(*outcome, {.place = {test.test->name}, .rerun = rerun_command(project)});
   return std::move(*outcome);
+}
+
+/// Where the test's outcome goes, and how to run it again.
+Assignment assignment_of(const SelectedTest& test, const Project& project) {
+  return {.place = {test.test->name, test.test->file, test.test->line},
+          .rerun = rerun_command(project)};
+}
+
+/// One attempt at each test. Nothing for one that the end of the run kept from a verdict.
+std::vector<std::optional<Outcome>> attempt_with_ctest(RunContext& context,
+                                                       const std::vector<std::size_t>& chosen,
+                                                       std::uint64_t seed) {
+  const double started_ms = milliseconds_since_epoch();
+  CTestRun run = call_ctest(context, chosen, seed);
+  count_in_fixtures(run, context, chosen);
+  const CTestResult no_result{.reason = "it gave no result", .output = run.errors};
+  std::vector<std::optional<Outcome>> outcomes;
+  for (const std::size_t index : chosen) {
+    const SelectedTest& test = context.tests[index];
+    const Assignment assignment = assignment_of(test, context.project);
+    const auto result = run.results.find(test.test->name);
+    std::optional<Outcome>& outcome = outcomes.emplace_back();
+    if (result != run.results.end() || !(context.pool.interrupted() || context.options.fail_fast)) {
+      outcome = outcome_from_ctest(test, result != run.results.end() ? result->second : no_result,
+                                   started_ms);
+      add_rerun(*outcome, assignment);
+    } else if (context.pool.interrupted()) {
+      // It may have been ended midway, and an earlier outcome must not stand for that.
+      Outcome ended = unrun_outcome(test, Status::stale, "its last run was interrupted");
+      ended.started_ms = started_ms;
+      save_outcome(ended, test.suite->suite, assignment);
+    }
+  }
+  return outcomes;
 }
 
 }  // namespace
 
 void run_with_ctest(RunContext& context, std::vector<std::size_t> chosen, std::uint64_t seed,
                     Finish finish) {
-  if (!chosen.empty() && !context.options.wrapper.empty()) {
+  if (chosen.empty()) return;
+  if (!context.options.wrapper.empty()) {
     context.observer.notice(fmt::format("--wrapper does not reach the {} that CTest runs",
                                         counted(chosen.size(), "test")));
   }
-  std::map<std::size_t, std::vector<Outcome>> attempts;
-  for (std::uint64_t retries = context.options.retries.value_or(0); !chosen.empty(); --retries) {
-    const double started_ms = milliseconds_since_epoch();
-    CTestRun run = call_ctest(context, chosen, seed);
-    count_in_fixtures(run, context, chosen);
-    const auto& results = run.results;
+  // A ctest that broke off is given up now, or it would count as later than this run.
+  update_ctest_results(context.project);
+  std::map<std::size_t, std::vector<Outcome>> failed;
+  while (!chosen.empty()) {
+    std::vector<std::optional<Outcome>> outcomes = attempt_with_ctest(context, chosen, seed);
     std::vector<std::size_t> again;
-    for (const std::size_t index : chosen) {
-      const SelectedTest& test = context.tests[index];
-      const auto result = results.find(test.test->name);
-      const bool was_cut_short = context.pool.interrupted() || context.options.fail_fast;
-      if (result == results.end() && was_cut_short && attempts[index].empty()) {
-        // It may have been ended midway, and an earlier outcome must not stand for that.
-        if (context.pool.interrupted()) {
-          Outcome ended = unrun_outcome(test, Status::stale, "its last run was interrupted");
-          ended.started_ms = started_ms;
-          save_outcome(ended, test.suite->suite, {.place = {test.test->name}});
-        }
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      const SelectedTest& test = context.tests[chosen[i]];
+      std::vector<Outcome>& earlier = failed[chosen[i]];
+      if (!outcomes[i] && earlier.empty()) continue;
+      Outcome outcome = std::move(outcomes[i]).value_or(unrun_outcome(test, Status::stale));
+      if (outcome.status == Status::failed && !context.pool.interrupted() &&
+          earlier.size() < context.options.retries.value_or(0)) {
+        earlier.push_back(std::move(outcome));
+        again.push_back(chosen[i]);
         continue;
       }
-      Outcome outcome =
-          outcome_from_ctest(test,
-                             result != results.end()
-                                 ? result->second
-                                 : CTestResult{.reason = "it gave no result", .output = run.errors},
-                             started_ms, context.project);
-      if (outcome.status == Status::failed && retries > 0 && !context.pool.interrupted()) {
-        attempts[index].push_back(std::move(outcome));
-        again.push_back(index);
-        continue;
-      }
-      outcome = with_attempts(std::move(outcome), std::move(attempts[index]));
-      save_outcome(outcome, test.suite->suite, {.place = {test.test->name}});
-      finish(index, std::move(outcome));
+      outcome = with_attempts(std::move(outcome), std::move(earlier));
+      save_outcome(outcome, test.suite->suite, assignment_of(test, context.project));
+      finish(chosen[i], std::move(outcome));
     }
     chosen = std::move(again);
   }

@@ -1,3 +1,5 @@
+// Running the tests whose verdict or order only CTest can give. One ctest runs them all, chosen by
+// their numbers, and its JUnit file brings the results back.
 #pragma once
 
 #include "round.hpp"

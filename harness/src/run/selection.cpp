@@ -115,7 +115,7 @@ std::vector<SelectedTest> select_tests(const Project& project, const Filters& fi
 
   std::vector<SelectedTest> selected;
   for (const ListedSuite& listed : project.suites) {
-    if (!filters.suite.empty() && listed.suite.id != filters.suite) continue;
+    if (!filters.suite.empty() && !is_named(listed.suite, filters.suite)) continue;
     const std::vector<std::string> shared_labels = labels_of(listed.suite);
     for (const TestCase& test : listed.tests) {
       const auto has_label = [&](const Pattern& label) {
@@ -129,13 +129,24 @@ std::vector<SelectedTest> select_tests(const Project& project, const Filters& fi
     }
   }
   if (filters.failed) {
-    StoredOutcomes stored(project);
+    const StoredOutcomes stored(project);
     std::erase_if(selected, [&](const SelectedTest& test) {
       const std::optional<Outcome> last = stored.find(test);
       return !last || last->status != Status::failed;
     });
   }
   return selected;
+}
+
+void require_some(const std::vector<SelectedTest>& tests) {
+  if (tests.empty())
+    throw Error("no test was selected; `assay list` with no filter shows them all");
+}
+
+std::vector<SelectedTest> select_some_tests(const Project& project, const Filters& filters) {
+  std::vector<SelectedTest> tests = select_tests(project, filters);
+  require_some(tests);
+  return tests;
 }
 
 }  // namespace assay::detail

@@ -1,3 +1,5 @@
+// The part of --run that reaches below a test's name. Rows and subtests are not known until their
+// test runs, so those patterns go with the test.
 #pragma once
 
 #include <string>

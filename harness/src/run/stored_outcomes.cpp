@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "../project/ctest_lists.hpp"
+#include "../project/ctest_properties.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
@@ -11,12 +13,8 @@
 namespace assay::detail {
 namespace {
 
-double modified_ms(const std::string& path) {
-  return static_cast<double>(os::stamp_of(path).value_or(os::FileStamp()).modified_ns) / 1e6;
-}
-
 /// When a suite's declaration, or the programs that its tests run, last changed.
-double built_ms(const Suite& suite) {
+double suite_built_ms(const Suite& suite) {
   double latest = std::max(modified_ms(suite.executable), modified_ms(suite.file));
   for (const std::string& library : suite.values("library")) {
     latest = std::max(latest, modified_ms(library));
@@ -27,19 +25,18 @@ double built_ms(const Suite& suite) {
   return latest;
 }
 
-/// All configurations of a build share ctest's log.
-bool is_of_another_configuration(const LoggedTest& logged, const SelectedTest& test,
-                                 const Project& project) {
-  if (value_of(project.records, "multi_config").empty() || logged.command.empty()) return false;
+/// A path in the test's CTest command that no other configuration of the build has.
+const std::string& path_in_configuration(const SelectedTest& test) {
   const Suite& suite = test.suite->suite;
   const std::vector<std::string>& command = test.test->command;
-  const std::string& own = command.empty()         ? suite.executable
-                           : suite.kind == "ctest" ? command[0]
-                                                   : suite.file;
-  return replace_all(logged.command, "\\ ", " ").find(own) == std::string::npos;
+  return command.empty() ? suite.executable : is_foreign(suite) ? command[0] : suite.file;
 }
 
 }  // namespace
+
+double modified_ms(const std::string& path) {
+  return static_cast<double>(os::stamp_of(path).value_or(os::FileStamp()).modified_ns) / 1e6;
+}
 
 Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string& reason) {
   Outcome outcome = blank_outcome(test.suite->suite,
@@ -81,58 +78,111 @@ std::optional<Outcome> read_outcome(const SelectedTest& test) {
   return outcome;
 }
 
-std::optional<Outcome> StoredOutcomes::find(const SelectedTest& test) {
-  std::optional<Outcome> outcome = read_outcome(test);
-  if (test.test->ctest_number == 0) return outcome;
-
-  if (!logged_) logged_ = read_ctest_logs(project_);
-  const auto entry = logged_->find(test.test->name);
-  if (entry == logged_->end()) return outcome;
-  const LoggedTest& logged = entry->second;
-  const std::string file = test.suite->suite.outcome_file(test.test->name);
-  if (outcome && modified_ms(file) > logged.logged_ms) return outcome;
-  if (is_of_another_configuration(logged, test, project_)) return outcome;
-  if (!outcome || logged.command.empty() || test.suite->suite.kind == "ctest") {
-    outcome = unrun_outcome(test, Status::passed);
-    outcome->duration_ms = logged.duration_ms;
-    outcome->started_ms = logged.logged_ms - logged.duration_ms;
-    outcome->output = logged.output;
+StoredOutcomes::StoredOutcomes(const Project& project)
+    : project_(project), results_(update_ctest_results(project)) {
+  for (const OpenRun& run : results_.open_runs) {
+    if (run.given_up_ms > 0 && run.configuration == project.configuration)
+      broken_runs_.emplace_back(Pattern(run.pattern), run);
   }
-  take_ctest_verdict(*outcome, logged.status,
-                     logged.command.empty() ? "it could not be started" : "see its output");
+}
+
+const LoggedTest* StoredOutcomes::find_logged(const SelectedTest& test) const {
+  const bool grouped = is_grouped(project_, test.suite->suite);
+  const auto found = results_.tests.find(grouped ? test.suite->suite.id : test.test->name);
+  if (found == results_.tests.end()) return nullptr;
+  const std::string mark =
+      grouped ? fmt::format("\"{}\"", project_.configuration) : path_in_configuration(test);
+  const LoggedTest* latest = nullptr;
+  for (const LoggedTest& logged : found->second) {
+    const bool may_be_this =
+        !project_.is_multi_config || logged.command.empty() ||
+        replace_all(logged.command, "\\ ", " ").find(mark) != std::string::npos;
+    if (may_be_this && (latest == nullptr || logged.logged_ms >= latest->logged_ms))
+      latest = &logged;
+  }
+  return latest;
+}
+
+std::optional<Outcome> StoredOutcomes::find(const SelectedTest& test) const {
+  std::optional<Outcome> outcome = read_outcome(test);
+  const LoggedTest* logged = find_logged(test);
+  if (logged == nullptr) return outcome;
+  const bool is_ctests_to_pass = test.test->ctest_number != 0;
+  if (logged->status != Status::failed && !is_ctests_to_pass) return outcome;
+  // A later run has written the outcome, or has taken it away and not ended.
+  if (outcome ? modified_ms(test.suite->suite.outcome_file(test.test->name)) > logged->logged_ms
+              : logged->has_outcome) {
+    return outcome;
+  }
+  if (!outcome || !logged->has_outcome) {
+    outcome = unrun_outcome(test, Status::passed);
+    outcome->duration_ms = logged->duration_ms;
+    outcome->started_ms = logged->logged_ms - logged->duration_ms;
+  }
+  if (outcome->status != logged->status || !logged->has_outcome) outcome->output = logged->output;
+  take_ctest_verdict(*outcome, logged->status,
+                     logged->obstacle.empty() ? "see its output" : logged->obstacle);
   return outcome;
 }
 
+bool StoredOutcomes::was_passed_over(const SelectedTest& test, const Outcome& outcome) const {
+  return std::ranges::any_of(broken_runs_, [&](const auto& broken) {
+    const auto& [pattern, run] = broken;
+    // What CTest made of a test went with the run's log.
+    const double since = test.test->ctest_number != 0 ? run.given_up_ms : run.started_ms;
+    return outcome.started_ms < since &&
+           (pattern.matches(test.test->name) ||
+            (is_grouped(project_, test.suite->suite) && pattern.matches(test.suite->suite.id)));
+  });
+}
+
+double StoredOutcomes::built_ms(const SelectedTest& test) {
+  const Suite& suite = test.suite->suite;
+  const auto [known, is_new] = suites_built_ms_.try_emplace(test.suite);
+  if (is_new) known->second = suite_built_ms(suite);
+  const std::vector<std::string>& command = test.test->command;
+  if (command.empty()) return known->second;
+  const bool is_transcript = suite.source == Suite::Source::transcripts;
+  return std::max(known->second, modified_ms(is_transcript ? test.test->file : command[0]));
+}
+
+Outcome StoredOutcomes::current(const SelectedTest& test) {
+  if (test.test->disabled) return unrun_outcome(test, Status::disabled);
+  const auto stale = [&](const char* why) { return unrun_outcome(test, Status::stale, why); };
+  std::optional<Outcome> outcome = find(test);
+  if (!outcome) return stale("it has no outcome: it has not run to its end in this build folder");
+  if (outcome->started_ms < built_ms(test))
+    return stale("its last outcome is older than its executable");
+  if (is_bad(outcome->status)) return std::move(*outcome);
+  if (is_foreign(test.suite->suite) && test.test->command.empty())
+    return stale("CTest cannot find its executable");
+  if (was_passed_over(test, *outcome))
+    return stale("a later run was to run it, but its build failed or it was ended");
+  return std::move(*outcome);
+}
+
+double StoredOutcomes::last_trouble_ms() const {
+  double last = 0;
+  for (const auto& [pattern, run] : broken_runs_) last = std::max(last, run.given_up_ms);
+  for (const auto& [name, entries] : results_.tests) {
+    for (const LoggedTest& logged : entries) {
+      if (logged.status == Status::failed) last = std::max(last, logged.logged_ms);
+    }
+  }
+  return last;
+}
+
 RunReport last_outcomes(const Project& project, const std::vector<SelectedTest>& tests) {
-  RunReport report;
   StoredOutcomes stored(project);
-  const ListedSuite* suite = nullptr;
-  double suite_built = 0;
+  RunReport report;
+  report.tests.reserve(tests.size());
   double first = 0;
   double last = 0;
   for (const SelectedTest& test : tests) {
-    if (std::exchange(suite, test.suite) != test.suite) suite_built = built_ms(suite->suite);
-    const std::vector<std::string>& command = test.test->command;
-    const bool is_transcript = suite->suite.source == Suite::Source::transcripts;
-    const double built =
-        command.empty()
-            ? suite_built
-            : std::max(suite_built, modified_ms(is_transcript ? test.test->file : command[0]));
-    std::optional<Outcome> outcome = test.test->disabled ? std::nullopt : stored.find(test);
-    if (test.test->disabled) {
-      outcome = unrun_outcome(test, Status::disabled);
-    } else if (!outcome) {
-      outcome = unrun_outcome(test, Status::stale,
-                              "it has no outcome: it has not run to its end in this build folder");
-    } else if (suite->suite.kind == "ctest" && command.empty() && !is_bad(outcome->status)) {
-      outcome = unrun_outcome(test, Status::stale, "CTest cannot find its executable");
-    } else if (outcome->started_ms < built) {
-      outcome = unrun_outcome(test, Status::stale, "its last outcome is older than its executable");
-    } else {
-      first = first == 0 ? outcome->started_ms : std::min(first, outcome->started_ms);
-      last = std::max(last, outcome->started_ms + outcome->duration_ms);
-    }
-    report.tests.push_back(std::move(*outcome));
+    const Outcome& outcome = report.tests.emplace_back(stored.current(test));
+    if (outcome.started_ms == 0) continue;
+    first = first == 0 ? outcome.started_ms : std::min(first, outcome.started_ms);
+    last = std::max(last, outcome.started_ms + outcome.duration_ms);
   }
   report.duration_ms = last - first;
   return report;

@@ -1,14 +1,20 @@
-// What earlier runs left in the build folder, whoever started them.
+// What earlier runs left in the build folder, whoever started them. An outcome file is not
+// the whole truth: a later run may have failed the test, or broken off, before any supervisor ran.
 #pragma once
 
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "../project/ctest_log.hpp"
+#include "../project/ctest_results.hpp"
+#include "assay/base/pattern.hpp"
 #include "assay/harness/run.hpp"
 
 namespace assay::detail {
+
+/// Since the Unix epoch, as an outcome's times are; zero when there is no such file.
+double modified_ms(const std::string& path);
 
 /// The outcome of a test that has not run: its name and place, with this status.
 Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string& reason = {});
@@ -22,14 +28,25 @@ std::optional<Outcome> read_outcome(const SelectedTest& test);
 
 class StoredOutcomes {
  public:
-  explicit StoredOutcomes(const Project& project) : project_(project) {}
+  explicit StoredOutcomes(const Project& project);
 
   /// The latest, however old, from its outcome file or from ctest's log.
-  std::optional<Outcome> find(const SelectedTest& test);
+  std::optional<Outcome> find(const SelectedTest& test) const;
+  /// As a report shows it: `stale`, with the reason, unless it is from this build and from the last
+  /// run that was to run the test.
+  Outcome current(const SelectedTest& test);
+  /// When a run last failed or broke off in a way that only ctest's results tell; or zero.
+  double last_trouble_ms() const;
 
  private:
+  const LoggedTest* find_logged(const SelectedTest& test) const;
+  bool was_passed_over(const SelectedTest& test, const Outcome& outcome) const;
+  double built_ms(const SelectedTest& test);
+
   const Project& project_;
-  std::optional<std::map<std::string, LoggedTest>> logged_;
+  CTestResults results_;
+  std::vector<std::pair<Pattern, OpenRun>> broken_runs_;
+  std::map<const ListedSuite*, double> suites_built_ms_;
 };
 
 }  // namespace assay::detail

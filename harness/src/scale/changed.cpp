@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "../run/stored_outcomes.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
@@ -77,6 +76,8 @@ class InputListing {
   std::set<std::string> entered_;
 };
 
+bool counts_as_pass(Status status) { return !is_bad(status) && status != Status::flaky; }
+
 /// Settings that reach tests from outside the build.
 std::string outside_settings() {
   std::string text;
@@ -101,7 +102,8 @@ void write_input_listing(const Suite& suite) {
   os::publish_file(listing_file(suite), listing.text());
 }
 
-PassMemory::PassMemory(const Project& project) {
+PassMemory::PassMemory(const Project& project)
+    : stored_(project), last_trouble_ms_(stored_.last_trouble_ms()) {
   const std::string settings = outside_settings();
   for (const ListedSuite& listed : project.suites) {
     // Tests that Assay did not declare have no known inputs, and so no listing.
@@ -111,22 +113,18 @@ PassMemory::PassMemory(const Project& project) {
   }
 }
 
-bool PassMemory::is_unchanged(const ListedSuite& suite) const {
+bool PassMemory::is_unchanged(const ListedSuite& suite) {
   const auto listing = listings_.find(&suite);
   if (listing == listings_.end()) return false;
   const std::string pass = pass_file(suite.suite);
   if (os::read_file_if_present(pass) != listing->second) return false;
-  const auto modified = [](const std::string& path) {
-    return os::stamp_of(path).value_or(os::FileStamp()).modified_ns;
-  };
-  if (modified(os::parent_path(suite.suite.outcome_file("any"))) <= modified(pass)) return true;
-  // Another caller has run some of its tests since.
-  for (const TestCase& test : suite.tests) {
-    const std::optional<Outcome> last = read_outcome({&suite, &test});
-    if (last && (last->status == Status::failed || last->status == Status::flaky)) return false;
-  }
-  os::publish_file(pass, listing->second);
-  return true;
+  const double passed_ms = modified_ms(pass);
+  return std::ranges::all_of(suite.tests, [&](const TestCase& test) {
+    // Another caller may have run it since, or have tried to.
+    const double written_ms = modified_ms(suite.suite.outcome_file(test.name));
+    return (written_ms > 0 && std::max(written_ms, last_trouble_ms_) <= passed_ms) ||
+           counts_as_pass(stored_.current({&suite, &test}).status);
+  });
 }
 
 void PassMemory::forget(const ListedSuite& suite) const {
@@ -136,8 +134,7 @@ void PassMemory::forget(const ListedSuite& suite) const {
 void PassMemory::remember(const std::vector<SelectedTest>& tests, const RunReport& report) const {
   std::map<const ListedSuite*, std::size_t> good;
   for (std::size_t i = 0; i < tests.size(); ++i) {
-    const Status status = report.tests.at(i).status;
-    if (!is_bad(status) && status != Status::flaky) ++good[tests[i].suite];
+    if (counts_as_pass(report.tests.at(i).status)) ++good[tests[i].suite];
   }
   for (const auto& [listed, listing] : listings_) {
     if (listed->tests.empty() || good[listed] != listed->tests.size()) continue;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "../run/stored_outcomes.hpp"
 #include "assay/harness/run.hpp"
 
 namespace assay::detail {
@@ -22,13 +23,15 @@ class PassMemory {
 
   /// Whether the suite passed with the inputs and settings that it has now, and has not failed
   /// since.
-  bool is_unchanged(const ListedSuite& suite) const;
+  bool is_unchanged(const ListedSuite& suite);
   /// Before a suite runs: however that ends, it no longer counts as passed.
   void forget(const ListedSuite& suite) const;
   /// Keeps the pass of each suite whose every test is in `tests` and ended well at once.
   void remember(const std::vector<SelectedTest>& tests, const RunReport& report) const;
 
  private:
+  StoredOutcomes stored_;
+  double last_trouble_ms_;
   std::map<const ListedSuite*, std::string> listings_;
 };
 

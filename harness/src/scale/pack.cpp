@@ -136,7 +136,7 @@ class PackStage {
     records_[places_.place_of(project_.state_dir + "/project")] = write_records(records);
     // Tests keep the names that they have among all of the project's.
     wanted_.insert(project_.state_dir + "/shared-names");
-    if (!value_of(records, "multi_config").empty()) {
+    if (project_.is_multi_config) {
       records_["/build/.assay/configurations"] =
           write_records({{"configuration", project_.configuration}});
     }
@@ -195,7 +195,7 @@ class PackStage {
 }  // namespace
 
 bool can_be_packed(const ListedSuite& suite) {
-  return suite.suite.kind != "ctest" && !needs_ctest(suite.suite);
+  return !is_foreign(suite.suite) && !needs_ctest(suite.suite);
 }
 
 std::vector<const ListedSuite*> suites_of(const std::vector<SelectedTest>& tests) {

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "../report/readable.hpp"
-#include "../run/some_tests.hpp"
 #include "assay/base/format.hpp"
 #include "assay/harness/reporting.hpp"
 

@@ -29,9 +29,9 @@ struct Option {
 struct Subcommand {
   std::string name;
   /// Empty hides it from --help: it is for Assay's own CMake code.
-  std::string summary;
-  std::vector<Option> options;
-  std::vector<std::string> examples;
+  std::string summary = {};
+  std::vector<Option> options = {};
+  std::vector<std::string> examples = {};
   /// An Error that leaves it is printed, and the status is `wrong_call`.
   std::function<ExitCode()> run;
 };

@@ -27,9 +27,15 @@ struct TestCase {
   int ctest_number = 0;              ///< For a test that only CTest can run; else 0.
 };
 
+/// "target=2" for a target's second declaration, and "target=1" for its first.
+std::string declaration_name(const Suite& suite);
+/// Whether `name`, as --suite takes it, is the suite's target or its declaration.
+bool is_named(const Suite& suite, const std::string& name);
+
 struct ListedSuite {
   Suite suite;
   std::vector<TestCase> tests;
+  std::string key;  ///< Changes whenever the tests that it would list may have.
   bool stock_main = false;
   std::string fresh_reason;  ///< Why listing showed that it cannot start warm, or empty.
 };
@@ -41,8 +47,14 @@ struct Project {
   std::string configuration;
   std::string cmake;
   std::string ctest;
+  bool is_multi_config = false;
+  bool has_foreign_tests =
+      false;                    ///< Tests that Assay did not declare, or scripts that may add some.
+  bool groups_tests = false;    ///< Each executable is one test to CTest.
   std::vector<Record> records;  ///< All that CMake wrote about the project.
   std::vector<ListedSuite> suites;
+
+  bool is_pack() const { return cmake.empty(); }
 };
 
 struct ProjectOptions {
@@ -51,19 +63,22 @@ struct ProjectOptions {
   bool no_build = false;
   /// Adds a suite of kind "ctest" for the tests that Assay did not declare.
   bool with_foreign_tests = false;
-  /// Builds what those may need, and does not list them.
-  bool builds_foreign_tests = false;
+  /// CTest is about to read the tests: builds what it may run, and asks it nothing.
+  bool for_ctest = false;
   /// Gives an executable that is not built one failing test, where it would be an error.
   bool allow_unbuilt = false;
-  /// The id of the one suite to build and list; empty for all.
+  /// As --suite: only these need to be built and listed. Empty for all.
   std::string only_suite;
 };
 /// Adds -B, -C and --no-build.
 void add_options(std::vector<Option>& options, ProjectOptions& project);
 
-/// Builds the tests unless told not to, and lists those of each executable that has changed.
-/// Throws Error when the folder is no build of a project with Assay, and BuildFailed when the build
-/// or a listing fails.
+/// The project with no suites, and nothing built. Throws Error when the folder is no build of a
+/// project with Assay.
+Project find_project(const ProjectOptions& options);
+
+/// Finds the project, builds the tests unless told not to, and lists those of each executable that
+/// has changed. Throws BuildFailed when the build or a listing fails.
 Project open_project(const ProjectOptions& options);
 
 }  // namespace assay::detail

@@ -1,0 +1,42 @@
+# For CTest.cmake, where the assay binary is part of the project and is not built yet. That binary is
+# what builds safely, so this has the least of its checks.
+
+# Fails where ctest was started by a Ninja that has more to do in this folder.
+function(_assay_refuse_outer_build build_dir)
+  file(REAL_PATH "${build_dir}" real_build_dir)
+  set(process self)
+  while(process AND EXISTS "/proc/${process}/cwd")
+    file(STRINGS "/proc/${process}/cmdline" words ENCODING UTF-8)
+    file(REAL_PATH "/proc/${process}/cwd" folder)
+    if(folder STREQUAL real_build_dir AND words MATCHES "^[^;]*ninja" AND
+       (NOT words MATCHES ";test(:[^;]*)?$" OR words MATCHES ";all(:[^;]*)?;"))
+      _assay_stop("${build_dir}" "Assay: the tests are not built yet, and Ninja is building in this \
+folder. Build first, and then run the tests.")
+    endif()
+    file(STRINGS "/proc/${process}/status" process REGEX "^PPid:")
+    string(REGEX MATCH "[0-9]+" process "${process}")
+  endwhile()
+endfunction()
+
+# Builds the file ${assay} with ${cmake}, unless ctest is only listing.
+function(_assay_bootstrap build_dir configuration)
+  file(STRINGS /proc/self/cmdline words ENCODING UTF-8)
+  if(words MATCHES ";(-N|--show-only(=[^;]*)?|--print-labels)(;|$)")
+    return()
+  elseif("$ENV{ASSAY_BUILD}" STREQUAL "0")
+    _assay_stop("${build_dir}" "Assay: ${assay} is not built, and ASSAY_BUILD=0 forbids building it.")
+  endif()
+  _assay_refuse_outer_build("${build_dir}")
+  set(failed FALSE)
+  file(LOCK "${build_dir}/.assay/binary.lock" GUARD PROCESS)
+  if(NOT EXISTS "${assay}")
+    cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+    execute_process(COMMAND "${cmake}" -E env ASSAY_BUILD=0
+                            "${cmake}" --build "${build_dir}" --target assay-tests --parallel ${cores}
+                            --config "${configuration}" RESULT_VARIABLE failed)
+  endif()
+  file(LOCK "${build_dir}/.assay/binary.lock" RELEASE)
+  if(failed OR NOT EXISTS "${assay}")
+    _assay_stop("${build_dir}" "Assay: the build failed, so no test was run.")
+  endif()
+endfunction()

@@ -1,0 +1,129 @@
+#include "ctest_call.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "assay/base/error.hpp"
+#include "assay/base/text.hpp"
+
+namespace assay::detail {
+namespace {
+
+/// Plain ASCII, escaped punctuation, groups, single repeats and simple classes.
+bool is_in_both_dialects(std::string_view pattern) {
+  static const Pattern common(
+      R"((?:[^\\[\]{}(*+?\x00-\x1f[:^ascii:]]|\\[[:punct:]]|\((?![?*])|[*+?](?![*+?]))"
+      R"(|\[\^?(?:\w-\w|[\w.; /])++\])++)",
+      Pattern::Extent::whole);
+  return common.matches(pattern);
+}
+
+/// CMake matches byte by byte, and a line end is nothing special to it.
+bool matches_as_in_cmake(const Pattern& pattern, std::string_view text) {
+  const auto is_special = [](char c) { return c == '\n' || static_cast<unsigned char>(c) > 0x7f; };
+  if (std::ranges::none_of(text, is_special)) return pattern.matches(text);
+  std::string bytes(text);
+  std::ranges::replace_if(bytes, is_special, '\x01');
+  return pattern.matches(bytes);
+}
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+/// The short name of an option that selects tests, or empty.
+std::string_view selecting_option(std::string_view word) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> options = {
+      {{"-R", "--tests-regex"},
+       {"-E", "--exclude-regex"},
+       {"-L", "--label-regex"},
+       {"-LE", "--label-exclude"}}};
+  for (const auto& [name, long_name] : options) {
+    if (word == name || word == long_name) return name;
+  }
+  return {};
+}
+
+std::optional<CTestSelection> parse_selection(const std::vector<std::string>& words) {
+  // Options that are known to leave the selection alone. A number is the value of -j.
+  static const Pattern flag(
+      R"(\d+|-(N|Q|V|VV|j\d*)|--(output-on-failure|verbose|extra-verbose|progress|quiet|)"
+      R"(no-compress-output|stop-on-failure|force-new-ctest-process|schedule-random|no-tests=.*|)"
+      R"(no-label-summary|parallel(=\d+)?|show-only(=.*)?))",
+      Pattern::Extent::whole);
+  CTestSelection selection;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (flag.matches(word)) continue;
+    if (++i == words.size() || words[i].starts_with('-')) return std::nullopt;
+    if (is_among(word, {"-C", "-O", "-T", "--build-config", "--output-junit", "--output-log",
+                        "--repeat", "--test-action", "--test-dir", "--timeout"})) {
+      continue;
+    }
+    if (!selection.add(selecting_option(word), words[i])) return std::nullopt;
+  }
+  return selection;
+}
+
+std::uint64_t jobs_in(std::string_view word, std::string_view next) {
+  if (word == "-j" || word == "--parallel") return parse_unsigned(next).value_or(0);
+  for (const std::string_view start : {"-j", "--parallel="}) {
+    if (word.starts_with(start)) return parse_unsigned(word.substr(start.size())).value_or(0);
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool CTestSelection::add(std::string_view option, const std::string& pattern) {
+  if (option.empty() || !is_in_both_dialects(pattern)) return false;
+  std::optional<Pattern>& only = option == "-R"   ? include_
+                                 : option == "-E" ? exclude_
+                                                  : excluded_label_;
+  if (option != "-L" && only) return false;
+  try {
+    option == "-L" ? labels_.emplace_back(pattern) : only.emplace(pattern);
+  } catch (const Error&) {
+    return false;
+  }
+  if (option == "-R") name_pattern_ = pattern;
+  words_.insert(words_.end(), {std::string(option), pattern});
+  return true;
+}
+
+bool CTestSelection::names(std::string_view name) const {
+  return !include_ || matches_as_in_cmake(*include_, name);
+}
+
+bool CTestSelection::takes(std::string_view name, const std::vector<std::string>& labels) const {
+  const auto has_label = [&](const Pattern& pattern) {
+    return std::ranges::any_of(
+        labels, [&](const std::string& label) { return matches_as_in_cmake(pattern, label); });
+  };
+  return names(name) && !(exclude_ && matches_as_in_cmake(*exclude_, name)) &&
+         std::ranges::all_of(labels_, has_label) &&
+         !(excluded_label_ && has_label(*excluded_label_));
+}
+
+CTestCall parse_ctest_call(const std::vector<std::string>& words) {
+  static const Pattern memory_step("(?i)(-[TD] ?)?(experimental|nightly|continuous)?memcheck",
+                                   Pattern::Extent::whole);
+  CTestCall call;
+  bool shows_properties = false;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    call.only_lists |= is_among(word, {"-N", "--print-labels"}) || word.starts_with("--show-only");
+    shows_properties |= is_among(word, {"-V", "-VV", "--verbose", "--extra-verbose"}) ||
+                        word.starts_with("--show-only=");
+    call.checks_memory |= memory_step.matches(word);
+    call.has_rule_for_no_tests |= word.starts_with("--no-tests");
+    call.jobs = std::max(call.jobs, jobs_in(word, i + 1 < words.size() ? words[i + 1] : ""));
+  }
+  if (std::optional<CTestSelection> selection = parse_selection(words)) {
+    call.only_names = call.only_lists && !shows_properties && !selection->uses_labels();
+    call.selection = std::move(*selection);
+  }
+  return call;
+}
+
+}  // namespace assay::detail

@@ -1,0 +1,116 @@
+// `assay report` after plain ctest: no pass is shown that the latest ctest did not give.
+#include <csignal>
+
+#include "../scale/hidden.hpp"
+#include "assay/program/process.hpp"
+#include "sample.hpp"
+
+namespace assay::samples {
+namespace {
+
+TEST(Report, RemembersWhatALaterCtestTakesFromItsLog) {
+  SampleProject project = answer_sample(R"(
+    add_test(NAME fickle COMMAND test ! -f ${CMAKE_SOURCE_DIR}/broken))");
+  project.assay({"run", "-R", "fickle"}).checked();
+  project.write("broken", "");
+  project.ctest({"-R", "fickle"});
+  project.ctest({"-R", "Tool"}).checked();
+  project.ctest({"-N"}).checked();
+  EXPECT_EQ(project.outcome("fickle").status, Status::failed);
+
+  project.remove("broken");
+  project.ctest({"-T", "test", "-R", "fickle"}).checked();
+  EXPECT_EQ(project.outcome("fickle").status, Status::passed);
+}
+
+TEST(Report, AfterCtestIsStaleOnceAnExecutableIsNewer) {
+  SampleProject project = answer_sample();
+  project.ctest().checked();
+  const ToolRun report = project.assay(
+      {"report", "--junit", project.source("junit.xml"), "--html", project.source("page.html")});
+  EXPECT_EQ(report.status, 0) << report;
+  EXPECT_THAT(report.out, HasSubstr("5 passed"));
+  EXPECT_THAT(project.read("junit.xml"), HasSubstr("not today"));
+  EXPECT_THAT(project.read("page.html"), HasSubstr("Answer.IsRight"));
+
+  project.replace("answer.cpp", "42", "41");
+  project.build().checked();
+  const ToolRun later = project.assay({"report", "--json"});
+  EXPECT_EQ(later.status, 1);
+  EXPECT_EQ(later.test("Answer.IsRight").status, Status::stale);
+  EXPECT_EQ(later.test("Tool.Runs").status, Status::passed);
+}
+
+/// `plain` loads a library from the build's folder "library", and has passed.
+SampleProject sample_with_a_library(const std::string& grouping) {
+  SampleProject project = answer_sample("set(ASSAY_CTEST_GROUPING " + grouping + R"()
+    add_library(needed SHARED tool.cpp)
+    target_compile_definitions(needed PRIVATE main=unused)
+    set_target_properties(needed PROPERTIES LIBRARY_OUTPUT_DIRECTORY $<1:library>)
+    target_link_libraries(plain -Wl,--no-as-needed needed))");
+  project.ctest().checked();
+  return project;
+}
+
+TEST(Report, FailsATestThatCtestCouldNotLoad) {
+  for (const char* grouping : {"case", "executable"}) {
+    SampleProject project = sample_with_a_library(grouping);
+    {
+      const Hidden library(project.binary("library"));
+      EXPECT_NE(project.ctest({}, {.env = {"ASSAY_BUILD=0"}}).status, 0);
+      project.ctest({"-R", "Tool"}, {.env = {"ASSAY_BUILD=0"}}).checked();
+    }
+    const Outcome unloaded = project.outcome("Answer.IsRight");
+    EXPECT_EQ(unloaded.status, Status::failed);
+    EXPECT_THAT(unloaded.output, HasSubstr("libneeded.so"));
+    EXPECT_THAT(project.assay({"list", "--failed"}).out, HasSubstr("Answer.IsRight"));
+    project.ctest().checked();
+    EXPECT_EQ(project.assay({"report"}).status, 0);
+  }
+}
+
+TEST(Report, FailsATestThatCtestCouldNotStart) {
+  SampleProject project = answer_sample(
+      "assay_add_program_test(placed COMMAND true WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}/deep)");
+  project.ctest().checked();
+  const Hidden folder(project.source("deep"));
+  EXPECT_NE(project.ctest({"-R", "placed"}, {.env = {"ASSAY_BUILD=0"}}).status, 0);
+  EXPECT_THAT(project.outcome("placed").failures.at(0).message, HasSubstr("working directory"));
+}
+
+TEST(Report, FailsAGroupThatEndedBeforeItsTests) {
+  SampleProject project = answer_sample("set(ASSAY_CTEST_GROUPING executable)");
+  project.ctest().checked();
+  EXPECT_NE(project.ctest({"-R", "^plain$"}, {.env = {"ASSAY_SEED=none"}}).status, 0);
+  EXPECT_THAT(project.outcome("Answer.IsRight").output, HasSubstr("ASSAY_SEED"));
+  EXPECT_EQ(project.outcome("first/Answer.IsRight").status, Status::passed);
+}
+
+TEST(Report, TakesTheLastAttemptOfARepeatedTest) {
+  SampleProject project = answer_sample(
+      "assay_add_program_test(late COMMAND sh -c \"! mkdir ${CMAKE_SOURCE_DIR}/tried\")");
+  project.ctest({"-R", "late", "--repeat", "until-pass:2"}).checked();
+  EXPECT_EQ(project.outcome("late").status, Status::passed);
+}
+
+TEST(Report, HasNoPassForWhatAKilledCtestWasToRun) {
+  SampleProject project = answer_sample(R"cmake(
+    add_test(NAME k.waits COMMAND sh -c "echo; echo begun$$; sleep $DELAY")
+    assay_add_program_test(k.later COMMAND true PROPERTIES COST -1))cmake");
+  project.ctest({}, {.env = {"DELAY=0"}}).checked();
+  Process ctest = start_on_path(tool_command({toolchain().ctest, "-V", "-R", "^k\\."},
+                                             {.env = {"DELAY=600"}, .cwd = project.binary()}));
+  ASSERT_TRUE(ctest.wait_for_output(": begun"));
+  ctest.signal(SIGKILL);
+  ctest.wait();
+  project.ctest({"-R", "Tool"}).checked();
+  const Arguments report = {"report", "--json", "-R", "^k|^Answer"};
+  EXPECT_EQ(verdicts_of(project.assay(report)), (Verdicts{{"Answer.IsRight", Status::passed},
+                                                          {"k.waits", Status::stale},
+                                                          {"k.later", Status::stale}}));
+  project.assay({"run", "-R", "^k"}, {.env = {"DELAY=0"}}).checked();
+  EXPECT_EQ(project.assay(report).status, 0);
+}
+
+}  // namespace
+}  // namespace assay::samples
