@@ -63,6 +63,7 @@ TEST_EACH(
         named("broken pipe", "  $ yes | head -n 1\n  y\n"),
         named("ends with exit", "  $ echo a; exit 0\n  a (no-eol)\n"),
         named("regex with a bracket in a set", "  $ echo 'd]'\n  [[:digit:]]\\Z (re)\n"),
+        named("regex with flags", "  $ echo A1\n  (?ai:a)(?#\\h)\\d (re)\n"),
         named("its folder",
               "  $ test \"$PWD\" = \"$CRAMTMP/case.t\"\n  $ ls . ..\n  .:\n  \n  ..:\n  case.t\n"
               "  tmp\n  $ touch \"$TMPDIR/a\"; rm \"$CRAMTMP/tmp/a\"\n"),

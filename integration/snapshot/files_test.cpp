@@ -152,6 +152,7 @@ TEST_F(SnapshotFiles, PruneListsAndDeletesOnlyWhenTold) {
   for (const char* name : {"snapshots/files/gone-1.snap", "snapshots/other/a-1.snap"}) {
     project.write(name, "");
   }
+  project.write("snapshots/files/inner-1.snap", "ran");
   project.write("regressions/files/gone", "1\n");
   const ToolRun listed = project.build("prune-snapshots").checked();
   EXPECT_THAT(listed.out, AllOf(HasSubstr("unused  snapshots/files/gone-1.snap"),

@@ -41,6 +41,11 @@ TEST(Page, Large) { EXPECT_SNAPSHOT_FILE(std::string(100'000, setting("WORD", "h
 
 ASSAY_REGISTER(assay::test("lone", [] { EXPECT_SNAPSHOT_FILE("trial"); }));
 
+TEST(Runs, ATrial) {
+  const auto body = [] { EXPECT_SNAPSHOT_FILE("ran"); };
+  EXPECT_EQ(assay::run({assay::test("inner", body)}).trials.size(), 1U);
+}
+
 TEST_PROPERTY(Any, Number, (int n)) {
   if (!setting("PROPERTY", "").empty()) {
     EXPECT_SNAPSHOT_FILE(n);

@@ -14,8 +14,6 @@ namespace assay::detail {
 
 class BackgroundProgram {
  public:
-  using Clock = RunningProgram::Clock;
-
   /// `position` is where a limit that the program passes is reported.
   BackgroundProgram(std::unique_ptr<RunningProgram> program, Position position);
   /// Kills a program that is still running.

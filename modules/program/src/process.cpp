@@ -58,7 +58,6 @@ bool conclude_wait(BackgroundProgram& background, Waited waited, std::string_vie
 
 /// For what no descriptor announces. Asks often at first, since most servers start quickly.
 Waited poll_until(BackgroundProgram& background, Process::Limit limit, FunctionRef<bool()> done) {
-  using Clock = BackgroundProgram::Clock;
   const Clock::time_point deadline = deadline_after(scaled(limit));
   std::chrono::milliseconds pause(1);
   Waited waited = Waited::late;
@@ -72,7 +71,7 @@ Waited poll_until(BackgroundProgram& background, Process::Limit limit, FunctionR
 
 void kill_and_wait(BackgroundProgram& background) {
   background.change([](RunningProgram& program) { program.kill(); });
-  background.wait_until(BackgroundProgram::Clock::time_point::max());
+  background.wait_until(Clock::time_point::max());
 }
 
 void terminate_tree(BackgroundProgram& background, Process::Limit grace) {

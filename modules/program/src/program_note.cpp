@@ -35,15 +35,13 @@ std::uint64_t next_note_id() {
 }  // namespace
 
 ProgramNote::ProgramNote()
-    : id_(next_note_id()),
-      interval_(first_note_interval),
-      due_(RunningProgram::Clock::now() + interval_) {}
+    : id_(next_note_id()), interval_(first_note_interval), due_(Clock::now() + interval_) {}
 
 void ProgramNote::keep_current(const RunningProgram& program, RunningProgram::Wait& wait,
                                FunctionRef<std::string()> describe) {
   const std::size_t bytes = program.out().size() + program.err().size();
   if (bytes == bytes_noted_) return;
-  const auto now = RunningProgram::Clock::now();
+  const auto now = Clock::now();
   if (now < due_) {
     wait.until = std::min(wait.until, due_);
     return;

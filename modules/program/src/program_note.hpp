@@ -26,7 +26,7 @@ class ProgramNote {
  private:
   std::uint64_t id_;
   std::chrono::milliseconds interval_;
-  RunningProgram::Clock::time_point due_;
+  Clock::time_point due_;
   std::size_t bytes_noted_ = std::string::npos;
 };
 

@@ -22,6 +22,8 @@ class PatternTranslator {
         add_repeat(size);
       } else if (rest_.starts_with('[')) {
         add_set();
+      } else if (rest_.starts_with("(?#") && rest_.find(')') != std::string_view::npos) {
+        copy(rest_.find(')') + 1);
       } else {
         if (rest_.starts_with("(?")) add_group_start();
         add_character("AbBZ");
@@ -75,11 +77,14 @@ class PatternTranslator {
   void add_group_start() {
     const std::string_view kind = rest_.substr(2);
     const std::string_view after_flags =
-        kind.substr(std::min(kind.size(), kind.find_first_not_of("imsx-")));
-    constexpr std::string_view kinds[] = {"=", "!", "#", ">", "(", "<=", "<!", "P<", "P="};
+        kind.substr(std::min(kind.size(), kind.find_first_not_of("aimsx-")));
+    constexpr std::string_view kinds[] = {"=", "!", ">", "(", "<=", "<!", "P<", "P="};
     const auto is_kind = [&](std::string_view start) { return kind.starts_with(start); };
     if (!after_flags.starts_with(':') && std::ranges::none_of(kinds, is_kind)) refuse(4);
-    copy(2);
+    std::string flags(after_flags.starts_with(':') ? kind.substr(0, kind.find(':')) : "");
+    const std::size_t size = 2 + flags.size();
+    std::erase(flags, 'a');  // All that is matched is ASCII.
+    replace(size, "(?" + flags);
   }
 
   /// `anchors` are the letters that may follow a backslash here, beside those that always may.

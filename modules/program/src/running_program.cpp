@@ -15,15 +15,11 @@ constexpr std::chrono::milliseconds memory_check_interval{10};
 /// The most that a pipe can be made to hold. One turn reads no more, so that a program that never
 /// stops printing cannot keep its limits from being checked.
 constexpr std::size_t largest_pipe = 1 << 20;
-constexpr std::chrono::milliseconds unhurried_interval{10};
-/// A program that prints so much between two turns would soon stall on a full pipe.
-constexpr std::size_t most_unhurried_bytes = 1 << 14;
 
 }  // namespace
 
-RunningProgram::Clock::time_point deadline_after(std::chrono::milliseconds limit) {
-  const bool none = limit.count() == 0 || limit > std::chrono::years(100);
-  return none ? Clock::time_point::max() : Clock::now() + limit;
+Clock::time_point deadline_after(std::chrono::milliseconds limit) {
+  return limit.count() == 0 ? Clock::time_point::max() : Clock::now() + as_time_limit(limit);
 }
 
 void RunningProgram::Wait::sleep() {
@@ -37,7 +33,6 @@ RunningProgram::RunningProgram(os::Spawn how, const Command& command, Streams st
     : title_(title_of(command)),
       pending_input_(command.input),
       input_is_whole_(!streams.keep_input_open),
-      unhurried_(streams.unhurried),
       child_(start(std::move(how), streams)),
       time_limit_(scaled(command.timeout)),
       memory_limit_(command.memory_limit),
@@ -75,10 +70,6 @@ RunningProgram::Wait RunningProgram::next_wait() {
     wait.interests[Wait::input] = {.descriptor = input_.write.get(), .for_writing = true};
   }
   if (!killed_) wait.until = std::min(deadline_, next_memory_check_);
-  if (unhurried_) {
-    wait.interests[Wait::output].descriptor = -1;
-    wait.until = std::min(wait.until, Clock::now() + unhurried_interval);
-  }
   wait.interests[Wait::end].descriptor = child_.exit_descriptor();
   if (wait.interests[Wait::end].descriptor < 0) {
     wait.until = std::min(wait.until, Clock::now() + std::chrono::milliseconds(1));
@@ -87,9 +78,7 @@ RunningProgram::Wait RunningProgram::next_wait() {
 }
 
 void RunningProgram::advance(const Wait& wait) {
-  const std::size_t collected = out_.bytes.size();
-  if (unhurried_ || wait.interests[Wait::output].ready) out_.collect();
-  if (out_.bytes.size() - collected > most_unhurried_bytes) unhurried_ = false;
+  if (wait.interests[Wait::output].ready) out_.collect();
   if (wait.interests[Wait::errors].ready) err_.collect();
   if (status_) return;
 

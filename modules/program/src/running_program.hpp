@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "assay/base/time.hpp"
 #include "assay/outcome/outcome.hpp"
 #include "assay/program/command.hpp"
 #include "assay/system/memory.hpp"
@@ -20,14 +21,9 @@ namespace assay::detail {
 
 class RunningProgram {
  public:
-  using Clock = std::chrono::steady_clock;
-
   struct Streams {
     bool keep_input_open = false;
     bool errors_to_output = false;
-    /// Lets output gather in its pipe for a few milliseconds. Waking for each of a shell's small
-    /// writes costs more than the write.
-    bool unhurried = false;
   };
 
   /// What the next turn waits for. It refers to nothing, so a lock need not be held to sleep.
@@ -86,7 +82,6 @@ class RunningProgram {
   std::string pending_input_;
   std::size_t input_sent_ = 0;
   bool input_is_whole_;
-  bool unhurried_;
   /// The reading end stays open here too, so a program that ignores its input raises no SIGPIPE.
   os::Pipe input_;
   Collected out_;
@@ -103,7 +98,7 @@ class RunningProgram {
   std::optional<Failure> failure_;
 };
 
-/// `limit` from now; never, for zero or for more than the clock can count.
-RunningProgram::Clock::time_point deadline_after(std::chrono::milliseconds limit);
+/// `limit` from now; never, for zero.
+Clock::time_point deadline_after(std::chrono::milliseconds limit);
 
 }  // namespace assay::detail

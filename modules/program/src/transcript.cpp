@@ -24,14 +24,14 @@ constexpr std::chrono::seconds longest_wait_for_jobs{2};
 
 /// A word that no command will print, and no longer than cram's.
 std::string new_marker() {
-  const auto now = RunningProgram::Clock::now().time_since_epoch().count();
+  const auto now = Clock::now().time_since_epoch().count();
   return fmt::format("ASSAY{:012x}", stable_hash(std::to_string(now)) >> 16U);
 }
 
 /// Collects what background jobs print after the shell has ended.
 void wait_for_jobs(RunningProgram& shell) {
   const auto deadline = deadline_after(scaled(longest_wait_for_jobs));
-  while (shell.has_open_output() && RunningProgram::Clock::now() < deadline) {
+  while (shell.has_open_output() && Clock::now() < deadline) {
     RunningProgram::Wait wait = shell.next_wait();
     wait.until = deadline;
     wait.sleep();
@@ -50,7 +50,7 @@ class TranscriptRun {
 
   void run() {
     RunningProgram shell(shell_.launch(), {.program = "sh", .input = transcript_.script(marker_)},
-                         {.errors_to_output = true, .unhurried = true});
+                         {.errors_to_output = true});
     ProgramNote note;
     follow_to_end(shell, note, [&] { return describe_progress(shell.out()); });
     if (shell.has_open_output()) {
