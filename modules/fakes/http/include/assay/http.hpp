@@ -63,7 +63,7 @@ class ScriptedHttp {
 
  private:
   class Server;
-  std::unique_ptr<Server> server_;
+  std::shared_ptr<Server> server_;
 };
 
 }  // namespace assay

@@ -26,7 +26,7 @@ class MemoryConsole {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 /// Standard input holds `text`, and then ends, while this lives. If none of the text is read, the
@@ -43,7 +43,7 @@ class ScriptedInput {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace assay

@@ -75,7 +75,7 @@ class FakeStream {
   std::size_t calls_ = 0;
   std::optional<Fault> fault_;
   std::error_code error_;
-  std::unique_ptr<Adapter> adapter_;
+  std::shared_ptr<Adapter> adapter_;
 };
 
 }  // namespace assay

@@ -33,7 +33,7 @@ class MemoryFs : public FileSystem {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace assay

@@ -74,7 +74,7 @@ class ScriptedNet {
 
  private:
   class Server;
-  std::unique_ptr<Server> server_;
+  std::shared_ptr<Server> server_;
 };
 
 }  // namespace assay

@@ -54,7 +54,7 @@ class ScriptedProcess {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace assay
