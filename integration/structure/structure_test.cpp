@@ -261,6 +261,7 @@ TEST(Structure, RunSelectsByLevel) {
            {"Subtests/Mixed/outer", "Subtests.Mixed",
             "failed(/outer failed(/fatal failed, /fine passed))"},
            {"Sub.*/Mix/outer/fine", "Subtests.Mixed", "passed(/outer passed(/fine passed))"},
+           {"Subtests/BesideARun/own", "Subtests.BesideARun", "passed(/own passed)"},
            {"registered/passes", "registered/passes", "passed"}}) {
     const ToolRun run =
         project.assay({"run", "--json", "--run", levels}, {.env = {"ASSAY_BUILD=0"}});
@@ -290,6 +291,8 @@ TEST(Structure, RunWorksFromAnyMainWithTheDefaultLimit) {
   EXPECT_THAT(run.out, AllOf(testing::StartsWith("1 passed\nthrows: "), HasSubstr("thrown"),
                              HasSubstr("hangs: timeout: exceeded 1200 ms")));
 }
+
+TEST(Structure, TheAssertionsTakeStdExpected) { structure_sample().run("expected").checked(); }
 
 TEST_EACH(MemoryLimit, BoundsATestAndItsDescendantsUnder, (bool ctest), supervised_callers()) {
   SampleProject project = structure_sample();

@@ -1,4 +1,6 @@
 assay_add_unit_tests(structure SOURCES parts.cpp values.cpp)
+assay_add_unit_tests(expected SOURCES expected.cpp)
+target_compile_features(expected PRIVATE cxx_std_23)
 assay_add_unit_tests(memory SOURCES memory.cpp MEMORY_LIMIT 128M)
 
 assay_add_unit_tests(sanitized SOURCES memory.cpp MEMORY_LIMIT 128M)

@@ -192,6 +192,12 @@ TEST(Subtests, HaveTheirOwnFolders) {
   EXPECT_TRUE(exists(own / "left behind"));
 }
 
+TEST(Subtests, BesideARun) {
+  const auto failing = [] { subtest("not selected", [] { FAIL(); }); };
+  EXPECT_EQ(assay::run({assay::test("inner", failing)}).failed, 1);
+  subtest("own", [] {});
+}
+
 TEST(Subtests, WaitForEveryChild) {
   subtest("alone", expect_just_the_children_that_it_forks);
   std::promise<void> done;

@@ -8,8 +8,7 @@
 #include <array>
 #include <cerrno>
 
-#include "assay/base/text.hpp"
-#include "assay/system/folder.hpp"
+#include "proc.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -75,8 +74,7 @@ void reset_connection(int connection) {
 }
 
 std::optional<int> find_connection(int own_port, int client_port) {
-  for (const std::string& name : list_folder("/proc/self/fd")) {
-    const auto socket = static_cast<int>(parse_unsigned(name).value_or(0));
+  for (const int socket : numbers_in("/proc/self/fd")) {
     if (port_at(socket, ::getsockname) == own_port &&
         port_at(socket, ::getpeername) == client_port) {
       return socket;
