@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Times Assay beside ctest with gtest_discover_tests, and beside xargs, with two jobs.
 # Usage: compare.sh <installed Assay> <work folder> [section...]
-# The sections are trivial, googletest, scale, many and sanitizer; `build` only builds the rest.
+# The sections are trivial, own_main, googletest, scale, many and sanitizer; `build` only builds the rest.
 set -euo pipefail
 
 prefix=$1
@@ -15,7 +15,7 @@ if [[ ${1-} == build ]]; then
   only_build=true
   shift
 fi
-(($#)) || set -- trivial googletest scale many sanitizer
+(($#)) || set -- trivial own_main googletest scale many sanitizer
 mkdir -p "$work"
 cd "$work"
 
@@ -88,6 +88,11 @@ section_trivial() {
   build trivial-grouped assay -DASSAY_CTEST_GROUPING=executable
   compare_runners "2,000 trivial tests in one executable" trivial \
     "ctest, grouped by executable" "ctest --test-dir trivial-grouped -j2"
+}
+
+section_own_main() {
+  build_pair own-main -DSUITE=registered -DOWN_MAIN=ON
+  compare_runners "2,000 trivial tests with a main of their own" own-main
 }
 
 section_googletest() {

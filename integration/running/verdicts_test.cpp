@@ -110,6 +110,13 @@ TEST_CALLERS(Verdicts, PlainGoogleTestGetsTheRightOnes) {
   EXPECT_EQ(run.report.test("skip_all/Plain.Test").skip_reason, "no database");
 }
 
+TEST_CALLERS(Verdicts, NoCodeOfTheProgramsFindsOtherTestsMissing) {
+  SampleProject project = endings_sample();
+  const CallerRun run = run_with(caller, project, "Registry");
+  EXPECT_EQ(run.status, 0) << run;
+  EXPECT_EQ(run.report.tests().size(), 4U);
+}
+
 TEST_CALLERS(Verdicts, AnyNameRunsJustItsOwnTest) {
   SampleProject project = endings_sample();
   const std::vector<Outcome> outcomes = run_with(caller, project, "^Named").report.tests();

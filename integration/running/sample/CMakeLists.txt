@@ -25,6 +25,7 @@ endforeach()
 
 assay_discover_tests(own TEST_PREFIX main_restarts/ TEST_FILTER Plain.*:BadSetUp.*:DeathTest.Thr*
                      ENVIRONMENT QUIRK=main_restarts)
+assay_discover_tests(own TEST_PREFIX own/ TEST_FILTER Registry*)
 assay_discover_tests(own TEST_PREFIX test_restarts/ TEST_FILTER Plain.* ENVIRONMENT QUIRK=test_restarts)
 
 foreach(quirk IN ITEMS nothing thread child descriptor mapping file own_printer)

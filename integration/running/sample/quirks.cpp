@@ -91,6 +91,20 @@ TEST(Plain, Test) {
   }
 }
 
+/// Wherever a program's own code can look, GoogleTest's registry is whole.
+void expect_whole_registry() {
+  const testing::UnitTest& unit = *testing::UnitTest::GetInstance();
+  EXPECT_GT(unit.total_test_count(), 30);
+  EXPECT_EQ(unit.disabled_test_count(), 1);
+  EXPECT_EQ(unit.test_to_run_count(), 1);
+}
+struct Registry : testing::Test {
+  static void SetUpTestSuite() { expect_whole_registry(); }
+  static void TearDownTestSuite() { expect_whole_registry(); }
+};
+TEST_F(Registry, IsWholeAroundASuite) {}
+TEST(RegistryAlone, IsWholeInATest) { expect_whole_registry(); }
+
 TEST(Waits, HalfASecond) { usleep(500'000); }
 
 /// Each of these passes only if no other has used what the statics made.

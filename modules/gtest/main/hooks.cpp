@@ -13,8 +13,9 @@ int __real__ZN7testing8UnitTest3RunEv(void* unit_test);
   return __real_main(argc, argv, environment);
 }
 
-/// RUN_ALL_TESTS, for a main that ends the process with _exit.
+/// RUN_ALL_TESTS. A call from a shared library does not come here, so nothing may depend on it.
 [[gnu::used]] int __wrap__ZN7testing8UnitTest3RunEv(void* unit_test) {
+  assay::detail::before_all_tests();
   const int status = __real__ZN7testing8UnitTest3RunEv(unit_test);
   assay::detail::after_all_tests();
   return status;

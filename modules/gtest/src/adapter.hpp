@@ -18,6 +18,17 @@ void report_result(const ::testing::TestPartResult& result);
 /// Adds the listener that tells Assay of each test.
 void install_listener();
 
+/// Spares GoogleTest its walks over the other tests at the start and the end of a run, where
+/// no code of the program's can tell.
+void hide_tests_other_than(const std::string& name);
+void show_hidden_tests();
+
+/// Before a test executable's static initialisers, before its main, and when RUN_ALL_TESTS
+/// returns. They do nothing unless a supervisor has asked for a listing.
+void start_listing();
+void expect_listing();
+void send_listing();
+
 /// Why the tests of this process cannot be forked from inside GoogleTest's run, or empty.
 std::string obstacle_to_late_fork();
 

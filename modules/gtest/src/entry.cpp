@@ -1,21 +1,15 @@
 #include "entry.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <iterator>
 #include <span>
 
 #include "adapter.hpp"
 #include "assay/gtest/install.hpp"
-#include "assay/outcome/archive.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/link.hpp"
-#include "assay/system/files.hpp"
-#include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/trial/framework.hpp"
-#include "registry.hpp"
 
 namespace assay::detail {
 namespace {
@@ -29,8 +23,6 @@ constexpr std::string_view filter_flag = "--gtest_filter=";
 struct Start {
   /// Under a debugger: the test to run in this very process.
   std::string debugged_test;
-  std::vector<std::string> files_at_start;
-  Listing listing;
   std::vector<std::string> arguments;
   std::vector<char*> argv;
 };
@@ -56,39 +48,6 @@ std::string test_named_by_filter(std::span<char*> arguments) {
   return requested_outcome_file().empty() ? "" : filter;
 }
 
-bool is_listing() { return Link::current() != nullptr && Link::current()->request().test.empty(); }
-
-std::vector<std::string> files_nearby() {
-  std::vector<std::string> files;
-  for (const std::string& folder : {os::current_folder(), std::string("/tmp")}) {
-    for (const std::string& name : os::list_folder(folder)) {
-      if (!name.starts_with("assay-"))
-        files.push_back(std::string(folder).append("/").append(name));
-    }
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
-void send_listing() {
-  static bool sent = false;
-  if (!is_listing() || std::exchange(sent, true)) return;
-  Listing& listing = start().listing;
-  std::string_view last_file;
-  registry::for_each_test([&](const registry::Entry& entry) {
-    ++listing.registered;
-    const ::testing::TestInfo& test = *entry.test;
-    if (!test.is_reportable()) return;
-    ListedTest listed{.name = registry::full_name(test),
-                      .line = test.line(),
-                      .disabled = registry::is_disabled(test)};
-    listed.shown_name = registered_name(listed.name);
-    if (test.file() != nullptr && last_file != test.file()) listed.file = last_file = test.file();
-    listing.tests.push_back(std::move(listed));
-  });
-  Link::current()->write(Event::listing, to_binary(listing));
-}
-
 std::vector<std::string> gtest_flags(const Request& request) {
   if (request.test.empty()) return {"--gtest_list_tests"};
   std::vector<std::string> flags = {std::string(filter_flag) + filter_for(request.test)};
@@ -106,7 +65,7 @@ std::string filter_for(std::string name) {
 
 void before_initialisers(int argc, char** argv) {
   Link::attach_if_supervised();
-  if (is_listing()) start().files_at_start = files_nearby();
+  start_listing();
   if (Link::current() != nullptr) return;
 
   const std::span arguments(argv, static_cast<std::size_t>(argc));
@@ -148,11 +107,7 @@ char** before_main(int& argc, char** argv) {
     arguments = gtest_flags({.test = start().debugged_test});
     arguments.emplace_back("--gtest_also_run_disabled_tests");
   }
-  if (is_listing()) {
-    std::ranges::set_difference(files_nearby(), start().files_at_start,
-                                std::back_inserter(start().listing.new_files));
-    std::atexit(send_listing);
-  }
+  expect_listing();
   // A death test starts the executable again by this name, perhaps from another folder.
   arguments.insert(arguments.begin(), argv[0][0] == '/' ? argv[0] : os::own_executable());
   for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
@@ -164,6 +119,17 @@ char** before_main(int& argc, char** argv) {
   return start().argv.data();
 }
 
-void after_all_tests() { send_listing(); }
+void before_all_tests() {
+  // A parent that forks later on chooses among all the tests.
+  const Link* link = Link::current();
+  if (link != nullptr && link->request().warm_point < WarmPoint::before_tests) {
+    hide_tests_other_than(link->request().test);
+  }
+}
+
+void after_all_tests() {
+  show_hidden_tests();
+  send_listing();
+}
 
 }  // namespace assay::detail

@@ -11,7 +11,8 @@ void before_initialisers(int argc, char** argv);
 /// Gives the arguments for the program's own main, ending in a null.
 char** before_main(int& argc, char** argv);
 
-/// When RUN_ALL_TESTS returns.
+/// Around RUN_ALL_TESTS.
+void before_all_tests();
 void after_all_tests();
 
 /// A --gtest_filter that matches `name`, and as little else as one can.

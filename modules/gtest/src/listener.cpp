@@ -20,6 +20,8 @@ using ::testing::UnitTest;
 constexpr std::size_t expected_listeners = 2;
 /// The one test of a supervised process.
 Entry own_test{};
+/// Whether the run is between `hide_tests_other_than` and `show_hidden_tests`.
+bool hides_other_tests = false;
 
 /// Finds a test by name without touching the others. Never destroyed, as the registry is not.
 class TestIndex {
@@ -63,6 +65,7 @@ class Listener final : public ::testing::EmptyTestEventListener {
     Link* link = Link::current();
     if (link == nullptr || iteration > 0) return;
     std::vector<Entry> chosen = choose_among_filtered(link->request().test);
+    registry::widen();
     static const TestIndex* index = nullptr;
     const auto prepare = [&] {
       std::string obstacle = chosen.empty() ? "no test" : listeners_obstacle();
@@ -108,8 +111,10 @@ class Listener final : public ::testing::EmptyTestEventListener {
   }
 
   void OnTestIterationEnd(const UnitTest& /*unit*/, int /*iteration*/) override {
-    if (is_late_fork_ && own_test.test != nullptr && GTEST_FLAG_GET(repeat) == 1)
+    if ((is_late_fork_ || hides_other_tests) && own_test.test != nullptr &&
+        GTEST_FLAG_GET(repeat) == 1 && listeners_obstacle().empty()) {
       registry::narrow(own_test);
+    }
   }
 
   void OnTestProgramEnd(const UnitTest& /*unit*/) override {
@@ -165,6 +170,23 @@ void install_listener() {
   auto& listeners = UnitTest::GetInstance()->listeners();
   listeners.Append(new Listener());
   listeners.Append(new ::testing::EmptyTestEventListener());
+}
+
+void hide_tests_other_than(const std::string& name) {
+  // The listener shows them again before any environment or suite is set up. Another listener would
+  // be called sooner, and a shuffle counts on the whole list.
+  const bool has_printer = UnitTest::GetInstance()->listeners().default_result_printer() != nullptr;
+  if (name.empty() || registry::listener_count() != expected_listeners + (has_printer ? 1 : 0) ||
+      GTEST_FLAG_GET(shuffle) || GTEST_FLAG_GET(list_tests)) {
+    return;
+  }
+  const std::vector<Entry> found = registry::sift(name);
+  hides_other_tests = found.size() == 1;
+  if (hides_other_tests) registry::narrow(found.front());
+}
+
+void show_hidden_tests() {
+  if (std::exchange(hides_other_tests, false)) registry::widen();
 }
 
 std::string obstacle_to_late_fork() {

@@ -61,6 +61,23 @@ void for_each_test(FunctionRef<void(const Entry&)> visit) {
   }
 }
 
+std::vector<Entry> sift(std::string_view name) {
+  const auto is_off = [](std::string_view part) {
+    return part.starts_with("DISABLED_") || part.find("/DISABLED_") != std::string_view::npos;
+  };
+  std::vector<Entry> found;
+  for_each_test([&](const Entry& entry) {
+    const std::string& suite = entry.suite->name_;
+    const std::string& test = entry.test->name_;
+    if (is_off(suite) || is_off(test)) entry.test->is_disabled_ = true;
+    if (name.size() == suite.size() + 1 + test.size() && name.ends_with(test) &&
+        name.starts_with(suite) && name[suite.size()] == '.') {
+      found.push_back(entry);
+    }
+  });
+  return found;
+}
+
 bool is_disabled(const TestInfo& test) { return test.is_disabled_; }
 
 void set_runs(const Entry& entry, bool runs) {

@@ -20,6 +20,9 @@ struct Entry {
 
 std::string full_name(const ::testing::TestInfo& test);
 void for_each_test(FunctionRef<void(const Entry&)> visit);
+/// The tests of this full name. Of the others it marks those that are disabled, which is all that
+/// GoogleTest's own filter would change in them, at a fraction of the cost.
+std::vector<Entry> sift(std::string_view name);
 bool is_disabled(const ::testing::TestInfo& test);
 void set_runs(const Entry& entry, bool runs);
 
