@@ -14,7 +14,6 @@ Outline::Outline(Trace trace) : tokens(std::move(trace)) {
     TraceToken& token = tokens[at];
     if (token.is_draw()) {
       draws.push_back(at);
-      values.push_back(token.value);
       spans[open.back()].children.push_back({at, at + 1});
     } else if (token.role == TraceToken::Role::open) {
       if (token.span == SpanKind::item) token.value = spans[open.back()].label;
@@ -29,7 +28,13 @@ Outline::Outline(Trace trace) : tokens(std::move(trace)) {
     }
   }
   for (const Span& span : spans) {
-    span.kind == SpanKind::list ? find_list(span) : find_loops(span);
+    if (span.kind == SpanKind::list) {
+      find_list(span);
+      continue;
+    }
+    const std::size_t known = lists.size();
+    find_counted_loops(span);
+    if (lists.size() == known) find_fixed_loops(span);
   }
 }
 
@@ -57,7 +62,7 @@ std::optional<std::size_t> Outline::earlier_count(std::size_t before, std::size_
 
 // A generator's own loop opens no span. It shows as a count, and then that many runs that are
 // alike.
-void Outline::find_loops(const Span& span) {
+void Outline::find_counted_loops(const Span& span) {
   const std::vector<Part>& parts = span.children;
   for (std::size_t head = 0; head + 1 < parts.size(); ++head) {
     const TraceToken& token = tokens[parts[head].begin];
@@ -79,6 +84,19 @@ void Outline::find_loops(const Span& span) {
       lists.push_back(std::move(list));
       if (count > 1) break;
     }
+  }
+}
+
+// An array, or a loop of a fixed length, is a long run of parts that are alike.
+void Outline::find_fixed_loops(const Span& span) {
+  const auto differ = [&](const Part& one, const Part& next) {
+    return !alike(one.begin, next.begin);
+  };
+  for (auto first = span.children.begin(); first != span.children.end();) {
+    auto end = std::adjacent_find(first, span.children.end(), differ);
+    if (end != span.children.end()) ++end;
+    if (end - first >= 8) lists.push_back({.items = {first, end}, .end = end[-1].end});
+    first = end;
   }
 }
 
@@ -104,7 +122,7 @@ bool Outline::is_zero(const Part& part) const {
                       [](const TraceToken& token) { return token.is_draw() && token.value != 0; });
 }
 
-std::vector<std::size_t> Outline::draws_of(const Part& part) const {
+std::span<const std::size_t> Outline::draws_of(const Part& part) const {
   return {std::lower_bound(draws.begin(), draws.end(), part.begin),
           std::lower_bound(draws.begin(), draws.end(), part.end)};
 }
@@ -139,62 +157,8 @@ std::pair<std::size_t, std::vector<std::uint64_t>> complexity(std::span<const Tr
   return found;
 }
 
-Edit& Edit::set(std::size_t at, std::uint64_t draw) {
-  possible_ = possible_ && draw <= tokens_[at].range.bound;
-  tokens_[at].value = draw;
-  return *this;
-}
-
-Edit& Edit::set_number(std::size_t at, std::uint64_t number) {
-  const Range& range = tokens_[at].range;
-  const std::uint64_t position = position_of(range, number);
-  possible_ = possible_ && position <= range.bound;
-  return set(at, encode_position(range, position));
-}
-
-Edit& Edit::add(std::size_t at, std::uint64_t amount) {
-  return set_number(at, number_of(tokens_[at]) + amount);
-}
-
-Edit& Edit::zero(const Part& part) {
-  for (std::size_t at = part.begin; at < part.end; ++at) {
-    if (tokens_[at].is_draw()) tokens_[at].value = 0;
-  }
-  return *this;
-}
-
-Edit& Edit::remove(const Part& part) {
-  for (std::size_t at = part.begin; at < part.end; ++at)
-    tokens_[at].role = TraceToken::Role::removed;
-  return *this;
-}
-
-Edit& Edit::remove_items(const Outline::List& list, std::size_t first, std::size_t count) {
-  if (list.count) add(*list.count, 0 - count);
-  return remove({list.items[first].begin, list.items[first + count - 1].end});
-}
-
-Edit& Edit::swap(const Part& first, const Part& second) {
-  TraceToken* const all = tokens_.data();
-  std::reverse(all + first.begin, all + first.end);
-  std::reverse(all + first.end, all + second.begin);
-  std::reverse(all + second.begin, all + second.end);
-  std::reverse(all + first.begin, all + second.end);
-  return *this;
-}
-
-Edit& Edit::replace(const Part& part, const Trace& tokens) {
-  remove(part);
-  tokens_.insert(tokens_.begin() + static_cast<std::ptrdiff_t>(part.end), tokens.begin(),
-                 tokens.end());
-  return *this;
-}
-
-std::optional<Trace> Edit::script() && {
-  if (!possible_) return std::nullopt;
-  std::erase_if(tokens_,
-                [](const TraceToken& token) { return token.role == TraceToken::Role::removed; });
-  return std::move(tokens_);
-}
+Offset::Offset(const TraceToken& token)
+    : negative(position_of(token.range, number_of(token)) < token.range.below),
+      distance(negated_if(negative, number_of(token) - token.range.origin)) {}
 
 }  // namespace assay::detail

@@ -35,15 +35,20 @@ void Replayer::advance() {
   if (role == TraceToken::Role::close) --script_depth_;
 }
 
-std::uint64_t Replayer::scripted(std::uint64_t bound) {
+std::uint64_t Replayer::scripted(DrawKind kind, std::uint64_t bound) {
   while (!at_wall() && !script_[next_].is_draw()) advance();
-  if (!at_wall()) return inventor_.record(std::min(script_[next_++].value, bound));
+  if (!at_wall()) {
+    const TraceToken& token = script_[next_];
+    const bool passes_by = token.reserved && bound < steering_bound &&
+                           (token.kind != kind || token.range.bound != bound);
+    if (!passes_by) return inventor_.record(std::min(script_[next_++].value, bound));
+  }
   if (ending_ == Ending::zeros && tape_.size > script_.size() + 256) discard(*this);
   return inventor_.record(0);
 }
 
 void Replayer::log(const TraceToken& token) {
-  if (log_.size == ReplayLog::capacity) return;
+  if (log_.is_full()) return;
   log_.tokens[log_.size] = token;
   ++log_.size;
 }
@@ -55,27 +60,31 @@ std::uint64_t Replayer::logged(DrawKind kind, const Range& range, std::uint64_t 
 
 std::uint64_t Replayer::number(const Range& range) {
   return logged(DrawKind::number, range,
-                draws_afresh() ? inventor_.number(range) : scripted(range.bound));
+                draws_afresh() ? inventor_.number(range) : scripted(DrawKind::number, range.bound));
 }
 
 std::uint64_t Replayer::choice(DrawKind kind, std::uint64_t bound) {
-  return logged(kind, {bound}, draws_afresh() ? inventor_.choice(kind, bound) : scripted(bound));
+  return logged(kind, {bound},
+                draws_afresh() ? inventor_.choice(kind, bound) : scripted(kind, bound));
 }
 
 std::uint64_t Replayer::length(std::uint64_t least, std::uint64_t room, bool named) {
   if (room == 0) return 0;
-  return logged(DrawKind::length, {room, 0, least},
-                draws_afresh() ? inventor_.length(least, room, named) : scripted(room));
+  return logged(
+      DrawKind::length, {room, 0, least},
+      draws_afresh() ? inventor_.length(least, room, named) : scripted(DrawKind::length, room));
 }
 
 RealDraws Replayer::real(const RealRange& range) {
   constexpr Range magnitudes = {~std::uint64_t{0}};
   const bool afresh = draws_afresh();
-  RealDraws drawn = afresh ? inventor_.real(range) : RealDraws{scripted(magnitudes.bound)};
+  RealDraws drawn =
+      afresh ? inventor_.real(range) : RealDraws{scripted(DrawKind::real, magnitudes.bound)};
   logged(DrawKind::real, magnitudes, drawn.magnitude);
   if (draws_sign(range)) {
     drawn.negative =
-        logged(DrawKind::sign, {1}, afresh ? std::uint64_t{drawn.negative} : scripted(1)) != 0;
+        logged(DrawKind::sign, {1},
+               afresh ? std::uint64_t{drawn.negative} : scripted(DrawKind::sign, 1)) != 0;
   }
   return drawn;
 }
@@ -84,7 +93,8 @@ Draws::Run Replayer::run(DrawKind kind, std::uint64_t bound, std::size_t count) 
   const std::size_t first = tape_.size;
   for (; count > 0 && !tape_.full(); --count) {
     const OpenItem item(*this);
-    logged(kind, {bound}, draws_afresh() ? *inventor_.run(kind, bound, 1).draws : scripted(bound));
+    logged(kind, {bound},
+           draws_afresh() ? *inventor_.run(kind, bound, 1).draws : scripted(kind, bound));
   }
   return {tape_.draws.data() + first, tape_.size - first};
 }
@@ -116,8 +126,10 @@ void Replayer::close() {
 
 void Replayer::show(std::string_view text) {
   const OwnWork own;
-  const std::string whole = replace_all(text, {"\0", 1}, "\\0");
-  if (log_.text_size + whole.size() >= ReplayLog::text_capacity) return;
+  const std::size_t room = ReplayLog::text_capacity - log_.text_size;
+  std::string whole = replace_all(text, {"\0", 1}, "\\0");
+  if (whole.size() >= room / 2) whole = "/* too long to show */";
+  if (whole.size() >= room) return;
   std::copy_n(whole.c_str(), whole.size() + 1, log_.text.data() + log_.text_size);
   log_.text_size += whole.size() + 1;
 }

@@ -42,7 +42,7 @@ class Replayer final : public Draws {
   bool draws_afresh() const { return ending_ == Ending::afresh && next_ >= script_.size(); }
   bool at_wall() const;
   void advance();
-  std::uint64_t scripted(std::uint64_t bound);
+  std::uint64_t scripted(DrawKind kind, std::uint64_t bound);
   std::uint64_t logged(DrawKind kind, const Range& range, std::uint64_t draw);
   void log(const TraceToken& token);
 

@@ -2,11 +2,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
-#include <limits>
 
 #include "codes.hpp"
-#include "shrinker.hpp"
+#include "passes.hpp"
 
 namespace assay::detail {
 namespace {
@@ -22,15 +20,16 @@ class Lowering {
         outline_(outline),
         places_(std::move(places)),
         lead_(outline.tokens[places_.front()]),
-        down_(position_of(lead_.range, number_of(lead_)) < lead_.range.below),
-        distance_(down_ ? lead_.range.origin - number_of(lead_)
-                        : number_of(lead_) - lead_.range.origin) {}
+        down_(Offset(lead_).negative),
+        distance_(Offset(lead_).distance) {}
 
   /// A handful of attempts when the value is already the least.
   bool quickly() {
     if (lead_.value == 0) return false;
     if (to_draw(0) || to_draw(1) || to_draw(2)) return true;
-    if (lead_.kind == DrawKind::real) return lower_real();
+    if (lead_.kind == DrawKind::real) {
+      return lower_magnitude(lead_.value, [&](std::uint64_t draw) { return to_draw(draw); });
+    }
     if (lead_.kind == DrawKind::character && to_first_of_a_class()) return true;
     return to_draw(first_unused()) || (down_ && to_distance(distance_, false)) || by_steps_of(1) ||
            by_steps_of(2) || to_draw(lead_.value - 1);
@@ -47,9 +46,11 @@ class Lowering {
       }
       return lead_.value < 0x80 && to_any_draw(first, 0x80);
     }
-    const bool can_try_all =
-        lead_.value <= 128 && (lead_.kind != DrawKind::number || outline_.draws.size() == 1);
-    if (can_try_all) return to_any_draw(12, 128);
+    // The fewer draws there are, the more small values each can afford to try.
+    const std::uint64_t scanned = lead_.kind == DrawKind::number
+                                      ? 256 / (outline_.draws.size() * outline_.draws.size())
+                                      : 128;
+    if (to_any_draw(12, scanned)) return true;
     for (std::uint64_t step = 3; step <= 16; ++step) {
       if (by_steps_of(step)) return true;
     }
@@ -67,7 +68,7 @@ class Lowering {
     if (draw >= lead_.value) return false;
     Edit edit(outline_);
     for (const std::size_t at : places_) edit.set_number(at, lead_.range.decode(draw));
-    return shrinker_.consider(edit);
+    return shrinker_.improves(edit);
   }
 
   bool to_any_draw(std::uint64_t from, std::uint64_t below) {
@@ -106,57 +107,6 @@ class Lowering {
                        [&](char32_t first) { return to_draw(encode_character(first)); });
   }
 
-  bool to_real(double magnitude) { return to_draw(encode_magnitude(magnitude)); }
-
-  bool lower_real() {
-    constexpr double largest = std::numeric_limits<double>::max();
-    const double magnitude = decode_magnitude(lead_.value);
-    if (!std::isfinite(magnitude)) {
-      return to_real(largest) || to_real(std::numeric_limits<double>::infinity()) ||
-             to_real(magnitude);
-    }
-    const std::uint64_t scale = lead_.value >> real_count_bits;
-    if (scale > finest_real_scale) {
-      if (to_draw(real_count_mask) || to_real(0x1p53) || to_real(magnitude)) return true;
-      // These are in the order of their bits.
-      const auto first = std::bit_cast<std::uint64_t>(0x1p53);
-      const auto works = [&](std::uint64_t more) {
-        return to_real(std::bit_cast<double>(first + more));
-      };
-      const std::uint64_t more = std::bit_cast<std::uint64_t>(magnitude) - first;
-      if (magnitude <= 0x1p53 || !works(more - 1)) return false;
-      find_least(more - 1, works);
-      return true;
-    }
-    return to_fewer_fraction_bits(magnitude, scale) || to_lower_count(scale) ||
-           to_draw(lead_.value & real_count_mask);
-  }
-
-  bool to_fewer_fraction_bits(double magnitude, std::uint64_t scale) {
-    const auto works = [&](std::uint64_t bits) {
-      const int shift = static_cast<int>(bits);
-      const double scaled = std::ldexp(magnitude, shift);
-      return to_real(std::ldexp(std::floor(scaled), -shift)) ||
-             to_real(std::ldexp(std::ceil(scaled), -shift));
-    };
-    return scale > 0 && (to_real(0.5) || find_least(scale, works) < scale);
-  }
-
-  /// Keeps a fraction's last bit, and then a fraction as it is, while the rest falls.
-  bool to_lower_count(std::uint64_t scale) {
-    const std::uint64_t count = lead_.value & real_count_mask;
-    for (const std::uint64_t bits : {std::uint64_t{scale > 0 ? 1U : 0U}, scale, std::uint64_t{1}}) {
-      if (bits >= real_count_bits || count >> bits == 0) continue;
-      const auto works = [&](std::uint64_t steps) {
-        return to_draw(lead_.value - (((count >> bits) - steps) << bits));
-      };
-      if (!works((count >> bits) - 1)) continue;
-      find_least((count >> bits) - 1, works);
-      return true;
-    }
-    return false;
-  }
-
   Shrinker& shrinker_;
   const Outline& outline_;
   std::vector<std::size_t> places_;
@@ -172,52 +122,53 @@ bool is_lowered_alone(const Outline& outline, std::size_t at) {
                               number_of(token) >= outline.span_around(at).children.size());
 }
 
-/// The places of the value at the draw `index`, if that is the first of them.
-std::vector<std::size_t> equals_of(const Outline& outline, std::size_t index, bool only_alike) {
-  const std::size_t lead = outline.draws[index];
+/// The places of the value at `lead`, if that is the first of them.
+std::vector<std::size_t> equals_of(const Outline& outline, std::size_t lead, bool only_alike) {
   const TraceToken& token = outline.tokens[lead];
   std::vector<std::size_t> places;
   if (token.value == 0 || token.kind == DrawKind::length) return places;
   for (const std::size_t at : outline.draws) {
     const TraceToken& other = outline.tokens[at];
-    if (other.kind != token.kind || number_of(other) != number_of(token) ||
-        (only_alike && !outline.alike(at, lead))) {
-      continue;
-    }
+    const bool is_equal = other.kind == token.kind && number_of(other) == number_of(token);
+    if (!is_equal || (only_alike && !outline.alike(at, lead))) continue;
     if (at < lead) break;
     places.push_back(at);
   }
   return places;
 }
 
+/// In a long run of one value, the first few stand for all.
+bool repeats_earlier(const Outline& outline, std::size_t at) {
+  const auto before = outline.draws_of({0, at});
+  const auto equals = [&](std::size_t other) {
+    return outline.tokens[other].value == outline.tokens[at].value;
+  };
+  return before.size() >= 64 && std::ranges::count_if(before.last(12), equals) >= 2;
+}
+
 }  // namespace
 
-void lower_each(Shrinker& shrinker) {
-  shrinker.for_each(draw_count, [&](const Outline& outline, std::size_t index) {
-    // In a long run of one value, the first stands for all.
-    const bool repeats = index >= 64 && outline.values[index] == outline.values[index - 1];
-    const std::size_t at = outline.draws[index];
-    if (!repeats && is_lowered_alone(outline, at)) Lowering(shrinker, outline, {at}).quickly();
-  });
+void lower_alone(Shrinker& shrinker, const Outline& outline, std::size_t at) {
+  if (is_lowered_alone(outline, at) && !repeats_earlier(outline, at)) {
+    Lowering(shrinker, outline, {at}).quickly();
+  }
 }
 
-void lower_equals(Shrinker& shrinker) {
-  shrinker.for_each(draw_count, [&](const Outline& outline, std::size_t index) {
-    if (index > 500) return;  // Each looks through all the draws.
-    for (const bool only_alike : {false, true}) {
-      const std::vector<std::size_t> places = equals_of(outline, index, only_alike);
-      if (places.size() > 1 && Lowering(shrinker, outline, places).quickly()) return;
-    }
-  });
+void lower_with_equals(Shrinker& shrinker, const Outline& outline, std::size_t at) {
+  if (repeats_earlier(outline, at)) return;
+  for (const bool only_alike : {false, true}) {
+    const std::vector<std::size_t> places = equals_of(outline, at, only_alike);
+    // Looking through a large case for each of its draws is work too.
+    if (places.size() == 1 && outline.size() > 1000) shrinker.count_effort();
+    if (places.size() > 1 && Lowering(shrinker, outline, places).quickly()) return;
+  }
 }
 
-void lower_by_leaps(Shrinker& shrinker) {
-  shrinker.for_each(draw_count, [&](const Outline& outline, std::size_t index) {
-    const std::size_t at = outline.draws[index];
-    if (!is_lowered_alone(outline, at) || Lowering(shrinker, outline, {at}).by_leaps()) return;
-    const std::vector<std::size_t> places = equals_of(outline, index, true);
-    if (places.size() > 1) Lowering(shrinker, outline, places).by_leaps();
-  });
+void lower_by_leaps(Shrinker& shrinker, const Outline& outline, std::size_t at) {
+  if (!is_lowered_alone(outline, at) || repeats_earlier(outline, at)) return;
+  if (Lowering(shrinker, outline, {at}).by_leaps()) return;
+  const std::vector<std::size_t> places = equals_of(outline, at, true);
+  if (places.size() > 1) Lowering(shrinker, outline, places).by_leaps();
 }
 
 }  // namespace assay::detail

@@ -1,31 +1,24 @@
 #include "shrinker.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "dice.hpp"
+#include "passes.hpp"
 
 namespace assay::detail {
 namespace {
 
 struct JudgeSpent {};
-struct PassStalled {};
+struct TurnOver {};
 
-constexpr std::array shortening_passes = {hoist_descendants, delete_items,   delete_runs,
-                                          repeat_one_item,   count_up_items, spell_out_characters,
-                                          merge_terms};
-constexpr std::array lowering_passes = {zero_items,       zero_spans, lower_equals,
-                                        lower_neighbours, lower_each, sort_siblings};
-constexpr std::array thorough_passes = {
-    move_items_on,     delete_from_twin_lists,   move_amounts,      lower_pairs,
-    delete_and_adjust, try_earlier_alternatives, delete_item_pairs, exchange_values,
-    swap_parts,        lower_count_and_delete,   lower_by_leaps};
+/// Of an edit that is impossible, or was tried before, as a share of an attempt.
+constexpr double cost_of_no_attempt = 1.0 / 8;
 
 std::uint64_t fingerprint(const Trace& script) {
   std::uint64_t hash = 0;
   for (const TraceToken& token : script) {
-    hash = token.is_draw() ? Dice(hash ^ token.value).word()
+    hash = token.is_draw() ? Dice(hash ^ token.value).word() + std::uint64_t{token.reserved}
                            : std::rotl(hash, 7) + static_cast<std::uint64_t>(token.role);
   }
   return hash;
@@ -33,68 +26,82 @@ std::uint64_t fingerprint(const Trace& script) {
 
 }  // namespace
 
-Shrinker::Shrinker(Trace failing, Judge& judge)
-    : judge_(judge), best_(std::make_shared<const Outline>(std::move(failing))) {
-  tried_.insert(fingerprint(best_->tokens));
+Trace shrink(Trace failing, Judge& judge) {
+  Shrinker shrinker(std::move(failing), judge);
+  try {
+    run_passes(shrinker);
+  } catch (const JudgeSpent&) {  // NOLINT(bugprone-empty-catch)
+  }
+  return shrinker.best()->tokens;
 }
 
-bool Shrinker::consider(Edit& edit) {
-  // Many passes are quadratic. On a large case each gets a few tries, and the others their turn.
-  if (++misses_ > std::max<std::size_t>(48, 40'000 / (100 + best_->draws.size())))
-    throw PassStalled();
+Shrinker::Shrinker(Trace failing, Judge& judge) : judge_(judge) {
+  adopt(std::move(failing));
+  weight_at_gain_ = weight_of(*best_);
+}
+
+Shrinker::Weight Shrinker::weight_of(const Outline& outline) {
+  Weight weight{.size = outline.size()};
+  for (const std::size_t at : outline.draws) {
+    weight.bits += static_cast<std::size_t>(std::bit_width(outline.tokens[at].value));
+  }
+  return weight;
+}
+
+void Shrinker::adopt(Trace trace) {
+  failed_[fingerprint(trace)] = true;
+  best_ = std::make_shared<const Outline>(std::move(trace));
+  const Weight now = weight_of(*best_);
+  const auto fell = [](std::size_t from, std::size_t to) { return to + from / 8 < from; };
+  if (fell(weight_at_gain_.size, now.size) || fell(weight_at_gain_.bits, now.bits)) {
+    weight_at_gain_ = now;
+    effort_at_gain_ = effort_;
+  }
+}
+
+// Many passes are quadratic. On a large case each gets a few tries, and then the others their turn.
+double Shrinker::turn_length() const {
+  return std::max(80.0, 40'000 / static_cast<double>(100 + best_->size()));
+}
+
+void Shrinker::count_effort() {
+  if (effort_ - std::max(effort_at_turn_, effort_at_gain_) > turn_length()) throw TurnOver();
+  effort_ += cost_of_no_attempt;
+}
+
+bool Shrinker::fails(Edit& edit) {
+  count_effort();
   const std::optional<Trace> script = std::move(edit).script();
-  if (!script || !tried_.insert(fingerprint(*script)).second) return false;
+  if (!script) return false;
+  const auto [known, is_new] = failed_.try_emplace(fingerprint(*script));
+  if (!is_new) return known->second;
   if (judge_.is_spent()) throw JudgeSpent();
 
+  effort_ += 1 - cost_of_no_attempt;
   std::optional<Trace> result = judge_.attempt(*script);
-  if (!result || complexity(*result) >= complexity(best_->tokens)) return false;
-  tried_.insert(fingerprint(*result));
-  best_ = std::make_shared<const Outline>(std::move(*result));
-  misses_ = 0;
-  judge_.keep();
+  if (!result) return false;
+  known->second = true;
+  if (complexity(*result) < complexity(best_->tokens)) {
+    adopt(std::move(*result));
+    judge_.keep();
+  }
   return true;
 }
 
-void Shrinker::for_each(std::size_t (*count)(const Outline&),
-                        FunctionRef<void(const Outline&, std::size_t)> step) {
-  for (std::size_t index = 0; index < count(*best_);) {
-    const auto before = best_;
-    step(*before, index);
-    if (best_ == before) ++index;
-  }
-}
-
-bool Shrinker::run_pass(FunctionRef<void(Shrinker&)> pass) {
+bool Shrinker::improves(Edit& edit) {
   const auto before = best_;
-  misses_ = 0;
-  try {
-    pass(*this);
-  } catch (const PassStalled&) {  // NOLINT(bugprone-empty-catch)
-  }
+  fails(edit);
   return best_ != before;
 }
 
-void Shrinker::run() {
-  const auto pays = [&](auto* pass) { return run_pass(pass); };
+bool Shrinker::take_turn(FunctionRef<void()> pass) {
+  const auto before = best_;
+  effort_at_turn_ = effort_;
   try {
-    for (int round = 1;; ++round) {
-      const auto before = best_;
-      while (std::ranges::count_if(shortening_passes, pays) > 0) {
-      }
-      std::ranges::for_each(lowering_passes, pays);
-      run_pass([&](Shrinker& self) { repeat_progress(self, *before); });
-      // Those can creep on for long where a thorough one would leap.
-      if (best_ == before || round % 8 == 0) std::ranges::find_if(thorough_passes, pays);
-      if (best_ == before) return;
-    }
-  } catch (const JudgeSpent&) {  // NOLINT(bugprone-empty-catch)
+    pass();
+  } catch (const TurnOver&) {  // NOLINT(bugprone-empty-catch)
   }
-}
-
-Trace shrink(Trace failing, Judge& judge) {
-  Shrinker shrinker(std::move(failing), judge);
-  shrinker.run();
-  return shrinker.best()->tokens;
+  return best_ != before;
 }
 
 std::uint64_t find_least(std::uint64_t known, FunctionRef<bool(std::uint64_t)> works) {
@@ -110,6 +117,14 @@ std::uint64_t find_least(std::uint64_t known, FunctionRef<bool(std::uint64_t)> w
     (works(guess) ? known : failed) = guess;
   }
   return known;
+}
+
+bool go_far(std::uint64_t most, FunctionRef<bool(std::uint64_t)> go) {
+  if (most == 0) return false;
+  if (go(most)) return true;
+  if (!go(1) && (most < 2 || !go(2))) return false;
+  find_least(most - 1, [&](std::uint64_t short_by) { return go(most - short_by); });
+  return true;
 }
 
 }  // namespace assay::detail

@@ -5,11 +5,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "assay/property/draws.hpp"
 
 namespace assay::detail {
+
+/// Draws with a lower bound than this may be what a generator branches on.
+inline constexpr std::uint64_t steering_bound = 16;
 
 struct TraceToken {
   enum class Role : std::uint8_t { draw, open, close, removed };
@@ -19,6 +23,9 @@ struct TraceToken {
   Role role;
   DrawKind kind;
   SpanKind span;
+  /// In a script: a steering draw of another kind or bound gets zero, and leaves this one to the
+  /// next.
+  bool reserved;
 
   bool is_draw() const { return role == Role::draw; }
 };
@@ -39,6 +46,7 @@ struct ReplayLog {
   std::array<TraceToken, capacity> tokens;
   std::array<char, text_capacity> text;  ///< The values shown, each ended by a zero.
 
+  bool is_full() const { return size == capacity; }
   /// With the spans closed that a crash left open.
   Trace trace() const;
   std::vector<std::string> shown() const;

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "further_problems.hpp"
+#include "shape_problems.hpp"
+#include "value_problems.hpp"
 #include "workbench.hpp"
 
 namespace assay::detail {
@@ -24,16 +25,25 @@ void expect_all_minimal(Types<Problem...> /*problems*/) {
 
 TEST(Shrinker, ReachesTheMinimaOfTheChallenge) { expect_all_minimal(problems::Challenge<Types>()); }
 
-TEST(Shrinker, ReachesTheMinimaOfFurtherProblems) {
-  expect_all_minimal(problems::Further<Types>());
+TEST(Shrinker, ReachesTheMinimaOfValues) { expect_all_minimal(problems::OfValues<Types>()); }
+
+TEST(Shrinker, ReachesTheMinimaOfShapes) { expect_all_minimal(problems::OfShapes<Types>()); }
+
+using problems::Ints;
+
+int sum(const Ints& xs) { return std::accumulate(xs.begin(), xs.end(), 0); }
+
+int to_1000(Choices& c) { return c.integer(0, 1000); }
+
+auto list_from(std::size_t least) {
+  return [=](Choices& c) { return c.list(least, 2000, to_1000); };
 }
 
-/// The sum and the length that a failing list of `least` to 10,000 shrinks to.
-std::string shrink_long_list(std::size_t least, bool (*fails)(int sum, std::size_t length)) {
+/// The sum and the length that a failing list shrinks to, in far fewer attempts than it has items.
+std::string shrink_long_list(FunctionRef<Ints(Choices&)> generator, bool (*fails)(const Ints&)) {
   const auto falsify = [&](Choices& c) -> std::optional<std::string> {
-    const auto xs = c.list(least, 10'000, [](Choices& d) { return d.integer(0, 1000); });
-    const int sum = std::accumulate(xs.begin(), xs.end(), 0);
-    return fails(sum, xs.size()) ? std::optional(print(std::pair(sum, xs.size()))) : std::nullopt;
+    const Ints xs = generator(c);
+    return fails(xs) ? std::optional(print(std::pair(sum(xs), xs.size()))) : std::nullopt;
   };
   Workbench bench;
   std::string found = bench.minimal(falsify, 1);
@@ -41,24 +51,47 @@ std::string shrink_long_list(std::size_t least, bool (*fails)(int sum, std::size
   return found;
 }
 
-TEST(Shrinker, ALongListTakesFewAttemptsWhenOneItemMatters) {
-  EXPECT_EQ(shrink_long_list(10'000, [](int sum, std::size_t) { return sum >= 900; }),
-            "{ 900, 10000 }");
+TEST(LongLists, ShrinkWhenOneItemMatters) {
+  EXPECT_EQ(shrink_long_list(list_from(2000), [](const Ints& xs) { return xs[777] >= 900; }),
+            "{ 900, 2000 }");
 }
 
-TEST(Shrinker, ALongListTakesFewAttemptsWhenItsLengthMatters) {
-  EXPECT_EQ(shrink_long_list(0, [](int, std::size_t length) { return length >= 2345; }),
-            "{ 0, 2345 }");
+TEST(LongLists, ShrinkWhenTheLengthMatters) {
+  EXPECT_EQ(shrink_long_list(list_from(0), [](const Ints& xs) { return xs.size() >= 1234; }),
+            "{ 0, 1234 }");
 }
 
-TEST(Shrinker, ALongListTakesFewAttemptsWhenItsTotalMatters) {
-  EXPECT_EQ(shrink_long_list(0, [](int sum, std::size_t) { return sum >= 1'000'500; }),
-            "{ 1000500, 1001 }");
+TEST(LongLists, ShrinkWhenTheTotalMatters) {
+  const auto fails = [](const Ints& xs) { return sum(xs) >= 400'500; };
+  const auto by_a_loop = [](Choices& c) {
+    Ints xs(2000);
+    for (int& x : xs) x = to_1000(c);
+    return xs;
+  };
+  EXPECT_EQ(shrink_long_list(list_from(0), fails), "{ 400500, 401 }");
+  EXPECT_EQ(shrink_long_list(list_from(1500), fails), "{ 400500, 1500 }");
+  EXPECT_EQ(shrink_long_list(by_a_loop, fails), "{ 400500, 2000 }");
 }
 
-TEST(Shrinker, ALongListOfFixedLengthTakesFewAttemptsWhenItsTotalMatters) {
-  EXPECT_EQ(shrink_long_list(10'000, [](int sum, std::size_t) { return sum >= 4'000'000; }),
-            "{ 4000000, 10000 }");
+TEST(LongLists, ShrinkWhenManyOfOneKindMatter) {
+  const auto fails = [](const Ints& xs) {
+    return std::ranges::count_if(xs, [](int x) { return x % 2 == 1; }) >= 600;
+  };
+  EXPECT_EQ(shrink_long_list(list_from(0), fails), "{ 600, 600 }");
+}
+
+TEST(LongLists, ShrinkWhenAllMustDiffer) {
+  const auto fails = [](const Ints& xs) { return std::set(xs.begin(), xs.end()).size() >= 500; };
+  EXPECT_EQ(shrink_long_list(list_from(0), fails), "{ 124750, 500 }");
+}
+
+TEST(LongLists, AreLeftWhenShrinkingOnlyCreeps) {
+  const auto falsify = [](Choices& c) -> std::optional<std::string> {
+    return sum(list_from(2000)(c)) % 97 == 13 ? std::optional("fails") : std::nullopt;
+  };
+  Workbench bench;
+  EXPECT_EQ(bench.minimal(falsify, 1), "fails");
+  EXPECT_LT(bench.attempts(), 3000);
 }
 
 TEST(Shrinker, FindLeastIsExactAndQuick) {

@@ -1,0 +1,149 @@
+// The passes that rewrite many items at once. A long list has more items than a shrink has
+// attempts, and a failure that needs it long seldom cares about each of them.
+#include <algorithm>
+
+#include "codes.hpp"
+#include "passes.hpp"
+
+namespace assay::detail {
+namespace {
+
+constexpr std::size_t long_list = 12;
+
+using Items = std::vector<Trace>;
+
+Trace copy_of(const Outline& outline, const Part& part) {
+  const auto tokens = outline.tokens_of(part);
+  return {tokens.begin(), tokens.end()};
+}
+
+/// Appends `count` items, taking those of `pattern` in turn.
+void append_items(Trace& trace, const Items& pattern, std::size_t count) {
+  for (std::size_t made = 0; made < count; ++made) {
+    const Trace& item = pattern[made % pattern.size()];
+    trace.insert(trace.end(), item.begin(), item.end());
+  }
+}
+
+/// Makes a run of items all the simplest, or all like its first; failing that, each half of it.
+void level_run(Shrinker& shrinker, std::size_t index, std::size_t first, std::size_t count) {
+  const auto outline = shrinker.best();
+  if (count < 2 || index >= outline->lists.size()) return;
+  const List& list = outline->lists[index];
+  if (first + count > list.items.size()) return;
+  const Part run = list.part(first, count);
+  if (outline->is_zero(run) || shrinker.improves(Edit(*outline).zero(run))) return;
+
+  if (list.items.size() >= long_list) {
+    // If it is level already, only its start is worth halving.
+    if (outline->equal(list.part(first, count - 1), list.part(first + 1, count - 1))) {
+      if (first == 0 || !outline->equal(list.items[first - 1], list.items[first])) {
+        level_run(shrinker, index, first, count / 2);
+      }
+      return;
+    }
+    Trace level;
+    append_items(level, {copy_of(*outline, list.items[first])}, count);
+    if (complexity(level) < complexity(outline->tokens_of(run)) &&
+        shrinker.improves(Edit(*outline).replace(run, level))) {
+      return;
+    }
+  }
+  level_run(shrinker, index, first, count / 2);
+  level_run(shrinker, index, first + count / 2, count - count / 2);
+}
+
+/// The item with the most draws, and then with the most in them.
+Trace greatest_item(const Outline& outline, const List& list) {
+  const auto bulk = [&](const Part& item) {
+    double sum = 0;
+    for (const TraceToken& token : outline.tokens_of(item)) {
+      if (!token.is_draw()) continue;
+      sum += token.kind == DrawKind::real ? decode_magnitude(token.value)
+                                          : static_cast<double>(token.value);
+    }
+    return std::pair(item.size(), sum);
+  };
+  return copy_of(outline, std::ranges::max(list.items, {}, bulk));
+}
+
+/// With each integer at one end of its range, and each real of that sign.
+Trace at_extreme(Trace item, bool low) {
+  for (TraceToken& token : item) {
+    if (!token.is_draw()) continue;
+    if (token.kind == DrawKind::sign) token.value = low ? 1 : 0;
+    if (token.kind == DrawKind::number) {
+      token.value = encode_position(token.range, low ? 0 : token.range.bound);
+    }
+  }
+  return item;
+}
+
+/// Fills the list with `pattern`. If that fails, finds how few such items do.
+bool repeat_pattern(Shrinker& shrinker, const Outline& outline, const List& list,
+                    const Items& pattern) {
+  Trace simplest = pattern.front();
+  for (TraceToken& token : simplest) token.value = token.is_draw() ? 0 : token.value;
+  const std::size_t size = list.items.size();
+  const std::size_t least = size - outline.spare(list);
+  const auto fails = [&](std::uint64_t copies) {
+    const std::size_t count = std::max(copies, least);
+    Trace items;
+    append_items(items, {simplest}, count - copies);
+    append_items(items, pattern, copies);
+    Edit edit(outline);
+    if (list.count) edit.set_number(*list.count, count);
+    return shrinker.fails(edit.replace(list.whole(), items));
+  };
+  if (!fails(size)) return false;
+  const std::size_t copies = find_least(size, fails);
+  if (shrinker.best().get() == &outline) return false;
+
+  // The first copy takes the slack of a total, before another pass spreads that over them all.
+  const std::size_t begin =
+      list.whole().begin + (std::max(copies, least) - copies) * simplest.size();
+  const auto best = shrinker.best();
+  const auto first = best->draws_of({begin, begin + pattern.front().size()});
+  if (!first.empty()) lower_alone(shrinker, *best, first.back());
+  return true;
+}
+
+}  // namespace
+
+void level_items(Shrinker& shrinker, const Outline& outline, const List& list) {
+  level_run(shrinker, static_cast<std::size_t>(&list - outline.lists.data()), 0, list.items.size());
+}
+
+// Where the items count only as a total, or by how many are of some kind, copies of one do as well.
+void repeat_items(Shrinker& shrinker, const Outline& outline, const List& list) {
+  const std::size_t size = list.items.size();
+  if (size < long_list || outline.is_zero(list.whole())) return;
+  const Trace greatest = greatest_item(outline, list);
+  std::vector<Items> patterns = {
+      {at_extreme(greatest, false)}, {at_extreme(greatest, true)}, {greatest}};
+  for (std::size_t fifth = 1; fifth <= 4; ++fifth) {
+    const Trace one = copy_of(outline, list.items[size * fifth / 5]);
+    patterns.push_back({one});
+    patterns.push_back({one, copy_of(outline, list.items[size * fifth / 5 + 1])});
+  }
+  for (const Items& pattern : patterns) {
+    if (repeat_pattern(shrinker, outline, list, pattern)) return;
+  }
+}
+
+// Where the items need only differ, or rise, the simplest values in order do.
+void count_up_items(Shrinker& shrinker, const Outline& outline, const List& list) {
+  if (list.items.size() < long_list || outline.is_zero(list.whole())) return;
+  for (const bool rising : {false, true}) {
+    Edit edit(outline);
+    for (std::size_t item = 0; item < list.items.size(); ++item) {
+      const auto draws = outline.draws_of(list.items[item]);
+      if (draws.empty() || outline.tokens[draws[0]].kind != DrawKind::number) return;
+      const std::uint64_t origin = outline.tokens[draws[0]].range.origin;
+      rising ? edit.set_number(draws[0], origin + item) : edit.set(draws[0], item);
+    }
+    if (shrinker.improves(edit)) return;
+  }
+}
+
+}  // namespace assay::detail
