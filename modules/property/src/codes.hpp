@@ -55,11 +55,17 @@ inline constexpr std::array<char, 128> ascii_by_draw = [] {
 inline constexpr std::uint32_t surrogate_count = 0x800;
 inline constexpr std::uint64_t character_bound = 0x10FFFF - surrogate_count;
 
+inline constexpr std::array<std::uint8_t, 128> draw_by_ascii = [] {
+  std::array<std::uint8_t, 128> draws = {};
+  for (std::uint8_t draw = 0; draw < 128; ++draw) {
+    draws[static_cast<std::size_t>(ascii_by_draw[draw])] = draw;
+  }
+  return draws;
+}();
+
 constexpr std::uint32_t encode_character(char32_t point) {
-  if (point >= 0x80) return point < 0xD800 ? point : point - surrogate_count;
-  return static_cast<std::uint32_t>(
-      std::find(ascii_by_draw.begin(), ascii_by_draw.end(), static_cast<char>(point)) -
-      ascii_by_draw.begin());
+  if (point < 0x80) return draw_by_ascii[point];
+  return point < 0xD800 ? point : point - surrogate_count;
 }
 
 inline char32_t decode_character(std::uint64_t draw) {

@@ -28,9 +28,6 @@ class Taste {
   /// `draws` is the end of a tape: its slack may be written too.
   void fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
 
-  /// Makes `value` one that later integers may equal or lie next to.
-  void remember(std::uint64_t value) { integers_[integer_count_++ % integers_.size()] = value; }
-
   Dice& dice() { return dice_; }
   std::uint64_t size() const { return size_; }
 
@@ -39,6 +36,9 @@ class Taste {
   std::uint64_t among_enabled(std::uint64_t enabled, std::uint64_t bound);
   double favoured_real(const RealRange& range, std::uint64_t roll);
   void fill_characters(std::span<std::uint64_t> draws);
+  void add_wide_characters(std::span<std::uint64_t> draws);
+  void add_fragments(std::span<std::uint64_t> draws);
+  void add_padding(std::span<std::uint64_t> draws);
   /// Repeats a few of what `one` gives.
   template <class One>
   void fill_with_few(std::span<std::uint64_t> draws, const One& one);
@@ -47,6 +47,7 @@ class Taste {
   std::uint64_t size_ = 0;
   std::size_t mood_ = 0;
   std::uint64_t enabled_ = 0;  ///< A bit for each alternative.
+  // The latest values, which later ones may equal or lie next to.
   std::array<std::uint64_t, 16> integers_ = {};
   std::size_t integer_count_ = 0;
   std::array<double, 4> reals_ = {};

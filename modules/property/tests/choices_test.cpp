@@ -179,6 +179,17 @@ TEST_F(Drawing, StringsAreUtf8AndTheirLimitCountsCodePoints) {
   EXPECT_GT(most_bytes, 4U);
 }
 
+TEST_F(Drawing, StringsHavePaddingAndWhatParsersLookFor) {
+  std::map<std::string, int> seen;
+  for (const std::string& text : sample(any<std::string>, 50, 2000)) {
+    const bool has_word = text.find_first_not_of(' ') != std::string::npos;
+    seen["two spaces last"] += has_word && text.ends_with("  ") ? 1 : 0;
+    seen["a space first"] += has_word && text.starts_with(' ') ? 1 : 0;
+    seen["CRLF"] += text.find("\r\n") != std::string::npos ? 4 : 0;
+  }
+  EXPECT_THAT(seen, Each(testing::Pair(testing::_, testing::Ge(60))));
+}
+
 TEST_F(Drawing, TheImpossibleIsRefused) {
   EXPECT_THAT(refusal([](Choices& c) { return c.choose(std::vector<int>()); }),
               HasSubstr("no items"));
@@ -261,7 +272,7 @@ TEST_F(Drawing, ASeedGivesTheSameCasesOnEveryCompiler) {
     return std::tuple{c.draw<std::map<std::string, std::vector<double>>>(), c.real(-3.0, 1e9),
                       c.draw<std::variant<std::int64_t, std::optional<float>>>()};
   };
-  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 18275455764990799604U);
+  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 9846868607075606742U);
 }
 
 TEST_F(Drawing, ACaseThatDrawsTooMuchGetsZeros) {

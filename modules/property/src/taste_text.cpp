@@ -1,0 +1,143 @@
+// Taste in runs of draws: the characters of strings, and bytes.
+#include <algorithm>
+#include <string_view>
+
+#include "codes.hpp"
+#include "tape.hpp"
+#include "taste.hpp"
+
+namespace assay::detail {
+namespace {
+
+/// The draws that each of the 256 values of a random byte stands for.
+using Palette = std::array<std::uint32_t, 256>;
+
+constexpr Palette palette_of(std::u32string_view points) {
+  Palette palette = {};
+  for (std::size_t at = 0; at < points.size(); ++at) palette[at] = encode_character(points[at]);
+  for (std::size_t at = points.size(); at < palette.size(); ++at) {
+    palette[at] = palette[at - points.size()];
+  }
+  return palette;
+}
+
+constexpr Palette first_draws(std::uint32_t count) {
+  Palette palette = {};
+  for (std::uint32_t at = 0; at < palette.size(); ++at) palette[at] = at % count;
+  return palette;
+}
+
+using namespace std::string_view_literals;
+constexpr Palette printable = first_draws(95);
+constexpr Palette any_ascii = first_draws(128);
+constexpr Palette words = palette_of(U"abcdefghijklmnopqrstuvwxyz   AZ_");
+constexpr Palette numerals = palette_of(U"01234567890123456789000119-+.ex ");
+constexpr Palette syntax =
+    palette_of(U"aaabbnux01 \"\"''\\\\//,,;:..=&%#$*?+-_<>(){}[]|  \n\n\r\t\0"sv);
+// What text is split, trimmed and escaped at. Such code goes wrong where these repeat, or end it.
+constexpr Palette separators = palette_of(U"aaaab0      \n\n\r\t,,//..\\\"");
+// The first and last of each length in UTF-8, and those that break naive handling of case, width,
+// spaces and line ends.
+constexpr Palette notable = palette_of(
+    U"\x80\xA0\xDF\xE9\xE9\xFF\x130\x301\x3A3\x5D0\x7FF\x800\x200B\x2028\x20AC\x4E2D\xD7FF\xE000"
+    U"\xFEFF\xFFFD\xFFFF\x10000\x1F600\x10FFFF");
+// What parsers give a meaning, and what characters that are drawn one by one would seldom spell.
+constexpr std::array<std::u32string_view, 32> fragments = {
+    U"\\\"", U"\\\\",  U"\\n", U"\\u", U"\"\"", U"''", U"\r\n", U"\n\n", U"  ",   U", ",  U",,",
+    U"..",   U"../",   U"//",  U"/*",  U"*/",   U"--", U"://",  U"%20",  U"%s",   U"%%",  U"${",
+    U"{}",   U"&amp;", U"</",  U"]]>", U"0x",   U"-0", U"1e9",  U"nan",  U"null", U"true"};
+constexpr Palette padding = palette_of(U"          \n\n\t\r/\\\",.-0%");
+constexpr std::array ascii_palettes = {&printable, &printable, &printable, &any_ascii,
+                                       &words,     &numerals,  &syntax,    &syntax};
+
+template <class Of>
+void fill_from_bytes(Dice& dice, std::span<std::uint64_t> draws, const Of& of) {
+  Dice local = dice;  // Stores to `draws` could alias a member.
+  std::uint64_t* const out = draws.data();
+  for (std::size_t at = 0; at < draws.size(); at += Tape::slack) {
+    const std::uint64_t word = local.word();
+#pragma GCC unroll 8
+    for (unsigned byte = 0; byte < 8; ++byte) out[at + byte] = of(word >> (8 * byte) & 0xFFU);
+  }
+  dice = local;
+}
+
+}  // namespace
+
+template <class One>
+void Taste::fill_with_few(std::span<std::uint64_t> draws, const One& one) {
+  std::array<std::uint64_t, 4> few = {};
+  const std::uint64_t kinds = 1 + dice_.up_to(2);
+  for (std::size_t at = 0; at < few.size(); ++at) few[at] = at < kinds ? one() : few[0];
+  fill_from_bytes(dice_, draws, [&](std::uint64_t byte) { return few[byte % 4]; });
+}
+
+void Taste::fill_characters(std::span<std::uint64_t> draws) {
+  const std::uint64_t roll = dice_.word();
+  const Palette& palette = *ascii_palettes[roll % ascii_palettes.size()];
+  if (const std::uint64_t way = (roll >> 3U) % 8; way < 2) {
+    fill_with_few(draws, [&] { return dice_.among(way == 0 ? palette : separators); });
+  } else {
+    fill_from_bytes(dice_, draws, [&](std::uint64_t byte) { return palette[byte]; });
+  }
+  switch ((roll >> 6U) % 8) {
+    case 0:
+    case 1:
+      return add_wide_characters(draws);
+    case 2:
+      return add_fragments(draws);
+    case 3:
+    case 4:
+      return add_padding(draws);
+    default:
+      return;
+  }
+}
+
+void Taste::add_wide_characters(std::span<std::uint64_t> draws) {
+  const std::uint64_t roll = dice_.word();
+  const std::uint64_t most = roll % 4 == 0 ? draws.size() : draws.size() / 8;
+  for (std::uint64_t count = 1 + scale_to(roll, most); count > 0; --count) {
+    const std::uint64_t word = dice_.word();
+    const std::array<std::uint64_t, 4> highest = {0xFF, 0x7FF, 0xD7FF, character_bound};
+    draws[dice_.up_to(draws.size() - 1)] =
+        (word & 4U) != 0 ? notable[word >> 56U] : 0x80 + scale_to(word, highest[word % 4] - 0x80);
+  }
+}
+
+void Taste::add_fragments(std::span<std::uint64_t> draws) {
+  for (std::size_t count = 1 + draws.size() / 4; count > 0; --count) {
+    const std::uint64_t roll = dice_.word();
+    const auto fragment = fragments[roll % fragments.size()].substr(0, draws.size());
+    const std::size_t last = draws.size() - fragment.size();
+    const std::array<std::size_t, 4> places = {0, last, scale_to(roll, last), scale_to(roll, last)};
+    std::ranges::transform(fragment, &draws[places[roll >> 8U & 3U]], encode_character);
+  }
+}
+
+// Trimming and splitting go wrong at the ends, and where a separator repeats there.
+void Taste::add_padding(std::span<std::uint64_t> draws) {
+  const std::uint64_t roll = dice_.word();
+  const std::uint64_t draw = padding[roll >> 56U];
+  std::ranges::fill(draws.first(std::min(roll % 4, draws.size() / 2)), draw);
+  std::ranges::fill(draws.last(std::min(roll / 4 % 4, draws.size())), draw);
+}
+
+void Taste::fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws) {
+  if (draws.empty()) return;
+  if (kind == DrawKind::character) {
+    fill_characters(draws);
+  } else if (dice_.one_in(4)) {
+    fill_with_few(draws, [&] {
+      const std::array<std::uint64_t, 5> notables = {0, 1, bound / 2, bound / 2 + 1, bound};
+      return kind == DrawKind::number && dice_.one_in(2) ? dice_.among(notables)
+                                                         : dice_.up_to(bound);
+    });
+  } else if (bound < 32 || bound == 0xFF) {
+    fill_from_bytes(dice_, draws, [=](std::uint64_t byte) { return byte * (bound + 1) >> 8U; });
+  } else {
+    std::generate(draws.begin(), draws.end(), [&] { return dice_.up_to(bound); });
+  }
+}
+
+}  // namespace assay::detail
