@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <assay/snapshot.hpp>
+#include <filesystem>
 
 #include "assay/base/text.hpp"
 #include "assay/system/environment.hpp"
@@ -95,6 +96,19 @@ TEST(Properties, TheBareBinaryOutlivesACrashingCase) {
   EXPECT_THAT(run.out, HasSubstr("crash_on"));
   EXPECT_THAT(run.out, HasSubstr("torn down"));
   EXPECT_THAT(run.out, Not(HasSubstr("the body ran")));
+}
+
+TEST(Properties, ACrashBesideAThreadIsShrunkUnderEveryCaller) {
+  auto project = shop();
+  const auto expect_shrunk = [&](const ToolRun& run) {
+    EXPECT_NE(run.status, 0) << run;
+    EXPECT_THAT(run.text(), HasSubstr("price = 100\n"));
+    EXPECT_THAT(run.text(), Not(HasSubstr("exited with")));
+    EXPECT_TRUE(std::filesystem::remove(project.source("regressions/shop/radio-breaks")));
+  };
+  expect_shrunk(project.run("shop", {"--gtest_filter=Radio.*"}));
+  expect_shrunk(project.ctest({"--output-on-failure", "-R", "Radio"}));
+  expect_shrunk(project.assay({"run", "-R", "Radio"}));
 }
 
 TEST(Properties, UnderADebuggerTheFailingCaseRunsInTheDebuggedProcess) {

@@ -1,6 +1,6 @@
 #include <assay/property.hpp>
-#include <cstdlib>
 #include <fstream>
+#include <thread>
 
 struct Item {
   std::string name;
@@ -51,3 +51,12 @@ class Drawer : public testing::Test {
 };
 
 TEST_PROPERTY_F(Drawer, NeverOpens, (bool)) { std::puts("the body ran"); }
+
+class Radio : public testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    std::thread([] { std::this_thread::sleep_for(std::chrono::hours(1)); }).detach();
+  }
+};
+
+TEST_PROPERTY_F(Radio, Breaks, (int price), .generator = cents) { crash_on(price); }

@@ -6,10 +6,13 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/instruments.hpp"
+#include "assay/system/process_tree.hpp"
+#include "assay/system/threads.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 #include "leaving.hpp"
+#include "replayer.hpp"
 
 namespace assay::detail {
 namespace {
@@ -31,6 +34,40 @@ void guard_case(const Body& body) {
   guard([&] { os::note_throw_site(run, *case_throw_site); });
 }
 
+/// Cases read no clock: this sees, from another process, how long the count of them has stood
+/// still.
+class CaseWatchdog {
+ public:
+  CaseWatchdog(const Ledger& ledger, std::chrono::milliseconds limit)
+      : ledger_(ledger), limit_(limit), seen_(ledger.started) {}
+
+  std::optional<Failure> operator()() {
+    const std::uint64_t started = ledger_.started;
+    if (std::exchange(seen_, started) != started) since_ = Clock::now();
+    has_barked_ = Clock::now() - since_ > limit_;
+    return has_barked_ ? std::optional(timeout_failure(limit_)) : std::nullopt;
+  }
+  bool has_barked() const { return has_barked_; }
+
+ private:
+  const Ledger& ledger_;
+  std::chrono::milliseconds limit_;
+  std::uint64_t seen_;
+  Clock::time_point since_ = Clock::now();
+  bool has_barked_ = false;
+};
+
+Venue safest_venue() {
+  if (can_isolate()) return Venue::fork;
+  const bool is_main_thread = os::thread_id() == os::process_id();
+  return is_main_thread && !os::under_debugger() ? Venue::beside_threads : Venue::unguarded;
+}
+
+void move_failures(Outcome& from, std::vector<Failure>& to) {
+  std::ranges::move(std::exchange(from.failures, {}), std::back_inserter(to));
+  for (Outcome& child : from.children) move_failures(child, to);
+}
+
 }  // namespace
 
 void run_with_fixture(FunctionRef<void()> set_up, FunctionRef<void()> body,
@@ -41,56 +78,46 @@ void run_with_fixture(FunctionRef<void()> set_up, FunctionRef<void()> body,
   tear_down();
 }
 
-std::string changed_input_notice(const SavedCase& saved, const std::vector<std::string>& shown) {
-  const std::vector<std::string> now = input_lines(shown);
-  if (saved.regression.input.empty() || saved.regression.input == now) return {};
-  return fmt::format(
-      "{} now gives another input, as a generator has changed. To keep the old one, add it to "
-      ".examples.\n  saved as: {}\n  it gives: {}\n",
-      saved.path, join(saved.regression.input, ", "), join(now, ", "));
-}
-
 Cases::Cases(const Property& property, const Plan& plan)
     : property_(property),
       plan_(plan),
       watcher_(PropertyRunner::installed()),
-      isolates_(watcher_ == nullptr && can_isolate()),
+      venue_(watcher_ != nullptr ? Venue::unguarded : safest_venue()),
       memory_(sizeof(Ledger)),
       ledger_(*reinterpret_cast<Ledger*>(memory_.data())) {}
 
-Outcome Cases::run_apart(FunctionRef<void()> body, std::chrono::milliseconds limit,
-                         bool check_leaks) {
-  case_timed_out_ = false;
-  ledger_.thrown.size = 0;
-
-  // Cases read no clock: this process sees how long the count of them has stood still.
-  std::uint64_t seen = ledger_.started;
-  Clock::time_point since = Clock::now();
-  const auto watchdog = [&]() -> std::optional<Failure> {
-    if (const std::uint64_t started = ledger_.started; started != seen) {
-      seen = started;
-      since = Clock::now();
-    }
-    case_timed_out_ = Clock::now() - since > plan_.case_timeout;
-    if (!case_timed_out_) return std::nullopt;
-    return timeout_failure(plan_.case_timeout);
-  };
+CaseResult Cases::run_apart(FunctionRef<void()> body, std::chrono::milliseconds limit,
+                            bool check_leaks) {
+  CaseWatchdog watchdog(ledger_, plan_.case_timeout);
   Isolation how{.limit = limit, .name_frames = false, .check_leaks = check_leaks};
   if (plan_.case_timeout.count() > 0) how.watchdog = watchdog;
-  os::ThrowSite* const outer = std::exchange(case_throw_site, &ledger_.thrown);
-  Outcome outcome = isolates_ ? isolate(body, how) : capture(body);
-  case_throw_site = outer;
 
-  const auto thrown = std::ranges::find(outcome.failures, FailureKind::exception, &Failure::kind);
-  if (thrown != outcome.failures.end()) {
+  ledger_.thrown.size = 0;
+  os::ThrowSite* const outer = std::exchange(case_throw_site, &ledger_.thrown);
+  const int process = os::process_id();
+  CaseResult result{venue_ == Venue::fork             ? isolate(body, how)
+                    : venue_ == Venue::beside_threads ? capture_surviving(body, how)
+                                                      : capture(body)};
+  case_throw_site = outer;
+  if (venue_ == Venue::beside_threads && os::process_id() != process) {
+    lost_threads_ = true;
+    venue_ = Venue::fork;
+  }
+
+  std::vector<Failure>& failures = result.failures;
+  move_failures(result.outcome, failures);
+  result.out_of_time =
+      !failures.empty() && failures.front().kind == FailureKind::timeout && !watchdog.has_barked();
+  const auto thrown = std::ranges::find(failures, FailureKind::exception, &Failure::kind);
+  if (thrown != failures.end()) {
     const auto frames = lines(ledger_.thrown.trace());
     thrown->stack.assign(frames.begin(), frames.end());
   }
-  return outcome;
+  return result;
 }
 
 Cases::End Cases::run_case(Draws& draws, CaseSource source, std::size_t example) {
-  ledger_.source = source;
+  ledger_.progress.source = source;
   ledger_.started.store(ledger_.started.load(std::memory_order_relaxed) + 1,
                         std::memory_order_relaxed);
   if (watcher_ != nullptr) watcher_->start_case(source);
@@ -100,7 +127,9 @@ Cases::End Cases::run_case(Draws& draws, CaseSource source, std::size_t example)
   guard_case([&] { property_.run(choices, example); });
   scope.end();
   if (scope.failed() || scope.skipped() || (hunts_leak_ && os::has_leaks())) return End::stopped;
-  return draws.discarded ? End::discarded : End::passed;
+  if (draws.discarded) return End::discarded;
+  ++ledger_.progress.passed;
+  return End::passed;
 }
 
 bool Cases::pass_given_cases() {
@@ -110,15 +139,16 @@ bool Cases::pass_given_cases() {
     draws.showing = true;
     return run_case(draws, source, example) != End::stopped;
   };
-  for (ledger_.index = 0; ledger_.index < property_.examples; ++ledger_.index) {
-    if (!passes({}, CaseSource::example, ledger_.index)) return false;
+  std::size_t& index = ledger_.progress.index;
+  for (index = 0; index < property_.examples; ++index) {
+    if (!passes({}, CaseSource::example, index)) return false;
   }
-  for (ledger_.index = 0; ledger_.index < plan_.saved.size(); ++ledger_.index) {
-    const SavedCase& saved = plan_.saved[ledger_.index];
+  for (index = 0; index < plan_.saved.size(); ++index) {
+    const SavedCase& saved = plan_.saved[index];
     if (!passes(script_of(saved.regression.draws), CaseSource::regression, Property::no_example)) {
       return false;
     }
-    fmt::print("{}", changed_input_notice(saved, ledger_.log.shown()));
+    fmt::print("{}", saved.notice_for(ledger_.log.shown()));
   }
   return true;
 }
@@ -126,39 +156,41 @@ bool Cases::pass_given_cases() {
 bool Cases::pass_generated_cases() {
   LabelCounter labels(&ledger_.labels);
   Inventor draws(ledger_.tape, watcher_);
+  Progress& progress = ledger_.progress;
   for (std::uint64_t seed = plan_.first_seed;
-       ledger_.cases < plan_.cases && ledger_.discarded <= plan_.discards; ++seed) {
-    draws.start(seed, static_cast<std::uint64_t>(ledger_.cases));
+       progress.cases < plan_.cases && progress.discarded <= plan_.discards; ++seed) {
+    draws.start(seed, static_cast<std::uint64_t>(progress.cases));
     const End end = run_case(draws, CaseSource::generated);
     labels.end_case(end != End::discarded);
     if (end == End::stopped) return false;
-    ++(end == End::passed ? ledger_.cases : ledger_.discarded);
+    ++(end == End::passed ? progress.cases : progress.discarded);
   }
   return true;
 }
 
-Outcome Cases::search(std::chrono::milliseconds limit) {
-  Outcome outcome = search_once(limit);
-  if (ledger_.in_case || outcome.failures.empty() ||
-      outcome.failures.front().kind != FailureKind::exit) {
-    return outcome;
-  }
-  // Every case passed, and then LeakSanitizer spoke. Asking it after each case is too slow to do
-  // before that is known.
+Search Cases::search(std::chrono::milliseconds limit) {
+  Search first = search_once(limit);
+  const bool has_leaked = first.progress.finished && !first.failures.empty() &&
+                          first.failures.front().kind == FailureKind::exit;
+  if (!has_leaked) return first;
+  // Asking LeakSanitizer after each case is too slow to do before a leak is known.
   hunts_leak_ = true;
-  std::fill_n(memory_.data(), offsetof(Ledger, tape), 0);
-  Outcome hunted = search_once(limit);
+  Search hunted = search_once(limit);
   hunts_leak_ = false;
-  return hunted.failures.empty() ? outcome : hunted;
+  return hunted.failures.empty() ? first : hunted;
 }
 
-Outcome Cases::search_once(std::chrono::milliseconds limit) {
-  ledger_.in_case = true;
-  const auto body = [&] { ledger_.in_case = !(pass_given_cases() && pass_generated_cases()); };
-  return run_apart(body, limit, true);
+Search Cases::search_once(std::chrono::milliseconds limit) {
+  ledger_.progress = {};
+  ledger_.labels.size = 0;
+  const auto body = [&] {
+    ledger_.progress.finished = pass_given_cases() && pass_generated_cases();
+  };
+  return {run_apart(body, limit, true), ledger_.progress, ledger_.labels.counts(),
+          ledger_.tape.copy()};
 }
 
-Outcome Cases::replay(const Replay& how) {
+CaseResult Cases::replay(const Replay& how) {
   const auto body = [&] {
     const LabelCounter uncounted(nullptr);
     Replayer draws(how.script, how.is_attempt ? Replayer::Ending::zeros : Replayer::Ending::afresh,

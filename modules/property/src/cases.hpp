@@ -1,37 +1,42 @@
-// Runs the cases of a property: the search in one process, and each replay in another. Whatever a
-// case does to its process, what it drew is in the ledger afterwards.
+// Runs the cases of a property: the search in one process, and each replay in another. Where a fork
+// would lose something that the cases may need, they run in the test's own process.
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "assay/outcome/outcome.hpp"
-#include "assay/property/runner.hpp"
 #include "assay/system/shared_memory.hpp"
-#include "assay/system/throw_site.hpp"
-#include "labels.hpp"
+#include "ledger.hpp"
 #include "plan.hpp"
-#include "replayer.hpp"
 
 namespace assay::detail {
 
-using CaseSource = PropertyRunner::Source;
+enum class Venue {
+  fork,
+  /// This process, which has other threads. After a crash or a hang, a copy without them goes on.
+  beside_threads,
+  /// This process, with nothing to stop a case: for a debugger, or a PropertyRunner.
+  unguarded,
+};
 
-/// Shared with the processes that run cases. It starts as zeros.
-struct Ledger {
-  std::atomic<std::uint64_t> started;  ///< How many cases have.
-  bool in_case;                        ///< False once the search has passed them all, or given up.
-  CaseSource source;
-  std::size_t index;  ///< Of the example or regression.
-  std::int64_t cases;
-  std::int64_t discarded;
-  LabelTable labels;
-  os::ThrowSite thrown;
-  Tape tape;
-  ReplayLog log;
+/// How a search or a replay ended. Its stacks have raw frames.
+struct CaseResult {
+  Outcome outcome;                     ///< Less its failures.
+  std::vector<Failure> failures = {};  ///< Those of its subtests too.
+  bool out_of_time = false;            ///< A limit other than `case_timeout` ended it.
+
+  /// Whether it failed in a way that is its input's doing.
+  bool falsifies() const { return !failures.empty() && !out_of_time; }
+};
+
+struct Search : CaseResult {
+  Progress progress;
+  std::map<std::string, std::int64_t> labels;
+  std::vector<std::uint64_t> draws;  ///< Of its last case.
 };
 
 struct Replay {
@@ -48,22 +53,21 @@ class Cases {
   /// Borrows its arguments.
   Cases(const Property& property, const Plan& plan);
 
-  /// Runs the examples, the regressions and the generated cases, up to the first that fails. Here
-  /// and in `replay`, stacks have raw frames.
-  Outcome search(std::chrono::milliseconds limit);
-  Outcome replay(const Replay& how);
+  /// Runs the examples, the regressions and the generated cases, up to the first that fails.
+  Search search(std::chrono::milliseconds limit);
+  CaseResult replay(const Replay& how);
+  /// Of the last replay, example or regression.
+  const ReplayLog& log() const { return ledger_.log; }
 
-  /// Whether cases run in processes of their own.
-  bool isolates() const { return isolates_; }
-  /// Whether `case_timeout` ended the last search or replay.
-  bool case_timed_out() const { return case_timed_out_; }
-  const Ledger& ledger() const { return ledger_; }
+  Venue venue() const { return venue_; }
+  /// Whether this is the copy that went on without the other threads. Its venue is `fork`.
+  bool lost_threads() const { return lost_threads_; }
 
  private:
   enum class End { passed, discarded, stopped };
 
-  Outcome run_apart(FunctionRef<void()> body, std::chrono::milliseconds limit, bool check_leaks);
-  Outcome search_once(std::chrono::milliseconds limit);
+  CaseResult run_apart(FunctionRef<void()> body, std::chrono::milliseconds limit, bool check_leaks);
+  Search search_once(std::chrono::milliseconds limit);
   End run_case(Draws& draws, CaseSource source, std::size_t example = Property::no_example);
   bool pass_given_cases();
   bool pass_generated_cases();
@@ -71,14 +75,11 @@ class Cases {
   const Property& property_;
   const Plan& plan_;
   PropertyRunner* watcher_;
-  bool isolates_;
-  bool case_timed_out_ = false;
+  Venue venue_;
+  bool lost_threads_ = false;
   bool hunts_leak_ = false;
   os::SharedMemory memory_;
   Ledger& ledger_;
 };
-
-/// What to say when a regression no longer gives the input that it was saved with; else empty.
-std::string changed_input_notice(const SavedCase& saved, const std::vector<std::string>& shown);
 
 }  // namespace assay::detail

@@ -46,6 +46,7 @@ void LabelCounter::add(std::string_view name) {
   auto found = entry_of_.find(name);
   if (found == entry_of_.end()) {
     LabelTable::Entry& entry = table_->entries[table_->size];
+    entry.cases = 0;
     entry.size = name.copy(entry.text.data(), entry.text.size());
     found = entry_of_.emplace(name, table_->size++).first;
   }

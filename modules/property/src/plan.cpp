@@ -44,6 +44,19 @@ std::int64_t case_count(const Property& property, const Suite* suite) {
 
 }  // namespace
 
+std::string SavedCase::notice_for(const std::vector<std::string>& values) const {
+  if (regression.draws.empty()) {
+    return fmt::format("{} has no draws, so it replays no saved case. Restore it, or delete it.\n",
+                       path);
+  }
+  const std::vector<std::string> now = input_lines(values);
+  if (regression.input.empty() || regression.input == now) return {};
+  return fmt::format(
+      "{} now gives another input, as a generator has changed. To keep the old one, add it to "
+      ".examples.\n  saved as: {}\n  it gives: {}\n",
+      path, join(regression.input, ", "), join(now, ", "));
+}
+
 Plan make_plan(const Property& property) {
   const Suite* const suite = current_suite();
   const Scope* const scope = Scope::current();

@@ -14,6 +14,9 @@ namespace assay::detail {
 struct SavedCase {
   std::string path;  ///< As reports show it.
   Regression regression;
+
+  /// What to say if its replay, which showed `values`, was not of the case that was saved.
+  std::string notice_for(const std::vector<std::string>& values) const;
 };
 
 struct Plan {

@@ -104,25 +104,18 @@ std::vector<std::string> regression_paths(const std::string& folder, const std::
   return paths;
 }
 
-std::string place_for(const Regression& regression, const std::string& folder,
-                      const std::string& slug) {
-  const std::string text = format_regression(regression);
-  const std::string first = fmt::format("{}/{}", folder, slug);
-  std::string path = first;
-  for (std::string hashed = text;; hashed += '\n') {
-    const auto present = os::read_file_if_present(path);
-    if (!present || *present == text) return path;
-    path = fmt::format("{}@{}", first, hash_text(hashed).substr(8));
-  }
-}
-
 std::string save_regression(const Regression& regression, const std::string& folder,
                             const std::string& slug) {
   os::make_folders(folder);
   // Two runs of one test may each have found a failure.
   const os::FileLock lock(folder);
-  std::string path = place_for(regression, folder, slug);
-  os::write_atomically(path, format_regression(regression));
+  const std::string text = format_regression(regression);
+  std::string path = fmt::format("{}/{}", folder, slug);
+  for (std::string hashed = text; os::read_file_if_present(path).value_or(text) != text;
+       hashed += '\n') {
+    path = fmt::format("{}/{}@{}", folder, slug, hash_text(hashed).substr(8));
+  }
+  os::write_atomically(path, text);
   return path;
 }
 

@@ -48,14 +48,6 @@ bool is_in_runtime(std::string_view frame) {
 
 }  // namespace
 
-std::vector<Failure> failures_in(const Outcome& outcome) {
-  std::vector<Failure> failures = outcome.failures;
-  for (const Outcome& child : outcome.children) {
-    for (Failure& failure : failures_in(child)) failures.push_back(std::move(failure));
-  }
-  return failures;
-}
-
 void name_stack(Failure& failure) {
   const bool is_raw = failure.kind == FailureKind::crash || failure.kind == FailureKind::timeout ||
                       failure.kind == FailureKind::exception;

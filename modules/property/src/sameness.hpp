@@ -10,9 +10,6 @@
 
 namespace assay::detail {
 
-/// Those of `outcome`, and of the subtests in it.
-std::vector<Failure> failures_in(const Outcome& outcome);
-
 /// Names the raw frames of `failure`, and points a crash or a hang at the user's line.
 void name_stack(Failure& failure);
 

@@ -38,7 +38,7 @@ class Log {
 
 class Engine : public testing::Test {
  protected:
-  /// Runs a property as the test "Some.Name", whose regressions are kept in this test's folder.
+  /// Runs a property as the test `name_`, whose regressions are kept in this test's folder.
   Outcome run(const std::function<void()>& property, std::chrono::milliseconds limit = 30s) {
     const auto body = [&] {
       auto& suite = const_cast<assay::detail::Suite&>(*assay::detail::current_suite());
@@ -48,7 +48,7 @@ class Engine : public testing::Test {
       suite.cases = suite_cases_;
       property();
     };
-    return assay::detail::isolate(body, {.name = "Some.Name", .limit = limit});
+    return assay::detail::isolate(body, {.name = name_, .limit = limit});
   }
 
   std::string file(const std::string& name = "some-name") const {
@@ -61,6 +61,7 @@ class Engine : public testing::Test {
 
   void SetUp() override { os::unset_variable("ASSAY_CASES"); }
 
+  std::string name_ = "Some.Name";
   std::string package_ = assay::temp_dir();
   std::int64_t suite_cases_ = 0;
   Log log_;

@@ -34,6 +34,15 @@ TEST_F(Engine, AReplayThatGivesAnotherInputSaysSo) {
   EXPECT_THAT(run(PROPERTY((unsigned), {})).output, Not(HasSubstr("another input")));
 }
 
+TEST_F(Engine, ARegressionWithNoDrawsSaysSo) {
+  for (const char* text : {"", "# assay regression, format 1\n# input: 5\n"}) {
+    os::write_atomically(file(), text);
+    const Outcome outcome = run(PROPERTY((unsigned), {}));
+    EXPECT_EQ(outcome.status, Status::passed);
+    EXPECT_THAT(outcome.output, HasSubstr("regressions/m/some-name has no draws"));
+  }
+}
+
 TEST_F(Engine, AMalformedRegressionIsAnErrorAtItsLine) {
   for (const char* bad : {"-1", "1 2", "18446744073709551616", "# assay regression, format 2"}) {
     os::write_atomically(file(), std::string("1\n\n") + bad);

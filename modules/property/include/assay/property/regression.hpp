@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,10 +35,8 @@ Regression parse_regression(std::string_view text, const std::string& path);
 
 /// The paths of the regressions of `slug` in a module's folder, in the order of their replay.
 std::vector<std::string> regression_paths(const std::string& folder, const std::string& slug);
-/// Where `regression` belongs: at `slug`, or beside it when that name is taken.
-std::string place_for(const Regression& regression, const std::string& folder,
-                      const std::string& slug);
-/// Writes it whole or not at all, at `place_for`, and returns that path. Throws Error.
+/// Writes it, whole or not at all, at `slug`, or beside that when the name is taken. Returns the
+/// path. Throws Error.
 std::string save_regression(const Regression& regression, const std::string& folder,
                             const std::string& slug);
 

@@ -80,6 +80,7 @@ struct AlwaysValid {
 
 /// A system and its model. `step(system, command)` and `step_model(model, command)` each change
 /// their first argument and return what was observed; `valid(system, model)` must hold after each.
+/// Clang 16 deduces the types only from members that are given in order, without their names.
 template <class System, class Model, class Step, class StepModel, class Valid = AlwaysValid>
 struct Machine {
   System system;
