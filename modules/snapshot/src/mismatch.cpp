@@ -29,11 +29,20 @@ bool looks_binary(std::string_view text) {
   return odd * 5 > examined;
 }
 
+/// The line end that `text` starts with, or empty.
+std::string_view line_end_at(std::string_view text) {
+  return text.substr(0, text.starts_with("\r\n")                           ? 2
+                        : text.starts_with('\r') || text.starts_with('\n') ? 1
+                                                                           : 0);
+}
+
 /// A text without what editors and git add and remove.
 struct Bare {
   explicit Bare(std::string_view text)
       : body(without_byte_order_mark(text)), has_mark(body.size() < text.size()) {
-    last_end = body.ends_with("\r\n") ? "\r\n" : body.ends_with('\n') ? "\n" : "";
+    for (const std::string_view end : {"\r", "\n", "\r\n"}) {
+      if (body.ends_with(end)) last_end = end;
+    }
     body.remove_suffix(last_end.size());
   }
   std::string_view body;
@@ -43,22 +52,26 @@ struct Bare {
 
 bool equal_but_for_line_ends(std::string_view left, std::string_view right) {
   while (true) {
-    const std::size_t same = common_prefix(left, right);
-    left.remove_prefix(same);
-    right.remove_prefix(same);
-    if (right.starts_with('\r')) std::swap(left, right);
-    if (!left.starts_with("\r\n") || !right.starts_with('\n')) return left.empty() && right.empty();
-    left.remove_prefix(1);
+    std::size_t same = common_prefix(left, right);
+    if (same == left.size() && same == right.size()) return true;
+    if (same > 0 && left[same - 1] == '\r') --same;  // On one side it may start a CRLF.
+    for (std::string_view* text : {&left, &right}) {
+      const std::string_view end = line_end_at(text->substr(same));
+      if (end.empty()) return false;
+      text->remove_prefix(same + end.size());
+    }
   }
 }
 
 std::string_view line_ends_of(std::string_view text) {
-  bool crlf = false;
-  bool lf = false;
-  for (std::size_t at = text.find('\n'); at < text.size(); at = text.find('\n', at + 1)) {
-    (at > 0 && text[at - 1] == '\r' ? crlf : lf) = true;
+  std::string_view first;
+  for (std::size_t at = 0; (at = text.find_first_of("\r\n", at)) < text.size();
+       at += first.size()) {
+    const std::string_view end = line_end_at(text.substr(at));
+    if (!first.empty() && end != first) return "a mix";
+    first = end;
   }
-  return crlf && lf ? "a mix" : crlf ? "CRLF" : "LF";
+  return first == "\r\n" ? "CRLF" : first == "\r" ? "CR" : "LF";
 }
 
 std::optional<Mismatch> superficial_mismatch(std::string_view expected, std::string_view actual) {

@@ -127,7 +127,10 @@ TEST(Mismatch, NamesWhatEditorsAndGitChange) {
   EXPECT_SNAPSHOT(only("\ufeffa\r\nb\nc", "a\nb\nc\n"),
                   "only in line ends (a mix in the snapshot, LF in the value) and a byte-order "
                   "mark (only the snapshot has one) and the last newline (only the value has one)");
+  EXPECT_SNAPSHOT(only("a\r\rb\r", "a\r\n\r\nb\r\n"),
+                  "only in line ends (CR in the snapshot, CRLF in the value)");
   EXPECT_EQ(only("a\r\nb", "a\nc"), "");
+  EXPECT_EQ(only("a\r\nb", "a\n\nb"), "");
   EXPECT_EQ(only("a\rb", "ab"), "");
   EXPECT_EQ(only("a\n\n", "a"), "");
 }
