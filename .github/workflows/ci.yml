@@ -15,13 +15,14 @@ jobs:
     name: ./dev ${{ matrix.command }}
     runs-on: ubuntu-24.04
     timeout-minutes: 90
+    env:
+      ASSAY_CONDA: conda # It comes with the runner.
     strategy:
       fail-fast: false
       matrix:
         command: ${{ fromJSON(github.event_name == 'schedule' && '["matrix", "sanitize", "coverage", "stress"]' || '["ci", "demo"]') }}
     steps:
       - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
       - uses: actions/cache@v4
         with:
           path: ~/.cache/ccache
