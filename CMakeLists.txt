@@ -26,8 +26,8 @@ if(NOT supervised)
 endif()
 
 include(cmake/build/Settings.cmake)
-include(cmake/build/Dependencies.cmake)
 include(cmake/build/Module.cmake)
+include(cmake/build/Dependencies.cmake)
 include(cmake/build/OwnTests.cmake)
 
 # Each module may use only those before it.

@@ -67,6 +67,8 @@ _assay_header_dependency(
   fmt HEADER fmt/core.h INCLUDE include NAMESPACE fmt
   URL https://github.com/fmtlib/fmt/archive/refs/tags/9.1.0.tar.gz
   SHA256 5dea48d1fcddc3ec571ce2058e13910a0d4a6bab4cc09a809d8b1dd1c88ae6f2)
+# From fmt 12.2 on, <fmt/core.h> has fmt::format only with this.
+target_compile_definitions(assay_dep_fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 _assay_header_dependency(
   json HEADER nlohmann/json.hpp INCLUDE include NAMESPACE nlohmann
   URL https://github.com/nlohmann/json/releases/download/v3.11.2/json.tar.xz

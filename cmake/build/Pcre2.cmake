@@ -18,7 +18,7 @@ function(_assay_build_pcre2 source)
   list(JOIN symbols "" renames)
   file(CONFIGURE OUTPUT "${made}/pcre2.h" CONTENT "@renames@@public@" @ONLY)
 
-  file(GLOB sources "${source}/src/pcre2_*.c")
+  _assay_glob(sources "${source}/src/pcre2_*.c")
   list(FILTER sources EXCLUDE REGEX
        "_(chartables|dftables|fuzzsupport|jit_match|jit_misc|jit_test|printint|ucptables)\\.c$")
   _assay_build_dependency(pcre2 ${sources} "${made}/pcre2_chartables.c")

@@ -128,8 +128,7 @@ endfunction()
 function(_assay_link_hooks)
   get_property(targets GLOBAL PROPERTY _ASSAY_HOOKED)
   list(REMOVE_DUPLICATES targets)
-  # The modules that every test needs come first. A GoogleTest from before C++20 takes the members
-  # of std::string from whichever archive has them, and would bring in modules that nothing calls.
+  # The modules that every test needs come first; modules/trial/src/string_members.cpp says why.
   set(core Assay::trial Assay::supervisor Assay::outcome Assay::system Assay::base)
   foreach(target IN LISTS targets)
     get_property(last TARGET ${target} PROPERTY _ASSAY_LINK_LAST)

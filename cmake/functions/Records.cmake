@@ -25,8 +25,10 @@ endfunction()
 # Records the caller's arg_<keyword> values, each under its keyword in lower case.
 function(_assay_record_keywords id)
   foreach(keyword IN LISTS ARGN)
-    string(TOLOWER ${keyword} key)
-    _assay_record(${id} ${key} ${arg_${keyword}})
+    if(NOT "${arg_${keyword}}" STREQUAL "")
+      string(TOLOWER ${keyword} key)
+      _assay_record(${id} ${key} ${arg_${keyword}})
+    endif()
   endforeach()
 endfunction()
 

@@ -41,6 +41,13 @@ inline std::vector<std::string> compile_commands(const SampleProject& project,
   return commands;
 }
 
+/// Installs a built project into `prefix`.
+inline void install(const SampleProject& project, const std::string& prefix) {
+  Arguments command = {toolchain().cmake, "--install", project.binary(), "--prefix", prefix};
+  if (toolchain().is_multi_config()) command.insert(command.end(), {"--config", "Debug"});
+  run_tool(command).checked();
+}
+
 /// A project that uses every module of an installed Assay.
 inline Files new_project() { return files_in("integration/adoption/new"); }
 

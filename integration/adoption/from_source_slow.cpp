@@ -20,8 +20,9 @@ TEST(FromSource, AddSubdirectoryBuildsBesideTheProjectsOwnLibraries) {
 // their sources, which `./dev test --all` takes from the distribution.
 TEST(FromSource, BuildsAndInstallsWithEveryDependencyDownloaded) {
   const std::string sources = toolchain().checkout + "/.cache/sources";
-  if (!detail::os::exists(sources + "/pcre2"))
+  if (!detail::os::exists(sources + "/pcre2")) {
     GTEST_SKIP() << "run ./dev test --all, which fills " << sources;
+  }
 
   SampleProject project(
       {{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(Sample CXX)\n" +
@@ -42,9 +43,7 @@ TEST(FromSource, BuildsAndInstallsWithEveryDependencyDownloaded) {
   project.build().checked();
 
   const std::string prefix = temp_dir() / "prefix";
-  run_tool(
-      {toolchain().cmake, "--install", project.binary(), "--config", "Debug", "--prefix", prefix})
-      .checked();
+  install(project, prefix);
   const std::string symbols = run_tool({"nm", prefix + "/bin/assay"}).checked().out;
   EXPECT_NE(symbols.find(" T assay_pcre2_compile_8"), std::string::npos);
   EXPECT_EQ(symbols.find(" pcre2_"), std::string::npos);

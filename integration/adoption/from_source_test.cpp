@@ -13,12 +13,17 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-/// Makes `folder` a git repository of the files that a user's build reads.
-void publish_checkout(const std::string& folder) {
+/// Copies the files that a user's build reads.
+void copy_checkout(const std::string& folder) {
   detail::os::make_folders(folder);
   for (const std::string name : {"CMakeLists.txt", "LICENSE", "cmake", "harness", "modules"}) {
     detail::os::copy_tree(toolchain().checkout + "/" + name, folder + "/" + name);
   }
+}
+
+/// Makes `folder` a git repository of them.
+void publish_checkout(const std::string& folder) {
+  copy_checkout(folder);
   const Context there = {.env = {"GIT_CONFIG_GLOBAL=/dev/null"}, .cwd = folder};
   run_tool({"git", "init", "--initial-branch=main"}, there).checked();
   run_tool({"git", "add", "."}, there).checked();
@@ -41,9 +46,7 @@ TEST(FromSource, FetchContentFromGitBuildsBesideTheProjectsOwnLibraries) {
   expect_right_verdicts(project, "Everything", assay);
 
   const std::string prefix = temp_dir() / "installed";
-  run_tool(
-      {toolchain().cmake, "--install", project.binary(), "--config", "Debug", "--prefix", prefix})
-      .checked();
+  install(project, prefix);
   EXPECT_EQ(run_tool({"find", prefix, "-type", "f"}).out, prefix + "/bin/own\n");
 }
 
@@ -58,11 +61,20 @@ TEST(FromSource, BringsNoneOfItsTestsWarningsOrFlags) {
   EXPECT_THAT(compile_commands(project, "assay_outcome.dir"),
               AllOf(Not(testing::IsEmpty()),
                     testing::Each(AllOf(HasSubstr(" -w "), HasSubstr("-O2"), HasSubstr("-fPIC"),
-                                        HasSubstr("-fexceptions"), Not(HasSubstr("own_fmt"))))));
+                                        HasSubstr("-fexceptions"), HasSubstr("-DHOST_ABI"),
+                                        Not(HasSubstr("own_fmt"))))));
   EXPECT_THAT(compile_commands(project, "(_tests|_integration|_properties).dir"),
               testing::IsEmpty());
   EXPECT_THAT(detail::os::read_file(project.binary("CMakeCache.txt")),
               Not(testing::ContainsRegex("\n(BUILD_TESTING|CPACK_|CMAKE_BUILD_TYPE:STRING=Rel)")));
+}
+
+TEST(FromSource, FindsItsSourcesInAFolderWithBracketsSpacesAndAccents) {
+  SampleProject project(host_project("add_subdirectory(${CMAKE_SOURCE_DIR}/${copy} assay)"),
+                        {"-Dcopy=third party [é]"});
+  copy_checkout(project.source("third party [é]"));
+  project.configure().checked();
+  EXPECT_THAT(compile_commands(project, "assay_outcome.dir"), Not(testing::IsEmpty()));
 }
 
 TEST(FromSource, BuildsAndSeeksNothingOnAnotherSystem) {

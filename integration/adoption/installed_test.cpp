@@ -95,6 +95,13 @@ TEST(Installed, GivesItsHeadersToAProjectThatDeclaresNoTests) {
               testing::Contains(HasSubstr("assay/gtest/include")));
 }
 
+TEST(Installed, TellsASourceBeforeCxx20WhatItsHeadersNeed) {
+  const ToolRun run = run_tool({toolchain().compiler, "-std=c++17", "-E", "-o", "/dev/null", "-x",
+                                "c++", "-", "-I" + toolchain().prefix + "/include"},
+                               {.input = "#include <assay/faults.hpp>\n"});
+  EXPECT_THAT(run.err, HasSubstr("Assay's headers need C++20"));
+}
+
 TEST(Package, TheTarballWorksWhereverItIsUnpacked) {
   const std::string folder = temp_dir() / "unpacked";
   detail::os::make_folders(folder);

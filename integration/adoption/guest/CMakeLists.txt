@@ -13,6 +13,10 @@ include(FetchContent)
 FetchContent_Declare(fmt SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/own_fmt")
 FetchContent_MakeAvailable(fmt)
 include_directories(own_fmt/include)
+add_library(options INTERFACE)
+target_compile_definitions(options INTERFACE HOST_ABI)
+target_link_libraries(options INTERFACE fmt::fmt)
+link_libraries(options)
 
 include(bring_assay.cmake)
 
