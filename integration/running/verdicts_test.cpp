@@ -144,7 +144,7 @@ TEST_CALLERS(Verdicts, GoogleTestsVariablesChangeNone) {
 
 TEST_CALLERS(Failures, HaveTheUsersLineAndARerunCommand) {
   SampleProject project = endings_sample();
-  const CallerRun run = run_with(caller, project, "FailsA|Ends.Crashes|BlocksInARead");
+  const CallerRun run = run_with(caller, project, "FailsA|Ends.Crashes|BlocksInARead|Ends.Aborts");
   for (const char* line : {"EXPECT_EQ(2 + 2", "EXPECT_CLOSE", "// crashes", "while (pipe(ends)"}) {
     EXPECT_THAT(run.text(), HasSubstr("\n" + place_of(project, "endings.cpp", line) + ": error: "));
   }
@@ -152,6 +152,9 @@ TEST_CALLERS(Failures, HaveTheUsersLineAndARerunCommand) {
               Contains(HasSubstr("write_through")));
   EXPECT_THAT(run.report.test("Ends.BlocksInARead").failures.at(0).stack,
               Contains(HasSubstr("block_in_read")));
+
+  EXPECT_THAT(run.report.test("Ends.Aborts").failures.at(0).stack,
+              ElementsAre(HasSubstr("abort"), HasSubstr("Ends_Aborts_Test::TestBody")));
 
   const Outcome outcome = run.report.test("Ends.FailsACheck");
   EXPECT_THAT((std::set{outcome.failures.at(0).expected, outcome.failures.at(0).actual}),

@@ -35,8 +35,9 @@ bool is_machinery(const os::Frame& frame) {
   return mentions_any(frame.function, {"testing::internal::", "assay::", "__sanitizer", "__asan",
                                        "__lsan", "__ubsan", "__tsan", "std::_Function_handler",
                                        "std::__invoke", "std::function"}) ||
-         mentions_any(frame.file, {"/libsanitizer/", "/libasan.", "/libubsan.", "/libtsan.",
-                                   "/include/assay/", "/bits/invoke.h", "/bits/std_function.h"});
+         mentions_any(frame.file,
+                      {"/libsanitizer/", "/libasan.", "/libubsan.", "/libtsan.", "/include/assay/",
+                       "/bits/invoke.h", "/bits/std_function.h", "/bits/std_thread.h"});
 }
 
 bool is_users(const os::Frame& frame) {
@@ -66,7 +67,8 @@ std::string short_function_name(std::string_view function) {
     name += rest.substr(0, kept);
     i += std::min(kept, rest.size()) - 1;
   }
-  return replace_all(name, " const", "");
+  // The C library has a second name for its calls of its own functions.
+  return replace_all(replace_all(name, " const", ""), "__GI_", "");
 }
 
 void add_stack(Failure& failure, std::string_view trace) {

@@ -70,6 +70,7 @@ TEST_EACH(Stack, ShortensAName, (const char* demangled, const char* shown),
                "std::vector<...>::at"},
               {"f()::{lambda(int)#1}::operator()(int) const", "f::{lambda#1}::operator()"},
               {"operator<<(std::ostream&, A const&)", "operator<<"},
+              {"__GI___assert_fail", "__assert_fail"},
               {"A::operator->()", "A::operator->"}}) {
   EXPECT_EQ(short_function_name(demangled), shown);
 }

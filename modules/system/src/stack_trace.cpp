@@ -80,6 +80,24 @@ std::vector<std::vector<Frame>> ask_addr2line(const std::string& object,
   return found;
 }
 
+bool is_in_runtime(std::string_view line) {
+  const std::string_view name = line.substr(line.rfind('/') + 1);
+  return std::ranges::any_of(std::array{"libc.so", "libpthread.so", "libstdc++.so", "libgcc_s.so",
+                                        "libc++.so", "libc++abi.so"},
+                             [&](const char* start) { return name.starts_with(start); });
+}
+
+std::vector<std::string_view> lines_to_name(std::string_view trace) {
+  const std::vector<std::string_view> all = lines(trace);
+  std::vector<std::string_view> kept;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!is_in_runtime(all[i]) || (i + 1 < all.size() && !is_in_runtime(all[i + 1]))) {
+      kept.push_back(all[i]);
+    }
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::string_view take_stack_trace(std::span<char> buffer) {
@@ -110,7 +128,7 @@ std::vector<Frame> name_frames(std::string_view trace) {
   };
   std::map<std::string, Lookup> objects;
   std::vector<std::pair<std::string, std::size_t>> order;
-  for (const std::string_view line : lines(trace)) {
+  for (const std::string_view line : lines_to_name(trace)) {
     const std::size_t space = line.find(' ');
     const std::string object(line.substr(space + 1));
     auto& offsets = objects[object].offsets;
