@@ -82,9 +82,10 @@ std::vector<std::vector<Frame>> ask_addr2line(const std::string& object,
 
 bool is_in_runtime(std::string_view line) {
   const std::string_view name = line.substr(line.rfind('/') + 1);
-  return std::ranges::any_of(std::array{"libc.so", "libpthread.so", "libstdc++.so", "libgcc_s.so",
-                                        "libc++.so", "libc++abi.so"},
-                             [&](const char* start) { return name.starts_with(start); });
+  constexpr std::array runtimes = {"libc.so",     "libpthread.so", "libstdc++.so", "libgcc_s.so",
+                                   "libc++.so",   "libc++abi.so",  "libunwind.so", "libasan.so",
+                                   "libubsan.so", "libtsan.so"};
+  return std::ranges::any_of(runtimes, [&](const char* start) { return name.starts_with(start); });
 }
 
 std::vector<std::string_view> lines_to_name(std::string_view trace) {
