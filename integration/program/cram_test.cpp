@@ -3,6 +3,7 @@
 #include <assay/test.hpp>
 
 #include "assay/program/transcript.hpp"
+#include "assay/supervisor/sandbox.hpp"
 #include "assay/system/files.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
@@ -22,7 +23,13 @@ std::string transcript_file(const std::string& text) {
 
 Outcome run_with_assay(const std::string& text) {
   const std::string path = transcript_file(text);
-  return capture([&] { run_transcript(*current_suite(), path); });
+  WorkingFolder folder;
+  folder.enclose("case.t", os::temporary_root());
+  const std::string before = os::current_folder();
+  os::change_folder(folder.path());
+  Outcome outcome = capture([&] { run_transcript(*current_suite(), path); });
+  os::change_folder(before);
+  return outcome;
 }
 
 Status run_with_cram(const std::string& text) {
@@ -161,13 +168,27 @@ TEST(Transcripts, MoreOutputThanAPipeHoldsArrivesWhole) {
   EXPECT_EQ(run_with_assay(text).status, Status::passed);
 }
 
+TEST(Transcripts, TheNextOneHasFreshFoldersWhateverThisOneDid) {
+  WorkingFolder folder;
+  for (const char* script : {"true", "touch a ../b", "rm -r \"$PWD\"", "rm ../tmp; mkdir ../tmp",
+                             "rm -r \"${PWD%/*}\"", "true"}) {
+    folder.fill(*current_suite());
+    folder.enclose("a.t", temp_dir());
+    const auto run = [&](const char* command) {
+      return run_on_path({.program = "sh", .args = {"-c", command}, .cwd = folder.path()});
+    };
+    EXPECT_EQ(run("ls -A . ..").out, ".:\n\n..:\na.t\ntmp\n") << "before " << script;
+    EXPECT_EQ(run(script), ProgramOutput{});
+  }
+}
+
 TEST(Transcripts, ASkipHasTheLastOutputAsItsReason) {
   EXPECT_EQ(run_with_assay("  $ echo needs a GPU; exit 80\n").skip_reason, "needs a GPU");
 }
 
 TEST(Transcripts, AForgottenBackgroundJobIsNotWaitedForWithoutEnd) {
-  EXPECT_EQ(run_with_assay("  $ sleep 6000 & echo $! > job\n").status, Status::passed);
-  EXPECT_EQ(run_on_path("sh", {"-c", "kill $(cat case.t/job)"}).status, 0);
+  EXPECT_EQ(run_with_assay("  $ sleep 6000 & echo $! > \"$TMPDIR/job\"\n").status, Status::passed);
+  EXPECT_EQ(run_on_path("sh", {"-c", "kill $(cat \"$TMPDIR/job\")"}).status, 0);
 }
 
 }  // namespace

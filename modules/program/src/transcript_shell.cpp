@@ -54,23 +54,6 @@ std::string folder_of_programs(const Suite& suite) {
   return folder;
 }
 
-/// Makes `root`, the working folder that Assay has made and filled, look like cram's CRAMTMP: all
-/// that it holds moves to a folder `name`, which is returned, and `tmp` leads to `temporary`.
-std::string lay_out_as_cram(const std::string& root, const std::string& name,
-                            const std::string& temporary) {
-  std::string folder = root + '/' + name;
-  const std::vector<std::string> data = os::list_folder(root);
-  // Some of the data may have that very name.
-  const std::string draft = data.empty() ? folder : root + '/' + hash_text(root);
-  os::make_folders(draft);
-  for (const std::string& entry : data) {
-    os::rename_entry(fmt::format("{}/{}", root, entry), fmt::format("{}/{}", draft, entry));
-  }
-  if (draft != folder) os::rename_entry(draft, folder);
-  if (name != "tmp") os::make_symlink(temporary, root + "/tmp");
-  return folder;
-}
-
 }  // namespace
 
 TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcript)
@@ -78,10 +61,9 @@ TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcri
   const std::string programs = folder_of_programs(suite);
   const std::string temporary = os::temporary_root();
   const std::string name = os::file_name(transcript);
-  const bool has_own_folder = suite.working_directory.empty();
   const std::string here = os::current_folder();
-  const std::string& root = has_own_folder ? here : temporary;
-  launch_.folder = has_own_folder ? lay_out_as_cram(root, name, temporary) : here;
+  const bool is_enclosed = suite.working_directory.empty() && os::file_name(here) == name;
+  const std::string root = is_enclosed ? os::parent_path(here) : temporary;
 
   os::EnvironmentChanges& variables = launch_.environment;
   variables = {"LANG=C",  "LC_ALL=C",   "LANGUAGE=C",   "TZ=GMT",
@@ -93,7 +75,7 @@ TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcri
                     std::string("TESTSHELL=") + shell_path, "CRAMTMP=" + root,
                     "TMPDIR=" + temporary, "TEMP=" + temporary, "TMP=" + temporary});
 
-  changing_paths_ = {temporary, root, launch_.folder, suite.build_dir, suite.package_dir};
+  changing_paths_ = {temporary, root, here, suite.build_dir, suite.package_dir};
   std::erase_if(changing_paths_, [](const std::string& path) { return path.size() < 2; });
   std::ranges::sort(changing_paths_, std::greater(), &std::string::size);
 }

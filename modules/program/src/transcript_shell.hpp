@@ -12,8 +12,6 @@ namespace assay::detail {
 
 class TranscriptShell {
  public:
-  /// Unless the suite has a WORKING_DIRECTORY, this rearranges the current folder, which is then
-  /// the test's own.
   TranscriptShell(const Suite& suite, const std::string& transcript);
 
   /// A shell that takes its script on standard input.

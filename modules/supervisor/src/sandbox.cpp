@@ -5,6 +5,7 @@
 #include <set>
 
 #include "assay/base/error.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/memory_file.hpp"
 #include "assay/system/process_tree.hpp"
@@ -35,7 +36,24 @@ void end_processes_of(const std::vector<os::AbandonedFolder>& folders) {
 
 WorkingFolder::WorkingFolder() : folder_(sandbox_root()) {}
 
+void WorkingFolder::enclose(const std::string& name, const std::string& temporary) {
+  if (!enclosure_) enclosure_.emplace(sandbox_root());
+  path_ = enclosure_->path() + '/' + name;
+  os::rename_entry(folder_.path(), path_);
+  if (name != "tmp") os::make_symlink(temporary, enclosure_->path() + "/tmp");
+}
+
+void WorkingFolder::take_out() {
+  try {
+    os::rename_entry(std::exchange(path_, folder_.path()), folder_.path());
+    os::remove_file(enclosure_->path() + "/tmp");
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the resets mend what a test has moved
+  }
+  enclosure_->reset();
+}
+
 void WorkingFolder::fill(const Suite& suite) {
+  if (path_ != folder_.path()) take_out();
   folder_.reset();
   for (const std::string& source : suite.data) {
     // What lies below the declaring folder keeps its relative path, and anything else its name.

@@ -6,6 +6,7 @@
 #include "assay/outcome/archive.hpp"
 #include "assay/outcome/combine.hpp"
 #include "assay/supervisor/launch.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
@@ -164,6 +165,9 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
   }
   pinning_.release();
 
+  if (suite.source == Suite::Source::transcripts && suite.working_directory.empty()) {
+    working_->enclose(os::file_name(assignment.place.file), temporary_->path());
+  }
   os::Spawn how{
       .environment = suite_environment(suite),
       .folder = suite.working_directory.empty() ? working_->path() : suite.working_directory,

@@ -13,3 +13,4 @@ Executables and tasks are on PATH, and DATA is here:
   $ ls -A
   a note.txt
   fixtures
+  $ test "$PWD" = "$CRAMTMP/passes.t"

@@ -1,6 +1,7 @@
 // The folders that tests run in, and what becomes of them when their supervisor is killed.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "assay/supervisor/suite.hpp"
@@ -12,12 +13,19 @@ namespace assay::detail {
 class WorkingFolder {
  public:
   WorkingFolder();
-  const std::string& path() const { return folder_.path(); }
+  const std::string& path() const { return path_; }
   /// Empties it, and copies the data again.
   void fill(const Suite& suite);
+  /// Until the next `fill` it is where cram would have it: named `name`, in a folder that also has
+  /// `tmp`, a link to `temporary`. On a disk, moving a folder costs far less than removing one.
+  void enclose(const std::string& name, const std::string& temporary);
 
  private:
+  void take_out();
+
   os::TemporaryFolder folder_;
+  std::optional<os::TemporaryFolder> enclosure_;
+  std::string path_ = folder_.path();
 };
 
 /// The folder that sandboxes are made in: TMPDIR, unless a socket's path would not fit below it.
