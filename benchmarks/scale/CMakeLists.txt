@@ -9,5 +9,7 @@ add_custom_target(
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/page.sh" $<TARGET_FILE:Assay::cli>
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/unchanged.sh" "${CMAKE_BINARY_DIR}/stage"
           "${CMAKE_CURRENT_BINARY_DIR}/unchanged"
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/starting.sh" "${CMAKE_BINARY_DIR}/stage"
+          "${CMAKE_CURRENT_BINARY_DIR}/starting"
   USES_TERMINAL VERBATIM)
 add_dependencies(bench-scale scale_benchmarks assay_stage)

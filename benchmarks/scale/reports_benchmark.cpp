@@ -49,23 +49,42 @@ void read_json_text(benchmark::State& state) {
   for ([[maybe_unused]] auto turn : state) benchmark::DoNotOptimize(parse_json_report(text));
 }
 
-void split_and_merge(benchmark::State& state) {
-  constexpr int count = 16;
-  const RunReport whole = run_of(state.range(0));
+constexpr int shard_count = 16;
+
+std::vector<std::string_view> names_in(const RunReport& report) {
   std::vector<std::string_view> names;
-  names.reserve(whole.tests.size());
-  for (const Outcome& test : whole.tests) names.emplace_back(test.name);
+  names.reserve(report.tests.size());
+  for (const Outcome& test : report.tests) names.emplace_back(test.name);
+  return names;
+}
+
+void split_by_time(benchmark::State& state) {
+  const RunReport whole = run_of(state.range(0));
+  const std::vector<std::string_view> names = names_in(whole);
   for ([[maybe_unused]] auto turn : state) {
-    const std::vector<int> shards = split_evenly(names, count, times_in(whole));
-    const std::string split = split_hash(names, shards);
-    std::vector<ReportPart> parts;
-    for (int index = 1; index <= count; ++index)
-      parts.push_back({"", {.tests = {}, .shard = ShardRecord{index, count, "", split}}});
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      RunReport& part = parts[static_cast<std::size_t>(shards[i] - 1)].report;
-      part.tests.push_back(whole.tests[i]);
-      if (part.shard) part.shard->assigned.emplace_back(names[i]);
+    benchmark::DoNotOptimize(split_hash(names, split_evenly(names, shard_count, times_in(whole))));
+  }
+}
+
+/// All that `assay merge` does with the shards' files, up to writing a report.
+void merge_shards(benchmark::State& state) {
+  const RunReport whole = run_of(state.range(0));
+  const std::vector<int> shards = split_evenly(names_in(whole), shard_count, times_in(whole));
+  std::vector<std::string> files;
+  for (int index = 1; index <= shard_count; ++index) {
+    RunReport part;
+    ShardRecord record{index, shard_count};
+    for (std::size_t i = 0; i < shards.size(); ++i) {
+      if (shards[i] == index)
+        record.assigned.push_back(part.tests.emplace_back(whole.tests[i]).name);
     }
+    part.shard = std::move(record);
+    files.push_back(json_text(part));
+  }
+  for ([[maybe_unused]] auto turn : state) {
+    std::vector<ReportPart> parts;
+    parts.reserve(files.size());
+    for (const std::string& file : files) parts.push_back({"", parse_json_report(file)});
     if (!find_gaps(parts).empty()) state.SkipWithError("the shards have a gap");
     benchmark::DoNotOptimize(join_reports(std::move(parts)));
   }
@@ -76,7 +95,8 @@ BENCHMARK_CAPTURE(write_as, json, json_text)->SIZES;
 BENCHMARK_CAPTURE(write_as, junit, junit_report)->SIZES;
 BENCHMARK_CAPTURE(write_as, html, html_report)->SIZES;
 BENCHMARK(read_json_text)->SIZES;
-BENCHMARK(split_and_merge)->SIZES;
+BENCHMARK(split_by_time)->SIZES;
+BENCHMARK(merge_shards)->SIZES;
 
 }  // namespace
 }  // namespace assay::detail

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "project/cmake_text.hpp"
 #include "project/ctest_call.hpp"
 
 namespace assay::detail {
@@ -57,6 +58,11 @@ TEST(CTestCalls, NeedOnlyNamesForAPlainListing) {
     EXPECT_TRUE(call_with(words).only_lists);
     EXPECT_FALSE(call_with(words).only_names);
   }
+}
+
+TEST(CMakeArgument, NoTextClosesItsBrackets) {
+  EXPECT_EQ(cmake_argument("a]=]b"), "[==[a]=]b]==]");
+  EXPECT_EQ(cmake_argument("\n${x};"), "[=[\n\n${x};]=]");
 }
 
 }  // namespace

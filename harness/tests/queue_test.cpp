@@ -5,8 +5,6 @@
 #include <assay/property.hpp>
 #include <map>
 
-#include "project/ctest_lists.hpp"
-
 namespace assay::detail {
 namespace {
 
@@ -85,11 +83,6 @@ TEST_PROPERTY(WorkQueue, RunsEachTestOnceAndWithinItsDemands, (Choices & c)) {
     }
   }
   EXPECT_THAT(runs, testing::Each(1));
-}
-
-TEST(CMakeArgument, NoTextClosesItsBrackets) {
-  EXPECT_EQ(cmake_argument("a]=]b"), "[==[a]=]b]==]");
-  EXPECT_EQ(cmake_argument("\n${x};"), "[=[\n\n${x};]=]");
 }
 
 }  // namespace

@@ -206,6 +206,14 @@ TEST(GithubAnnotations, KeepATestsWordsAsText) {
             "::add-mask::x\n");
 }
 
+TEST(GithubAnnotations, StopAtFiftyWithFailuresFirst) {
+  RunReport report{.tests = std::vector(30, reported("A.Old", Status::stale))};
+  report.tests.insert(report.tests.end(), 49, reported("A.Bad", Status::failed, "no"));
+  const std::string text = github_annotations(report, "");
+  ASSERT_THAT(lines(text), SizeIs(50));
+  EXPECT_THAT(std::string(lines(text)[48]), HasSubstr("A.Bad"));
+}
+
 class ProgressWords : public testing::Test {
  protected:
   ProgressWords() { board.start(4, 2, start); }

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "assay/base/error.hpp"
+#include "assay/base/text.hpp"
 #include "benchmark/measurements.hpp"
 #include "scale/merge.hpp"
 #include "scale/relocation.hpp"
@@ -15,6 +16,12 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+
+RecordedTimes recorded(const std::map<std::string, double>& milliseconds) {
+  RecordedTimes times;
+  for (const auto& [name, ms] : milliseconds) add_time(times, {.name = name, .duration_ms = ms});
+  return times;
+}
 
 TEST(ShardOption, TakesOnlyKOfN) {
   EXPECT_EQ(parse_shard("2/3").index, 2);
@@ -31,26 +38,26 @@ TEST(ShardSplit, DealsByNameWhenThereAreNoTimes) {
 }
 
 TEST(ShardSplit, EvensOutRecordedTimes) {
-  const RecordedTimes times = {
-      {"a", 1'000'000}, {"b", 1'000'000}, {"c", 9'000'000}, {"d", 1'000'000}};
+  const RecordedTimes times = recorded({{"a", 1000}, {"b", 1000}, {"c", 9000}, {"d", 1000}});
   EXPECT_THAT(split_evenly({"a", "b", "c", "d", "new"}, 2, times), ElementsAre(2, 2, 1, 2, 2));
 }
 
 TEST(ShardSplit, ATestThatNeverRanHasNoTime) {
   const RunReport report{.tests = {{.name = "a", .status = Status::passed, .duration_ms = 1.5},
                                    {.name = "b", .status = Status::stale}}};
-  EXPECT_EQ(times_in(report), (RecordedTimes{{"a", 1500}}));
+  EXPECT_EQ(times_in(report), (RecordedTimes{{stable_hash("a"), 1500}}));
 }
 
 TEST(ShardSplit, DoesNotDependOnTheOrderOfTheTests) {
   std::vector<std::string_view> names = {"a", "b", "c", "d", "e", "f", "g"};
   const auto hash = [&](int count) {
-    return split_hash(names, split_evenly(names, count, {{"c", 7000}, {"f", 7}}));
+    return split_hash(names, split_evenly(names, count, recorded({{"c", 7}, {"f", 0.007}})));
   };
   const std::string first = hash(3);
   std::ranges::reverse(names);
   EXPECT_EQ(hash(3), first);
   EXPECT_NE(hash(2), first);
+  EXPECT_NE(split_hash({"a", "b"}, {1, 2}), split_hash({"a", "b"}, {2, 1}));
 }
 
 ReportPart shard_part(int index, int count, const std::vector<std::string>& names) {

@@ -23,6 +23,9 @@ TEST(Listing, NamesAnExecutableThatIsNotBuiltWhereverItIs) {
   os::remove_tree(project.binary("my tests (größer)"));
   project.configure().checked();
   EXPECT_THAT(project.ctest({"-N"}).out, HasSubstr("plain_NOT_BUILT"));
+  const Context unbuilt = {.env = {"ASSAY_BUILD=0"}};
+  EXPECT_EQ(project.ctest({"-L", "^program$"}, unbuilt).status, 0);
+  EXPECT_THAT(project.ctest({"-R", "Runs"}, unbuilt).err, HasSubstr("it is not built"));
   EXPECT_EQ(verdicts_of_ctest(project.ctest().checked()).size(), 7U);
 }
 

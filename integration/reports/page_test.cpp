@@ -8,6 +8,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "sample_project.hpp"
@@ -40,6 +41,16 @@ function point(type, x, y) {
 class HtmlPage : public testing::Test {
  protected:
   HtmlPage() { std::filesystem::permissions(folder.path(), std::filesystem::perms::all); }
+
+  void SetUp() override {
+    if (!os::find_on_path("chromium")) GTEST_SKIP() << "chromium is not on PATH";
+  }
+
+  void make_page_of(const std::vector<Outcome>& tests) const {
+    const std::string report = folder.path() + "/report.json";
+    os::publish_file(report, R"({"format": 1, "tests": )" + detail::to_json(tests) + "}");
+    run_tool({toolchain().assay, "merge", report, "--html", page});
+  }
 
   std::vector<std::string> browse(const std::string& script) const {
     os::publish_file(
@@ -103,21 +114,19 @@ TEST_F(HtmlPage, ShowsARealRunWithItsDiffsAsTextAndFetchesNothing) {
 }
 
 TEST_F(HtmlPage, SearchesFiltersAndChartsTenThousandTestsWithFewElements) {
-  std::vector<std::string> tests;
+  std::vector<Outcome> tests;
   for (int i = 0; i < 10'000; ++i) {
     const int turn = i / 2;
-    tests.push_back(detail::to_json(Outcome{.name = fmt::format("Many.Case{}", i),
-                                            .module = fmt::format("module{}", i % 4),
-                                            .status = i == 5000 ? Status::failed
-                                                      : i < 3   ? Status::skipped
-                                                                : Status::passed,
-                                            .duration_ms = i == 77 ? 10.0 : 9.0,
-                                            .started_ms = 1e12 + 10.0 * turn,
-                                            .job = 1 + i % 2}));
+    tests.push_back({.name = fmt::format("Many.Case{}", i),
+                     .module = fmt::format("module{}", i % 4),
+                     .status = i == 5000 ? Status::failed
+                               : i < 3   ? Status::skipped
+                                         : Status::passed,
+                     .duration_ms = i == 77 ? 10.0 : 9.0,
+                     .started_ms = 1e12 + 10.0 * turn,
+                     .job = 1 + i % 2});
   }
-  const std::string report = folder.path() + "/report.json";
-  os::publish_file(report, R"({"format": 1, "tests": [)" + detail::join(tests, ",") + "]}");
-  run_tool({toolchain().assay, "merge", report, "--html", page});
+  make_page_of(tests);
   EXPECT_THAT(browse(R"js(
     seen.push(all('*').length < 600);
     see('#detail h3');
@@ -144,6 +153,25 @@ TEST_F(HtmlPage, SearchesFiltersAndChartsTenThousandTestsWithFewElements) {
                           "Many.Case0|Many.Case1|Many.Case2", "1 of 10,000 tests",
                           "10,000 of 10,000 tests|passedMany.Case77", "passedMany.Case7701",
                           "failedMany.Case5000", testing::ContainsRegex("Many.Case9[45].[13579]")));
+}
+
+TEST_F(HtmlPage, PutsTheTestsOfACtestRunInTheFirstFreeLane) {
+  const auto ran = [](const char* name, double start, double length, const char* kind = "unit") {
+    return Outcome{.name = name,
+                   .kind = kind,
+                   .status = Status::passed,
+                   .duration_ms = length,
+                   .started_ms = 1e12 + start};
+  };
+  make_page_of({ran("long", 0, 90), ran("beside", 10, 30), ran("after", 50, 50),
+                ran("untimed", 0, 100, "ctest")});
+  EXPECT_THAT(browse(R"js(
+    seen.push(all('canvas')[0].style.height);
+    for (const [x, y] of [[0.3, 14], [0.3, 42], [0.8, 42]]) {
+      point('pointermove', x, y);
+      seen.push(all('#tip')[0].textContent.split(' ')[0]);
+    })js"),
+              ElementsAre("78px", "long", "beside", "after"));
 }
 
 }  // namespace

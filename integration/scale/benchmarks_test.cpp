@@ -84,6 +84,18 @@ TEST_F(Benchmarks, TheTableMarksWhatChangedSinceTheBaseline) {
                     ContainsRegex("Varies/manual_time +1.50 s +1.00 s +\\+50.0% +5.0% +SLOWER\n")));
 }
 
+TEST_F(Benchmarks, TheBaselineMayBeInAnotherFolder) {
+  const std::string folder = project.source("my baseline");
+  project.assay({"benchmark", "--baseline", folder, "--save-baseline"}).checked();
+  EXPECT_TRUE(project.exists("my baseline/speed.json"));
+  EXPECT_FALSE(detail::os::exists(project.binary("benchmark-baseline")));
+  project.write("cost", "0.5");
+  EXPECT_THAT(project.assay({"benchmark", "--baseline", folder}).checked().out,
+              ContainsRegex("-50.0% +5.0% +FASTER"));
+  EXPECT_EQ(project.assay({"benchmark", "--baseline", "benchmark-results"}).status, 2);
+  EXPECT_THAT(project.assay({"benchmark", "--baseline", "mistyped"}).err, HasSubstr("mistyped"));
+}
+
 TEST_F(Benchmarks, AFilterSelectsButCannotReplaceTheBaseline) {
   EXPECT_THAT(project.assay({"benchmark", "-R", "Steady"}).checked().out, Not(HasSubstr("Varies")));
   EXPECT_EQ(project.assay({"benchmark", "-R", "Nothing"}).status, 2);

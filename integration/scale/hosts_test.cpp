@@ -163,6 +163,17 @@ TEST_F(Hosts, TheirOutcomesJoinThoseOfTestsThatNeedCtestAndAreKeptHere) {
   EXPECT_THAT(kept.rerun, HasSubstr(project.binary()));
 }
 
+TEST_F(Hosts, GetTheOptionsOfTheRun) {
+  project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"cmake(
+    assay_add_program_test(told COMMAND sh -c "echo \"$ASSAY_SEED $WORDS\"; exec sleep 600"))cmake");
+  Process process = start(":\n", {"-R", "told", "--seed", "7", "--timeout", "0.3", "--retries", "1",
+                                  "--wrapper", "env 'WORDS=a $b'"});
+  const detail::Outcome test = finish(process).test("told");
+  EXPECT_EQ(test.output, "7 a $b\n");
+  EXPECT_THAT(test.failures.at(0).message, HasSubstr("exceeded 300 ms"));
+  EXPECT_THAT(test.attempts, SizeIs(1));
+}
+
 TEST_F(Hosts, AFileWithNoHostIsAWrongCall) {
   Process process = start("# nobody\n");
   const ToolRun run = finish(process);

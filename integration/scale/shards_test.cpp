@@ -101,10 +101,11 @@ TEST_F(Shards, AListOfNamesSelectsExactlyThose) {
 
 class Packs : public Shards {
  protected:
-  void unpack() {
-    project.assay({"pack", "-o", scratch_file("tests.tar.gz")}).checked();
+  void unpack(Arguments words = {}, const std::string& archive = "tests.tar.gz") {
+    words.insert(words.begin(), {"pack", "-o", scratch_file(archive)});
+    project.assay(words).checked();
     os::make_folders(scratch_file("far é"));
-    run_tool({"tar", "xf", scratch_file("tests.tar.gz")}, {.cwd = scratch_file("far é")}).checked();
+    run_tool({"tar", "xf", scratch_file(archive)}, {.cwd = scratch_file("far é")}).checked();
     os::make_folders(scratch_file("bin"));
     for (const std::string tool : {"sh", "readlink", "dirname"}) {
       if (!os::exists(scratch_file("bin/" + tool)))
@@ -189,14 +190,27 @@ TEST_F(Packs, SendSnapshotsAndRegressionsHomeInTheirReport) {
   EXPECT_THAT(project.read("regressions/core/core-holds"), HasSubstr("77")) << update;
 }
 
-TEST_F(Packs, NeverLeaveOutATestThatNeedsCtestUnasked) {
-  project.write("CMakeLists.txt",
-                project.read("CMakeLists.txt") + "add_test(NAME plain COMMAND true)\n");
-  const ToolRun refused = project.assay({"pack", "-o", scratch_file("tests.tar")});
-  EXPECT_EQ(refused.status, 2) << refused;
-  EXPECT_THAT(refused.err, AllOf(HasSubstr("plain"), HasSubstr("-E")));
-  EXPECT_FALSE(os::exists(scratch_file("tests.tar")));
-  EXPECT_EQ(project.assay({"pack", "-o", scratch_file("tests.tar"), "-E", "plain"}).status, 0);
+TEST_F(Packs, TakeCtestAlongForTheTestsThatNeedIt) {
+  project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"cmake(
+    add_test(NAME c.plain COMMAND sh ${CMAKE_SOURCE_DIR}/start.sh $<TARGET_FILE:core>)
+    set_tests_properties(c.plain PROPERTIES PASS_REGULAR_EXPRESSION "OK . Core.Links" TIMEOUT 99.5
+                         FIXTURES_REQUIRED ready ENVIRONMENT "FILTER=Core.Links")
+    add_test(NAME c.skips COMMAND sh -c "exit 77")
+    set_tests_properties(c.skips PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT_AFTER_MATCH "5;a")
+    add_test(NAME left_out COMMAND false)
+    assay_add_program_test(c.inverted COMMAND tool PROPERTIES WILL_FAIL TRUE)
+    assay_add_program_test(set_up COMMAND sh -c ": > ready" WORKING_DIRECTORY .
+                           PROPERTIES FIXTURES_SETUP ready))cmake");
+  project.write("start.sh", "test -f ready && \"$1\" --gtest_filter=$FILTER\n");
+  unpack({"-R", "^c\\."}, "tests.tar");
+  const ToolRun run = run_pack({"run", "--json", "-R", "^c\\.|left_out"});
+  std::vector<std::string> verdicts;
+  for (const auto& test : run.tests())
+    verdicts.push_back(fmt::format("{} {}", test.name, name_of(test.status)));
+  EXPECT_THAT(verdicts,
+              testing::ElementsAre("c.inverted failed", "c.plain passed", "c.skips skipped"))
+      << run;
+  EXPECT_THAT(run.test("c.inverted").failures.at(0).message, HasSubstr("CTest failed it"));
 }
 
 TEST_F(Packs, AreNotWrittenOverAFileThatIsNoArchive) {

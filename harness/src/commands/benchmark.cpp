@@ -1,3 +1,4 @@
+// assay benchmark: measures each executable in turn, and sets its times against a baseline.
 #include <algorithm>
 #include <memory>
 
@@ -106,6 +107,8 @@ ExitCode run_benchmarks(const BenchmarkCall& call) {
     throw Error(
         "--save-baseline with -R would lose the baseline of the other benchmarks; use --suite");
   }
+  if (!call.baseline_dir.empty() && !call.save_baseline && !os::exists(call.baseline_dir))
+    throw error("there is no baseline {}; --save-baseline makes one", call.baseline_dir);
   const Project project = open_project(call.project);
   BenchmarkSession session(call, project);
   for (const ListedSuite& listed : project.suites) {

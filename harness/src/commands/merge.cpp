@@ -1,3 +1,4 @@
+// assay merge: joins reports, unless they fall short of one whole run.
 #include "../scale/merge.hpp"
 
 #include <algorithm>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "../project/ctest_properties.hpp"
 #include "../project/ctest_results.hpp"
 #include "../project/foreign.hpp"
 #include "assay/base/format.hpp"
@@ -50,6 +51,9 @@ ExitCode prepare_for_ctest(ProjectOptions options) {
   // An IDE parses what a listing prints, and does not expect it to build.
   options.allow_unbuilt = call.only_lists;
   options.no_build |= call.only_lists;
+  options.is_unwanted = [&](const Suite& suite) {
+    return !call.selection.takes_labels(labels_of(suite));
+  };
   const Project project = open_project(options);
   write_ctest_lists(project);
   refuse_empty_selection(project, call);

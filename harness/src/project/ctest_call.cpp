@@ -95,14 +95,17 @@ bool CTestSelection::names(std::string_view name) const {
   return !include_ || matches_as_in_cmake(*include_, name);
 }
 
-bool CTestSelection::takes(std::string_view name, const std::vector<std::string>& labels) const {
+bool CTestSelection::takes_labels(const std::vector<std::string>& labels) const {
   const auto has_label = [&](const Pattern& pattern) {
     return std::ranges::any_of(
         labels, [&](const std::string& label) { return matches_as_in_cmake(pattern, label); });
   };
-  return names(name) && !(exclude_ && matches_as_in_cmake(*exclude_, name)) &&
-         std::ranges::all_of(labels_, has_label) &&
+  return std::ranges::all_of(labels_, has_label) &&
          !(excluded_label_ && has_label(*excluded_label_));
+}
+
+bool CTestSelection::takes(std::string_view name, const std::vector<std::string>& labels) const {
+  return names(name) && !(exclude_ && matches_as_in_cmake(*exclude_, name)) && takes_labels(labels);
 }
 
 CTestCall parse_ctest_call(const std::vector<std::string>& words) {

@@ -20,6 +20,8 @@ class CTestSelection {
 
   /// Whether -R lets this test in.
   bool names(std::string_view name) const;
+  /// Whether -L and -LE do.
+  bool takes_labels(const std::vector<std::string>& labels) const;
   bool takes(std::string_view name, const std::vector<std::string>& labels) const;
   bool uses_labels() const { return !labels_.empty() || excluded_label_; }
   /// The pattern of -R; empty when there is none.

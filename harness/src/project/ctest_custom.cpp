@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process.hpp"
+#include "cmake_text.hpp"
 #include "ctest_lists.hpp"
 
 namespace assay::detail {

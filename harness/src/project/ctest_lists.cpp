@@ -10,21 +10,11 @@
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
+#include "cmake_text.hpp"
 #include "ctest_properties.hpp"
 
 namespace assay::detail {
 namespace {
-
-std::string cmake_arguments(const std::vector<std::string>& words) {
-  std::string text;
-  for (const std::string& word : words) text.append(" ").append(cmake_argument(word));
-  return text;
-}
-
-std::string cmake_list(std::vector<std::string> items) {
-  for (std::string& item : items) item = replace_all(item, ";", "\\;");
-  return join(items, ";");
-}
 
 /// The properties that all of a suite's tests have.
 std::string shared_properties(const Suite& suite) {
@@ -117,13 +107,6 @@ std::optional<std::map<std::string, std::string>> wanted_properties(const Projec
 }
 
 }  // namespace
-
-std::string cmake_argument(std::string_view text) {
-  std::string fence = "=";
-  while (text.find("]" + fence) != std::string_view::npos) fence += '=';
-  // CMake drops a line end that follows the opening bracket.
-  return fmt::format("[{0}[{1}{2}]{0}]", fence, text.starts_with('\n') ? "\n" : "", text);
-}
 
 std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test) {
   std::vector<std::string> command;

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "assay/harness/project.hpp"
@@ -35,8 +34,5 @@ bool is_grouped(const Project& project, const Suite& suite);
 
 /// The command that CTest, or a debugger, starts for a test.
 std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test);
-
-/// `text` as one argument of a CMake command, whatever it holds.
-std::string cmake_argument(std::string_view text);
 
 }  // namespace assay::detail

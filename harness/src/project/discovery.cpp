@@ -200,7 +200,7 @@ std::string listing_key(const Suite& suite) {
 
 }  // namespace
 
-void discover_tests(Project& project, bool allow_unbuilt) {
+void discover_tests(Project& project, const ProjectOptions& options) {
   std::deque<Question> questions;
   for (ListedSuite& listed : project.suites) {
     const Suite& suite = listed.suite;
@@ -210,7 +210,8 @@ void discover_tests(Project& project, bool allow_unbuilt) {
     } else if (auto kept = read_kept_listing(listed)) {
       take_listing(listed, std::move(*kept));
     } else if (!os::exists(suite.executable)) {
-      if (!allow_unbuilt) refuse_listing(suite, "it is not built, and building was turned off");
+      if (!options.allow_unbuilt && !options.is_unwanted(suite))
+        refuse_listing(suite, "it is not built, and building was turned off");
       const std::string name = suite.target + "_NOT_BUILT";
       listed.tests.push_back({.name = name, .own_name = name, .command = {suite.executable}});
     } else if (suite.source == Suite::Source::benchmark) {
@@ -220,7 +221,7 @@ void discover_tests(Project& project, bool allow_unbuilt) {
     }
   }
   if (!questions.empty()) ask_executables(std::move(questions));
-  if (!allow_unbuilt) std::ranges::for_each(project.suites, warn_if_empty);
+  if (!options.allow_unbuilt) std::ranges::for_each(project.suites, warn_if_empty);
 }
 
 }  // namespace assay::detail

@@ -8,6 +8,6 @@ namespace assay::detail {
 
 /// Gives each of the project's suites its tests and its key. Throws BuildFailed when an executable
 /// cannot be listed.
-void discover_tests(Project& project, bool allow_unbuilt);
+void discover_tests(Project& project, const ProjectOptions& options);
 
 }  // namespace assay::detail

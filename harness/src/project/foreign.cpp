@@ -1,57 +1,15 @@
 #include "foreign.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "assay/base/format.hpp"
-#include "assay/outcome/archive.hpp"
 #include "assay/system/files.hpp"
+#include "cmake_text.hpp"
 #include "ctest_custom.hpp"
+#include "ctest_listing.hpp"
 #include "ctest_properties.hpp"
 
 namespace assay::detail {
-namespace {
-
-// The parts of `ctest --show-only=json-v1` that matter here.
-struct CTestProperty {
-  std::string name;
-  std::vector<std::string> labels;
-  bool disabled = false;
-};
-struct CTestTest {
-  std::string name;
-  std::vector<std::string> command;
-  std::vector<CTestProperty> properties;
-};
-struct CTestListing {
-  std::vector<CTestTest> tests;
-};
-
-void fields(Archive& archive, CTestProperty& property) {
-  archive.field("name", property.name);
-  if (property.name == "LABELS") archive.field("value", property.labels);
-  if (property.name == "DISABLED") archive.field("value", property.disabled);
-}
-void fields(Archive& archive, CTestTest& test) {
-  archive.field("name", test.name);
-  archive.field("command", test.command);
-  archive.field("properties", test.properties);
-}
-void fields(Archive& archive, CTestListing& listing) { archive.field("tests", listing.tests); }
-
-CTestListing ask_ctest(const Project& project) {
-  os::Spawn how = delegated_ctest(project);
-  how.arguments.emplace_back("--show-only=json-v1");
-  how.errors = os::standard_errors;
-  const os::Captured answer = os::run_capturing(std::move(how));
-  if (!answer.status.succeeded())
-    throw BuildFailed(Error("ctest cannot list the project's other tests"));
-  // The project's own scripts may print before it.
-  const std::size_t start = answer.output.starts_with("{\n") ? 0 : answer.output.find("\n{\n") + 1;
-  return from_json<CTestListing>(std::string_view(answer.output).substr(start));
-}
-
-}  // namespace
 
 os::Spawn delegated_ctest(const Project& project, CTestLists lists) {
   // A folder of its own, since even a listing overwrites the logs of the user's last ctest run.
@@ -69,6 +27,17 @@ os::Spawn delegated_ctest(const Project& project, CTestLists lists) {
                 .folder = folder};
   if (!project.configuration.empty())
     how.arguments.insert(how.arguments.end(), {"-C", project.configuration});
+  return how;
+}
+
+os::Spawn ctest_for(const Project& project, const std::vector<int>& numbers,
+                    const std::string& folder) {
+  // An empty range, and then single tests.
+  std::string text = "0,0,1";
+  for (const int number : numbers) text += fmt::format(",{}", number);
+  os::publish_file(folder + "/numbers", text + "\n");
+  os::Spawn how = delegated_ctest(project);
+  how.arguments.insert(how.arguments.end(), {"-I", folder + "/numbers"});
   return how;
 }
 
@@ -98,7 +67,7 @@ void list_delegated_tests(Project& project, bool with_foreign) {
   foreign.suite.kind = foreign.suite.module = "ctest";
   foreign.suite.state_dir = project.state_dir;
   int number = 0;
-  for (CTestTest& test : ask_ctest(project).tests) {
+  for (CTestTest& test : list_with_ctest(delegated_ctest(project))) {
     TestCase* known = nullptr;
     if (auto found = own.extract(test.name)) {
       known = found.mapped();
@@ -107,10 +76,8 @@ void list_delegated_tests(Project& project, bool with_foreign) {
           TestCase{.name = test.name, .own_name = test.name, .command = std::move(test.command)});
     }
     known->ctest_number = ++number;
-    for (CTestProperty& property : test.properties) {
-      known->disabled = known->disabled || property.disabled;
-      if (!property.labels.empty()) known->labels = std::move(property.labels);
-    }
+    known->disabled |= !test.property("DISABLED").empty();
+    known->labels = test.property("LABELS");
   }
   if (with_foreign && !foreign.tests.empty()) project.suites.push_back(std::move(foreign));
 }

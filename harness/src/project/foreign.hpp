@@ -11,6 +11,11 @@ namespace assay::detail {
 /// A call of ctest that builds nothing, and of Assay's tests sees just those in `lists`.
 os::Spawn delegated_ctest(const Project& project, CTestLists lists = CTestLists::delegated);
 
+/// The same for the tests with these `ctest_number`s, and their fixtures. It reads a file that this
+/// leaves in `folder`.
+os::Spawn ctest_for(const Project& project, const std::vector<int>& numbers,
+                    const std::string& folder);
+
 /// Whether it is certain that ctest finds no test with these options. The lists must be written.
 bool selects_nothing(const Project& project, const CTestSelection& selection);
 

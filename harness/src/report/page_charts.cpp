@@ -15,7 +15,8 @@ function collectBars() {
     if (apart.length || !outcome.started_ms || outcome.status === 'stale') return;
     bars.push({test, outcome, start: outcome.started_ms, length: outcome.duration_ms});
   }
-  for (const test of tests) add(test, test);
+  // CTest does not tell when it started the tests that Assay did not declare.
+  for (const test of tests) if (test.kind !== 'ctest') add(test, test);
   return bars.sort((a, b) => a.start - b.start);
 }
 

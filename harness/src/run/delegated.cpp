@@ -79,15 +79,12 @@ struct CTestRun {
 CTestRun call_ctest(RunContext& context, const std::vector<std::size_t>& chosen,
                     std::uint64_t seed) {
   const os::TemporaryFolder folder(sandbox_root());
-  std::string numbers = "0,0,1";
-  for (const std::size_t test : chosen) {
-    numbers += fmt::format(",{}", context.tests[test].test->ctest_number);
-  }
-  os::publish_file(folder.path() + "/numbers", numbers + "\n");
-  os::Spawn how = delegated_ctest(context.project);
-  how.arguments.insert(how.arguments.end(),
-                       {"-I", folder.path() + "/numbers", "-j", std::to_string(context.pool.size()),
-                        "--output-junit", folder.path() + "/results.xml"});
+  std::vector<int> numbers;
+  numbers.reserve(chosen.size());
+  for (const std::size_t test : chosen) numbers.push_back(context.tests[test].test->ctest_number);
+  os::Spawn how = ctest_for(context.project, numbers, folder.path());
+  how.arguments.insert(how.arguments.end(), {"-j", std::to_string(context.pool.size()),
+                                             "--output-junit", folder.path() + "/results.xml"});
   if (context.options.fail_fast) how.arguments.emplace_back("--stop-on-failure");
   if (const auto seconds = context.options.timeout_seconds) {
     how.arguments.insert(how.arguments.end(), {"--timeout", fmt::format("{}", *seconds)});

@@ -96,7 +96,7 @@ void write_input_listing(const Suite& suite) {
   for (const auto* paths : {&inputs.programs, &inputs.declared, &inputs.mentioned}) {
     for (const std::string& path : *paths) listing.add(path);
   }
-  for (const std::string& library : libraries_loaded_by(inputs.programs, library_path_of(suite)))
+  for (const std::string& library : libraries_loaded_by(inputs.startable(), library_path_of(suite)))
     listing.add(library);
   os::publish_file(listing_file(suite) + ".d", listing.depfile());
   os::publish_file(listing_file(suite), listing.text());

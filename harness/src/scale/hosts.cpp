@@ -12,7 +12,7 @@
 #include "../run/stored_outcomes.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-
+#include "assay/base/time.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/process.hpp"
@@ -60,15 +60,14 @@ class HostsRun {
         shards_(split_evenly(names_of(tests), count_, remote.times)) {}
 
   RunReport run(const Project& project) {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     make_archive(project);
     observer_.run_started(tests_.size(), static_cast<int>(remote_.hosts.size()));
     const bool interrupted = follow_parallel();
     if (!interrupted) name_idle_hosts();
     observer_.run_finished();
     RunReport report = in_test_order(join_reports(std::move(delivered_)), interrupted);
-    report.duration_ms =
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    report.duration_ms = milliseconds_in(Clock::now() - start);
     return report;
   }
 
@@ -76,7 +75,7 @@ class HostsRun {
   std::string file(std::string_view name) const { return fmt::format("{}/{}", work_.path(), name); }
 
   void make_archive(const Project& project) const {
-    stage_pack(project, suites_of(tests_), file("tests"));
+    stage_pack(project, contents_for(project, tests_), file("tests"));
     std::map<int, std::string> lists;
     for (std::size_t i = 0; i < tests_.size(); ++i)
       lists[shards_[i]] += tests_[i].test->name + "\n";

@@ -1,9 +1,11 @@
 #include "inputs.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 #include <set>
 
+#include "../project/ctest_properties.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/naming.hpp"
@@ -23,6 +25,7 @@ class InputFinder {
     if (!suite_.executable.empty()) programs_.insert(suite_.executable);
     for (const std::string& library : suite_.values("library")) programs_.insert(library);
     add_command(suite_.command);
+    add_command(suite_.values("launcher"));
     for (const NamedProgram& program : suite_.programs) add_command(program.command);
     for (const std::string& word : suite_.extra_args) add_word(word);
     for (const std::string& entry : suite_.environment) add_word(entry);
@@ -77,6 +80,16 @@ class InputFinder {
 
 }  // namespace
 
+std::vector<std::string> SuiteInputs::startable() const {
+  std::vector<std::string> files = programs;
+  std::ranges::copy_if(mentioned, std::back_inserter(files), [](const std::string& path) {
+    std::string start(4, '\0');
+    return os::is_regular_file(path) && std::ifstream(path).read(start.data(), 4) &&
+           start == "\177ELF";
+  });
+  return files;
+}
+
 SuiteInputs inputs_of(const Suite& suite) { return InputFinder(suite).find(); }
 
 bool is_within(const std::string& path, const std::string& folder) {
@@ -96,7 +109,11 @@ std::string build_hash(const Project& project) {
   if (std::string packed = value_of(project.records, "build_hash"); !packed.empty()) return packed;
   std::map<std::string, std::set<std::string>> programs_by_library_path;
   for (const ListedSuite& listed : project.suites) {
-    for (const std::string& program : inputs_of(listed.suite).programs) {
+    std::vector<std::string> programs = inputs_of(listed.suite).startable();
+    for (const TestCase& test : listed.tests) {
+      if (is_foreign(listed.suite) && !test.command.empty()) programs.push_back(test.command[0]);
+    }
+    for (const std::string& program : programs) {
       if (program != listed.suite.executable && !is_within(program, project.build_dir)) continue;
       programs_by_library_path[library_path_of(listed.suite)].insert(program);
     }

@@ -20,6 +20,9 @@ struct SuiteInputs {
   /// Paths in its arguments and environment, such as a task's script: any file, and the folders of
   /// its package that do not hold the build. They need not exist.
   std::vector<std::string> mentioned;
+
+  /// The programs, and the mentioned files that are binaries: a script may be given one to start.
+  std::vector<std::string> startable() const;
 };
 SuiteInputs inputs_of(const Suite& suite);
 

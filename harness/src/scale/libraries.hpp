@@ -1,3 +1,4 @@
+// A shared library is an input of the tests that no declaration names, so the loader is asked.
 #pragma once
 
 #include <set>

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
+#include <unordered_map>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -73,6 +73,8 @@ void find_test_gaps(const ReportPart& part, Gaps& gaps) {
     int found = 0;
   };
   const ShardRecord& shard = *part.report.shard;
+  // A run keeps its tests in the order in which it was given them.
+  if (std::ranges::equal(shard.assigned, part.report.tests, {}, {}, &Outcome::name)) return;
   std::map<std::string_view, Tally> tallies;
   for (const std::string& name : shard.assigned) ++tallies[name].assigned;
   for (const Outcome& test : part.report.tests) ++tallies[test.name].found;
@@ -87,7 +89,7 @@ void find_test_gaps(const ReportPart& part, Gaps& gaps) {
 }
 
 void find_shared_tests(const std::vector<ReportPart>& parts, Gaps& gaps) {
-  std::map<std::string_view, const ReportPart*> holders;
+  std::unordered_map<std::string_view, const ReportPart*> holders;
   for (const ReportPart& part : parts) {
     for (const Outcome& test : part.report.tests) {
       const ReportPart* holder = holders.try_emplace(test.name, &part).first->second;
@@ -121,20 +123,20 @@ RunReport join_reports(std::vector<ReportPart> parts) {
     return part.report.shard ? part.report.shard->index : 0;
   });
   RunReport whole;
-  std::vector<Outcome*> tests;
+  // Sorting reads the keys many times, and they are small enough to stay in the cache.
+  std::vector<std::pair<std::string, Outcome*>> tests;
   for (ReportPart& part : parts) {
     for (Outcome& test : part.report.tests) {
       for_each_within(test, [&](Outcome& one) { one.job += one.job > 0 ? whole.jobs : 0; });
-      tests.push_back(&test);
+      tests.emplace_back(test.module + '\0' + test.name, &test);
     }
     whole.jobs += part.report.jobs;
     whole.duration_ms = std::max(whole.duration_ms, part.report.duration_ms);
     whole.interrupted = whole.interrupted || part.report.interrupted;
   }
-  std::ranges::stable_sort(tests, {},
-                           [](const Outcome* test) { return std::tie(test->module, test->name); });
+  std::ranges::stable_sort(tests, {}, &std::pair<std::string, Outcome*>::first);
   whole.tests.reserve(tests.size());
-  for (Outcome* test : tests) whole.tests.push_back(std::move(*test));
+  for (const auto& [key, test] : tests) whole.tests.push_back(std::move(*test));
   return whole;
 }
 

@@ -1,3 +1,4 @@
+// The files of --hosts and --tests-from, which come from any editor.
 #pragma once
 
 #include <string>

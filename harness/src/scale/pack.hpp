@@ -2,27 +2,26 @@
 //
 //   assay      a script that starts the harness
 //   bin/       the harness, and the libraries that it loads
+//   ctest/     CTest and its libraries, where a test needs it
 //   build/     the build's programs and libraries, and Assay's records of them
 //   source/    data, snapshots, regressions, transcripts and scripts, but no source code
 //   other/     such files from outside those two, and the system's libraries, by their whole path
 //   records    the records with a mark for the pack's path, from which `settle_pack` writes them
 #pragma once
 
+#include <map>
 #include <string>
-#include <vector>
 
 #include "assay/harness/run.hpp"
+#include "pack_contents.hpp"
 
 namespace assay::detail {
 
-/// False for tests that only CTest can run.
-bool can_be_packed(const ListedSuite& suite);
-/// The suites of `tests`, which are in the project's order.
-std::vector<const ListedSuite*> suites_of(const std::vector<SelectedTest>& tests);
+/// The file `records`: the text of each file that names the pack's path, by its place in the pack.
+using RecordFiles = std::map<std::string, std::string>;
 
-/// Makes the new folder `folder` a pack of `suites`.
-void stage_pack(const Project& project, const std::vector<const ListedSuite*>& suites,
-                const std::string& folder);
+/// Makes the new folder `folder` a pack.
+void stage_pack(const Project& project, const PackContents& contents, const std::string& folder);
 
 struct ArchiveName {
   std::string stem;

@@ -1,3 +1,5 @@
+// An inline update needs the hash that its source had at the build. A pack has no sources, so the
+// hashes are taken when it is made.
 #pragma once
 
 #include <string>

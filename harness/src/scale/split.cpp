@@ -7,7 +7,6 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-#include "assay/snapshot/naming.hpp"
 
 namespace assay::detail {
 namespace {
@@ -24,7 +23,7 @@ std::vector<std::int64_t> costs_of(const std::vector<std::string_view>& names,
   std::int64_t sum = 0;
   std::int64_t known = 0;
   for (const std::string_view name : names) {
-    const auto found = times.find(name);
+    const auto found = times.find(stable_hash(name));
     costs.push_back(found == times.end() ? unknown : found->second);
     if (found == times.end()) continue;
     sum += found->second;
@@ -48,14 +47,16 @@ ShardNumber parse_shard(std::string_view text) {
   return {static_cast<int>(index), static_cast<int>(count)};
 }
 
-RecordedTimes times_in(const RunReport& report) {
+void add_time(RecordedTimes& times, const Outcome& test) {
   constexpr double one_week_ms = 7 * 24 * 3600 * 1000.0;
-  RecordedTimes times;
-  for (const Outcome& test : report.tests) {
-    if (test.status == Status::stale) continue;
-    times[test.name] =
-        static_cast<std::int64_t>(std::clamp(test.duration_ms, 0.0, one_week_ms) * 1000);
-  }
+  if (test.status == Status::stale) return;
+  times[stable_hash(test.name)] =
+      static_cast<std::int64_t>(std::clamp(test.duration_ms, 0.0, one_week_ms) * 1000);
+}
+
+RecordedTimes times_in(const RunReport& report) {
+  RecordedTimes times(report.tests.size());
+  for (const Outcome& test : report.tests) add_time(times, test);
   return times;
 }
 
@@ -89,13 +90,12 @@ std::vector<int> split_evenly(const std::vector<std::string_view>& names, int co
 }
 
 std::string split_hash(const std::vector<std::string_view>& names, const std::vector<int>& shards) {
-  std::vector<std::string> entries;
-  entries.reserve(names.size());
+  // A sum does not depend on the order.
+  std::uint64_t sum = 0;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    entries.push_back(fmt::format("{} {}", shards[i], names[i]));
+    sum += stable_hash(fmt::format("{} {:x}", shards[i], stable_hash(names[i])));
   }
-  std::ranges::sort(entries);
-  return hash_text(join(entries, "\n"));
+  return fmt::format("{:016x}", sum);
 }
 
 }  // namespace assay::detail

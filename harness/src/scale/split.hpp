@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "assay/harness/run.hpp"
@@ -19,8 +19,9 @@ struct ShardNumber {
 /// Reads "K/N". Throws Error for anything else.
 ShardNumber parse_shard(std::string_view text);
 
-/// Microseconds by test name. Whole numbers add up alike on every machine.
-using RecordedTimes = std::map<std::string, std::int64_t, std::less<>>;
+/// Microseconds by the `stable_hash` of a test's name. Whole numbers add up alike on every machine.
+using RecordedTimes = std::unordered_map<std::uint64_t, std::int64_t>;
+void add_time(RecordedTimes& times, const Outcome& test);
 RecordedTimes times_in(const RunReport& report);
 
 std::vector<std::string_view> names_of(const std::vector<SelectedTest>& tests);

@@ -60,7 +60,7 @@ std::vector<std::string> remote_arguments(const RunOptions& options, const std::
 RecordedTimes last_times(const std::vector<SelectedTest>& tests) {
   RecordedTimes times;
   for (const SelectedTest& test : tests) {
-    if (auto outcome = read_outcome(test)) times.merge(times_in({.tests = {std::move(*outcome)}}));
+    if (const auto outcome = read_outcome(test)) add_time(times, *outcome);
   }
   return times;
 }
@@ -82,8 +82,9 @@ RunReport run_with_hosts(const Project& project, const std::vector<SelectedTest>
     options.seed = given_seed(os::get_variable("ASSAY_SEED")).value_or(pick_seed());
   std::vector<SelectedTest> away;
   std::vector<SelectedTest> here;
+  // What a test of CTest's reads is a guess, which only `assay pack` leaves the user to check.
   for (const SelectedTest& test : tests)
-    (can_be_packed(*test.suite) && !test.test->disabled ? away : here).push_back(test);
+    (test.test->ctest_number == 0 && !test.test->disabled ? away : here).push_back(test);
 
   RunReport report;
   if (!away.empty()) {

@@ -1,6 +1,7 @@
 // A build folder as the harness sees it: its declarations, and the tests that were found in them.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -67,6 +68,8 @@ struct ProjectOptions {
   bool for_ctest = false;
   /// Gives an executable that is not built one failing test, where it would be an error.
   bool allow_unbuilt = false;
+  /// The same for the suites of which this says that no test is to run.
+  std::function<bool(const Suite&)> is_unwanted = [](const Suite&) { return false; };
   /// As --suite: only these need to be built and listed. Empty for all.
   std::string only_suite;
 };
