@@ -21,7 +21,7 @@ expect() {
   fi
 }
 
-# ctest ends with 8 when a test fails, and with 0 when it selects none.
+# ctest ends with 8 when a test fails, but also when it cannot start; Good.Passes rules that out.
 check() {
   expect "$2" "$ctest" --test-dir "$build" -R "^$1\$"
   expect "$3" "$prefix/bin/assay" run -B "$build" -R "^$1\$"

@@ -3,7 +3,6 @@
 // gets a reply. The last message is the status to exit with.
 #include "assay/system/standby.hpp"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -72,16 +71,11 @@ Descriptor receive_descriptor(int socket) {
   return Descriptor(descriptor);
 }
 
-/// Visits the numbered entries of a folder in /proc. It allocates nothing, unlike `list_folder`.
+/// Visits the numbered entries of a folder in /proc. It allocates nothing, unlike `numbers_in`.
 void for_each_number(int folder, FunctionRef<void(int)> visit) {
-  alignas(dirent64) std::array<char, 2048> entries;
-  for (ssize_t size = 0; (size = getdents64(folder, entries.data(), entries.size())) > 0;) {
-    for (ssize_t at = 0; at < size;) {
-      const auto* entry = reinterpret_cast<const dirent64*>(entries.data() + at);
-      if (const auto number = parse_unsigned(entry->d_name)) visit(static_cast<int>(*number));
-      at += entry->d_reclen;
-    }
-  }
+  for_each_name(folder, [&](std::string_view name) {
+    if (const auto number = parse_unsigned(name)) visit(static_cast<int>(*number));
+  });
 }
 
 /// Those beyond the standard streams, apart from `own`.

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/base/function_ref.hpp"
 #include "assay/system/descriptor.hpp"
 
 namespace assay::detail::os {
@@ -28,6 +29,8 @@ void copy_tree(const std::string& from, const std::string& to);
 std::vector<std::string> list_folder(const std::string& path);
 /// The names in an open folder, in no order.
 std::vector<std::string> list_folder(int descriptor);
+/// The same, with no allocation, so it is safe in a signal handler.
+void for_each_name(int descriptor, FunctionRef<void(std::string_view)> visit);
 
 /// TMPDIR as an absolute path, or /tmp.
 std::string temporary_root();
