@@ -175,8 +175,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using assay::detail::Types;
   const std::uint64_t seeds = argc > 1 ? assay::detail::parse_unsigned(argv[1]).value() : 100;
   compete_on<true>("the challenge", seeds, Challenge<Types>());
-  compete_on<false>("values", (seeds + 3) / 4, OfValues<Types>());
-  compete_on<false>("shapes", (seeds + 3) / 4, OfShapes<Types>());
+  compete_on<false>("values", (seeds + 9) / 10, OfValues<Types>());
+  compete_on<false>("shapes", (seeds + 9) / 10, OfShapes<Types>());
   compete_on<false>("10,000 items", (seeds + 19) / 20,
                     Types<LongWithOneBad, LongEnough, LongTotal, LongAndDistinct>());
 }

@@ -27,6 +27,23 @@ std::vector<std::string_view> code_points_of(std::string_view alphabet) {
   return points;
 }
 
+/// Writes the characters of `size` draws on a tape as UTF-8, and returns their end.
+char* write_characters(char* out, const std::uint64_t* codes, std::size_t size) {
+  // Most strings are ASCII, which takes no branch for each character.
+  std::uint64_t all = 0;
+  for (std::size_t first = 0; first < size; first += Tape::slack) {
+#pragma GCC unroll 8
+    for (std::size_t at = first; at < first + Tape::slack; ++at) {
+      const std::uint64_t code = codes[at];
+      all |= code;
+      out[at] = ascii_by_draw[code % 128];
+    }
+  }
+  if (all < 128) return out + size;
+  for (std::size_t at = 0; at < size; ++at) out = write_utf8(out, decode_character(codes[at]));
+  return out;
+}
+
 }  // namespace
 
 std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most) {
@@ -51,24 +68,13 @@ std::string draw_string(Draws& draws, std::size_t most) {
   const std::size_t count = draw_length(draws, 0, most);
   const auto [codes, size] = draws.run(DrawKind::character, character_bound, count);
 
-  std::array<char, 256 + Tape::slack> ascii;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  if (size == count && count <= 256) {
-    std::uint64_t all = 0;
-    for (std::size_t first = 0; first < size; first += Tape::slack) {
-#pragma GCC unroll 8
-      for (std::size_t at = first; at < first + Tape::slack; ++at) {
-        all |= codes[at];
-        ascii[at] = ascii_by_draw[codes[at] % 128];
-      }
-    }
-    if (all < 128) return {ascii.data(), size};
-  }
-
-  std::string text(4 * count, ascii_by_draw[0]);
-  char* out = text.data();
-  for (std::size_t at = 0; at < size; ++at) out = write_utf8(out, decode_character(codes[at]));
-  // A copy has no spare capacity, in which a sanitizer would miss a read past the end.
-  return text.substr(0, static_cast<std::size_t>(out - text.data()) + count - size);
+  // The text is copied out of a buffer, so it has no spare capacity, in which a sanitizer would
+  // miss a read past its end.
+  std::array<char, 1024> on_stack;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  const std::size_t room = 4 * count + Tape::slack;
+  std::vector<char> on_heap(room > on_stack.size() ? room : 0);
+  char* const begin = on_heap.empty() ? on_stack.data() : on_heap.data();
+  return {begin, std::fill_n(write_characters(begin, codes, size), count - size, ascii_by_draw[0])};
 }
 
 std::string draw_string(Draws& draws, std::size_t most, std::string_view alphabet) {

@@ -58,6 +58,7 @@ std::string describe_input(const std::vector<std::string>& values, std::size_t p
                                                      : fmt::format("parameter {}", index + 1);
     text += indent(fmt::format("{} = {}", name, values[index]), "  ");
   }
+  if (values.size() < parts) return "  (its generator failed before it gave an input)\n";
   return text.empty() ? "  (nothing was drawn)\n" : text;
 }
 

@@ -17,6 +17,10 @@ Trace copy_of(const Outline& outline, const Part& part) {
   return {tokens.begin(), tokens.end()};
 }
 
+bool can_count(const TraceToken& token) {
+  return token.is_draw() && token.kind != DrawKind::length && token.range.bound > 1;
+}
+
 /// Appends `count` items, taking those of `pattern` in turn.
 void append_items(Trace& trace, const Items& pattern, std::size_t count) {
   for (std::size_t made = 0; made < count; ++made) {
@@ -131,18 +135,31 @@ void repeat_items(Shrinker& shrinker, const Outline& outline, const List& list) 
   }
 }
 
-// Where the items need only differ, or rise, the simplest values in order do.
+// Where the items need only differ, or rise, the simplest does, with one of its draws counting up.
 void count_up_items(Shrinker& shrinker, const Outline& outline, const List& list) {
-  if (list.items.size() < long_list || outline.is_zero(list.whole())) return;
+  if (list.items.size() < long_list / 2 || outline.is_zero(list.whole())) return;
+  // One that has no such draw, as an empty string has none, may come first.
+  std::optional<Part> bare;
+  std::optional<Part> model;
+  for (const Part& item : list.items) {
+    const auto tokens = outline.tokens_of(item);
+    std::optional<Part>& best = std::ranges::any_of(tokens, can_count) ? model : bare;
+    if (!best || complexity(tokens) < complexity(outline.tokens_of(*best))) best = item;
+  }
+  if (!model) return;
+  Trace item = copy_of(outline, *model);
+  TraceToken& counter = *std::ranges::find_if(item, can_count);
+  const Range& range = counter.range;
+  const std::size_t count = list.items.size() - (bare ? 1 : 0);
+
   for (const bool rising : {false, true}) {
-    Edit edit(outline);
-    for (std::size_t item = 0; item < list.items.size(); ++item) {
-      const auto draws = outline.draws_of(list.items[item]);
-      if (draws.empty() || outline.tokens[draws[0]].kind != DrawKind::number) return;
-      const std::uint64_t origin = outline.tokens[draws[0]].range.origin;
-      rising ? edit.set_number(draws[0], origin + item) : edit.set(draws[0], item);
+    if (count - 1 > (rising ? range.above() : range.bound)) return;
+    Trace items = bare ? copy_of(outline, *bare) : Trace();
+    for (std::size_t made = 0; made < count; ++made) {
+      counter.value = rising ? encode_position(range, range.below + made) : made;
+      items.insert(items.end(), item.begin(), item.end());
     }
-    if (shrinker.improves(edit)) return;
+    if (shrinker.improves(Edit(outline).replace(list.whole(), items))) return;
   }
 }
 

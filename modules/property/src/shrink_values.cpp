@@ -26,13 +26,13 @@ class Lowering {
   /// A handful of attempts when the value is already the least.
   bool quickly() {
     if (lead_.value == 0) return false;
-    if (to_draw(0) || to_draw(1) || to_draw(2)) return true;
+    if (to_draw(0) || to_draw(1) || to_draw(2) || to_draw(first_unused())) return true;
     if (lead_.kind == DrawKind::real) {
       return lower_magnitude(lead_.value, [&](std::uint64_t draw) { return to_draw(draw); });
     }
     if (lead_.kind == DrawKind::character && to_first_of_a_class()) return true;
-    return to_draw(first_unused()) || (down_ && to_distance(distance_, false)) || by_steps_of(1) ||
-           by_steps_of(2) || to_draw(lead_.value - 1);
+    return (down_ && to_distance(distance_, false)) || by_steps_of(1) || by_steps_of(2) ||
+           to_draw(lead_.value - 1);
   }
 
   /// For failures that come and go along the number line: remainders, bits and digits.

@@ -61,7 +61,7 @@ void Shrinker::adopt(Trace trace) {
 
 // Many passes are quadratic. On a large case each gets a few tries, and then the others their turn.
 double Shrinker::turn_length() const {
-  return std::max(80.0, 40'000 / static_cast<double>(100 + best_->size()));
+  return std::max(80.0, 12'000 / static_cast<double>(40 + best_->size()));
 }
 
 void Shrinker::count_effort() {

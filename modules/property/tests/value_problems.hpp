@@ -198,6 +198,12 @@ struct CaselessKeys : Of<std::map<std::string, std::string>> {
   }
 };
 
+struct Rehash : Of<std::set<std::string>> {
+  static constexpr auto name = "nine keys";
+  static constexpr auto minimum = R"({ "", "a", "b", "c", "d", "e", "f", "g", "h" })";
+  static bool fails(const Input& keys) { return keys.size() > 8; }
+};
+
 struct SharedValue : Of<std::map<std::string, int>> {
   static constexpr auto name = "two keys, one value";
   static constexpr auto minimum = R"({ { "", 10 }, { "a", 10 } })";
@@ -234,6 +240,6 @@ template <template <class...> class List>
 using OfValues =
     List<TrailingSpaces, RunOfThree, FourBytes, TenBytes, EqualWords, Brackets, Palindrome,
          Fraction, Window, SixDigits, FloatSort, RealSum, Total, Product, Remainder, LostCent,
-         Ratio, ZeroSum, FullBucket, CaselessKeys, SharedValue, ClashingMaps, MixedCells>;
+         Ratio, ZeroSum, FullBucket, CaselessKeys, Rehash, SharedValue, ClashingMaps, MixedCells>;
 
 }  // namespace problems
