@@ -6,8 +6,8 @@ cmake_policy(VERSION 3.25...4.4)
 set(ASSAY_CTEST_GROUPING case CACHE STRING "What one CTest test is: a case, or a whole executable")
 set_property(CACHE ASSAY_CTEST_GROUPING PROPERTY STRINGS case executable)
 
-foreach(_assay_part IN ITEMS Arguments Keywords Records GTest Adapter Declare Tests Discover Programs
-                             Folders Finish)
+foreach(_assay_part IN ITEMS Arguments Keywords Records Project GTest Adapter Declare Tests Discover
+                             Programs Folders Finish)
   include("${CMAKE_CURRENT_LIST_DIR}/functions/${_assay_part}.cmake")
 endforeach()
 foreach(_assay_part IN ITEMS Benchmarks Changed FaultHooks)

@@ -1,4 +1,4 @@
-include_guard(GLOBAL)
+# Linking the hooks for fault injection into an executable; docs/faults.md is their manual.
 
 # The hooks stand in front of the C library's functions, which only the dynamic loader can arrange.
 # The linker would refuse too, but in words that do not name the cause.
@@ -14,11 +14,8 @@ function(_assay_refuse_static_hooks target)
     get_property(more TARGET ${target} PROPERTY ${property})
     list(APPEND flags "${more}")
   endforeach()
-  _assay_follow_links(libraries ${target} LINK_LIBRARIES)
+  _assay_linked_targets(libraries ${target})
   foreach(library IN LISTS libraries)
-    if(NOT TARGET ${library}) # Imported in another folder.
-      continue()
-    endif()
     get_property(options TARGET ${library} PROPERTY INTERFACE_LINK_OPTIONS)
     get_property(items TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
     list(APPEND flags "${options}" "${items}")

@@ -1,18 +1,6 @@
 # The project's folders as CTest sees them, once all are known: which must read Assay's tests, and
 # which have tests of other kinds.
 
-function(_assay_all_folders result)
-  set(folders "")
-  set(queue "${CMAKE_SOURCE_DIR}")
-  while(NOT queue STREQUAL "")
-    list(POP_FRONT queue folder)
-    list(APPEND folders "${folder}")
-    get_property(below DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
-    list(APPEND queue ${below})
-  endwhile()
-  set(${result} "${folders}" PARENT_SCOPE)
-endfunction()
-
 # Sets <result> to whether CMake writes a test file for <folder>, which may be empty.
 function(_assay_has_testing result folder)
   set(enabled FALSE)

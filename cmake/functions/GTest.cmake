@@ -1,29 +1,6 @@
 # Which GoogleTest the project uses. A build has one, and Assay's adapter must be compiled against
 # that very one. Nothing is searched for or downloaded for an executable that brings its own.
 
-# Sets <result> to the targets that the link <property> of <target> leads to, as far as is known by
-# now. Each library is looked into once, however many tests link it.
-function(_assay_follow_links result target property)
-  get_property(libraries TARGET ${target} PROPERTY ${property})
-  list(TRANSFORM libraries REPLACE "^\\$<(LINK_ONLY|BUILD_INTERFACE):(.*)>$" "\\2")
-  set(found "")
-  foreach(library IN LISTS libraries)
-    if(NOT TARGET "${library}")
-      continue()
-    endif()
-    get_property(seen GLOBAL PROPERTY _ASSAY_BEHIND_${library} SET)
-    if(NOT seen)
-      set_property(GLOBAL PROPERTY _ASSAY_BEHIND_${library} "") # Ends a cycle of libraries.
-      _assay_follow_links(behind ${library} INTERFACE_LINK_LIBRARIES)
-      set_property(GLOBAL PROPERTY _ASSAY_BEHIND_${library} "${behind}")
-    endif()
-    get_property(behind GLOBAL PROPERTY _ASSAY_BEHIND_${library})
-    list(APPEND found ${library} ${behind})
-  endforeach()
-  list(REMOVE_DUPLICATES found)
-  set(${result} "${found}" PARENT_SCOPE)
-endfunction()
-
 # Sets <result> to those that <target> links of the targets that are named like GoogleTest's.
 function(_assay_linked_gtest result target)
   _assay_follow_links(linked ${target} LINK_LIBRARIES)
@@ -39,7 +16,9 @@ function(_assay_existing_gtest result linked)
   endif()
   list(FILTER linked EXCLUDE REGEX "_main$")
   foreach(name IN LISTS ASSAY_GTEST_TARGET linked ITEMS gtest GTest::gtest GTest::GTest)
-    if(TARGET ${name})
+    _assay_type_of(type ${name})
+    # An ExternalProject is often named gtest too.
+    if(type MATCHES "_LIBRARY$")
       set(${result} ${name} PARENT_SCOPE)
       return()
     endif()
@@ -77,12 +56,37 @@ function(_assay_gtest_part result gtest part)
   set(${result} "${sibling}" PARENT_SCOPE)
 endfunction()
 
-# Compiles <target> with the headers and GoogleTest settings that the executable <lender> has in the
-# end. This serves a GoogleTest that no known target stands for: one with another name, one that is
-# added later, a path to a library, or sources in the executable itself.
-function(_assay_borrow_gtest target lender)
+# Has <target> wait for the custom targets that <executable> and its libraries wait for, since one
+# may be an ExternalProject that gets GoogleTest's headers.
+function(_assay_wait_as target executable)
+  _assay_linked_targets(libraries ${executable})
+  foreach(waiter IN LISTS executable libraries)
+    get_property(awaited TARGET ${waiter} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+    foreach(name IN LISTS awaited)
+      _assay_type_of(type ${name})
+      if(type STREQUAL "UTILITY")
+        add_dependencies(${target} ${name})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# Compiles <target> with the GoogleTest headers and settings that the executable <lender> has in the
+# end, unless one of the targets in <linked> brings them. This serves a GoogleTest with another name,
+# one that is added later, a path to a library, and sources in the executable itself.
+function(_assay_borrow_gtest target lender linked)
+  foreach(name IN LISTS linked)
+    if(TARGET ${name})
+      get_property(headers TARGET ${name} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+      if(headers)
+        return()
+      endif()
+    endif()
+  endforeach()
   set(of "$<TARGET_PROPERTY:${lender}")
   target_include_directories(${target} PRIVATE "${of},INCLUDE_DIRECTORIES>")
   target_compile_definitions(${target} PRIVATE "$<FILTER:${of},COMPILE_DEFINITIONS>,INCLUDE,^GTEST_>")
   target_compile_options(${target} PRIVATE "$<FILTER:${of},COMPILE_OPTIONS>,INCLUDE,^-(I.|DGTEST_)>")
+  # EVAL fixes the arguments now.
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _assay_wait_as ${target} ${lender})")
 endfunction()

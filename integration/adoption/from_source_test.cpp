@@ -39,9 +39,11 @@ TEST(FromSource, FetchContentFromGitBuildsBesideTheProjectsOwnLibraries) {
   SampleProject project(host_project("FetchContent_Declare(Assay GIT_REPOSITORY [[file://" +
                                      repository +
                                      "]] GIT_TAG main)\nFetchContent_MakeAvailable(Assay)"));
-  EXPECT_THAT(project.build().checked().text(), Not(HasSubstr("warning")));
-
   const std::string assay = project.executable("assay", "_deps/assay-build/harness");
+  project.ctest({"-N"}).checked();
+  EXPECT_FALSE(detail::os::exists(assay));
+  EXPECT_THAT(project.ctest({"-R", "Own.Passes"}).checked().text(), Not(HasSubstr("warning")));
+
   expect_right_verdicts(project, "Own", assay);
   expect_right_verdicts(project, "Everything", assay);
 

@@ -82,6 +82,7 @@ TEST(OldProject, KeepsItsVendoredGoogleTest) {
 
 TEST(OldProject, KeepsAGoogleTestThatNoKnownTargetStandsFor) {
   SampleProject project(adopted("renamed"));
+  EXPECT_THAT(project.build("assay_gtest").checked().out, HasSubstr("getting GoogleTest"));
   expect_right_verdicts(project, "Renamed");
   EXPECT_THAT(compile_commands(project, "assay_gtest.dir"),
               testing::Contains(testing::AllOf(HasSubstr("-DGTEST_OUR_SETTING"),

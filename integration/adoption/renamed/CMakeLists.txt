@@ -8,6 +8,9 @@ set(FETCHCONTENT_FULLY_DISCONNECTED ON)
 include(GoogleTest)
 enable_testing()
 
+# Stands for an ExternalProject that gets GoogleTest.
+add_custom_target(gtest COMMAND "${CMAKE_COMMAND}" -E echo "getting GoogleTest")
+
 add_executable(renamed cases.cpp)
 target_link_libraries(renamed PRIVATE our_framework)
 gtest_discover_tests(renamed)
