@@ -25,7 +25,7 @@ endif()
 find_package(GTest CONFIG REQUIRED)
 configure_file(toolchain.cpp.in toolchain.cpp @ONLY)
 
-add_library(assay_samples STATIC sample_project.cpp tool_run.cpp
+add_library(assay_samples STATIC initial_cache.cpp sample_project.cpp tool_run.cpp
                                  "${CMAKE_CURRENT_BINARY_DIR}/toolchain.cpp")
 _assay_own_target(assay_samples)
 target_compile_options(assay_samples PRIVATE -O0)

@@ -11,6 +11,7 @@
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "initial_cache.hpp"
 #include "toolchain.hpp"
 
 namespace assay::samples {
@@ -49,40 +50,6 @@ os::Descriptor lock_folder(const std::string& folder, bool wait) {
 
 void empty_folder(const std::string& folder) {
   for (const std::string& name : os::list_folder(folder)) os::remove_tree(below(folder, name));
-}
-
-bool chooses_compiler(const std::string& option) {
-  return option.starts_with("-DCMAKE_CXX_COMPILER=") || option.starts_with("-DCMAKE_SYSTEM_") ||
-         option.starts_with("-DCMAKE_TOOLCHAIN_FILE=");
-}
-
-/// Writes the script that starts a new build folder's cache, and gives its path. CMake warns of an
-/// unused -D, and not of these.
-std::string write_initial_cache(const std::string& build, const Arguments& options) {
-  const Toolchain& tools = toolchain();
-  std::map<std::string, std::string> entries = {
-      {"CMAKE_PREFIX_PATH", tools.prefix},    {"GTest_DIR", tools.gtest_dir},
-      {"CMAKE_CXX_COMPILER", tools.compiler}, {"CMAKE_CXX_COMPILER_LAUNCHER", tools.launcher},
-      {"CMAKE_CXX_FLAGS", tools.flags},       {"CMAKE_EXE_LINKER_FLAGS", tools.linker_flags}};
-  // Examining the compiler is most of a small project's configure, and this build has done it.
-  if (std::none_of(options.begin(), options.end(), chooses_compiler)) {
-    const fs::path from = tools.detected;
-    const fs::path to = fs::path(build) / "CMakeFiles" / from.filename();
-    fs::create_directories(to);
-    for (const char* name : {"CMakeSystem.cmake", "CMakeCXXCompiler.cmake"}) {
-      fs::copy_file(from / name, to / name, fs::copy_options::overwrite_existing);
-    }
-    entries.insert({{"CMAKE_PLATFORM_INFO_INITIALIZED", "1"},
-                    {"CMAKE_EXECUTABLE_FORMAT", "ELF"},
-                    {"CMAKE_HAVE_LIBC_PTHREAD", "1"}});
-  }
-  std::string script;
-  for (const auto& [name, value] : entries) {
-    script += fmt::format("set({} [=[{}]=] CACHE STRING \"\")\n", name, value);
-  }
-  std::string path = build + "/initial-cache.cmake";
-  os::publish_file(path, script);
-  return path;
 }
 
 Arguments joined(Arguments first, const Arguments& second) {

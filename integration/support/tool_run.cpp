@@ -1,5 +1,6 @@
 #include "tool_run.hpp"
 
+#include <algorithm>
 #include <array>
 #include <ostream>
 #include <sstream>
@@ -36,10 +37,8 @@ bool steers_tools(std::string_view entry) {
   static constexpr std::array prefixes = {
       "ASSAY_", "GTEST_",    "TEST_",    "CTEST_",    "CMAKE_",   "MAKEFLAGS=", "MAKELEVEL=",
       "CI=",    "NO_COLOR=", "CLICOLOR", "CXXFLAGS=", "LDFLAGS=", "GITHUB_"};
-  for (const std::string_view prefix : prefixes) {
-    if (entry.starts_with(prefix)) return true;
-  }
-  return false;
+  return std::ranges::any_of(prefixes,
+                             [&](const char* prefix) { return entry.starts_with(prefix); });
 }
 
 }  // namespace

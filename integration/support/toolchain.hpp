@@ -18,12 +18,11 @@ struct Toolchain {
   std::string gtest_dir;  ///< For GTest_DIR.
   std::string detected;   ///< The folder where CMake keeps what it found out about `compiler`.
 
-  std::string checkout;       ///< Assay's sources.
-  std::string build;          ///< This build of them.
-  std::string configuration;  ///< May be empty.
-  std::string prefix;         ///< Where this build is installed for the tests.
-  std::string assay;          ///< The assay binary in `prefix`.
-  std::string samples;        ///< Holds the sample projects.
+  std::string checkout;  ///< Assay's sources.
+  std::string build;     ///< This build of them.
+  std::string prefix;    ///< Where this build is installed for the tests.
+  std::string assay;     ///< The assay binary in `prefix`.
+  std::string samples;   ///< Holds the sample projects.
 
   bool is_multi_config() const { return generator == "Ninja Multi-Config"; }
 };
