@@ -1,7 +1,6 @@
 // Makes the draws of a new case from a seed and a size. Taste picks each value; this bounds the
 // whole: lists shorten as they nest, recursion has a budget, and a case that draws too much gets
-// zeros. It also gives the first cases their edges, and now and then repeats an earlier value
-// whole.
+// zeros. It also gives the first cases their edges, and now and then repeats an earlier value.
 #pragma once
 
 #include <array>

@@ -1,7 +1,6 @@
 #include "sameness.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <span>
 
@@ -34,16 +33,6 @@ bool fill_one_cycle(const std::vector<std::string>& one, const std::vector<std::
   const std::set<std::string> cycle(one.end() - outermost, one.end());
   return std::ssize(cycle) <= outermost / 3 &&
          cycle == std::set<std::string>(other.end() - outermost, other.end());
-}
-
-/// Whether a raw frame is in the language's own libraries, which may have debug information too.
-bool is_in_runtime(std::string_view frame) {
-  constexpr std::array<std::string_view, 8> runtimes = {"/libc.so",  "/libc++",    "/libstdc++",
-                                                        "/libgcc_s", "/libunwind", "/libasan",
-                                                        "/libubsan", "/libtsan"};
-  const std::string_view object = frame.substr(std::min(frame.rfind('/'), frame.size()));
-  return std::ranges::any_of(runtimes,
-                             [&](std::string_view name) { return object.starts_with(name); });
 }
 
 }  // namespace
@@ -88,7 +77,7 @@ std::string SameFailure::place_in(const std::vector<std::string>& stack) {
 
 const std::string& SameFailure::place_of(const std::string& frame) {
   const auto [found, is_new] = places_.try_emplace(frame);
-  if (!is_new || is_in_runtime(frame)) return found->second;
+  if (!is_new) return found->second;
 
   Failure named;
   add_stack(named, frame);
@@ -98,8 +87,9 @@ const std::string& SameFailure::place_of(const std::string& frame) {
     // With no debug information the address must do, unless it is in the standard library.
     const std::string_view function = named.stack.back();
     const std::string_view name = function.substr(0, function.find_first_of("<("));
-    if (name.find("std::") == std::string_view::npos && !name.starts_with('_'))
+    if (name.find("std::") == std::string_view::npos && !name.starts_with('_')) {
       found->second = frame;
+    }
   }
   return found->second;
 }

@@ -1,6 +1,7 @@
 // Which pass runs when.
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <variant>
 
 #include "passes.hpp"
@@ -86,7 +87,9 @@ void run_passes(Shrinker& shrinker) {
   const auto pays = [&](Pass& pass) { return pass.run(shrinker); };
   for (int round = 1; !shrinker.only_creeps(); ++round) {
     const auto before = shrinker.best();
-    for (int again = 0; again < 3 && std::ranges::count_if(shortening, pays) > 0;) ++again;
+    for (int turns = 0; turns < 3; ++turns) {
+      if (std::ranges::count_if(shortening, pays) == 0) break;
+    }
     std::ranges::for_each(lowering, pays);
     shrinker.take_turn([&] { repeat_progress(shrinker, *before); });
     // The others can creep on for long where a thorough one would leap.

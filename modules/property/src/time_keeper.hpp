@@ -1,3 +1,5 @@
+// A property keeps the test's time limit in place of the supervisor, which would end the test with
+// no input shown.
 #pragma once
 
 #include <chrono>
@@ -8,8 +10,7 @@
 
 namespace assay::detail {
 
-/// Keeps the test's time limit in place of the supervisor, which would end the test with no input
-/// shown. All its times are scaled.
+/// All its times are scaled.
 class TimeKeeper {
  public:
   using milliseconds = std::chrono::milliseconds;
