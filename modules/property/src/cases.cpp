@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/system/affinity.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/threads.hpp"
@@ -191,7 +193,13 @@ Search Cases::search_once(std::chrono::milliseconds limit) {
 }
 
 CaseResult Cases::replay(const Replay& how) {
+  // On a busy machine, a fork that starts on another processor waits long for its turn there.
+  os::Pinning pinning;
+  const std::unique_ptr<os::Pinning, void (*)(os::Pinning*)> releaser(
+      &pinning, [](os::Pinning* held) { held->release(); });
+  if (venue_ == Venue::fork) pinning.pin_here();
   const auto body = [&] {
+    pinning.release();
     const LabelCounter uncounted(nullptr);
     Replayer draws(how.script, how.is_attempt ? Replayer::Ending::zeros : Replayer::Ending::afresh,
                    ledger_.tape, ledger_.log, watcher_);

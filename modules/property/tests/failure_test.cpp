@@ -2,6 +2,7 @@
 #include <csignal>
 #include <thread>
 
+#include "assay/system/process_tree.hpp"
 #include "engine.hpp"
 
 namespace engine_tests {
@@ -101,6 +102,21 @@ TEST_F(Engine, ShrinkingKeepsToThePlaceOfTheFailure) {
     std::destroy_at(&log_);
     std::construct_at(&log_);
   }
+}
+
+TEST_F(Engine, AttemptsAndTheRestOfTheTestHaveEveryProcessor) {
+  const int processors = os::processor_count();
+  run([&] {
+    PROPERTY((int n),
+             {
+               log_.add(os::processor_count());
+               EXPECT_LT(n, 500);
+             },
+             .generator = to_1000)
+    ();
+    log_.add(os::processor_count());
+  });
+  EXPECT_THAT(log_.all(), testing::Each(processors));
 }
 
 TEST_F(Engine, ShrinkingStopsAfterItsAttempts) {
