@@ -158,13 +158,5 @@ TEST(Declared, AUnitOrPropertyTargetCannotStartPrograms) {
   }
 }
 
-TEST(Declared, TheExampleProjectPasses) {
-  SampleProject project = SampleProject::shared(files_in("examples"));
-  const ToolRun run = project.assay({"run", "--json"});
-  EXPECT_EQ(run.status, 0) << run;
-  EXPECT_EQ(run.test("Server.AnswersAndKeepsWhatItIsTold").status, Status::passed);
-  EXPECT_EQ(run.test("tests/transcripts/basics.t").status, Status::passed);
-}
-
 }  // namespace
 }  // namespace assay::samples

@@ -37,6 +37,7 @@ TEST_EACH(SnapshotTwins, FailNamingBothUnder, (const std::string& caller),
         "rows-a-b.0-1.snap: the tests Rows.A_B and Rows.A_b would share",
         "the tests Outer.Sub/test and Outer.Sub_Test would share",
         "the tests Kin.Subtests/a-b and Kin.Subtests/a b would share",
+        "the tests lone one and lone_one would share",
         "the tests Far.A_B and Far.A_b of far would share"}) {
     EXPECT_THAT(run.text(), HasSubstr(problem));
   }

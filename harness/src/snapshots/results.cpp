@@ -103,7 +103,8 @@ std::vector<SelectedTest> other_tests(const Project& project,
 void add_report_options(std::vector<Option>& options, std::string& report_file) {
   options.push_back(
       {"report", "FILE", "Work from this saved --json report, and run no test", &report_file});
-  options.push_back({"--from", "FILE", "The same, as an option", &report_file});
+  options.push_back(
+      {"--from", "FILE", "Work from this saved --json report, and run no test", &report_file});
 }
 
 void show_written(const Console& console, const Change& change) {

@@ -20,6 +20,9 @@ TEST(Kin, Subtests) {
 TEST(Cousin, A) { assay::subtest("b c", keep); }
 TEST(Cousin, A_B) { assay::subtest("c", keep); }
 
+ASSAY_REGISTER(assay::test("lone one", keep));
+ASSAY_REGISTER(assay::test("lone_one", keep));
+
 TEST(Far, A_B) { keep(); }
 
 TEST(Plain, A_B) { EXPECT_SNAPSHOT(1, "1"); }

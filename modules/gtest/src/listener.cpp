@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <span>
 
 #include "adapter.hpp"
 #include "assay/base/own_work.hpp"
+#include "assay/gtest/lookalikes.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/trial/framework.hpp"
 #include "entry.hpp"
@@ -23,30 +25,59 @@ Entry own_test{};
 /// Whether the run is between `hide_tests_other_than` and `show_hidden_tests`.
 bool hides_other_tests = false;
 
-/// Finds a test by name without touching the others. Never destroyed, as the registry is not.
+/// What a running test calls itself: a registered Trial keeps its own name.
+std::string shown_name(const std::string& name) {
+  const std::string registered = registered_name(name);
+  return registered.empty() ? name : registered;
+}
+
+/// Finds tests by name without touching the others.
 class TestIndex {
  public:
-  TestIndex() {
-    registry::for_each_test([&](const Entry& entry) {
-      entries_.push_back({hash(registry::full_name(*entry.test)), entry});
-    });
-    std::ranges::sort(entries_, {}, &Hashed::hash);
+  struct Hashed {
+    std::size_t hash;
+    Entry entry;
+  };
+
+  /// Made on first use, and never destroyed, as the registry is not.
+  static const TestIndex& get() {
+    static const auto* const index = new TestIndex();
+    return *index;
+  }
+
+  /// Among them are all whose shown names have the same letters and digits, case aside.
+  std::span<const Hashed> like(const std::string& shown) const {
+    const auto [first, last] = std::ranges::equal_range(entries_, hash(shown), {}, &Hashed::hash);
+    return {first, last};
   }
 
   std::vector<Entry> find(const std::string& name) const {
     std::vector<Entry> found;
-    for (const Hashed& one : std::ranges::equal_range(entries_, hash(name), {}, &Hashed::hash)) {
+    for (const Hashed& one : like(shown_name(name))) {
       if (registry::full_name(*one.entry.test) == name) found.push_back(one.entry);
     }
     return found;
   }
 
  private:
-  struct Hashed {
-    std::size_t hash;
-    Entry entry;
-  };
-  static std::size_t hash(const std::string& name) { return std::hash<std::string>()(name); }
+  TestIndex() {
+    registry::for_each_test([&](const Entry& entry) {
+      entries_.push_back({hash(shown_name(registry::full_name(*entry.test))), entry});
+    });
+    std::ranges::sort(entries_, {}, &Hashed::hash);
+  }
+
+  static std::size_t hash(const std::string& name) {
+    std::size_t sum = 0;
+    for (const char c : name) {
+      const auto byte = static_cast<unsigned char>(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+      const bool counts =
+          (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte > 127;
+      if (counts) sum = sum * 257 + byte;
+    }
+    return sum;
+  }
+
   std::vector<Hashed> entries_;
 };
 
@@ -66,15 +97,14 @@ class Listener final : public ::testing::EmptyTestEventListener {
     if (link == nullptr || iteration > 0) return;
     std::vector<Entry> chosen = choose_among_filtered(link->request().test);
     registry::widen();
-    static const TestIndex* index = nullptr;
     const auto prepare = [&] {
       std::string obstacle = chosen.empty() ? "no test" : listeners_obstacle();
-      if (obstacle.empty()) index = new TestIndex();
+      if (obstacle.empty()) TestIndex::get();
       return obstacle;
     };
     const auto choose = [&] {
       GTEST_FLAG_SET(filter, filter_for(link->request().test));
-      chosen = index->find(link->request().test);
+      chosen = TestIndex::get().find(link->request().test);
     };
     is_late_fork_ = link->become_warm_parent(WarmPoint::before_tests, prepare, choose);
     for (const Entry& entry : chosen) registry::set_runs(entry, true);
@@ -88,10 +118,8 @@ class Listener final : public ::testing::EmptyTestEventListener {
     const OwnWork exempt;
     registry::widen();
     has_failed_ = false;
-    const std::string name = registry::full_name(test);
-    const std::string shown = registered_name(name);
-    begin_test(
-        {shown.empty() ? name : shown, test.file() != nullptr ? test.file() : "", test.line()});
+    begin_test({shown_name(registry::full_name(test)), test.file() != nullptr ? test.file() : "",
+                test.line()});
   }
 
   void OnTestPartResult(const ::testing::TestPartResult& result) override {
@@ -187,6 +215,14 @@ void hide_tests_other_than(const std::string& name) {
 
 void show_hidden_tests() {
   if (std::exchange(hides_other_tests, false)) registry::widen();
+}
+
+std::vector<std::string> list_lookalikes(const std::string& name) {
+  std::vector<std::string> names;
+  for (const TestIndex::Hashed& one : TestIndex::get().like(name)) {
+    names.push_back(shown_name(registry::full_name(*one.entry.test)));
+  }
+  return names;
 }
 
 std::string obstacle_to_late_fork() {

@@ -153,7 +153,7 @@ std::optional<Failure> compare_file(const FileSite& site, const SnapshotValue& v
   std::optional<Failure> failure;
   if (const auto accepted = TestRunner::current().check_snapshot(path, actual)) {
     failure = runner_result(*accepted, path);
-  } else if (const std::string problem = find_namesake(*owner, suite, site.list_others);
+  } else if (const std::string problem = find_namesake(*owner, suite, site.list_lookalikes);
              !problem.empty()) {
     failure = Failure{.message = fmt::format("{}: {}", snapshot.path, problem)};
   } else if (const auto expected = os::read_file_if_present(path); expected != actual) {

@@ -72,23 +72,13 @@ std::string namesake_elsewhere(const Suite& suite, const std::string& wanted) {
   return time_of_build(other.executable) == other.built_ns ? other.name : "";
 }
 
-/// Each test that keeps a file does this, so it makes no slug of the names that it passes.
-std::string namesake_in_executable(ListOtherTests list_others, const std::string& wanted) {
-  std::string found;
-  const char* group = nullptr;
-  SlugMatch after_group(wanted);
-  list_others(
-      [&](const char* name) {
-        group = name;
-        after_group = SlugMatch(wanted).then(name).then(".");
-        return after_group.holds();
-      },
-      [&](const char* name) {
-        if (!found.empty() || !after_group.then(name).is_whole()) return;
-        std::string whole = fmt::format("{}.{}", group, name);
-        if (slug(whole) == wanted) found = std::move(whole);
-      });
-  return found;
+std::string namesake_among(const std::vector<std::string>& tests, const Scope& scope,
+                           const std::string& wanted) {
+  for (const std::string& name : tests) {
+    const bool is_itself = scope.kind() == Scope::Kind::test && name == scope.name();
+    if (!is_itself && slug(name) == wanted) return name;
+  }
+  return {};
 }
 
 /// What has kept files in one test so far, itself and all below it.
@@ -103,7 +93,7 @@ std::string sharing_problem(std::string_view one, std::string_view other) {
   return fmt::format("the tests {} and {} would share this file; rename one", one, other);
 }
 
-std::string find_namesake(Scope& owner, const Suite& suite, ListOtherTests list_others) {
+std::string find_namesake(Scope& owner, const Suite& suite, ListLookalikes list_lookalikes) {
   Scope* test = &owner;
   while (test->parent() != nullptr) test = test->parent();
   auto& owners = test->state<FileOwners>();
@@ -115,7 +105,7 @@ std::string find_namesake(Scope& owner, const Suite& suite, ListOtherTests list_
     if (const auto known = owners.names_by_slug.find(wanted); known != owners.names_by_slug.end()) {
       if (known->second != scope->name()) other = known->second;
     } else {
-      other = namesake_in_executable(list_others, wanted);
+      other = namesake_among(list_lookalikes(scope->name()), *scope, wanted);
       if (other.empty()) other = namesake_elsewhere(suite, wanted);
     }
     if (!other.empty()) return sharing_problem(scope->name(), other);

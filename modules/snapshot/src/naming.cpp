@@ -47,16 +47,6 @@ const Scope* innermost_row(const Scope* scope) {
 
 std::string slug(std::string_view name) { return with_hash_if_needed(plain_slug(name), name); }
 
-SlugMatch SlugMatch::then(const char* piece) const {
-  SlugMatch next = *this;
-  for (std::size_t& at = next.matched_; *piece != '\0' && next.holds(); ++piece) {
-    const char c = slug_character(*piece);
-    if (c == '-' && at > 0 && slug_[at - 1] == '-') continue;
-    at = at < slug_.size() && slug_[at] == c ? at + 1 : std::string_view::npos;
-  }
-  return next;
-}
-
 std::string slug_of(const Scope& scope) {
   const Scope* row = innermost_row(&scope);
   if (row == nullptr || row->parent() == nullptr) return slug(scope.name());

@@ -90,15 +90,6 @@ TEST_PROPERTY(Rewrite, GivesEachCallItsValueAndChangesNothingElse, (Choices & c)
   EXPECT_EQ(package.read("t.cpp"), rewritten);
 }
 
-TEST_PROPERTY(SlugMatch, AgreesWithTheSlugOfTheWholeName, (Choices & c), .cases = 1000) {
-  const std::string name = c.string(4, "aA_.");
-  const std::string start = c.string(2, "aA_.");
-  const std::string end = c.string(3, "aA_.");
-  const std::string wanted = slug(name);
-  EXPECT_EQ(SlugMatch(wanted).then(start.c_str()).then(end.c_str()).is_whole(),
-            slug(start + end) == wanted);
-}
-
 std::string short_lines(Choices& c) {
   std::string text;
   for (const int line : c.list(35, [](Choices& d) { return d.integer(0, 5); })) {

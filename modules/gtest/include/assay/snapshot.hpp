@@ -11,6 +11,7 @@
 
 #include <gtest/gtest.h>
 
+#include "assay/gtest/lookalikes.hpp"
 #include "assay/property/derive.hpp"
 #include "assay/snapshot/check.hpp"
 
@@ -28,20 +29,6 @@ struct SnapshotReporter {
   const SnapshotVerdict& verdict;
   bool fatal;
 };
-
-inline void list_other_tests(FunctionRef<bool(const char*)> wants,
-                             FunctionRef<void(const char*)> visit) {
-  const ::testing::UnitTest& unit = *::testing::UnitTest::GetInstance();
-  const ::testing::TestInfo* running = unit.current_test_info();
-  for (int i = 0, suites = unit.total_test_suite_count(); i < suites; ++i) {
-    const ::testing::TestSuite& suite = *unit.GetTestSuite(i);
-    for (int j = 0, tests = wants(suite.name()) ? suite.total_test_count() : 0; j < tests; ++j) {
-      if (const ::testing::TestInfo* test = suite.GetTestInfo(j); test != running) {
-        visit(test->name());
-      }
-    }
-  }
-}
 
 }  // namespace assay::detail
 
@@ -85,7 +72,7 @@ inline void list_other_tests(FunctionRef<bool(const char*)> wants,
                __VA_ARGS__)
 
 #define ASSAY_DETAIL_FILE(...) \
-  check_file({{__FILE__, __LINE__}, ::assay::detail::list_other_tests}, __VA_ARGS__)
+  check_file({{__FILE__, __LINE__}, ::assay::detail::list_lookalikes}, __VA_ARGS__)
 
 // Each quotes its own arguments: passed on, they would no longer read as they do in the source.
 #define ASSAY_EXPECT_SNAPSHOT(...) \

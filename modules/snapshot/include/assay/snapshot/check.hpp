@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "assay/snapshot/print.hpp"
 #include "assay/trial/position.hpp"
@@ -88,14 +89,12 @@ struct InlineSite {
   std::string_view arguments;
 };
 
-/// Offers each suite of this executable to `wants`. For one that is wanted, calls `visit` with the
-/// name of each of its tests but the running one.
-using ListOtherTests = void (*)(FunctionRef<bool(const char* suite)> wants,
-                                FunctionRef<void(const char* name)> visit);
+/// Gives the tests of this executable that could have the slug of `name`.
+using ListLookalikes = std::vector<std::string> (*)(const std::string& name);
 
 struct FileSite {
   Position position;
-  ListOtherTests list_others;
+  ListLookalikes list_lookalikes;
 };
 
 /// The result of a check. A failure is yet to be reported, since the user may add a message.

@@ -18,7 +18,7 @@ struct Suite;
 std::string sharing_problem(std::string_view one, std::string_view other);
 
 /// Why the running test, row or subtest `owner` may keep no snapshot file, or empty.
-std::string find_namesake(Scope& owner, const Suite& suite, ListOtherTests list_others);
+std::string find_namesake(Scope& owner, const Suite& suite, ListLookalikes list_lookalikes);
 
 struct TestsOfSuite {
   const Suite* suite;

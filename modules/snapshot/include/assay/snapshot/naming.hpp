@@ -15,20 +15,6 @@ struct Suite;
 /// name that is not ASCII, or too long for a file, also gets a hash.
 std::string slug(std::string_view name);
 
-/// Compares a slug with a name that comes in pieces, and stops at the first difference. It takes no
-/// account of a hash. The slug must outlive it.
-class SlugMatch {
- public:
-  explicit SlugMatch(std::string_view slug) : slug_(slug) {}
-  SlugMatch then(const char* piece) const;
-  bool holds() const { return matched_ <= slug_.size(); }
-  bool is_whole() const { return matched_ == slug_.size(); }
-
- private:
-  std::string_view slug_;
-  std::size_t matched_ = 0;
-};
-
 /// The slug of a running test, subtest or row. A row's is `<slug>.<index>`, whatever its name.
 std::string slug_of(const Scope& scope);
 
