@@ -90,7 +90,7 @@ TEST_F(SnapshotFiles, EveryRetryUsesTheSameFileAndFails) {
 }
 
 TEST_F(SnapshotFiles, ATestThatCrashedOrFailedOtherwiseUpdatesNothing) {
-  for (const char* end : {"END=crash", "END=fail"}) {
+  for (const char* end : {"END=crash", "END=fail", "END=fail at exit"}) {
     const ToolRun run = project.build("update-snapshots", {.env = {end}});
     EXPECT_NE(run.status, 0) << run;
     EXPECT_THAT(run.text(), HasSubstr("1 test failed for other reasons"));

@@ -10,8 +10,8 @@
 #include "../snapshots/results.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-#include "assay/snapshot/check.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/supervisor/link.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 

@@ -34,6 +34,7 @@ TEST(Page, Ends) {
   if (end == "crash first") std::abort();
   EXPECT_SNAPSHOT_FILE("kept");
   if (end == "crash") std::abort();
+  if (end == "fail at exit") std::atexit([] { std::_Exit(1); });
   EXPECT_NE(end, "fail");
 }
 

@@ -16,9 +16,7 @@ int __real__ZN7testing8UnitTest3RunEv(void* unit_test);
 /// RUN_ALL_TESTS. A call from a shared library does not come here, so nothing may depend on it.
 [[gnu::used]] int __wrap__ZN7testing8UnitTest3RunEv(void* unit_test) {
   assay::detail::before_all_tests();
-  const int status = __real__ZN7testing8UnitTest3RunEv(unit_test);
-  assay::detail::after_all_tests();
-  return status;
+  return assay::detail::after_all_tests(__real__ZN7testing8UnitTest3RunEv(unit_test));
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

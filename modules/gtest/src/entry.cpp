@@ -127,9 +127,18 @@ void before_all_tests() {
   }
 }
 
-void after_all_tests() {
+int after_all_tests(int status) {
   show_hidden_tests();
   send_listing();
+  // An update must tell a test that only has snapshots to mend from one that also fails in main or
+  // at exit, as with a leak. Both would end with status 1.
+  Link* link = Link::current();
+  if (status == 0 || link == nullptr || !link->is_the_tests_process() ||
+      !link->request().omitted.empty() || !os::get_variable(updating_variable)) {
+    return status;
+  }
+  link->write(Event::withheld);
+  return 0;
 }
 
 }  // namespace assay::detail

@@ -13,7 +13,8 @@ char** before_main(int& argc, char** argv);
 
 /// Around RUN_ALL_TESTS.
 void before_all_tests();
-void after_all_tests();
+/// Gives the status for main to see.
+int after_all_tests(int status);
 
 /// A --gtest_filter that matches `name`, and as little else as one can.
 std::string filter_for(std::string name);

@@ -55,7 +55,7 @@ TEST(ProgramNotes, KeepTheirFirstLineOnlyOnceTheirBudgetIsSpent) {
   const Outcome outcome = isolate(
       [] {
         const ProgramNote note;
-        const std::string text = "`loud` was running\n" + std::string(1 << 20, 'x');
+        std::string text = "`loud` was running\n" + std::string(1 << 20, 'x');
         for (int version = 0; version < 300; ++version) note.write([&] { return text; });
         ADD_FAILURE() << "there is still room for this";
       },

@@ -13,6 +13,7 @@
 #include "assay/snapshot/namesakes.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/snapshot/source.hpp"
+#include "assay/supervisor/link.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process_tree.hpp"

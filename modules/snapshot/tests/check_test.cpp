@@ -8,6 +8,7 @@
 #include "assay/base/error.hpp"
 #include "assay/snapshot.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/supervisor/link.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/trial/context.hpp"

@@ -49,6 +49,9 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
     case Event::finished:
       finished = true;
       break;
+    case Event::withheld:
+      status_withheld = true;
+      break;
     case Event::failure:
       fail(from_binary<Failure>(payload));
       break;

@@ -132,6 +132,10 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
     return exited(told.started ? " before the test had finished" : " before the test had started");
   }
   if (!status.succeeded() && !told.has_failure()) return exited(" after the test had passed");
+  if (told.status_withheld && !status.succeeded()) return exited(" after the test had ended");
+  if (told.status_withheld && !told.has_failure()) {
+    return Failure{FailureKind::exit, "GoogleTest failed its run after the test had passed"};
+  }
   if (!told.started && !told.is_skipped() && !told.has_failure()) {
     return Failure{.message =
                        "the test did not run: the executable has no enabled test of this "

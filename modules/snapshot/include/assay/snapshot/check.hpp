@@ -24,9 +24,6 @@ namespace detail {
 
 struct Failure;
 
-/// Set while `assay update` runs the tests.
-inline constexpr const char* updating_variable = "ASSAY_UPDATING";
-
 /// A value as a snapshot keeps it. It may borrow from the value.
 class SnapshotValue {
  public:

@@ -19,6 +19,7 @@ enum class Event : std::uint8_t {
   started,     ///< Place: the test itself begins.
   ended,       ///< The test itself is over; tear-down may follow.
   finished,    ///< The test framework has completed its run.
+  withheld,    ///< The framework's run failed, but main is told that it passed.
   failure,     ///< Failure.
   erased,      ///< The test has taken its failed assertions out of the framework's result.
   skip,        ///< The reason.

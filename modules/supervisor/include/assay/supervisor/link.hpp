@@ -11,6 +11,9 @@
 
 namespace assay::detail {
 
+/// Set while `assay update` runs the tests.
+inline constexpr const char* updating_variable = "ASSAY_UPDATING";
+
 /// Holds the descriptors of the journal and, for a warm parent, of its channel.
 inline constexpr const char* link_variable = "ASSAY_SUPERVISOR";
 

@@ -44,6 +44,7 @@ class OutcomeBuilder final : public EventSink {
   std::optional<Clock::time_point> started;
   std::optional<Clock::time_point> ended;
   bool finished = false;
+  bool status_withheld = false;
   std::optional<LastWords> last_words;
   std::vector<RowChoice> rows;
   std::optional<std::string> listing;
