@@ -70,7 +70,7 @@ std::size_t show_other_failures(const Console& console, const Results& results) 
     const Outcome& outcome = *test.outcome;
     if (!test.selected || !is_bad(outcome.status) || failed_only_in_snapshots(outcome)) continue;
     ++count;
-    for_each_part(outcome, [&](const Outcome& part) {
+    for_each_attempt(outcome, [&](const Outcome& part) {
       if (!is_bad(part.status)) return;
       console.write(fmt::format("{} {}\n{}", console.palette().badge(part.status),
                                 visible_line(part.name), failure_details(part, console.palette())));

@@ -121,6 +121,8 @@ std::string expectation_for(const std::string& spelled,
     glob = replace_all(glob, glob_for(escape_bytes(path)), "*");
   }
   if (glob != literal_glob) {
+    // A star alone would accept an error message too.
+    if (glob.substr(transcript_indent.size()) == "*") glob.insert(transcript_indent.size(), "/");
     if (reads_as_command(glob)) glob[transcript_indent.size()] = '?';
     return glob.append(glob_mark);
   }

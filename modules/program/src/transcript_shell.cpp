@@ -75,7 +75,7 @@ TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcri
                     std::string("TESTSHELL=") + shell_path, "CRAMTMP=" + root,
                     "TMPDIR=" + temporary, "TEMP=" + temporary, "TMP=" + temporary});
 
-  changing_paths_ = {temporary, root, here, suite.build_dir, suite.package_dir};
+  changing_paths_ = {temporary, is_enclosed ? root : here, suite.build_dir, suite.package_dir};
   std::erase_if(changing_paths_, [](const std::string& path) { return path.size() < 2; });
   std::ranges::sort(changing_paths_, std::greater(), &std::string::size);
 }

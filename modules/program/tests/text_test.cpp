@@ -104,6 +104,7 @@ TEST(TranscriptRewrite, NeverTurnsOutputIntoACommand) {
 
 TEST(TranscriptRewrite, WritesAFolderThatChangesAsAWildcard) {
   EXPECT_EQ(rewritten("  $ run\n", "made /tmp/work/a?\n"), "  $ run\n  made */a\\? (glob)\n");
+  EXPECT_EQ(rewritten("  $ run\n", "/tmp/work\n"), "  $ run\n  /* (glob)\n");
 }
 
 TEST(TranscriptRewrite, LeavesAccentsReadable) {

@@ -92,7 +92,7 @@ void plan_regressions(const TestResult& test, const Outcome& part, GrowingPlan& 
 
 void add_sightings(const TestResult& test, std::vector<Sighting>& sightings) {
   const bool may_update = test.selected && failed_only_in_snapshots(*test.outcome);
-  for_each_part(*test.outcome, [&](const Outcome& part) {
+  for_each_attempt(*test.outcome, [&](const Outcome& part) {
     for (const SnapshotRecord& record : part.snapshots) {
       // A Trial that `assay::run` ran has named its file only so that it is not pruned.
       if (record.form == SnapshotRecord::Form::file && !record.call.empty()) continue;
@@ -109,7 +109,7 @@ void add_sightings(const TestResult& test, std::vector<Sighting>& sightings) {
 bool failed_only_in_snapshots(const Outcome& test) {
   bool in_snapshot = false;
   bool otherwise = test.status != Status::failed;
-  for_each_part(test, [&](const Outcome& part) {
+  for_each_attempt(test, [&](const Outcome& part) {
     for (const Failure& failure : part.failures) {
       (failure.kind == FailureKind::snapshot ? in_snapshot : otherwise) = true;
     }

@@ -55,6 +55,19 @@ TEST_F(Update, TakesNothingFromATestThatFailedOtherwiseOrWasNotSelected) {
   EXPECT_THAT(plan_update(tests).changes, IsEmpty());
 }
 
+TEST_F(Update, TakesEveryAttemptIntoAccount) {
+  write(snap, "old");
+  Outcome& test = ran("A.B", {file(snap, "new")});
+  test.attempts = {{.name = "A.B", .failures = {{.kind = FailureKind::crash}}}};
+  EXPECT_FALSE(failed_only_in_snapshots(test));
+  EXPECT_THAT(plan_update(tests).changes, IsEmpty());
+  test.attempts = {{.name = "A.B", .status = Status::passed, .snapshots = {file(snap, "old")}}};
+  EXPECT_THAT(update(), HasSubstr("two different values"));
+  test.attempts = {{.name = "A.B", .snapshots = test.snapshots}};
+  EXPECT_EQ(update(), "");
+  EXPECT_EQ(read(snap), "new");
+}
+
 TEST_F(Update, RefusesAFileThatTwoTestsWouldShare) {
   ran("A.B", {file(snap, "same")});
   ran("A.b", {file(snap, "same")});

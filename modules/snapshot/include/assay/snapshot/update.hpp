@@ -33,7 +33,16 @@ void for_each_part(const Outcome& test, const Visit& visit) {
   for (const Outcome& child : test.children) for_each_part(child, visit);
 }
 
-/// Whether the test failed, and for nothing but its snapshots.
+/// The same, and with their earlier attempts too.
+template <class Visit>
+void for_each_attempt(const Outcome& test, const Visit& visit) {
+  for_each_part(test, [&](const Outcome& part) {
+    for (const Outcome& attempt : part.attempts) for_each_attempt(attempt, visit);
+    visit(part);
+  });
+}
+
+/// Whether the test failed, and in no attempt for anything but its snapshots.
 bool failed_only_in_snapshots(const Outcome& test);
 
 struct Change {
