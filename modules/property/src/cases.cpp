@@ -172,14 +172,14 @@ bool Cases::pass_generated_cases() {
 
 Search Cases::search(std::chrono::milliseconds limit) {
   Search first = search_once(limit);
-  const bool has_leaked = first.progress.finished && !first.failures.empty() &&
-                          first.failures.front().kind == FailureKind::exit;
+  const bool has_leaked = first.progress.finished && !first.result.failures.empty() &&
+                          first.result.failures.front().kind == FailureKind::exit;
   if (!has_leaked) return first;
   // Asking LeakSanitizer after each case is too slow to do before a leak is known.
   hunts_leak_ = true;
   Search hunted = search_once(limit);
   hunts_leak_ = false;
-  return hunted.failures.empty() ? first : hunted;
+  return hunted.result.failures.empty() ? first : hunted;
 }
 
 Search Cases::search_once(std::chrono::milliseconds limit) {

@@ -33,7 +33,8 @@ struct CaseResult {
   bool falsifies() const { return !failures.empty() && !out_of_time; }
 };
 
-struct Search : CaseResult {
+struct Search {
+  CaseResult result;
   Progress progress;
   std::map<std::string, std::int64_t> labels;
   std::vector<std::uint64_t> draws;  ///< Of its last case.

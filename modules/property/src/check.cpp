@@ -31,11 +31,11 @@ PropertyRecord record_of(const Search& search, const Plan& plan) {
 /// For a search in which no case failed.
 void conclude(const Search& search, const Plan& plan) {
   const Progress& progress = search.progress;
-  fmt::print("{}", search.outcome.output);
+  fmt::print("{}", search.result.outcome.output);
   record(record_of(search, plan));
-  fail_with(search.failures);
-  if (search.outcome.status == Status::skipped) {
-    skip(search.outcome.skip_reason);
+  fail_with(search.result.failures);
+  if (search.result.outcome.status == Status::skipped) {
+    skip(search.result.outcome.skip_reason);
   } else if (!progress.finished) {
     fail({.message = "the property stopped in a case that neither passed nor failed"});
   } else if (progress.discarded > plan.discards) {
@@ -70,7 +70,7 @@ std::string heading_of(const Search& search, const Plan& plan, std::int64_t shri
   std::string text = fmt::format("Case {}", at.cases + 1);
   if (at.source == CaseSource::example) text = fmt::format("Example {}", at.index + 1);
   if (at.source == CaseSource::regression) text = "The regression " + plan.saved[at.index].path;
-  text += search.out_of_time ? " was running at the time limit" : " failed";
+  text += search.result.out_of_time ? " was running at the time limit" : " failed";
   if (shrinks == 0) return text;
   return text + ", and was shrunk in " + counted(static_cast<std::uint64_t>(shrinks), "step");
 }
@@ -109,7 +109,7 @@ void run_property(const Property& property) {
   Cases cases(property, plan);
   const TimeKeeper time(cases.venue() != Venue::unguarded);
   const Search search = cases.search(time.limit());
-  if (search.progress.finished || search.failures.empty()) {
+  if (search.progress.finished || search.result.failures.empty()) {
     conclude(search, plan);
   } else {
     report(search, investigate(search, cases, plan, time), plan, property);

@@ -21,7 +21,7 @@ milliseconds limit_for_repeating(const CaseResult& result, const Plan& plan) {
 class Investigation final : public Judge {
  public:
   Investigation(const Search& search, Cases& cases, const Plan& plan, const TimeKeeper& time)
-      : search_(search), cases_(cases), plan_(plan), time_(time), found_{search} {}
+      : search_(search), cases_(cases), plan_(plan), time_(time), found_{search.result} {}
 
   Counterexample run();
 
@@ -52,7 +52,7 @@ class Investigation final : public Judge {
 
 Counterexample Investigation::run() {
   const bool is_generated = search_.progress.source == CaseSource::generated;
-  if (search_.out_of_time) {
+  if (search_.result.out_of_time) {
     leave_as_it_is("To shrink a hang, give the property a .case_timeout.");
   } else if (cases_.lost_threads() && !recurs_without_threads()) {
     leave_as_it_is(
@@ -91,11 +91,11 @@ void Investigation::leave_as_it_is(std::string_view why) {
 // Cases that need the lost threads all fail or hang now, and would shrink to nonsense. They do not
 // if the whole search, made again, passes the same cases and ends in the same way.
 bool Investigation::recurs_without_threads() {
-  const FailureKind kind = search_.failures.front().kind;
+  const FailureKind kind = search_.result.failures.front().kind;
   if (kind == FailureKind::timeout && search_.progress.passed == 0) return false;
-  const Search again = cases_.search(limit_for_repeating(search_, plan_));
-  return again.falsifies() && again.progress == search_.progress &&
-         again.failures.front().kind == kind;
+  const Search again = cases_.search(limit_for_repeating(search_.result, plan_));
+  return again.result.falsifies() && again.progress == search_.progress &&
+         again.result.failures.front().kind == kind;
 }
 
 void Investigation::shrink_found() {

@@ -10,7 +10,7 @@ namespace assay::detail {
 namespace {
 
 /// Above this size, a case gets no pass whose attempts grow with the square of it.
-constexpr std::size_t small = 200;
+constexpr std::size_t small_case = 200;
 
 class Pass {
  public:
@@ -63,25 +63,28 @@ class Pass {
 void run_passes(Shrinker& shrinker) {
   auto shortening = std::to_array<Pass>({hoist_descendant, delete_items, delete_run, repeat_items,
                                          count_up_items, spell_out_character});
-  auto lowering = std::to_array<Pass>(
-      {level_items, lower_with_equals, {lower_with_neighbours, small}, lower_alone, sort_items});
+  auto lowering = std::to_array<Pass>({level_items,
+                                       lower_with_equals,
+                                       {lower_with_neighbours, small_case},
+                                       lower_alone,
+                                       sort_items});
   auto thorough = std::to_array<Pass>({move_items_on,
                                        delete_from_twin_lists,
-                                       {delete_run_and_realign, small},
-                                       {lower_count_and_delete, small},
+                                       {delete_run_and_realign, small_case},
+                                       {lower_count_and_delete, small_case},
                                        move_amount,
                                        move_between_reals,
                                        lower_with_partners,
-                                       {lower_reals_together, small},
-                                       {delete_and_renumber, small},
-                                       {delete_and_carry, small},
-                                       {try_earlier_alternatives, small},
-                                       {delete_item_pairs, small},
-                                       {scale_with_partners, small},
-                                       {exchange_values, small},
-                                       {swap_with_later_span, small},
-                                       {swap_runs, small},
-                                       {delete_and_nudge, small},
+                                       {lower_reals_together, small_case},
+                                       {delete_and_renumber, small_case},
+                                       {delete_and_carry, small_case},
+                                       {try_earlier_alternatives, small_case},
+                                       {delete_item_pairs, small_case},
+                                       {scale_with_partners, small_case},
+                                       {exchange_values, small_case},
+                                       {swap_with_later_span, small_case},
+                                       {swap_runs, small_case},
+                                       {delete_and_nudge, small_case},
                                        lower_by_leaps});
 
   const auto pays = [&](Pass& pass) { return pass.run(shrinker); };
