@@ -29,10 +29,16 @@ void add_option(CLI::App& app, const Option& option) {
         option.names, [flag] { **flag = true; }, option.help);
     if (option.help.empty()) added->group("");
   } else if (const auto* text = std::get_if<std::string*>(&option.target)) {
-    const auto read = [text](const CLI::results_t& words) { return **text = words.back(), true; };
+    const auto read = [text](const CLI::results_t& words) {
+      **text = words.back();
+      return true;
+    };
     app.add_option(option.names, read, option.help)->type_name(option.value_name);
   } else if (const auto* list = std::get_if<std::vector<std::string>*>(&option.target)) {
-    const auto read = [list](const CLI::results_t& words) { return **list = words, true; };
+    const auto read = [list](const CLI::results_t& words) {
+      **list = words;
+      return true;
+    };
     CLI::Option* added = app.add_option(option.names, read, option.help);
     added->type_name(option.value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     if (!option.names.starts_with('-')) added->expected(1, -1)->allow_extra_args();

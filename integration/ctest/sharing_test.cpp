@@ -14,6 +14,7 @@ const std::string tests_for_ctest = R"cmake(
   add_test(NAME c.is_missing COMMAND /no/such/program)
   add_test(NAME c.lacks_a_file COMMAND true)
   set_tests_properties(c.lacks_a_file PROPERTIES REQUIRED_FILES /no/such/file)
+  assay_add_program_test(c.says_nothing COMMAND true PROPERTIES PASS_REGULAR_EXPRESSION hello)
   add_test(NAME c.skips COMMAND sh -c "exit 77")
   set_tests_properties(c.skips PROPERTIES SKIP_RETURN_CODE 77)
   add_test(NAME c.is_off COMMAND false)
@@ -32,20 +33,20 @@ TEST_CALLERS(ForeignTests, AreInTheSameReport) {
   SampleProject project = answer_sample(tests_for_ctest);
   const CallerRun run = run_with(caller, project, "^c\\.|^Answer");
   EXPECT_NE(run.status, 0);
-  const Verdicts expected = {{"Answer.IsRight", Status::passed},
-                             {"c.passes", Status::passed},
-                             {"c.fails", Status::failed},
-                             {"c.is_missing", Status::failed},
-                             {"c.lacks_a_file", Status::failed},
-                             {"c.skips", Status::skipped},
-                             {"c.is_off", Status::disabled},
-                             {"c.good_set_up", Status::passed},
-                             {"c.bad_set_up", Status::failed},
-                             {"c.needs_good", Status::passed},
-                             {"c.needs_bad", Status::failed},
-                             {"c.Answer.IsRight", Status::failed},
-                             {"c.Other.ShowsItsSurroundings", Status::passed}};
+  const Verdicts expected = {
+      {"Answer.IsRight", Status::passed},   {"c.passes", Status::passed},
+      {"c.fails", Status::failed},          {"c.is_missing", Status::failed},
+      {"c.lacks_a_file", Status::failed},   {"c.says_nothing", Status::failed},
+      {"c.skips", Status::skipped},         {"c.is_off", Status::disabled},
+      {"c.good_set_up", Status::passed},    {"c.bad_set_up", Status::failed},
+      {"c.needs_good", Status::passed},     {"c.needs_bad", Status::failed},
+      {"c.Answer.IsRight", Status::failed}, {"c.Other.ShowsItsSurroundings", Status::passed}};
   EXPECT_EQ(verdicts_of(run.report), expected);
+  const auto reason = [&](const char* name) {
+    return run.report.test(name).failures.at(0).message;
+  };
+  EXPECT_THAT(reason("c.Answer.IsRight"), HasSubstr("WILL_FAIL"));
+  EXPECT_THAT(reason("c.says_nothing"), HasSubstr("regular expression not found"));
   EXPECT_EQ(run.report.test("c.bad_set_up").output, "no room\n");
   EXPECT_EQ(verdicts_of(project.assay({"report", "--json", "-R", "^c\\.|^Answer"})), expected);
   EXPECT_EQ(project.assay({"list", "-L", "set-up"}).out, "c.good_set_up\n");

@@ -75,6 +75,12 @@ TEST_F(Reports, TheRerunCommandRunsThatTestAgain) {
   EXPECT_THAT(again.text(), AllOf(HasSubstr("one dog"), Not(HasSubstr("Quiet"))));
 }
 
+TEST_F(Reports, OnePassingRowDoesNotHideAFailedTestFromFailed) {
+  EXPECT_EQ(run({"-R", "Bad.Rows"}).status, 1);
+  EXPECT_EQ(run({"--run", "Bad/Rows/0"}).status, 0);
+  EXPECT_EQ(project.assay({"list", "--failed", "-R", "Rows"}).out, "Bad.Rows\n");
+}
+
 TEST_F(Reports, ATerminalGetsALiveBarThatIsErasedBeforeTheSummary) {
   const std::string screen = run_on_terminal("-R 'Slow|Differs'");
   EXPECT_THAT(screen, AllOf(HasSubstr("] 0/2 "), ContainsRegex("[0-9] s  Slow.Lingers"),

@@ -63,6 +63,8 @@ TEST_F(Shards, FromAnotherBuildOrSelectionDoNotMerge) {
   const std::string first = saved(shard("1/2"), "1.json");
   EXPECT_THAT(project.assay({"merge", first, saved(shard("2/2", {"-E", "smoke"}), "2.json")}).err,
               HasSubstr("split the tests in another way"));
+  EXPECT_THAT(project.assay({"merge", first, saved(shard("2/2", {"--run", "///a"}), "2.json")}).err,
+              HasSubstr("split the tests in another way"));
   project.write("deep.cpp", "int deep() { return 2; }\n");
   EXPECT_THAT(project.assay({"merge", first, saved(shard("2/2"), "2.json")}).err,
               HasSubstr("from another build"));
@@ -132,6 +134,7 @@ TEST_F(Packs, RunEveryKindOfTestAtAnyPathAndMergeWithTheirBuild) {
   const ToolRun all = run_pack({"run"});
   EXPECT_THAT(all.out, EndsWith("18 passed, 0 failed, 0 skipped\n")) << all;
   EXPECT_FALSE(os::exists(pack + "/source/core.cpp"));
+  EXPECT_THAT(run_pack({"update"}).err, HasSubstr("a pack has no sources"));
 
   std::filesystem::rename(pack, scratch_file("moved"));
   pack = scratch_file("moved");

@@ -50,7 +50,7 @@ std::vector<SelectedTest> choose_tests(const Project& project, const RunCommandO
   std::vector<SelectedTest> tests = select_tests(project, options.filters);
   if (!options.spread.tests_file.empty())
     keep_named_tests(tests, project, options.spread.tests_file);
-  require_some(tests);
+  require_some(tests, options.filters);
   // To CTest, a group with nothing to run is a skipped test.
   if (!options.for_ctest && std::ranges::all_of(tests, &TestCase::disabled, &SelectedTest::test))
     throw Error("every selected test is disabled");

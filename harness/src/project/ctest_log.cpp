@@ -49,7 +49,7 @@ void look_for_outcome(LoggedTest& test, std::string_view output) {
 LoggedTest parse_entry(std::string_view name, std::string_view obstacle, LogLines entry) {
   LoggedTest test{.name = std::string(name),
                   .command = std::string(entry[0].substr(entry[0].find(' ') + 1)),
-                  .obstacle = std::string(obstacle)};
+                  .reason = std::string(obstacle)};
   if (test.command == "\"\"") test.command.clear();
   const auto heading = std::ranges::find(entry, "Output:");
   const auto output_end = std::find(entry.rbegin(), entry.rend(), "<end of output>").base();
@@ -62,6 +62,8 @@ LoggedTest parse_entry(std::string_view name, std::string_view obstacle, LogLine
     const bool skipped = entry.back().starts_with("Skip regular expression found");
     test.status = skipped ? Status::skipped : Status::passed;
   }
+  if (verdict == "Test Fail Reason:" && entry.end() - output_end > 3)
+    test.reason = output_end[3].substr(0, output_end[3].find(" Regex="));
   const auto words = split(trim(output_end[0]), ' ');
   if (words.size() > 1) test.duration_ms = 1000 * parse_real(words.end()[-2]).value_or(0);
   look_for_outcome(test, output);

@@ -13,8 +13,8 @@ namespace assay::detail {
 struct LoggedTest {
   std::string name;
   Status status = Status::failed;
-  std::string command = {};   ///< As the log quotes it; empty when CTest got no further.
-  std::string obstacle = {};  ///< Why CTest did not start it.
+  std::string command = {};  ///< As the log quotes it; empty when CTest got no further.
+  std::string reason = {};   ///< Why CTest did not start it or failed it, where the log says.
   std::string output = {};
   double duration_ms = 0;
   double logged_ms = 0;  ///< When the run ended, since the Unix epoch. The log does not say.

@@ -18,7 +18,7 @@ void fields(Archive& archive, LoggedTest& test) {
   static constexpr std::array<std::string_view, 3> statuses = {"passed", "failed", "skipped"};
   archive.choice("status", test.status, statuses);
   archive.field("command", test.command);
-  archive.field("obstacle", test.obstacle);
+  archive.field("reason", test.reason);
   archive.field("output", test.output);
   archive.field("duration_ms", test.duration_ms);
   archive.field("logged_ms", test.logged_ms);

@@ -132,7 +132,8 @@ void add_options(std::vector<Option>& options, ProjectOptions& project) {
       {{"-B,--build-dir", "DIR", "The build folder (default: this one, or ./build)",
         &project.build_dir},
        {"-C,--config", "NAME", "The configuration of a multi-config build", &project.configuration},
-       {"--no-build", "", "Do not build first; ASSAY_BUILD=0 does the same", &project.no_build}});
+       {"--no-build", "", project.no_build ? "" : "Do not build first; ASSAY_BUILD=0 does the same",
+        &project.no_build}});
 }
 
 std::string declaration_name(const Suite& suite) {

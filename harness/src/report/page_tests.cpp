@@ -101,20 +101,20 @@ function failureView(failure) {
 }
 
 // Outcomes as folds, each filled when it is first opened, and 200 at a time.
-function folds(outcomes, titleOf, from = 0) {
+function folds(outcomes, titleOf, opensBad, from = 0) {
   const views = outcomes.slice(from, from + 200).map((outcome, i) => {
     const fold = make('details', '', make('summary', '', mark(outcome.status),
         make('span', 'name', titleOf(outcome, from + i)),
         make('span', 'figure', duration(outcome.duration_ms))));
     const fill = () => fold.children[1] || fold.append(make('div', 'stack', outcomeParts(outcome)));
     fold.ontoggle = fill;
-    fold.open = isBad(outcome) && from + i < 3;
+    fold.open = opensBad && isBad(outcome) && from + i < 3;
     if (fold.open) fill();
     return fold;
   });
   const left = outcomes.length - from - views.length;
-  const more = left && button('more', () => more.replaceWith(folds(outcomes, titleOf, from + 200)),
-                              `${number(left)} more`);
+  const showMore = () => more.replaceWith(folds(outcomes, titleOf, opensBad, from + 200));
+  const more = left && button('more', showMore, `${number(left)} more`);
   return make('div', '', views, more);
 }
 
@@ -133,11 +133,12 @@ function outcomeParts(outcome) {
         labelMeters(property))),
     ...part('Notes', block(outcome.notes.join('\n'))),
     ...part('Rows and subtests', children.length &&
-        folds([...children].sort((a, b) => isBad(b) - isBad(a)), child => child.name)),
-    ...part('Earlier attempts', attempts && folds(attempts, (_, i) => `Attempt ${i + 1}`)),
+        folds([...children].sort((a, b) => isBad(b) - isBad(a)), child => child.name, true)),
     ...part('Processes that had to be ended', block(outcome.strays?.join('\n'))),
     ...part('Output', block(outcome.output)),
     ...part(['Rerun', navigator.clipboard && copy], block(rerun)),
+    ...part('Earlier attempts',
+        attempts && folds(attempts, (_, i) => `Attempt ${i + 1}`, !isBad(outcome))),
   ].filter(Boolean);
   return parts.length ? parts : [make('p', 'faint', 'Nothing more was recorded.')];
 }

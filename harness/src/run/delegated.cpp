@@ -41,7 +41,7 @@ std::map<std::string, CTestResult> read_junit_results(const std::string& junit_f
     if (status == "run") result.status = Status::passed;
     // A test that could not start, or whose fixture failed, is "skipped" here too, but has failed.
     if (status == "notrun" && result.reason.starts_with("SKIP_")) result.status = Status::skipped;
-    if (result.reason.empty()) result.reason = "see its output";
+    if (result.reason == "Failed") result.reason.clear();
     const auto [earlier, is_new] = results.try_emplace(test.attribute("name").value(), result);
     if (!is_new && is_worse(result.status, earlier->second.status)) earlier->second = result;
   }
@@ -147,7 +147,7 @@ Outcome outcome_from_ctest(const SelectedTest& test, const CTestResult& result, 
     outcome->duration_ms = result.duration_ms;
     outcome->output = result.output;
   }
-  take_ctest_verdict(*outcome, result.status, result.reason);
+  take_ctest_verdict(*outcome, test.suite->suite, result.status, result.reason);
   return std::move(*outcome);
 }
 

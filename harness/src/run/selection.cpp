@@ -7,6 +7,7 @@
 #include "assay/base/text.hpp"
 #include "assay/harness/run.hpp"
 #include "assay/supervisor/levels.hpp"
+#include "assay/system/files.hpp"
 #include "stored_outcomes.hpp"
 
 namespace assay::detail {
@@ -76,11 +77,12 @@ bool Filters::selects_all() const {
 void add_options(std::vector<Option>& options, Filters& filters) {
   options.insert(
       options.end(),
-      {{"-R,--regex", "PATTERN", "Only tests whose name matches one of these", &filters.include},
-       {"-E,--exclude", "PATTERN", "No test whose name matches one of these", &filters.exclude},
-       {"-L,--label", "PATTERN", "Only tests with a label that matches each of these",
+      {{"-R,--regex", "PATTERN", "Only tests whose name matches; with several, any of them",
+        &filters.include},
+       {"-E,--exclude", "PATTERN", "No test whose name matches; may be repeated", &filters.exclude},
+       {"-L,--label", "PATTERN", "Only tests with a label that matches; with several, each",
         &filters.labels},
-       {"--exclude-label", "PATTERN", "No test with a label that matches one of these",
+       {"--exclude-label", "PATTERN", "No test with a label that matches; may be repeated",
         &filters.excluded_labels},
        {"--run", "A/B/C", "A pattern for each level of a name, down to rows and subtests",
         &filters.levels},
@@ -132,20 +134,24 @@ std::vector<SelectedTest> select_tests(const Project& project, const Filters& fi
     const StoredOutcomes stored(project);
     std::erase_if(selected, [&](const SelectedTest& test) {
       const std::optional<Outcome> last = stored.find(test);
-      return !last || last->status != Status::failed;
+      // A file with no outcome is of a run that was killed, or that left out some of its rows.
+      return last ? last->status != Status::failed
+                  : !os::exists(test.suite->suite.outcome_file(test.test->name));
     });
   }
   return selected;
 }
 
-void require_some(const std::vector<SelectedTest>& tests) {
-  if (tests.empty())
-    throw Error("no test was selected; `assay list` with no filter shows them all");
+void require_some(const std::vector<SelectedTest>& tests, const Filters& filters) {
+  if (!tests.empty()) return;
+  throw error("no test was selected; {}", filters.failed
+                                              ? "none failed when it last ran"
+                                              : "`assay list` with no filter shows them all");
 }
 
 std::vector<SelectedTest> select_some_tests(const Project& project, const Filters& filters) {
   std::vector<SelectedTest> tests = select_tests(project, filters);
-  require_some(tests);
+  require_some(tests, filters);
   return tests;
 }
 

@@ -48,7 +48,11 @@ Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string
   return outcome;
 }
 
-void take_ctest_verdict(Outcome& outcome, Status status, const std::string& reason) {
+void take_ctest_verdict(Outcome& outcome, const Suite& suite, Status status, std::string reason) {
+  if (reason.empty()) {
+    reason = is_on(suite.property("WILL_FAIL")) ? "it has WILL_FAIL, and did not fail"
+                                                : "see its output";
+  }
   if (status == Status::failed && outcome.failures.empty() && outcome.status != Status::failed) {
     outcome.failures.push_back(
         {.kind = reason == "Timeout" ? FailureKind::timeout : FailureKind::exit,
@@ -120,8 +124,7 @@ std::optional<Outcome> StoredOutcomes::find(const SelectedTest& test) const {
     outcome->started_ms = logged->logged_ms - logged->duration_ms;
   }
   if (outcome->status != logged->status || !logged->has_outcome) outcome->output = logged->output;
-  take_ctest_verdict(*outcome, logged->status,
-                     logged->obstacle.empty() ? "see its output" : logged->obstacle);
+  take_ctest_verdict(*outcome, test.suite->suite, logged->status, logged->reason);
   return outcome;
 }
 

@@ -20,8 +20,8 @@ double modified_ms(const std::string& path);
 Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string& reason = {});
 
 /// Makes `status`, which CTest gave, the outcome's own. CTest has the last word on a test with
-/// properties such as WILL_FAIL.
-void take_ctest_verdict(Outcome& outcome, Status status, const std::string& reason);
+/// properties such as WILL_FAIL. `reason` is empty where it gave none.
+void take_ctest_verdict(Outcome& outcome, const Suite& suite, Status status, std::string reason);
 
 /// What the test's outcome file holds. Nothing when there is none, or it cannot be read.
 std::optional<Outcome> read_outcome(const SelectedTest& test);

@@ -33,6 +33,11 @@ run | list | report)
   "$pack/bin/assay" settle "$pack" || exit
   exec "$pack/bin/assay" "$command" -B "$pack/build" "$@"
   ;;
+update | review | prune)
+  echo "assay: a pack has no sources. Save the output of 'run --json', and give that file" \
+    "to 'assay update' or 'assay review' in the checkout" >&2
+  exit 2
+  ;;
 esac
 exec "$pack/bin/assay" "$@"
 )sh";

@@ -21,14 +21,15 @@ namespace assay::detail {
 namespace {
 
 RunReport run_shard(const Project& project, const std::vector<SelectedTest>& tests,
-                    const SpreadOptions& spread,
+                    const SpreadOptions& spread, const std::string& levels,
                     FunctionRef<RunReport(const std::vector<SelectedTest>&)> run) {
   const ShardNumber number = parse_shard(spread.shard);
   const std::vector<std::string_view> names = names_of(tests);
   const std::vector<int> shards = split_evenly(
       names, number.count,
       spread.times_file.empty() ? RecordedTimes() : times_in(read_report(spread.times_file)));
-  ShardRecord record{number.index, number.count, build_hash(project), split_hash(names, shards)};
+  ShardRecord record{number.index, number.count, build_hash(project),
+                     split_hash(names, shards) + levels};
   std::vector<SelectedTest> own;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     if (shards[i] != number.index) continue;
@@ -161,7 +162,8 @@ RunReport run_spread(const Project& project, const std::vector<SelectedTest>& te
                ? run_tests(project, some, options, levels, observer)
                : run_with_hosts(project, some, spread, options, levels, observer);
   };
-  RunReport report = spread.shard.empty() ? run(tests) : run_shard(project, tests, spread, run);
+  RunReport report =
+      spread.shard.empty() ? run(tests) : run_shard(project, tests, spread, levels, run);
   restore_source_paths(report, project);
   return report;
 }

@@ -73,7 +73,7 @@ struct ProjectOptions {
   /// As --suite: only these need to be built and listed. Empty for all.
   std::string only_suite;
 };
-/// Adds -B, -C and --no-build.
+/// Adds -B, -C and --no-build, which is hidden where it is already set.
 void add_options(std::vector<Option>& options, ProjectOptions& project);
 
 /// The project with no suites, and nothing built. Throws Error when the folder is no build of a

@@ -34,7 +34,7 @@ void add_options(std::vector<Option>& options, Filters& filters);
 /// In the project's order, disabled tests too.
 std::vector<SelectedTest> select_tests(const Project& project, const Filters& filters);
 /// Throws Error when there is none: to most commands that is a wrong call.
-void require_some(const std::vector<SelectedTest>& tests);
+void require_some(const std::vector<SelectedTest>& tests, const Filters& filters);
 /// Both of the above.
 std::vector<SelectedTest> select_some_tests(const Project& project, const Filters& filters);
 

@@ -16,7 +16,7 @@ struct ShardRecord {
   int index = 0;  ///< From 1.
   int count = 0;
   std::string build = {};  ///< A hash of the programs under test.
-  std::string split = {};  ///< A hash of every selected test and the shard that it went to.
+  std::string split = {};  ///< A hash of which test went to which shard, and then any --run.
   std::vector<std::string> assigned = {};  ///< The names of this shard's tests.
 };
 
