@@ -131,7 +131,9 @@ TEST(Properties, AMistakeIsOneShortCompileErrorInPlainWords) {
       {"MEMBER_GENERATOR", "the generator of member price must"},
       {"GENERATOR", ".generator must take an assay::Choices&"},
       {"DRAW", "Assay has no generator for this type"},
-      {"RESULT", "The body of a property returns nothing"}};
+      {"RESULT", "The body of a property returns nothing"},
+      {"TEST_RESULT", "The body of a test returns nothing"},
+      {"SUBTEST_RESULT", "The body of a test returns nothing"}};
   for (const auto& [target, words] : mistakes) {
     const ToolRun run = project.build(target);
     const std::string text = run.text();

@@ -60,6 +60,7 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Subtests.WaitForEveryChild", "passed(/alone passed, /beside a thread passed)"},
       {"Subtests.CloseWhatTheTestOpened", "passed(/pipe passed, /lock passed, /everything passed)"},
       {"Ends.Rows", "failed([0] failed, [1] passed, [2] failed, [3] failed, [4] passed)"},
+      {"Ends.RowsAtExit", "failed([0] failed, [1] passed)"},
       {"Ends.OnlyASubtest", "failed(/crash failed)"},
       {"Ends.Subtests",
        "failed(/before failed, /crash failed, /outer failed(/hang failed, /fine passed), "
@@ -191,6 +192,7 @@ TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
       {.env = {"TMPDIR=" + temp_dir().string()}});
   note(run.text());
   EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.text(), testing::Not(HasSubstr("framework.cpp")));
   for (const auto& [full_name, shape] : expected_shapes()) {
     std::string name = full_name;
     // What is past the budget of a Scratch stays, with no supervisor to remove it.

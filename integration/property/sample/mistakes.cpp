@@ -1,5 +1,6 @@
 #include "assay/property/derive.hpp"
 #include "assay/property/trial.hpp"
+#include "assay/trial/context.hpp"
 
 struct Opaque {};
 struct Item {
@@ -21,4 +22,8 @@ auto trial = assay::property("p", assay::any<std::string>, [](int) {});
 Opaque draw(assay::Choices& c) { return c.draw<Opaque>(); }
 #elif defined(RESULT)
 auto trial = assay::property("p", [](int n) { return n > 0; });
+#elif defined(TEST_RESULT)
+auto trial = assay::test("t", [] { return false; });
+#elif defined(SUBTEST_RESULT)
+bool passed = assay::subtest("s", [] { return false; });
 #endif

@@ -228,6 +228,10 @@ TEST_EACH(Ends, Rows, (const char* way), std::vector{"crash", "", "hang", "exit"
   end_by(way);
 }
 
+TEST_EACH(Ends, RowsAtExit, (bool badly), std::vector{true, false}) {
+  if (badly) std::atexit([] { _exit(3); });
+}
+
 TEST(Ends, OnlyASubtest) {
   subtest("crash", [] { end_by("crash"); });
 }

@@ -16,7 +16,7 @@ std::chrono::milliseconds as_time_limit(std::chrono::duration<double, std::milli
   constexpr decltype(span) longest = std::chrono::years(30);
   // By way of nanoseconds, or 0.07 s would be a hair over 70 ms.
   return std::chrono::ceil<std::chrono::milliseconds>(
-      std::chrono::round<std::chrono::nanoseconds>(std::min(span, longest)));
+      std::chrono::round<std::chrono::nanoseconds>(std::clamp(span, {}, longest)));
 }
 
 }  // namespace assay::detail

@@ -6,6 +6,7 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/stack.hpp"
+#include "assay/system/process_tree.hpp"
 #include "assay/trial/reporting.hpp"
 
 namespace assay::detail {
@@ -19,7 +20,7 @@ std::string what_went_wrong(const SweepRun& run, FailureKind kind) {
     case FailureKind::crash:
       return fmt::format("{} crashed", part);
     case FailureKind::exit:
-      return fmt::format("{} ended the process", part);
+      return run.reached_check ? "the run did not end cleanly" : "the action ended the process";
     case FailureKind::timeout:
       return fmt::format("time ran out in {}", part);
     case FailureKind::exception:
@@ -76,6 +77,9 @@ void SweepFindings::report(const SweepRun& run, const std::vector<std::size_t>& 
     message += "though no call was made to fail\n";
   } else {
     message += fmt::format("after {} was made to fail\nThat call:\n{}", run.call, named(run.trace));
+  }
+  if (kind == FailureKind::timeout && os::thread_count() > 1) {
+    message += "A run is a fork, without the test's other threads. Start them in the action.\n";
   }
   message += "What followed:\n";
   for (Failure failure : run.outcome.failures) {

@@ -102,7 +102,11 @@ class GoogleTest final : public Framework {
   void fail_unrecorded(const Failure& failure) override {
     pass(failure, Severity::nonfatal, false);
   }
-  void skip(const std::string& reason) override { GTEST_SKIP() << reason; }
+  void skip(const std::string& reason) override {
+    const ::testing::TestInfo* test = ::testing::UnitTest::GetInstance()->current_test_info();
+    GTEST_MESSAGE_AT_(test != nullptr ? test->file() : nullptr, test != nullptr ? test->line() : 0,
+                      reason.c_str(), TestPartResult::kSkip);
+  }
   void intercept(FunctionRef<void()> body) override {
     const Interceptor interceptor;
     body();
@@ -136,7 +140,13 @@ class GoogleTest final : public Framework {
 void report_result(const TestPartResult& result) {
   const OwnWork exempt;
   if (result.skipped()) on_skip(std::string(trim(result.message())));
-  if (result.failed() && passing_through.is_recorded) on_failure(failure_in_result(result));
+  if (!result.failed() || !passing_through.is_recorded) return;
+  const Failure failure = failure_in_result(result);
+  // A mock checks its expectations when it is destroyed.
+  const bool is_unmet_expectation =
+      failure.message.starts_with("Actual function ") &&
+      failure.message.find("call count doesn't match") != std::string::npos;
+  on_failure(failure, is_unmet_expectation);
 }
 
 bool install_gtest() {

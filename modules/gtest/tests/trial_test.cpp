@@ -182,6 +182,25 @@ TEST(Note, IsNotMadeFromVariablesThatAnExceptionDestroyed) {
   EXPECT_THAT(outcome.notes, ElementsAre(HasSubstr("not made"), "xx"));
 }
 
+TEST(Note, IsNotMadeFromVariablesThatWentBeforeAMock) {
+  const Outcome outcome = capture([] {
+    testing::MockFunction<void()> mock;
+    EXPECT_CALL(mock, Call());
+    const std::string state(100, 'x');
+    assay::note([&] { return state + "!"; });
+    assay::note(std::string_view("a view"));
+  });
+  EXPECT_THAT(outcome.notes, ElementsAre("a view", HasSubstr("not made")));
+}
+
+TEST(Arguments, MayBeAnyDurationAndABodyThatCannotBeCopied) {
+  const auto hangs = assay::test("hangs", [owned = std::make_unique<int>()] { hang(); });
+  EXPECT_EQ(assay::run({assay::with_timeout(0.02s, hangs)}).failures.at(0).message,
+            "timeout: exceeded " + std::to_string(assay::detail::scaled(20ms).count()) + " ms");
+  EXPECT_CLOSE(1s, 1005ms, 5ms);
+  EXPECT_EQ(capture([] { EXPECT_CLOSE(1s, 1006ms, 5ms); }).status, Status::failed);
+}
+
 TEST(Note, OutlivesACrash) {
   const Outcome outcome = assay::detail::isolate([] {
     int step = 7;

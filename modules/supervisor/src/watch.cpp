@@ -131,7 +131,8 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
     }
     return exited(told.started ? " before the test had finished" : " before the test had started");
   }
-  if (!status.succeeded() && !told.has_failure()) return exited(" after the test had passed");
+  if (!status.succeeded() && !told.has_failure())
+    return exited(told.is_skipped() ? " after the test was skipped" : " after the test had passed");
   if (told.status_withheld && !status.succeeded()) return exited(" after the test had ended");
   if (told.status_withheld && !told.has_failure()) {
     return Failure{FailureKind::exit, "GoogleTest failed its run after the test had passed"};

@@ -25,7 +25,7 @@ BorrowedLocals::BorrowedLocals(std::string_view closure) : thread_(this_thread_m
 }
 
 bool BorrowedLocals::are_gone() const {
-  return owner_ != Owner() && thread_ == this_thread_mark() && owner_of(innermost_) != owner_;
+  return exist() && thread_ == this_thread_mark() && owner_of(innermost_) != owner_;
 }
 
 BorrowedLocals::Owner BorrowedLocals::owner_of(std::uintptr_t address) {

@@ -77,6 +77,7 @@ std::string ExitStatus::describe() const {
 
 Child::Child(Child&& other) noexcept
     : id_(std::exchange(other.id_, 0)),
+      kept_(std::move(other.kept_)),
       exit_descriptor_(std::move(other.exit_descriptor_)),
       status_(other.status_) {}
 
@@ -121,6 +122,7 @@ Child spawn(const Spawn& how) {
   const bool changed = !how.environment.empty();
   const auto entries = changed ? environment_with(how.environment) : std::vector<std::string>();
   const std::vector<char*> environment = c_strings(entries);
+  auto kept = std::make_unique<KeptStatuses>();
   pid_t id = 0;
   errno = posix_spawnp(&id, how.arguments.at(0).c_str(), &settings.actions, &settings.attributes,
                        arguments.data(), changed ? environment.data() : environ);
@@ -132,7 +134,7 @@ Child spawn(const Spawn& how) {
                              ? fmt::format("{} in the folder {}", how.arguments[0], how.folder)
                              : how.arguments[0]);
   }
-  return Child(id);
+  return Child(id, std::move(kept));
 }
 
 Captured run_capturing(Spawn how) {
@@ -148,9 +150,11 @@ Captured run_capturing(Spawn how) {
 std::optional<Child> fork_child(Flush flush) {
   if (flush == Flush::streams) flush_streams();
   const pid_t parent = getpid();
+  auto kept = std::make_unique<KeptStatuses>();
   const pid_t id = fork();
   if (id < 0) throw_errno("start a process");
-  if (id > 0) return Child(id);
+  if (id > 0) return Child(id, std::move(kept));
+  KeptStatuses::forget_all();
   end_with_parent();
   if (getppid() != parent) exit_now(EXIT_FAILURE);
   return std::nullopt;

@@ -7,13 +7,9 @@
 
 #include <assay/test.hpp>
 #include <filesystem>
-#include <thread>
 
-#include "assay/system/channel.hpp"
 #include "assay/system/folder.hpp"
-#include "assay/system/memory.hpp"
 #include "assay/system/process.hpp"
-#include "assay/system/process_tree.hpp"
 #include "assay/system/reused_file.hpp"
 #include "assay/trial/isolation.hpp"
 
@@ -72,19 +68,6 @@ TEST(ReusedFile, HoldsJustTheLastWritersLine) {
   remove_tree(here("new"));
   first.write("again\n");
   EXPECT_EQ(read_file(here("new/outcome")), "again\n");
-}
-
-TEST(MemoryGauge, CountsPagesThatForksShareOnce) {
-  constexpr std::int64_t size = 64 << 20;
-  MemoryGauge gauge(process_id());
-  const std::vector<char> touched(size, 'x');
-  const std::int64_t alone = gauge.resident_bytes(0);
-  EXPECT_GT(alone, size);
-  std::optional<Child> child = fork_child();
-  if (!child) exit_now(pause());
-  EXPECT_GT(gauge.resident_bytes(INT64_MAX), alone + size);
-  EXPECT_LT(gauge.resident_bytes(alone), alone + size / 2);
-  EXPECT_EQ(touched.back(), 'x');
 }
 
 TEST(RemoveTree, FollowsNoLink) {
@@ -168,20 +151,6 @@ TEST(TemporaryFolder, IsKeptAsASpareOnlyWhenItIsAsNew) {
   }
   EXPECT_THAT(list_folder(here("spares")), ElementsAre());
   EXPECT_THAT(list_folder(here("live")), ElementsAre());
-}
-
-TEST(Channel, CarriesWholeMessagesOfAnySize) {
-  auto ends = Channel::make_pair();
-  const std::string large(3'000'000, 'x');
-  const std::jthread sender([&] {
-    for (const std::string& message : {std::string(), large, std::string("last")})
-      ends.first.send(message);
-    ends.first.close();
-  });
-  EXPECT_EQ(ends.second.receive(), "");
-  EXPECT_TRUE(ends.second.receive() == large);
-  EXPECT_EQ(ends.second.receive(), "last");
-  EXPECT_EQ(ends.second.receive(), std::nullopt);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ ScopedTestRunner::ScopedTestRunner(TestRunner& runner)
 
 ScopedTestRunner::~ScopedTestRunner() { installed_runner = previous_; }
 
-void set_timeout(std::chrono::milliseconds limit) { TestRunner::current().report_limit(limit); }
+void set_timeout(detail::TimeLimit limit) { TestRunner::current().report_limit(limit.value); }
 
 std::filesystem::path temp_dir() { return TestRunner::current().temp_dir(); }
 

@@ -1,8 +1,10 @@
 #include "assay/trial/isolation.hpp"
-#include "assay/outcome/combine.hpp"
+
+#include <cstdlib>
 
 #include "assay/base/own_work.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/outcome/combine.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/watch.hpp"
 #include "assay/system/folder.hpp"
@@ -25,18 +27,32 @@ void run_between_events(const Place& place, FunctionRef<void()> body) {
   emit(Event::ended);
 }
 
+[[noreturn]] void end_child(bool check_leaks) {
+  os::flush_streams();
+  const bool leaked = check_leaks && os::has_leaks();
+  os::write_coverage();
+  os::exit_now(leaked ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
 [[noreturn]] void run_in_child(const Place& place, FunctionRef<void()> body,
                                const Isolation& how) noexcept {
   Running& state = running();
   state.capturing = nullptr;
   state.limits.emplace(Clock::now(), how.limit);
+  // Handlers run last first, so this one keeps the program's earlier ones from running.
+  static bool has_returned = false;
+  has_returned = false;
+  if (how.runs_exit_handlers) {
+    std::atexit([] {
+      if (has_returned) end_child(true);
+    });
+  }
   run_between_events(place, body);
   const OwnWork exempt;
   emit(Event::finished);
-  os::flush_streams();
-  const bool leaked = how.check_leaks && os::has_leaks();
-  os::write_coverage();
-  os::exit_now(leaked ? EXIT_FAILURE : EXIT_SUCCESS);
+  has_returned = true;
+  if (how.runs_exit_handlers) std::exit(EXIT_SUCCESS);
+  end_child(how.check_leaks);
 }
 
 }  // namespace

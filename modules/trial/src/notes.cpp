@@ -25,9 +25,9 @@ void send_note(std::string text) {
   if (!emit(Event::note, text)) running().unshown_notes.push_back(std::move(text));
 }
 
-void send_waiting_note(WaitingNote note) {
-  if (note.borrowed.are_gone()) {
-    note.text = "(not made: it refers to variables that are gone)";
+void send_waiting_note(WaitingNote note, bool in_destructor = false) {
+  if (note.borrowed.are_gone() || (in_destructor && note.borrowed.exist())) {
+    note.text = "(not made: it refers to variables that may be gone)";
   } else if (note.make) {
     try {
       note.text = note.make();
@@ -38,15 +38,15 @@ void send_waiting_note(WaitingNote note) {
   send_note(std::move(note.text));
 }
 
-void release_notes_of(Scope& scope) {
+void release_notes_of(Scope& scope, bool in_destructor) {
   if (scope.kind() != Scope::Kind::apart && scope.parent() != nullptr) {
-    release_notes_of(*scope.parent());
+    release_notes_of(*scope.parent(), false);
   }
   if (!ScopeAccess::is_used(scope)) return;
   std::unique_lock lock(running().mutex);
   std::vector<WaitingNote> notes = std::exchange(scope.state<WaitingNotes>().notes, {});
   lock.unlock();
-  for (WaitingNote& note : notes) send_waiting_note(std::move(note));
+  for (WaitingNote& note : notes) send_waiting_note(std::move(note), in_destructor);
 }
 
 void keep_note(WaitingNote note) {
@@ -63,8 +63,8 @@ void keep_note(WaitingNote note) {
 
 }  // namespace
 
-void release_notes() {
-  if (Scope* scope = Scope::current()) release_notes_of(*scope);
+void release_notes(bool in_destructor) {
+  if (Scope* scope = Scope::current()) release_notes_of(*scope, in_destructor);
 }
 
 void note_later(std::function<std::string()> make, std::string_view closure) {

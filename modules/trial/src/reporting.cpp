@@ -43,7 +43,7 @@ bool is_supervised() { return running().capturing != nullptr || Link::current() 
 
 void install_framework(Framework& framework) { running().framework = &framework; }
 
-void on_failure(const Failure& failure) {
+void on_failure(const Failure& failure, bool in_destructor) {
   const OwnWork exempt;
   for (Scope* scope = Scope::current(); scope != nullptr; scope = scope->parent()) {
     ScopeAccess::mark_failed(*scope);
@@ -58,7 +58,7 @@ void on_failure(const Failure& failure) {
     std::fflush(stdout);
   }
   emit(Event::failure, to_binary(located));
-  release_notes();
+  release_notes(in_destructor);
 }
 
 void on_skip(const std::string& reason) {

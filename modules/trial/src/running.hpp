@@ -51,7 +51,7 @@ bool emit(Event event, std::string_view payload = {});
 void present(const Outcome& child);
 
 /// Sends the notes that were being kept until something failed.
-void release_notes();
+void release_notes(bool in_destructor = false);
 
 /// Takes the running test's limit and subtest choices from the supervisor's request, if any, and
 /// tells the supervisor that the test has started.

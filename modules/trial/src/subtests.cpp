@@ -96,10 +96,8 @@ Outcome run_bare_subtest(const Place& place, Siblings& siblings, FunctionRef<voi
 }
 
 }  // namespace
-}  // namespace assay::detail
 
-bool assay::subtest(const std::string& name, detail::FunctionRef<void()> body, Position position) {
-  using namespace detail;
+bool run_subtest(const std::string& name, FunctionRef<void()> body, Position position) {
   std::optional<OwnWork> exempt(std::in_place);
   const SubtestTurn turn;
   Scope* parent = Scope::current();
@@ -132,3 +130,5 @@ bool assay::subtest(const std::string& name, detail::FunctionRef<void()> body, P
   present(outcome);
   return outcome.status != Status::failed;
 }
+
+}  // namespace assay::detail

@@ -94,7 +94,7 @@ std::strong_ordering Trial::operator<=>(const Trial& other) const {
   return node_->serial <=> other.node_->serial;
 }
 
-Trial test(std::string name, std::function<void()> body, Position position) {
+Trial detail::make_test(std::string name, std::function<void()> body, Position position) {
   if (!body) throw detail::error("the test \"{}\" has no body", name);
   return detail::make_trial({{std::move(name), std::move(body), position}});
 }
@@ -104,9 +104,9 @@ Trial suite(std::string name, std::vector<Trial> children) {
 }
 
 // NOLINTBEGIN(performance-unnecessary-value-param): a Trial is a handle
-Trial with_timeout(std::chrono::milliseconds limit, Trial trial) {
+Trial with_timeout(detail::TimeLimit limit, Trial trial) {
   detail::TrialNode node = trial.node();
-  if (!node.own.limit) node.own.limit = limit;
+  if (!node.own.limit) node.own.limit = limit.value;
   return detail::make_trial(std::move(node));
 }
 

@@ -74,12 +74,27 @@ struct CheckResult {
   }
 };
 
+template <class T>
+concept HasPeriod = requires { typename T::period; };
+
+/// Durations count in `Unit`, their finest, so that nothing is rounded.
+template <class Unit, class T>
+long double widened(const T& value) {
+  if constexpr (HasPeriod<Unit>) {
+    return static_cast<long double>(Unit(value).count());
+  } else {
+    return static_cast<long double>(value);
+  }
+}
+
 template <class A, class B, class Tolerance>
 ::testing::AssertionResult check_close(const char* a_text, const char* b_text, const char* /*text*/,
                                        const A& a, const B& b, const Tolerance& tolerance) {
-  const auto wide_a = static_cast<long double>(a);
-  const auto wide_b = static_cast<long double>(b);
-  const auto allowed = static_cast<long double>(tolerance);
+  using Unit = typename std::conditional_t<HasPeriod<A>, std::common_type<A, B, Tolerance>,
+                                           std::type_identity<void>>::type;
+  const long double wide_a = widened<Unit>(a);
+  const long double wide_b = widened<Unit>(b);
+  const long double allowed = widened<Unit>(tolerance);
   const bool finite = __builtin_isfinite(wide_a) && __builtin_isfinite(wide_b);
   const bool equal = wide_a <= wide_b && wide_b <= wide_a;
   // In the operands' own precision, so that a difference that equals the tolerance there holds.

@@ -14,6 +14,8 @@ class BorrowedLocals {
   /// taken for a reference.
   explicit BorrowedLocals(std::string_view closure);
 
+  /// Whether the closure refers to any.
+  bool exist() const { return owner_ != Owner(); }
   /// Only the thread that made this can tell; to any other, they are not.
   bool are_gone() const;
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "assay/system/descriptor.hpp"
 #include "assay/system/environment.hpp"
+#include "assay/system/kept_statuses.hpp"
 
 namespace assay::detail::os {
 
@@ -27,7 +29,8 @@ struct ExitStatus {
 /// Owns a child: the destructor kills and reaps one that has not been waited for.
 class Child {
  public:
-  explicit Child(int id) : id_(id) {}
+  explicit Child(int id, std::unique_ptr<KeptStatuses> kept = {})
+      : id_(id), kept_(std::move(kept)) {}
   Child(Child&& other) noexcept;
   Child& operator=(Child&&) = delete;
   ~Child();
@@ -45,6 +48,7 @@ class Child {
   std::optional<ExitStatus> reap(int options);
 
   int id_;
+  std::unique_ptr<KeptStatuses> kept_;
   std::optional<Descriptor> exit_descriptor_;
   std::optional<ExitStatus> status_;
 };

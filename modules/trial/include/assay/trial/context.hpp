@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -12,6 +13,7 @@
 #include <type_traits>
 
 #include "assay/base/function_ref.hpp"
+#include "assay/trial/body.hpp"
 #include "assay/trial/position.hpp"
 
 namespace assay {
@@ -19,11 +21,12 @@ namespace assay {
 namespace detail {
 /// `closure` is the bytes of the callable behind `make`.
 void note_later(std::function<std::string()> make, std::string_view closure);
+bool run_subtest(const std::string& name, FunctionRef<void()> body, Position position);
 }  // namespace detail
 
 /// Replaces the time limit of the running test, row or subtest, counted from its start. Zero
 /// means none.
-void set_timeout(std::chrono::milliseconds limit);
+void set_timeout(detail::TimeLimit limit);
 
 /// An absolute, empty folder, the same on each call in one run of a body, and removed after it.
 std::filesystem::path temp_dir();
@@ -36,9 +39,14 @@ std::uint64_t seed();
 
 /// Text that is shown only if the test fails.
 void note(std::string text);
+template <std::same_as<std::string_view> View>
+void note(View text) {
+  note(std::string(text));
+}
 
 /// As above, but `make` is called only at the first failure. It is not called if the function whose
-/// variables it refers to has returned by then.
+/// variables it refers to has returned by then, or is destroying them. Those of an inner block must
+/// be captured by value.
 template <class F>
   requires std::is_invocable_r_v<std::string, F&>
 void note(F make) {
@@ -50,7 +58,10 @@ void note(F make) {
 
 /// Runs `body` here and now, with its own name, verdict, folder and snapshots. A failure fails
 /// the parent and stops no sibling. Returns false if it failed.
-bool subtest(const std::string& name, detail::FunctionRef<void()> body,
-             Position position = Position::here());
+template <std::invocable Body>
+bool subtest(const std::string& name, Body&& body, Position position = Position::here()) {
+  detail::require_no_result<Body>();
+  return detail::run_subtest(name, body, position);
+}
 
 }  // namespace assay

@@ -36,7 +36,8 @@ void install_framework(Framework& framework);
 /// A test begins and ends. In the bare binary, `end_test` prints what the framework would not.
 void begin_test(const Place& place);
 void end_test();
-void on_failure(const Failure& failure);
+/// `in_destructor`: the test's own variables may be gone, though its function has not returned.
+void on_failure(const Failure& failure, bool in_destructor = false);
 void on_skip(const std::string& reason);
 
 /// Where `current_suite` finds this executable's declaration, when not beside the executable.

@@ -27,6 +27,8 @@ struct Isolation {
   bool name_frames = true;
   /// Under LeakSanitizer: whether a leak is a failure. Looking takes about 10 ms.
   bool check_leaks = true;
+  /// Whether the exit handlers that the body registers are run. Earlier ones never are.
+  bool runs_exit_handlers = false;
 };
 
 /// As `capture`, but in a forked process, which ends with no exit handlers. A crash, an exit, a

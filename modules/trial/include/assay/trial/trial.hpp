@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <compare>
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "assay/trial/body.hpp"
 #include "assay/trial/position.hpp"
 
 namespace assay {
@@ -36,11 +38,26 @@ class Trial {
   std::shared_ptr<const detail::TrialNode> node_;
 };
 
-Trial test(std::string name, std::function<void()> body, Position position = Position::here());
+namespace detail {
+Trial make_test(std::string name, std::function<void()> body, Position position);
+}
+
+/// Each run has its own copy of `body`, unless that cannot be copied.
+template <std::invocable Body>
+Trial test(std::string name, Body body, Position position = Position::here()) {
+  detail::require_no_result<Body>();
+  if constexpr (std::is_copy_constructible_v<Body>) {
+    return detail::make_test(std::move(name), std::move(body), position);
+  } else {
+    const auto kept = std::make_shared<Body>(std::move(body));
+    return detail::make_test(
+        std::move(name), [kept] { (*kept)(); }, position);
+  }
+}
 /// Its children are named "name/child".
 Trial suite(std::string name, std::vector<Trial> children);
 /// These two apply to each test beneath `trial` separately; an inner one wins.
-Trial with_timeout(std::chrono::milliseconds limit, Trial trial);
+Trial with_timeout(detail::TimeLimit limit, Trial trial);
 Trial with_cases(std::int64_t cases, Trial trial);
 
 namespace detail {
