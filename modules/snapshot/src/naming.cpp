@@ -77,6 +77,13 @@ std::string regression_folder(const Suite& suite) {
   return os::absolute_path(suite.module, suite.regression_dir);
 }
 
+bool keeps_snapshots_among_sources(const Suite& suite) {
+  const std::string root = os::real_path(suite.snapshot_dir);
+  const std::string inside_package = os::real_path(suite.package_dir) + "/.";
+  return os::exists(root + "/CMakeLists.txt") ||
+         package_relative(inside_package, root) != inside_package;
+}
+
 bool is_golden_name(std::string_view name) {
   return !name.empty() && name.size() <= longest_slug && name.front() != '.' &&
          std::all_of(name.begin(), name.end(), [](char c) {

@@ -23,10 +23,22 @@ std::vector<std::string> visible_paths(const std::string& folder) {
 }
 
 /// A real folder, not a link that leads somewhere else, named as Assay would name it.
-bool is_golden_folder(const std::string& path) {
+bool has_golden_form(const std::string& path) {
   return os::is_folder(path) && os::real_path(path) == path &&
          os::file_name(path).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") ==
              std::string_view::npos;
+}
+
+bool could_be_golden(const std::string& path) {
+  return is_golden_name(os::file_name(path)) && !os::is_folder(path);
+}
+
+/// Who else keeps files in a module's folder, as far as its SNAPSHOT_DIR tells.
+enum class Company { none, perhaps, sources };
+
+Company company_of(const Suite& suite) {
+  if (keeps_snapshots_among_sources(suite)) return Company::sources;
+  return os::file_name(suite.snapshot_dir) == "snapshots" ? Company::none : Company::perhaps;
 }
 
 /// Every path here is real, but for its last part.
@@ -39,6 +51,10 @@ class Usage {
                                               os::real_path(regression_folder(*suite))};
       snapshot_folders_.insert(own.snapshots);
       regression_folders_.insert(own.regressions);
+      company_[own.snapshots] = company_of(*suite);
+      for (const auto& paths : {suite->data, suite->values("transcript")}) {
+        for (const std::string& path : paths) declared_.insert(os::real_path(path));
+      }
     }
     for (const TestResult& test : tests) add(test);
   }
@@ -84,8 +100,9 @@ class Usage {
       if (!part.property) return;
       for (const RegressionRecord& regression : part.property->regressions) use(regression.path);
     });
-    if (complete) return;
     const Folders& own = folders_.at(test.suite);
+    listed_.emplace(own.snapshots, slug(test.own_name));
+    if (complete) return;
     doubtful_.emplace(own.snapshots, slug_stem(test.own_name));
     doubtful_.emplace(own.regressions, slug_stem(test.own_name));
   }
@@ -108,12 +125,31 @@ class Usage {
     return holds(snapshot_folders_) || holds(regression_folders_);
   }
 
+  /// The folder of a deleted test looks like any other, so the more may be the user's own around
+  /// it, the more it takes to count as one.
+  bool is_golden_folder(const std::string& entry) const {
+    if (!has_golden_form(entry) || leads_to_module(entry)) return false;
+    const std::string module = os::parent_path(entry);
+    const std::string name = os::file_name(entry);
+    const Company company = company_.at(module);
+    if (company == Company::none || listed_.contains({module, name})) return true;
+    return company == Company::perhaps && name.find('-') != std::string::npos &&
+           std::ranges::all_of(visible_paths(entry), could_be_golden);
+  }
+
+  /// Whether it is, or lies in, some test's DATA or TRANSCRIPTS.
+  bool is_declared(std::string path) const {
+    while (path.size() > 1 && !declared_.contains(path)) path = os::parent_path(path);
+    return path.size() > 1;
+  }
+
   void add_snapshots(const std::string& entry, UnusedFiles& found) const {
     std::vector<std::string> files;
-    if (is_golden_folder(entry) && !leads_to_module(entry)) files = visible_paths(entry);
+    if (is_golden_folder(entry)) files = visible_paths(entry);
     if (entry.ends_with(".snap")) files.push_back(entry);
     for (const std::string& file : files) {
-      if (used_.contains(file) || os::is_folder(file)) continue;
+      const bool named_by_assay = file == entry ? !os::is_folder(file) : could_be_golden(file);
+      if (!named_by_assay || used_.contains(file) || is_declared(file)) continue;
       (is_in_doubt(entry) ? found.undecided : found.snapshots).push_back(file);
     }
   }
@@ -122,7 +158,10 @@ class Usage {
   std::set<std::string> roots_;
   std::set<std::string> snapshot_folders_;
   std::set<std::string> regression_folders_;
+  std::map<std::string, Company> company_;
+  std::set<std::string> declared_;
   std::set<std::string> used_;
+  std::set<std::pair<std::string, std::string>> listed_;    ///< Folders and slugs.
   std::set<std::pair<std::string, std::string>> doubtful_;  ///< Folders and stems.
 };
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "assay/base/error.hpp"
+#include "assay/snapshot/naming.hpp"
 #include "assay/snapshot/update.hpp"
 #include "assay/system/files.hpp"
 #include "source_update.hpp"
@@ -14,9 +15,6 @@ namespace assay::detail {
 namespace {
 
 constexpr std::size_t most_writers = 32;
-constexpr std::string_view git_attributes =
-    "# Snapshots are compared byte for byte, so git must not convert their line ends.\n"
-    "* -text\n";
 
 using Changes = std::vector<const Change*>;
 
@@ -27,14 +25,22 @@ struct FileWork {
   std::string refusal;
 };
 
+void add_git_attributes(const Suite& suite) {
+  const bool among_sources = keeps_snapshots_among_sources(suite);
+  const std::string file =
+      (among_sources ? snapshot_folder(suite) : suite.snapshot_dir) + "/.gitattributes";
+  if (os::exists(file)) return;
+  std::string text =
+      "# Snapshots are compared byte for byte, so git must not convert their line ends.\n";
+  text += among_sources ? "*.snap -text\n*-*/* -text\n" : "* -text\n";
+  os::write_atomically(file, text);
+}
+
 Changes apply_to_file(const Change& change) {
   const std::optional<std::string> present = os::read_file_if_present(change.path);
   if (present == change.value) return {};
   if (present != change.previous) throw changed_since_run();
-  const std::string attributes = change.suite->snapshot_dir + "/.gitattributes";
-  if (change.kind == Change::Kind::file && !os::exists(attributes)) {
-    os::write_atomically(attributes, git_attributes);
-  }
+  if (change.kind == Change::Kind::file) add_git_attributes(*change.suite);
   os::write_atomically(change.path, change.value);
   return {&change};
 }

@@ -45,6 +45,15 @@ TEST_F(Update, KeepsModesLinksAndTheUsersGitAttributes) {
   EXPECT_EQ(read("snapshots/.gitattributes"), "mine");
 }
 
+TEST_F(Update, AmongSourcesTellsGitOfTheSnapshotsAlone) {
+  suite.snapshot_dir = suite.package_dir;
+  ran("A.B", {file("m/a-b-1.snap", "new")});
+  EXPECT_EQ(update(), "");
+  EXPECT_FALSE(read(".gitattributes"));
+  EXPECT_THAT(read("m/.gitattributes").value_or(""),
+              testing::EndsWith("\n*.snap -text\n*-*/* -text\n"));
+}
+
 TEST_F(Update, TakesNothingFromATestThatFailedOtherwiseOrWasNotSelected) {
   ran("A.B", {file(snap, "a")}).failures.push_back({.kind = FailureKind::crash});
   ran("A.C", {file("snapshots/m/a-c-1.snap", "a")})
@@ -264,6 +273,21 @@ TEST_F(Unused, SparesAllThatMayBelongToATestThatDidNotPass) {
   tests.back().selected = true;
   test.children.push_back({.status = Status::skipped});
   expect_spared();
+}
+
+TEST_F(Unused, SparesTheSourcesAroundSnapshots) {
+  suite.snapshot_dir = suite.package_dir;
+  keep({"m/src/m.cpp", "m/third-party/z.c", "m/a-b/old.html", "m/gone-1.snap"});
+  ran("A.B");
+  EXPECT_THAT(unused().snapshots, ElementsAre(path("m/a-b/old.html"), path("m/gone-1.snap")));
+}
+
+TEST_F(Unused, SparesWhatMayBeTestData) {
+  suite.snapshot_dir = path("testdata");
+  suite.data = {path("testdata/m/my-data")};
+  keep({"testdata/m/inputs/in.json", "testdata/m/my-data/in.json", "testdata/m/a-tree/in.json",
+        "testdata/m/a-tree/deep/in.json", "testdata/m/gone-test/page.html"});
+  EXPECT_THAT(unused().snapshots, ElementsAre(path("testdata/m/gone-test/page.html")));
 }
 
 TEST_F(Unused, SparesWhatALinkLeadsTo) {

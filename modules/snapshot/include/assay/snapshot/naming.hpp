@@ -27,6 +27,9 @@ std::vector<std::string> possible_stems(std::string_view entry);
 std::string snapshot_folder(const Suite& suite);
 std::string regression_folder(const Suite& suite);
 
+/// Whether its SNAPSHOT_DIR is a folder of the project's sources, or holds the package.
+bool keeps_snapshots_among_sources(const Suite& suite);
+
 /// Whether `name` has only letters, digits, "-", "_" and ".", and does not start with ".".
 bool is_golden_name(std::string_view name);
 
