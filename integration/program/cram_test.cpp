@@ -152,9 +152,14 @@ TEST_EACH(Cram, PassesWhatDidNotRunOrDidNotSucceedAndAssayDoesNot, (const char* 
   EXPECT_EQ(run_with_assay(text).status, Status::failed);
 }
 
-TEST_EACH(Cram, BothFailAFileWithCrlfAndAssaySaysWhy, (const char* text),
-          std::vector{named("other output", "Prose.\r\n  $ true\r\n"),
-                      named("unfinished", "Prose.\r\n  $ exit 0\r\n  $ echo a\r\n  a\r\n")}) {
+TEST(Transcripts, AFileSavedOnWindowsHasTheSameVerdict) {
+  EXPECT_EQ(run_with_assay("\ufeff  $ true\r\n  $ echo a\r\n  a\r\n").status, Status::passed);
+  EXPECT_EQ(run_with_assay("\ufeff  $ echo a\r\n  b\r\n").status, Status::failed);
+}
+
+TEST_EACH(Cram, BothFailAFileWithMixedLineEndsAndAssaySaysWhy, (const char* text),
+          std::vector{named("other output", "Prose.\n  $ true\r\n"),
+                      named("unfinished", "Prose.\n  $ exit 0\r\n  $ echo a\r\n  a\r\n")}) {
   EXPECT_EQ(run_with_cram(text), Status::failed);
   const Outcome outcome = run_with_assay(text);
   EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("CRLF line ends"));

@@ -102,8 +102,8 @@ class TranscriptRun {
     const Transcript::Line* line = transcript_.command_with_carriage_return();
     if (line == nullptr) return false;
     fail({.message =
-              "the transcript has CRLF line ends, and the shell takes each CR for part of a "
-              "command\nSave it with LF line ends, and put \"*.t eol=lf\" in .gitattributes.",
+              "the transcript mixes LF and CRLF line ends, and the shell takes this CR for part "
+              "of the command\nSave it with one kind.",
           .file = path_,
           .line = line->number});
     return true;

@@ -24,7 +24,7 @@ void refuse_hidden_commands(std::string_view text, const std::vector<Transcript:
     throw Error("its lines end in a carriage return alone; save it with LF or CRLF line ends");
   }
   for (const Transcript::Line& line : prose) {
-    const std::string_view shown = without_byte_order_mark(line.text);
+    const std::string_view shown = line.text;
     const std::size_t start = shown.find_first_not_of(" \t\xc2\xa0");
     if (start > 0 && start < shown.size() && shown.substr(start).starts_with("$ ")) {
       throw error("it has no commands; if line {} is one, indent it with exactly two spaces",
@@ -83,13 +83,18 @@ std::vector<std::size_t> pair_lines(const std::vector<Transcript::Line>& written
 }  // namespace
 
 Transcript::Transcript(std::string_view text) : steps_(1) {
-  if (text.starts_with(std::string(byte_order_mark).append(command_prefix))) {
-    throw Error("a byte-order mark hides its first command; save it as UTF-8 without one");
-  }
+  if (text.starts_with(byte_order_mark)) byte_order_mark_ = byte_order_mark;
+  text.remove_prefix(byte_order_mark_.size());
+  // In any other file a carriage return is part of its line, as it is to cram.
+  const bool crlf = text.substr(0, text.find('\n')).ends_with('\r');
+  line_end_ = crlf ? "\r\n" : "\n";
+
   int number = 0;
   for (const std::string_view content : lines(text)) {
     const auto offset = static_cast<std::size_t>(content.data() - text.data());
-    const Line line{content, text.substr(offset, content.size() + 1), ++number};
+    Line line{content, text.substr(offset, content.size() + 1), ++number};
+    if (crlf && content.ends_with('\r')) line.text.remove_suffix(1);
+
     if (line.text.starts_with(command_prefix)) {
       steps_.push_back({.command = {line}});
     } else if (line.text.starts_with(continuation_prefix)) {
@@ -145,10 +150,12 @@ std::vector<StepOutput> Transcript::split_output(std::string_view output, std::s
 
 Transcript::Rewrite Transcript::rewrite(const std::vector<StepOutput>& outputs,
                                         const std::vector<std::string>& changing_paths) const {
-  Rewrite result;
+  Rewrite result{std::string(byte_order_mark_), {}};
   const auto add = [&](std::string_view raw) {
     // Only the file's last line can lack its end.
-    if (!result.text.empty() && !result.text.ends_with('\n')) result.text += '\n';
+    if (result.text.size() > byte_order_mark_.size() && !result.text.ends_with('\n')) {
+      result.text += line_end_;
+    }
     result.text += raw;
   };
 
@@ -166,8 +173,9 @@ Transcript::Rewrite Transcript::rewrite(const std::vector<StepOutput>& outputs,
     const std::vector<std::size_t> partner = pair_lines(step.expected, expected, output);
     const auto add_output = [&](std::size_t at, std::size_t end) {
       for (; at < end; ++at) {
-        partner[at] == unmatched ? add(expectation_for(output[at], changing_paths) + '\n')
-                                 : add(step.expected[partner[at]].raw);
+        partner[at] == unmatched
+            ? add(expectation_for(output[at], changing_paths).append(line_end_))
+            : add(step.expected[partner[at]].raw);
       }
     };
 

@@ -37,8 +37,8 @@ class Transcript {
   explicit Transcript(std::string_view text);
 
   const std::vector<Step>& steps() const { return steps_; }
-  /// The first line of a command that ends in CRLF, or null. The shell is given that CR, as under
-  /// cram, and takes it for part of a word.
+  /// The first line of a command that ends in CRLF though the file's first line does not, or
+  /// null. It may be meant, so the shell is given that CR.
   const Line* command_with_carriage_return() const;
 
   /// The commands, with an `echo` of `marker` after each step. It has the lines of cram's script,
@@ -54,6 +54,8 @@ class Transcript {
                   const std::vector<std::string>& changing_paths) const;
 
  private:
+  std::string_view byte_order_mark_;
+  std::string_view line_end_;
   std::vector<Step> steps_;
 };
 

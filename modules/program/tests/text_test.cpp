@@ -113,8 +113,7 @@ TEST(TranscriptRewrite, LeavesAccentsReadable) {
 }
 
 TEST(TranscriptRewrite, KeepsTheStartAndTheEndOfTheFile) {
-  EXPECT_EQ(rewritten("\ufeffProse.\r\n  $ run\n  a\n", "a\nb\n"),
-            "\ufeffProse.\r\n  $ run\n  a\n  b\n");
+  EXPECT_EQ(rewritten("\ufeff  $ run\r\n  a\r\n", "a\nb\n"), "\ufeff  $ run\r\n  a\r\n  b\r\n");
   EXPECT_EQ(rewritten("  $ run\n  a", "a\n"), "  $ run\n  a");
   EXPECT_EQ(rewritten("  $ run", "a\n"), "  $ run\n  a\n");
 }
@@ -136,7 +135,6 @@ TEST(TranscriptText, RefusesAFileWhoseCommandsAreHidden) {
   refused("\xff\xfe \0 \0$\0 \0x\0\n\0"s, "UTF-16");
   refused("Prose\r  $ false\r", "carriage return");
   refused("Prose\n\t$ false\n", "line 2");
-  refused("\ufeff  $ false\n", "byte-order mark");
 }
 
 TEST(TranscriptText, OutputIsCutAtTheMarkers) {

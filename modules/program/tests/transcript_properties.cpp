@@ -28,7 +28,8 @@ std::vector<std::string_view> commands_and_prose(const Transcript& transcript) {
 TEST_PROPERTY(TranscriptRewrite, PassesAfterOneUpdateAndKeepsAllButOutput, (Choices & c),
               .cases = 2000) {
   const std::string original =
-      "Prose.\n  $ one\n  > more\n  a* (glob)\n\n  $ two\n  .? (re)\n  [1]\nThe end.";
+      replace_all("Prose.\n  $ one\n  > more\n  a* (glob)\n\n  $ two\n  .? (re)\n  [1]\nThe end.",
+                  "\n", c.boolean() ? "\r\n" : "\n");
   std::string text = original;
   for (int update = 0; update < 2; ++update) {
     std::vector<StepOutput> outputs = {{}};
