@@ -10,7 +10,6 @@
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/threads.hpp"
-#include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 #include "leaving.hpp"
@@ -88,10 +87,9 @@ Cases::Cases(const Property& property, const Plan& plan)
       memory_(sizeof(Ledger)),
       ledger_(*reinterpret_cast<Ledger*>(memory_.data())) {}
 
-CaseResult Cases::run_apart(FunctionRef<void()> body, std::chrono::milliseconds limit,
-                            bool check_leaks) {
+CaseResult Cases::run_apart(FunctionRef<void()> body, Isolation how) {
   CaseWatchdog watchdog(ledger_, plan_.case_timeout);
-  Isolation how{.limit = limit, .name_frames = false, .check_leaks = check_leaks};
+  how.name_frames = false;
   if (plan_.case_timeout.count() > 0) how.watchdog = watchdog;
 
   ledger_.thrown.size = 0;
@@ -188,8 +186,8 @@ Search Cases::search_once(std::chrono::milliseconds limit) {
   const auto body = [&] {
     ledger_.progress.finished = pass_given_cases() && pass_generated_cases();
   };
-  return {run_apart(body, limit, true), ledger_.progress, ledger_.labels.counts(),
-          ledger_.tape.copy()};
+  return {run_apart(body, {.limit = limit, .runs_exit_handlers = true}), ledger_.progress,
+          ledger_.labels.counts(), ledger_.tape.copy()};
 }
 
 CaseResult Cases::replay(const Replay& how) {
@@ -206,7 +204,7 @@ CaseResult Cases::replay(const Replay& how) {
     draws.showing = !how.is_attempt;
     run_case(draws, CaseSource::replay, how.example);
   };
-  return run_apart(body, how.limit, how.check_leaks);
+  return run_apart(body, {.limit = how.limit, .check_leaks = how.check_leaks});
 }
 
 }  // namespace assay::detail

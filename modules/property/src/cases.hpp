@@ -10,6 +10,7 @@
 
 #include "assay/outcome/outcome.hpp"
 #include "assay/system/shared_memory.hpp"
+#include "assay/trial/isolation.hpp"
 #include "ledger.hpp"
 #include "plan.hpp"
 
@@ -67,7 +68,7 @@ class Cases {
  private:
   enum class End { passed, discarded, stopped };
 
-  CaseResult run_apart(FunctionRef<void()> body, std::chrono::milliseconds limit, bool check_leaks);
+  CaseResult run_apart(FunctionRef<void()> body, Isolation how);
   Search search_once(std::chrono::milliseconds limit);
   End run_case(Draws& draws, CaseSource source, std::size_t example = Property::no_example);
   bool pass_given_cases();

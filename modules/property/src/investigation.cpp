@@ -30,7 +30,9 @@ class Investigation final : public Judge {
   CaseResult show(const std::vector<std::uint64_t>& draws, milliseconds limit);
   /// Reports the search's own case, which a replay would not finish.
   void leave_as_it_is(std::string_view why);
+  bool search_ends_alike();
   bool recurs_without_threads();
+  bool depends_on_earlier_cases();
   void shrink_found();
 
   std::optional<Trace> attempt(const Trace& script) override;
@@ -60,11 +62,12 @@ Counterexample Investigation::run() {
         "start them in the body or in a fixture's SetUp.");
   } else if (!is_generated && cases_.venue() != Venue::fork) {
     found_.input = cases_.log().shown();
-  } else if (CaseResult again = show(search_.draws, time_.limit()); !again.falsifies()) {
+  } else if (CaseResult again = show(search_.draws, time_.limit());
+             !again.falsifies() || depends_on_earlier_cases()) {
     found_.remarks = fmt::format(
         "The failure did not recur {}, so it is neither shrunk nor saved. It depends on more than "
         "its input: on what earlier cases left behind, on timing, or on other randomness.\n",
-        cases_.venue() == Venue::fork ? "in a fresh process" : "when the case ran again");
+        cases_.venue() == Venue::fork ? "in a fresh process" : "in the same way");
   } else {
     found_.result = std::move(again);
     if (is_generated) shrink_found();
@@ -88,14 +91,23 @@ void Investigation::leave_as_it_is(std::string_view why) {
   found_.remarks = fmt::format("It is neither shrunk nor saved. {}\n", why);
 }
 
-// Cases that need the lost threads all fail or hang now, and would shrink to nonsense. They do not
-// if the whole search, made again, passes the same cases and ends in the same way.
-bool Investigation::recurs_without_threads() {
-  const FailureKind kind = search_.result.failures.front().kind;
-  if (kind == FailureKind::timeout && search_.progress.passed == 0) return false;
+bool Investigation::search_ends_alike() {
   const Search again = cases_.search(limit_for_repeating(search_.result, plan_));
   return again.result.falsifies() && again.progress == search_.progress &&
-         again.result.failures.front().kind == kind;
+         again.result.failures.front().kind == search_.result.failures.front().kind;
+}
+
+// Cases that need the lost threads all fail or hang now, and would shrink to nonsense. They do not
+// if the search, made again, passes the same cases first.
+bool Investigation::recurs_without_threads() {
+  const bool hung = search_.result.failures.front().kind == FailureKind::timeout;
+  return !(hung && search_.progress.passed == 0) && search_ends_alike();
+}
+
+// In the process of the search, what earlier cases left behind may now fail any input.
+bool Investigation::depends_on_earlier_cases() {
+  if (cases_.venue() != Venue::beside_threads) return false;
+  return !search_ends_alike() || !show(search_.draws, time_.limit()).falsifies();
 }
 
 void Investigation::shrink_found() {

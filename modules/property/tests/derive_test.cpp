@@ -143,6 +143,11 @@ TEST_F(Types, ContainersAreALengthAndThenItems) {
   EXPECT_EQ((of<std::unordered_map<unsigned, bool>>({2, 4, 0, 4, 1})), "{ { 4, true } }");
 }
 
+TEST_F(Types, AMapsValuesNeedNotBeAssignable) {
+  EXPECT_EQ((of<std::map<bool, Both<bool, int>>>({2, 1, 0, 0, 1, 1, 4})),
+            "{ { true, Both{ .first = true, .second = 5 } } }");
+}
+
 TEST_F(Types, ProductsAreTheirPartsFromTheLeft) {
   EXPECT_EQ((of<std::array<unsigned, 3>>({1, 2, 3})), "{ 1, 2, 3 }");
   EXPECT_EQ((of<std::pair<unsigned, bool>>({5, 0})), "{ 5, false }");

@@ -184,6 +184,22 @@ TEST_F(Engine, AFailureThatDoesNotRecurIsNeitherShrunkNorSaved) {
   EXPECT_FALSE(os::exists(file()));
 }
 
+TEST_F(Engine, TheExitHandlersOfCasesRunAndNoOthers) {
+  static const Log* const log = &log_;
+  const Outcome unmet = run([&] {
+    std::atexit([] { log->add(1); });
+    PROPERTY((int), {
+      static testing::MockFunction<void()> mock;
+      [[maybe_unused]] static const auto& once = EXPECT_CALL(mock, Call());
+    })
+    ();
+  });
+  EXPECT_THAT(message(unmet), HasSubstr("never called"));
+  EXPECT_THAT(log_.all(), IsEmpty());
+  EXPECT_THAT(message(run(PROPERTY((int), { std::atexit([] { _exit(3); }); }))),
+              HasSubstr("status 3"));
+}
+
 TEST_F(Engine, AFailingExampleIsReportedAsItIs) {
   const Outcome outcome = run(PROPERTY((int n, const std::string&), { EXPECT_LT(n, 5); },
                                        .examples = {{1, "a"}, {99, "b"}}));

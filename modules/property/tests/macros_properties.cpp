@@ -68,6 +68,15 @@ TEST_PROPERTY(Macros, GiveEachCaseANewFolder, (int), .cases = 5) {
   std::ofstream(temp_dir() / "file") << "x";
 }
 
+class Threadsafe : public testing::Test {
+ public:
+  void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+};
+
+TEST_PROPERTY_F(Threadsafe, DeathTestsSeeTheirCase, (std::uint8_t status), .cases = 3) {
+  EXPECT_EXIT(std::_Exit(status), testing::ExitedWithCode(status), "");
+}
+
 class Fixture : public testing::Test {
  protected:
   static void SetUpTestSuite() { suite_is_set_up = true; }

@@ -68,6 +68,14 @@ TEST_F(BesideThreads, CasesThatNeedThemPassAndShrink) {
   EXPECT_EQ(outcome.failures.size(), 1U);
 }
 
+TEST_F(BesideThreads, AFailureThatEarlierCasesCausedIsNeitherShrunkNorSaved) {
+  int calls = 0;
+  const Outcome outcome = run_beside_worker(PROPERTY((int), { EXPECT_LT(calls++, 10); }));
+  EXPECT_THAT(message(outcome), HasSubstr("actual: 10 vs 10"));
+  EXPECT_THAT(message(outcome), HasSubstr("neither shrunk nor saved"));
+  EXPECT_FALSE(os::exists(file()));
+}
+
 TEST_F(BesideThreads, ACrashShrinks) {
   const Outcome outcome = run_beside_worker(PROPERTY((int n),
                                                      {

@@ -190,8 +190,8 @@ struct Arbitrary<T> : detail::HasSpan {
     return detail::draw_container<T>(c, [&](T& entries) {
       auto key = detail::part<typename T::key_type>(c);
       auto value = detail::part<typename T::mapped_type>(c);
-      if constexpr (requires { entries.insert_or_assign(std::move(key), std::move(value)); }) {
-        entries.insert_or_assign(std::move(key), std::move(value));
+      if constexpr (requires { entries.try_emplace(std::move(key), std::move(value)); }) {
+        detail::put(entries, std::move(key), std::move(value));
       } else {
         entries.emplace(std::move(key), std::move(value));
       }

@@ -78,6 +78,15 @@ Result call_one(Choices& c, std::size_t index, First& first, Rest&... rest) {
   return first(c);
 }
 
+/// Replaces the value of an equal key, even one that cannot be assigned to.
+template <class Map>
+void put(Map& entries, typename Map::key_type key, typename Map::mapped_type value) {
+  const auto [at, is_new] = entries.try_emplace(std::move(key), std::move(value));
+  if (is_new) return;
+  entries.erase(at);
+  entries.emplace(std::move(key), std::move(value));  // NOLINT(bugprone-use-after-move): not taken.
+}
+
 template <class Wanted, class... G>
 struct OneOfResult {
   using type = Wanted;
@@ -190,7 +199,7 @@ class Choices {
           for (std::size_t count = detail::draw_length(draws_, 0, max); count > 0; --count) {
             const detail::OpenItem open(draws_);
             auto drawn_key = key(*this);
-            entries.insert_or_assign(std::move(drawn_key), value(*this));
+            detail::put(entries, std::move(drawn_key), value(*this));
           }
           return entries;
         });
