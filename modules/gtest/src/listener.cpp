@@ -1,16 +1,14 @@
 // Follows GoogleTest's run, and under a supervisor sees that it runs just the test that was asked.
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <span>
 
 #include "adapter.hpp"
 #include "assay/base/own_work.hpp"
-#include "assay/gtest/lookalikes.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/trial/framework.hpp"
 #include "entry.hpp"
 #include "registry.hpp"
+#include "test_index.hpp"
 
 namespace assay::detail {
 namespace {
@@ -24,62 +22,6 @@ constexpr std::size_t expected_listeners = 2;
 Entry own_test{};
 /// Whether the run is between `hide_tests_other_than` and `show_hidden_tests`.
 bool hides_other_tests = false;
-
-/// What a running test calls itself: a registered Trial keeps its own name.
-std::string shown_name(const std::string& name) {
-  const std::string registered = registered_name(name);
-  return registered.empty() ? name : registered;
-}
-
-/// Finds tests by name without touching the others.
-class TestIndex {
- public:
-  struct Hashed {
-    std::size_t hash;
-    Entry entry;
-  };
-
-  /// Made on first use, and never destroyed, as the registry is not.
-  static const TestIndex& get() {
-    static const auto* const index = new TestIndex();
-    return *index;
-  }
-
-  /// Among them are all whose shown names have the same letters and digits, case aside.
-  std::span<const Hashed> like(const std::string& shown) const {
-    const auto [first, last] = std::ranges::equal_range(entries_, hash(shown), {}, &Hashed::hash);
-    return {first, last};
-  }
-
-  std::vector<Entry> find(const std::string& name) const {
-    std::vector<Entry> found;
-    for (const Hashed& one : like(shown_name(name))) {
-      if (registry::full_name(*one.entry.test) == name) found.push_back(one.entry);
-    }
-    return found;
-  }
-
- private:
-  TestIndex() {
-    registry::for_each_test([&](const Entry& entry) {
-      entries_.push_back({hash(shown_name(registry::full_name(*entry.test))), entry});
-    });
-    std::ranges::sort(entries_, {}, &Hashed::hash);
-  }
-
-  static std::size_t hash(const std::string& name) {
-    std::size_t sum = 0;
-    for (const char c : name) {
-      const auto byte = static_cast<unsigned char>(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-      const bool counts =
-          (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte > 127;
-      if (counts) sum = sum * 257 + byte;
-    }
-    return sum;
-  }
-
-  std::vector<Hashed> entries_;
-};
 
 class Listener final : public ::testing::EmptyTestEventListener {
  public:
@@ -99,12 +41,12 @@ class Listener final : public ::testing::EmptyTestEventListener {
     registry::widen();
     const auto prepare = [&] {
       std::string obstacle = chosen.empty() ? "no test" : listeners_obstacle();
-      if (obstacle.empty()) TestIndex::get();
+      if (obstacle.empty()) index_tests();
       return obstacle;
     };
     const auto choose = [&] {
       GTEST_FLAG_SET(filter, filter_for(link->request().test));
-      chosen = TestIndex::get().find(link->request().test);
+      chosen = find_tests(link->request().test);
     };
     is_late_fork_ = link->become_warm_parent(WarmPoint::before_tests, prepare, choose);
     for (const Entry& entry : chosen) registry::set_runs(entry, true);
@@ -215,14 +157,6 @@ void hide_tests_other_than(const std::string& name) {
 
 void show_hidden_tests() {
   if (std::exchange(hides_other_tests, false)) registry::widen();
-}
-
-std::vector<std::string> list_lookalikes(const std::string& name) {
-  std::vector<std::string> names;
-  for (const TestIndex::Hashed& one : TestIndex::get().like(name)) {
-    names.push_back(shown_name(registry::full_name(*one.entry.test)));
-  }
-  return names;
 }
 
 std::string obstacle_to_late_fork() {

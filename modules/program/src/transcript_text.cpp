@@ -24,9 +24,8 @@ void refuse_hidden_commands(std::string_view text, const std::vector<Transcript:
     throw Error("its lines end in a carriage return alone; save it with LF or CRLF line ends");
   }
   for (const Transcript::Line& line : prose) {
-    const std::string_view shown = line.text;
-    const std::size_t start = shown.find_first_not_of(" \t\xc2\xa0");
-    if (start > 0 && start < shown.size() && shown.substr(start).starts_with("$ ")) {
+    const std::size_t start = line.text.find_first_not_of(" \t\xc2\xa0");
+    if (start > 0 && start < line.text.size() && line.text.substr(start).starts_with("$ ")) {
       throw error("it has no commands; if line {} is one, indent it with exactly two spaces",
                   line.number);
     }

@@ -74,13 +74,10 @@ struct CheckResult {
   }
 };
 
-template <class T>
-concept HasPeriod = requires { typename T::period; };
-
 /// Durations count in `Unit`, their finest, so that nothing is rounded.
 template <class Unit, class T>
 long double widened(const T& value) {
-  if constexpr (HasPeriod<Unit>) {
+  if constexpr (printing::Duration<Unit>) {
     return static_cast<long double>(Unit(value).count());
   } else {
     return static_cast<long double>(value);
@@ -90,7 +87,7 @@ long double widened(const T& value) {
 template <class A, class B, class Tolerance>
 ::testing::AssertionResult check_close(const char* a_text, const char* b_text, const char* /*text*/,
                                        const A& a, const B& b, const Tolerance& tolerance) {
-  using Unit = typename std::conditional_t<HasPeriod<A>, std::common_type<A, B, Tolerance>,
+  using Unit = typename std::conditional_t<printing::Duration<A>, std::common_type<A, B, Tolerance>,
                                            std::type_identity<void>>::type;
   const long double wide_a = widened<Unit>(a);
   const long double wide_b = widened<Unit>(b);
