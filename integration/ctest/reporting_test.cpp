@@ -86,6 +86,14 @@ TEST(Report, FailsAGroupThatEndedBeforeItsTests) {
   EXPECT_EQ(project.outcome("first/Answer.IsRight").status, Status::passed);
 }
 
+TEST(Report, TellsATestOfAssaysFromAPlainOneOfItsName) {
+  SampleProject project = answer_sample("add_test(NAME Answer.IsRight COMMAND false)");
+  project.ctest({"-R", "^Answer"});
+  const auto tests = project.assay({"report", "--json", "-R", "^Answer"}).tests();
+  EXPECT_THAT(tests, ElementsAre(testing::Field(&Outcome::status, Status::passed),
+                                 testing::Field(&Outcome::status, Status::failed)));
+}
+
 TEST(Report, TakesTheLastAttemptOfARepeatedTest) {
   SampleProject project = answer_sample(
       "assay_add_program_test(late COMMAND sh -c \"! mkdir ${CMAKE_SOURCE_DIR}/tried\")");

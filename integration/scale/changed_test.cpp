@@ -114,6 +114,18 @@ TEST_F(CheckChanged, FollowsDeclarationsAndSettings) {
   EXPECT_EQ(rerun({"ASSAY_CASES=7"}), (Modules{"core", "outer", "smoke"})) << last;
 }
 
+TEST_F(CheckChanged, FollowsAScriptInALineOfShellThatAnOlderFileReplaces) {
+  project.write("tools/check.sh", "exit 0\n");
+  project.replace("CMakeLists.txt", "smoke COMMAND tool",
+                  R"(smoke COMMAND sh -c "true; sh '${CMAKE_SOURCE_DIR}/tools/check.sh'")");
+  project.build("check-changed").checked();
+  run_tool({"sh", "-c", "echo exit 1 >old; touch -d 2001-01-01 old; mv old check.sh"},
+           {.cwd = project.source("tools")})
+      .checked();
+  EXPECT_EQ(rerun(), Modules{"smoke"}) << last;
+  EXPECT_NE(last.status, 0);
+}
+
 TEST_F(CheckChanged, NeverCachesAFailure) {
   project.write("snapshots/core/core-keeps-1.snap", "other");
   for (int time = 0; time < 2; ++time) {

@@ -32,7 +32,7 @@ void look_for_outcome(LoggedTest& test, std::string_view output) {
   if (holds(test.command, "\"--for-ctest\"")) {
     static const Pattern totals(R"((?m)^\d+ passed, \d+ failed)");
     test.has_outcome = test.is_redundant = totals.matches(output);
-  } else if (holds(test.command, "\"--assay_test=") || holds(test.command, "\"supervise\"")) {
+  } else if (is_assays_command(test.command)) {
     const auto says = [&](std::string_view tag) {
       return holds(output, fmt::format("{} {} (", tag, test.name));
     };
@@ -77,6 +77,11 @@ LoggedTest parse_entry(std::string_view name, std::string_view obstacle, LogLine
 
 }  // namespace
 
+bool is_assays_command(std::string_view command) {
+  return holds(command, R"("--assay_test=)") || holds(command, R"("supervise" "--suite")") ||
+         holds(command, R"("--for-ctest")");
+}
+
 std::vector<LoggedTest> parse_ctest_log(std::string_view log) {
   constexpr std::string_view before_name = " Test: ";
   constexpr std::ptrdiff_t lines_above = 2;
@@ -84,7 +89,7 @@ std::vector<LoggedTest> parse_ctest_log(std::string_view log) {
     std::size_t index;
     std::string_view numbered;
   };
-  std::map<std::string_view, Earlier> by_name;
+  std::map<std::pair<std::string_view, bool>, Earlier> by_name;
   std::vector<LoggedTest> tests;
   const std::vector<std::string_view> text = lines(log);
   if (std::ssize(text) <= lines_above) return tests;
@@ -98,7 +103,8 @@ std::vector<LoggedTest> parse_ctest_log(std::string_view log) {
     if (end == text.end()) break;
     const std::string_view above = line[-lines_above];
     LoggedTest test = parse_entry(name, above.starts_with("-----") ? "" : above, {line + 1, end});
-    const auto [earlier, is_new] = by_name.try_emplace(name, Earlier{tests.size(), *line});
+    const auto [earlier, is_new] =
+        by_name.try_emplace({name, is_assays_command(test.command)}, Earlier{tests.size(), *line});
     if (is_new) {
       tests.push_back(std::move(test));
     } else if (LoggedTest& other = tests[earlier->second.index];

@@ -24,7 +24,11 @@ struct LoggedTest {
   bool is_redundant = false;
 };
 
-/// One entry for each name: the last attempt of a repeated test, and the worst of namesakes.
+/// Whether a logged command starts one of Assay's tests, or a group of them.
+bool is_assays_command(std::string_view command);
+
+/// One entry for each name: the last attempt of a repeated test, and the worst of namesakes. A test
+/// of Assay's is no namesake of one that it did not declare.
 std::vector<LoggedTest> parse_ctest_log(std::string_view log);
 
 /// The one that speaks for tests of one name: a failure before a skip, and that before a pass.

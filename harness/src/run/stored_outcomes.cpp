@@ -98,6 +98,10 @@ const LoggedTest* StoredOutcomes::find_logged(const SelectedTest& test) const {
       grouped ? fmt::format("\"{}\"", project_.configuration) : path_in_configuration(test);
   const LoggedTest* latest = nullptr;
   for (const LoggedTest& logged : found->second) {
+    // A plain add_test may have the name of one of Assay's.
+    const bool is_namesake = !logged.command.empty() &&
+                             is_assays_command(logged.command) == is_foreign(test.suite->suite);
+    if (is_namesake) continue;
     const bool may_be_this =
         !project_.is_multi_config || logged.command.empty() ||
         replace_all(logged.command, "\\ ", " ").find(mark) != std::string::npos;
@@ -155,7 +159,9 @@ Outcome StoredOutcomes::current(const SelectedTest& test) {
   std::optional<Outcome> outcome = find(test);
   if (!outcome) return stale("it has no outcome: it has not run to its end in this build folder");
   if (outcome->started_ms < built_ms(test))
-    return stale("its last outcome is older than its executable");
+    return stale(test.suite->suite.source == Suite::Source::transcripts
+                     ? "its last outcome is older than its file, or a program that it runs"
+                     : "its last outcome is older than its executable");
   if (is_bad(outcome->status)) return std::move(*outcome);
   if (is_foreign(test.suite->suite) && test.test->command.empty())
     return stale("CTest cannot find its executable");

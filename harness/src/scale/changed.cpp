@@ -41,6 +41,8 @@ class InputListing {
       return;
     }
     watched_.insert(path);
+    // A file that an older one has replaced shows only in its folder's time.
+    if (!is_within(path, suite_.build_dir)) watched_.insert(os::parent_path(path));
     if (!os::is_folder(path)) {
       text_ += fmt::format("{} {} {}\n", stamp->modified_ns, stamp->size, path);
       return;

@@ -13,6 +13,7 @@
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "libraries.hpp"
+#include "relocation.hpp"
 
 namespace assay::detail {
 namespace {
@@ -55,10 +56,15 @@ class InputFinder {
     std::for_each(words.begin() + 1, words.end(), [&](const std::string& word) { add_word(word); });
   }
 
-  /// Takes `path`, `--option=path` and `NAME=path:path`.
+  /// Takes `path`, `--option=path`, `NAME=path:path`, and the absolute paths in a line of shell.
   void add_word(std::string_view word) {
     if (add_path(word)) return;
     for (const std::string_view part : split(word.substr(word.find('=') + 1), ':')) add_path(part);
+    std::string line(word);
+    std::ranges::replace_if(line, separates_paths, ' ');
+    for (const std::string_view part : split(line, ' ')) {
+      if (part.starts_with('/')) add_path(part);
+    }
   }
 
   bool add_path(std::string_view word) {

@@ -5,13 +5,10 @@
 #include "inputs.hpp"
 
 namespace assay::detail {
-namespace {
 
 bool separates_paths(char c) {
   return std::string_view(" \t\n:;,=\"'@()<>|&").find(c) != std::string_view::npos;
 }
-
-}  // namespace
 
 Relocation::Relocation(const std::string& source_dir, const std::string& build_dir)
     : roots_{{build_dir, "/build"}, {source_dir, "/source"}} {

@@ -11,6 +11,9 @@ namespace assay::detail {
 /// Stands for the pack's own path until that is known.
 inline constexpr std::string_view pack_mark = "\x1d";
 
+/// Whether a path in a command or a variable may start after this character, or end before it.
+bool separates_paths(char c);
+
 class Relocation {
  public:
   Relocation(const std::string& source_dir, const std::string& build_dir);
