@@ -117,8 +117,9 @@ section_scale() {
   compare "Discovery of 10,000 tests" \
     "gtest_discover_tests" "(cd ${theirs##*&& cd })" \
     "assay_discover_tests" "touch 10000-assay/tests && '$assay' prepare -B 10000-assay --no-build"
-  $only_build || /usr/bin/time -f $'\n100,000 tests: %e s, and %M KB in the largest process' \
-    "$assay" run -B 100000-assay -j2 >last.log
+  $only_build && return
+  printf '\n100,000 tests: '
+  "$suites/../../scale/memory.sh" "$assay" run -B 100000-assay -j2
 }
 
 section_many() {

@@ -25,6 +25,9 @@ endforeach()
 
 assay_discover_tests(own TEST_PREFIX main_restarts/ TEST_FILTER Plain.*:BadSetUp.*:DeathTest.Thr*
                      ENVIRONMENT QUIRK=main_restarts)
+assay_discover_tests(own TEST_PREFIX skip_status/ TEST_FILTER Plain.*:BadSetUp.*
+                     ENVIRONMENT QUIRK=main_fails PROPERTIES SKIP_RETURN_CODE 3)
+assay_add_program_test(skip_status/PlainProgram COMMAND sh -c "exit 77" PROPERTIES SKIP_RETURN_CODE 77)
 assay_discover_tests(own TEST_PREFIX own/ TEST_FILTER Registry*)
 assay_discover_tests(own TEST_PREFIX test_restarts/ TEST_FILTER Plain.* ENVIRONMENT QUIRK=test_restarts)
 

@@ -3,20 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <locale>
+#include <sstream>
 
 namespace assay::detail {
-namespace {
-
-template <class Number>
-std::optional<Number> parse_whole(std::string_view text) {
-  Number number{};
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number);
-  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
-  return number;
-}
-
-}  // namespace
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
@@ -75,12 +65,21 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
-  return parse_whole<std::uint64_t>(text);
+  std::uint64_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number);
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return number;
 }
 
+// libc++ has std::from_chars for reals only from version 20.
 std::optional<double> parse_real(std::string_view text) {
-  const auto number = parse_whole<double>(text);
-  return number && std::isfinite(*number) ? number : std::nullopt;
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double number = 0;
+  stream >> std::noskipws >> number;
+  if (stream.fail() || !stream.eof() || !std::isfinite(number)) return std::nullopt;
+  return number;
 }
 
 std::size_t utf8_length(std::string_view text) {

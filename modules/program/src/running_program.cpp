@@ -168,7 +168,7 @@ void RunningProgram::abandon(std::string_view reason) {
     child_.signal(SIGKILL);
     status_ = os::ExitStatus{.signal = SIGKILL};
   }
-  failure_ = {.message = fmt::format("lost track of `{}`: {}", title_, reason)};
+  failure_ = Failure{.message = fmt::format("lost track of `{}`: {}", title_, reason)};
 }
 
 ProgramOutput RunningProgram::result() const {

@@ -12,6 +12,7 @@ namespace assay::detail {
 namespace {
 
 std::int64_t bytes_in(std::string_view size) {
+  if (size.empty()) return 0;
   const std::size_t unit = size.find_first_of("KMG");
   const double number = parse_real(size.substr(0, unit)).value_or(0);
   const std::size_t power =

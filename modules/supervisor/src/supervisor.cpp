@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/outcome/combine.hpp"
 #include "assay/supervisor/launch.hpp"
@@ -120,7 +121,9 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
   if (!subtest.empty() && !was_interrupted()) request.omitted.push_back(subtest);
   const bool reports = !request.test.empty() && (assignment.command.empty() || builder.started);
   judge(ending, output, watched,
-        {.reports_events = reports, .shows_stack = assignment.command.empty()});
+        {.reports_events = reports,
+         .shows_stack = assignment.command.empty(),
+         .skip_status = parse_unsigned(suite.property("SKIP_RETURN_CODE"))});
   empty_temporary_folder(builder);
 
   RunResult result{builder.finish(ended_at), std::move(builder.rows)};

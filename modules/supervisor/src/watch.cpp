@@ -164,9 +164,14 @@ void judge(const Ending& ending, std::string_view output, const Watch& watched, 
              Journal::capacity >> 20)});
     builder.finished = builder.finished || ending.status.signal == 0;
   }
-  std::optional<Failure> failure =
-      ending.stopped_for ? ending.stopped_for
-                         : failure_in(ending.status, output, builder, how.reports_events);
+  const os::ExitStatus& status = ending.status;
+  if (!ending.stopped_for && status.code > 0 &&
+      how.skip_status == static_cast<unsigned>(status.code)) {
+    return builder.write(Event::skip, "exited with " + status.describe());
+  }
+  std::optional<Failure> failure = ending.stopped_for
+                                       ? ending.stopped_for
+                                       : failure_in(status, output, builder, how.reports_events);
   if (!failure) return;
   if (builder.last_words && failure->kind != FailureKind::exit && how.shows_stack) {
     if (how.name_frames) {

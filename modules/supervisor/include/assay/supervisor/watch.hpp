@@ -63,6 +63,8 @@ struct Judging {
   /// False where the process runs none of the user's code itself.
   bool shows_stack = true;
   bool name_frames = true;
+  /// CTest's SKIP_RETURN_CODE. CTest cannot apply it, since it sees only the supervisor's status.
+  std::optional<std::uint64_t> skip_status = {};
 };
 
 /// Adds the failure, if any, that the way a test's process ended amounts to.
