@@ -6,17 +6,21 @@ option(ASSAY_SUPERVISE "Run tests through Assay; OFF falls back to gtest_discove
 # Sets <result> to whether Assay can supervise tests in this build. Where it cannot, the global
 # property _ASSAY_UNSUPERVISED holds the reason, and nothing of Assay's is built or searched for.
 function(_assay_decide_supervision result)
-  set(${result} FALSE PARENT_SCOPE)
+  set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  set(reason "")
   if(NOT ASSAY_SUPERVISE)
-    set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED "ASSAY_SUPERVISE is OFF")
+    set(reason "ASSAY_SUPERVISE is OFF")
   elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED
-                                 "this build is for ${CMAKE_SYSTEM_NAME}, not Linux")
+    set(reason "this build is for ${CMAKE_SYSTEM_NAME}, not Linux")
   elseif(CMAKE_CROSSCOMPILING)
-    set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED "this build is cross-compiling")
-  else()
-    set(${result} TRUE PARENT_SCOPE)
+    set(reason "this build is cross-compiling")
+  elseif((compiler MATCHES "^GNU " AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12) OR
+         (compiler MATCHES "^Clang " AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16))
+    set(reason "the compiler is ${compiler}, and Assay needs GCC 12 or Clang 16, or newer")
   endif()
+  set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED "${reason}")
+  string(COMPARE EQUAL "${reason}" "" supervised)
+  set(${result} ${supervised} PARENT_SCOPE)
 endfunction()
 
 # For a target of ours in a user's build. It keeps their flags, since some change the ABI (-stdlib,

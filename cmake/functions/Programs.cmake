@@ -39,13 +39,28 @@ function(_assay_take_command result)
   set(${result} "${arg_COMMAND}" PARENT_SCOPE)
 endfunction()
 
+# Sets <result> to the line of the current file that declares the program test <name>, or to 1 where
+# the name is computed. CMake does not tell a function where it was called.
+function(_assay_line_of_program_test result name)
+  file(READ "${CMAKE_CURRENT_LIST_FILE}" text)
+  string(REGEX REPLACE "[][.+*?^$()|\\]" "\\\\\\0" name "${name}")
+  string(REGEX MATCH "assay_add_program_test *\\([ \t\r\n\"]*${name}[ \t\r\n\"]" call "${text}")
+  string(FIND "${text}" "${call}" at)
+  string(SUBSTRING "${text}" 0 ${at} before)
+  string(REGEX REPLACE "[^\n]+" "" line_ends "${before}")
+  string(LENGTH "\n${line_ends}" line)
+  set(${result} ${line} PARENT_SCOPE)
+endfunction()
+
 function(assay_add_program_test name)
   _assay_take_arguments()
   _assay_parse(MANY COMMAND)
   _assay_require_supervision()
   _assay_take_command(command)
   _assay_declare(id "${name}" program command)
+  _assay_line_of_program_test(line "${name}")
   _assay_record(${id} test_file "${CMAKE_CURRENT_LIST_FILE}")
+  _assay_record(${id} test_line ${line})
   set_property(GLOBAL PROPERTY _ASSAY_COMMAND_${id} "${command}")
 endfunction()
 

@@ -107,6 +107,15 @@ TEST(OldProject, GoesBackToGtestDiscoverTestsWithSupervisionOff) {
             0);
 }
 
+TEST(OldProject, FallsBackWithACompilerThatIsTooOld) {
+  SampleProject project(adopted("renamed"));
+  project.replace("CMakeLists.txt", "find_package(Assay",
+                  "set(CMAKE_CXX_COMPILER_VERSION 11.4)\nfind_package(Assay");
+  EXPECT_THAT(project.configure().checked().text(),
+              HasSubstr(" 11.4, and Assay needs GCC 12 or Clang 16"));
+  EXPECT_THAT(compile_commands(project, "assay"), testing::IsEmpty());
+}
+
 TEST(OldProject, FallsBackWhenCrossCompiling) {
   SampleProject project(adopted("old"), {"-DCMAKE_SYSTEM_NAME=Linux"});
   EXPECT_THAT(project.configure().checked().text(), HasSubstr("cross-compiling"));

@@ -62,6 +62,18 @@ TEST(Declaring, GivesEachKindItsLabelsAndASharedNameItsModule) {
   EXPECT_TRUE(os::exists(project.executable("tool")));
 }
 
+TEST(Declaring, PlacesAProgramTestAtItsCall) {
+  SampleProject project = answer_sample(R"(assay_add_program_test(c++2 COMMAND true)
+    assay_add_program_test(
+      "c++" COMMAND true)
+    set(computed c--)
+    assay_add_program_test(${computed} COMMAND true))");
+  const ToolRun run = project.assay({"run", "--json", "-R", "^c"});
+  EXPECT_EQ(run.test("c++").file, project.source("more.cmake"));
+  EXPECT_EQ(run.test("c++").line, 2);
+  EXPECT_EQ(run.test("c--").line, 1);
+}
+
 TEST(Declaring, MayComeLateAndBeAddedToAfterwards) {
   SampleProject project = answer_sample(R"(
     add_library(failing_main STATIC failing_main.cpp)

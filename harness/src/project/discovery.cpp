@@ -156,11 +156,12 @@ void ask_executables(std::deque<Question> questions) {
 void add_declared_tests(ListedSuite& listed) {
   const Suite& suite = listed.suite;
   if (suite.source == Suite::Source::command) {
-    listed.tests.push_back({.name = suite.target,
-                            .own_name = suite.target,
-                            .file = suite.value("test_file"),
-                            .line = 1,
-                            .command = suite.command});
+    listed.tests.push_back(
+        {.name = suite.target,
+         .own_name = suite.target,
+         .file = suite.value("test_file"),
+         .line = static_cast<int>(parse_unsigned(suite.value("test_line")).value_or(1)),
+         .command = suite.command});
   }
   for (const std::string& path : suite.values("transcript")) {
     const std::string base =
