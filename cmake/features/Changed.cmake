@@ -2,11 +2,11 @@
 # assay binary writes that listing with a depfile for the inputs that only it can find, and later
 # runs the suites whose listing is not the one that they last passed with.
 
-# Records, as a `library` of the suite, what its targets were given with add_dependencies, such as a
-# plugin. Sets <result> to the files of all these targets.
+# Records, as a `library` of the suite, the libraries that it names and what its targets were given
+# with add_dependencies, such as a plugin. Sets <result> to the files of all these targets.
 function(_assay_record_libraries result id)
-  get_property(needs GLOBAL PROPERTY _ASSAY_NEEDS_${id})
-  set(queue ${needs})
+  get_property(queue GLOBAL PROPERTY _ASSAY_NEEDS_${id})
+  get_property(records GLOBAL PROPERTY _ASSAY_RECORDS_${id})
   set(seen Assay::cli assay_cli)
   set(files "")
   while(NOT "${queue}" STREQUAL "")
@@ -18,7 +18,8 @@ function(_assay_record_libraries result id)
     get_target_property(type ${target} TYPE)
     if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
       list(APPEND files "$<TARGET_FILE:${target}>")
-      if(NOT target IN_LIST needs)
+      string(FIND "${records}" "$<TARGET_FILE:${target}>" named_at)
+      if(named_at EQUAL -1 OR NOT type STREQUAL "EXECUTABLE")
         _assay_record(${id} library "$<TARGET_FILE:${target}>")
       endif()
     endif()

@@ -26,6 +26,23 @@ function(_assay_unpack result text)
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
+# Puts the files of imported targets into the caller's `arguments`. Such a target is known in its own
+# folder only, and generator expressions are evaluated in the top one.
+function(_assay_resolve_imported_files)
+  _assay_targets_named_in(targets "${arguments}")
+  foreach(target IN LISTS targets)
+    get_target_property(imported ${target} IMPORTED)
+    if(imported)
+      get_target_property(file ${target} LOCATION)
+      _assay_pack(file "${file}")
+      cmake_path(GET file PARENT_PATH folder)
+      string(REPLACE "$<TARGET_FILE:${target}>" "${file}" arguments "${arguments}")
+      string(REPLACE "$<TARGET_FILE_DIR:${target}>" "${folder}" arguments "${arguments}")
+    endif()
+  endforeach()
+  set(arguments "${arguments}" PARENT_SCOPE)
+endfunction()
+
 # Sets `arguments` to the calling function's arguments after the first, packed, and `caller` to how
 # messages name the call.
 macro(_assay_take_arguments)
@@ -38,6 +55,7 @@ macro(_assay_take_arguments)
     list(APPEND arguments "${_assay_packed}")
     math(EXPR _assay_index "${_assay_index} + 1")
   endwhile()
+  _assay_resolve_imported_files()
 endmacro()
 
 # Fails unless each value of the keyword matches <pattern> or is a generator expression.

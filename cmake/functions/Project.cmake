@@ -21,6 +21,17 @@ function(_assay_type_of result name)
   set(${result} "${type}" PARENT_SCOPE)
 endfunction()
 
+# Leaves in the list <variable> only the names of targets that this folder can see.
+function(_assay_keep_visible variable)
+  set(visible "")
+  foreach(name IN LISTS ${variable})
+    if(TARGET "${name}")
+      list(APPEND visible ${name})
+    endif()
+  endforeach()
+  set(${variable} "${visible}" PARENT_SCOPE)
+endfunction()
+
 # Sets <result> to the targets that the link <property> of <target> leads to, as far as is known by
 # now. Each library is looked into once, however many tests link it.
 function(_assay_follow_links result target property)
@@ -47,11 +58,15 @@ endfunction()
 # Sets <result> to the targets that <target> links, directly or not, and that this folder can see.
 function(_assay_linked_targets result target)
   _assay_follow_links(linked ${target} LINK_LIBRARIES)
-  set(visible "")
-  foreach(name IN LISTS linked)
-    if(TARGET ${name})
-      list(APPEND visible ${name})
-    endif()
-  endforeach()
-  set(${result} "${visible}" PARENT_SCOPE)
+  _assay_keep_visible(linked)
+  set(${result} "${linked}" PARENT_SCOPE)
+endfunction()
+
+# Sets <result> to the visible targets whose files <text> names, as in $<TARGET_FILE_DIR:tool>.
+function(_assay_targets_named_in result text)
+  string(REGEX MATCHALL "\\$<TARGET_[A-Z_]*FILE[A-Z_]*:[^$<>]+>" names "${text}")
+  list(TRANSFORM names REPLACE "^[^:]*:(.*)>$" "\\1")
+  list(REMOVE_DUPLICATES names)
+  _assay_keep_visible(names)
+  set(${result} "${names}" PARENT_SCOPE)
 endfunction()

@@ -74,6 +74,25 @@ TEST(Declaring, PlacesAProgramTestAtItsCall) {
   EXPECT_EQ(run.test("c--").line, 1);
 }
 
+TEST(Declaring, BuildsEveryTargetWhoseFileATestIsGiven) {
+  SampleProject project = answer_sample(R"(
+    foreach(name IN ITEMS in_variable in_argument in_definition)
+      add_executable(${name} EXCLUDE_FROM_ALL tool.cpp)
+    endforeach()
+    assay_add_program_test(given COMMAND sh -c "$TOOL" ENVIRONMENT TOOL=$<TARGET_FILE:in_variable>)
+    assay_discover_tests(plain TEST_PREFIX given/ EXTRA_ARGS --in=$<TARGET_FILE_DIR:in_argument>)
+    target_compile_definitions(plain PRIVATE TOOL="$<TARGET_FILE:in_definition>")
+    add_subdirectory(imports))");
+  project.write("imports/CMakeLists.txt", R"(
+    add_executable(Its::shell IMPORTED)
+    set_target_properties(Its::shell PROPERTIES IMPORTED_LOCATION /bin/sh)
+    assay_add_program_test(given_import COMMAND env $<TARGET_FILE:Its::shell> -c true))");
+  project.ctest({"-R", "^given"}).checked();
+  for (const char* name : {"in_variable", "in_argument", "in_definition"}) {
+    EXPECT_TRUE(os::exists(project.executable(name))) << name;
+  }
+}
+
 TEST(Declaring, MayComeLateAndBeAddedToAfterwards) {
   SampleProject project = answer_sample(R"(
     add_library(failing_main STATIC failing_main.cpp)

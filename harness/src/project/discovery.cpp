@@ -16,6 +16,21 @@
 namespace assay::detail {
 namespace {
 
+/// The line that declares a program test, or 1 where its name is computed. CMake does not tell a
+/// function where it was called.
+int line_of_declaration(const Suite& suite) {
+  constexpr std::string_view call = "assay_add_program_test(";
+  constexpr std::string_view gap = " \t\r\n\"";
+  const std::string text = os::read_file_if_present(suite.value("test_file")).value_or("");
+  for (std::size_t at = text.find(call); at != std::string::npos; at = text.find(call, at + 1)) {
+    const std::size_t name = std::min(text.find_first_not_of(gap, at + call.size()), text.size());
+    if (text.compare(name, text.find_first_of(gap, name) - name, suite.target) == 0) {
+      return 1 + static_cast<int>(std::ranges::count(std::string_view(text).substr(0, at), '\n'));
+    }
+  }
+  return 1;
+}
+
 /// An executable's answer, as it is kept in the build folder.
 struct KeptListing {
   std::string key = {};
@@ -156,12 +171,11 @@ void ask_executables(std::deque<Question> questions) {
 void add_declared_tests(ListedSuite& listed) {
   const Suite& suite = listed.suite;
   if (suite.source == Suite::Source::command) {
-    listed.tests.push_back(
-        {.name = suite.target,
-         .own_name = suite.target,
-         .file = suite.value("test_file"),
-         .line = static_cast<int>(parse_unsigned(suite.value("test_line")).value_or(1)),
-         .command = suite.command});
+    listed.tests.push_back({.name = suite.target,
+                            .own_name = suite.target,
+                            .file = suite.value("test_file"),
+                            .line = line_of_declaration(suite),
+                            .command = suite.command});
   }
   for (const std::string& path : suite.values("transcript")) {
     const std::string base =
