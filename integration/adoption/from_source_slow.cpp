@@ -16,6 +16,18 @@ TEST(FromSource, AddSubdirectoryBuildsBesideTheProjectsOwnLibraries) {
   expect_right_verdicts(project, "Everything", assay);
 }
 
+TEST(FromSource, BuildsWithLibcxx) {
+  Files files = new_project();
+  files["CMakeLists.txt"].insert(0,
+                                 "cmake_minimum_required(VERSION 3.25)\nproject(Sample CXX)\n"
+                                 "enable_testing()\nadd_subdirectory(/usr/src/googletest gtest)\n" +
+                                     add_checkout_as_subdirectory() + "\n");
+  SampleProject project(files,
+                        {"-DCMAKE_CXX_COMPILER=clang++-16", "-DCMAKE_CXX_FLAGS=-stdlib=libc++"});
+  project.build().checked();
+  expect_right_verdicts(project, "Everything", project.executable("assay", "assay/harness"));
+}
+
 // The header-only libraries are laid out from their installed copies. The two compiled ones need
 // their sources, which `./dev test --all` takes from the distribution.
 TEST(FromSource, BuildsAndInstallsWithEveryDependencyDownloaded) {
