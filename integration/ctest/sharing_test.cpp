@@ -52,6 +52,25 @@ TEST_CALLERS(ForeignTests, AreInTheSameReport) {
   EXPECT_EQ(project.assay({"list", "-L", "set-up"}).out, "c.good_set_up\n");
 }
 
+TEST_CALLERS(Properties, PassNoTestThatCrashedHungOrNeverStarted) {
+  SampleProject project = answer_sample(R"cmake(
+    set(says_ok PROPERTIES PASS_REGULAR_EXPRESSION "^OK\n$")
+    assay_add_program_test(p.ends COMMAND sh -c "echo OK; false" ${says_ok})
+    assay_add_program_test(p.hangs COMMAND sh -c "echo OK; sleep 600" TIMEOUT 0.2
+                           PROPERTIES PASS_REGULAR_EXPRESSION OK)
+    assay_add_program_test(p.is_silent COMMAND false PROPERTIES PASS_REGULAR_EXPRESSION error)
+    assay_add_program_test(p.fails COMMAND false PROPERTIES WILL_FAIL TRUE)
+    assay_add_program_test(p.crashes COMMAND sh -c "kill -ABRT $$" PROPERTIES WILL_FAIL TRUE)
+    assay_add_program_test(p.is_missing COMMAND /no/such/program PROPERTIES WILL_FAIL TRUE))cmake");
+  EXPECT_EQ(verdicts_of(run_with(caller, project, "^p\\.").report),
+            (Verdicts{{"p.ends", Status::passed},
+                      {"p.hangs", Status::failed},
+                      {"p.is_silent", Status::failed},
+                      {"p.fails", Status::passed},
+                      {"p.crashes", Status::failed},
+                      {"p.is_missing", Status::failed}}));
+}
+
 TEST(ForeignTests, BringTheirFixtures) {
   SampleProject project = answer_sample(tests_for_ctest + R"(
     add_test(NAME untidy COMMAND true)

@@ -35,7 +35,7 @@ inline Verdicts verdicts_of(const ToolRun& json_run) {
 /// sec".
 inline Verdicts verdicts_of_ctest(const ToolRun& run) {
   static const detail::Pattern start(R"(^ *\d+/\d+ Test +#\d+: )");
-  static const detail::Pattern end(R"( \.+(\*\*\*|   Passed).*$)");
+  static const detail::Pattern end(R"( \.+[\w ]*(\*\*\*|   Passed).*$)");
   Verdicts verdicts;
   for (const std::string_view line : detail::lines(run.out)) {
     if (!start.matches(line)) continue;

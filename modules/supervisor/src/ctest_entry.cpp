@@ -1,5 +1,8 @@
 #include "assay/supervisor/ctest_entry.hpp"
 
+#include <algorithm>
+#include <csignal>
+
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
@@ -8,6 +11,7 @@
 #include "assay/supervisor/seed.hpp"
 #include "assay/supervisor/supervisor.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/process_tree.hpp"
 
 namespace assay::detail {
 namespace {
@@ -36,13 +40,34 @@ std::string closing_lines(const Outcome& outcome) {
   return text;
 }
 
+bool is_searched(const Suite& suite) {
+  return !suite.property("PASS_REGULAR_EXPRESSION").empty() ||
+         !suite.property("FAIL_REGULAR_EXPRESSION").empty();
+}
+
+/// Whether CTest may pass a test that exits with a failure. A script may set any property.
+bool may_be_overruled(const Suite& suite) {
+  return is_searched(suite) || !suite.property("WILL_FAIL").empty() ||
+         !suite.value("needs_ctest").empty();
+}
+
+/// Whether it came to no exit of its own: a signal, a limit, or no start at all.
+bool broke_down(const Outcome& outcome) {
+  const auto is_breakdown = [](const Failure& failure) {
+    // A sanitizer's report is a crash too, but ends in an exit that a test may expect.
+    if (failure.kind == FailureKind::crash) return failure.message.starts_with("crashed");
+    return failure.kind == FailureKind::timeout || failure.kind == FailureKind::memory ||
+           failure.kind == FailureKind::error;
+  };
+  return std::ranges::any_of(outcome.failures, is_breakdown) ||
+         std::ranges::any_of(outcome.children, broke_down);
+}
+
 /// Nothing in a fork that is to be a test.
 std::optional<Outcome> run_with_rows(const Suite& suite, const Assignment& assignment,
                                      bool may_fork) {
   // A pattern may match anywhere in the output, so then none of it can be left out.
-  const bool is_searched = !suite.property("PASS_REGULAR_EXPRESSION").empty() ||
-                           !suite.property("FAIL_REGULAR_EXPRESSION").empty();
-  Supervisor supervisor(is_searched ? Relay::everything : Relay::kept, may_fork);
+  Supervisor supervisor(is_searched(suite) ? Relay::everything : Relay::kept, may_fork);
   std::optional<RunResult> result = supervisor.run(suite, assignment);
   if (!result) return std::nullopt;
   if (result->rows.empty()) return std::move(result->outcome);
@@ -92,8 +117,12 @@ std::string requested_outcome_file() {
 void supervise_for_ctest(const std::string& suite_file, Assignment assignment, bool may_fork) {
   Outcome outcome{.name = assignment.place.name};
   const std::string requested = requested_outcome_file();
+  bool is_overruled = false;
+  bool adds_no_words = false;
   try {
     const Suite suite = load_suite(suite_file);
+    is_overruled = may_be_overruled(suite);
+    adds_no_words = is_searched(suite) && suite.source == Suite::Source::command;
     assignment.request.outcome_file = requested;
     assignment.rerun = {"ctest", "--test-dir", suite.build_dir, "--output-on-failure"};
     if (!suite.value("multi_config").empty()) {
@@ -113,10 +142,13 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
   } catch (const Error& failed) {
     fail_outcome(outcome, failed.what());
   }
-  std::string text = closing_lines(outcome);
+  // CTest fails a test that a signal ends, whatever its properties and its output.
+  const bool must_fail = is_overruled && broke_down(outcome);
+  std::string text = adds_no_words && !must_fail ? "" : closing_lines(outcome);
   if (outcome.status == Status::skipped) text += fmt::format("{}\n", skip_marker);
   if (requested == "-") text += fmt::format("{}\n{}\n", outcome_marker, to_json(outcome));
   os::write_all(os::standard_output, text);
+  if (must_fail) os::send_signal(os::process_id(), SIGKILL);
   os::exit_now(outcome.status == Status::failed ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
