@@ -86,6 +86,25 @@ TEST(Report, FailsAGroupThatEndedBeforeItsTests) {
   EXPECT_EQ(project.outcome("first/Answer.IsRight").status, Status::passed);
 }
 
+TEST(Report, KeepsTheOutcomesOfAGroupThatWasKilledAfterThem) {
+  SampleProject project = answer_sample("set(ASSAY_CTEST_GROUPING executable)");
+  project.ctest().checked();
+  // With no history the tests run in their order.
+  os::remove_file(
+      project.binary(toolchain().is_multi_config() ? ".assay/Debug/history" : ".assay/history"));
+  EXPECT_NE(project.ctest({"-R", "^plain$", "--timeout", "2"}, {.env = {"HANG=1"}}).status, 0);
+  EXPECT_EQ(project.outcome("Answer.IsRight").status, Status::passed);
+  EXPECT_EQ(project.outcome("Other.ShowsItsSurroundings").status, Status::failed);
+}
+
+TEST(Report, HasNoPassForWhatARunStoppedBefore) {
+  SampleProject project = answer_sample();
+  project.assay({"run"}).checked();
+  project.assay({"run", "-j1", "--fail-fast", "-R", "^Other"}, {.env = {"FAIL=1"}});
+  EXPECT_EQ(project.outcome("Other.Skips").status, Status::stale);
+  EXPECT_EQ(project.outcome("Answer.IsRight").status, Status::passed);
+}
+
 TEST(Report, TellsATestOfAssaysFromAPlainOneOfItsName) {
   SampleProject project = answer_sample("add_test(NAME Answer.IsRight COMMAND false)");
   project.ctest({"-R", "^Answer"});

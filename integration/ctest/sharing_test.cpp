@@ -58,7 +58,7 @@ TEST_CALLERS(Properties, PassNoTestThatCrashedHungOrNeverStarted) {
     assay_add_program_test(p.ends COMMAND sh -c "echo OK; false" ${says_ok})
     assay_add_program_test(p.hangs COMMAND sh -c "echo OK; sleep 600" TIMEOUT 0.2
                            PROPERTIES PASS_REGULAR_EXPRESSION OK)
-    assay_add_program_test(p.is_silent COMMAND false PROPERTIES PASS_REGULAR_EXPRESSION error)
+    assay_add_program_test(p.is_silent COMMAND false PROPERTIES PASS_REGULAR_EXPRESSION "error|silent")
     assay_add_program_test(p.fails COMMAND false PROPERTIES WILL_FAIL TRUE)
     assay_add_program_test(p.crashes COMMAND sh -c "kill -ABRT $$" PROPERTIES WILL_FAIL TRUE)
     assay_add_program_test(p.is_missing COMMAND /no/such/program PROPERTIES WILL_FAIL TRUE))cmake");
@@ -102,7 +102,7 @@ TEST(ForeignTests, AreBuiltAndRunByTheCheckTarget) {
 TEST(ForeignTests, AreRetriedAndInterrupted) {
   SampleProject project = answer_sample(R"cmake(
     add_test(NAME late COMMAND sh -c "! mkdir tried" WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
-    add_test(NAME deaf COMMAND sh -c "trap '' TERM; echo; echo process=$$; exec sleep 600"))cmake");
+    add_test(NAME deaf COMMAND sh -c "(trap '' TERM; exec sleep 600) & echo; echo process=$!; wait"))cmake");
   EXPECT_EQ(project.assay({"run", "--json", "-R", "late", "--retries", "1"}).test("late").status,
             Status::flaky);
 

@@ -32,6 +32,7 @@ const Files benchmark_sample = {
          std::ifstream("cost") >> cost;
          if (cost == -1) return state.SkipWithError("no disk");
          if (cost == -2) std::abort();
+         if (cost == -3) std::exit(0);
          for (auto _ : state) state.SetIterationTime(cost);
        }
        void Counts(benchmark::State& state) {
@@ -71,6 +72,12 @@ TEST_F(Benchmarks, OneThatReportsAnErrorOrCrashesFailsBothWays) {
     EXPECT_THAT(measured.out, HasSubstr(cause));
     EXPECT_FALSE(detail::os::exists(project.binary("benchmark-baseline/speed.json")));
   }
+}
+
+TEST_F(Benchmarks, OneThatExitsMidwayFails) {
+  project.write("cost", "-3");
+  EXPECT_EQ(project.assay({"benchmark"}).status, 1);
+  EXPECT_EQ(project.assay({"run", "-R", "Varies"}).status, 1);
 }
 
 TEST_F(Benchmarks, TheTableMarksWhatChangedSinceTheBaseline) {

@@ -89,6 +89,7 @@ TEST_F(Shards, AreEvenByTheTimesInAReport) {
   const auto first = shard("1/2", {"--times", times, "-R", "Core.(L|K)"}).tests();
   ASSERT_THAT(first, SizeIs(1));
   EXPECT_EQ(first[0].name, "Core.Loads");
+  EXPECT_THAT(shard("1/2", {"--times", times, "--junit", times}).err, HasSubstr("overwritten"));
 }
 
 TEST_F(Shards, AListOfNamesSelectsExactlyThose) {

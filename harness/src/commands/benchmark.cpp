@@ -38,8 +38,10 @@ class BenchmarkSession {
     const std::vector<Measurement> before = read_measurements(baseline);
     console_.write(console_.palette().paint(Ink::bold, suite.id) + "\n");
     const os::Captured run = execute(suite, results);
-    if (!run.status.succeeded()) {
-      console_.write(fmt::format("{}{} ended with {}\n\n", run.output, suite.executable,
+    // A benchmark that calls exit(0) leaves its results unfinished.
+    const std::string written = os::read_file_if_present(results).value_or("");
+    if (!run.status.succeeded() || !(written.empty() || written.ends_with("\n}\n"))) {
+      console_.write(fmt::format("{}{} ended early, with {}\n\n", run.output, suite.executable,
                                  run.status.describe()));
       failed_ = true;
       return;
@@ -52,7 +54,7 @@ class BenchmarkSession {
     if (std::ranges::any_of(now, [](const Measurement& one) { return !one.problem.empty(); })) {
       failed_ = true;
     } else if (call_.save_baseline) {
-      os::write_atomically(baseline, os::read_file(results));
+      os::write_atomically(baseline, written);
     }
   }
 

@@ -8,7 +8,6 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/harness/reporting.hpp"
-#include "assay/system/files.hpp"
 
 namespace assay::detail {
 namespace {
@@ -32,11 +31,7 @@ ExitCode run_merge(const MergeCall& call) {
   if (call.files.empty()) throw error("name the reports to join, as in `assay merge shard*.json`");
   std::vector<ReportPart> parts;
   for (const std::string& file : call.files) {
-    for (const std::string& output : {call.report.junit_file, call.report.html_file}) {
-      if (output.empty() || os::real_path(output) != os::real_path(file)) continue;
-      throw error("{} is a report to read, and would be overwritten; name another file to write",
-                  file);
-    }
+    refuse_to_overwrite(file, call.report);
     parts.push_back({file, read_report(file)});
   }
   if (const auto gaps = find_gaps(parts); !gaps.empty()) {

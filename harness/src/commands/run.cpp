@@ -7,6 +7,7 @@
 #include "../project/ctest_results.hpp"
 #include "../run/debug.hpp"
 #include "../run/selection.hpp"
+#include "../run/stored_outcomes.hpp"
 #include "../scale/spread.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/pattern.hpp"
@@ -62,6 +63,10 @@ ExitCode run_and_report(RunCommandOptions options) {
   options.project.only_suite = options.filters.suite;
   options.run.output_to_errors = options.report.json;
   check_spread(options.spread, options.run);
+  for (const std::string& input :
+       {options.spread.times_file, options.spread.hosts_file, options.spread.tests_file}) {
+    refuse_to_overwrite(input, options.report);
+  }
   const Project project = open_for_run(options);
   if (!options.debug.empty()) {
     if (options.run.seed) os::set_variable("ASSAY_SEED", std::to_string(*options.run.seed));
@@ -71,6 +76,7 @@ ExitCode run_and_report(RunCommandOptions options) {
   const auto progress = make_progress(options.report, !options.run.no_capture);
   const RunReport report =
       run_spread(project, tests, options.spread, options.run, options.filters.levels, *progress);
+  retire_unrun_passes(project, tests, report);
   if (succeeded(report) && !report.shard && chose_nothing_below(report, options.filters.levels)) {
     throw error("no row or subtest was selected by --run '{}'", options.filters.levels);
   }

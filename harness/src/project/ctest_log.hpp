@@ -17,7 +17,9 @@ struct LoggedTest {
   std::string reason = {};   ///< Why CTest did not start it or failed it, where the log says.
   std::string output = {};
   double duration_ms = 0;
-  double logged_ms = 0;  ///< When the run ended, since the Unix epoch. The log does not say.
+  /// When the run started and ended, since the Unix epoch. The log does not say.
+  double since_ms = 0;
+  double logged_ms = 0;
   /// Whether Assay supervised it to the end, and so has written an outcome.
   bool has_outcome = false;
   /// Whether that outcome has all that there is to know.

@@ -21,6 +21,7 @@ void fields(Archive& archive, LoggedTest& test) {
   archive.field("reason", test.reason);
   archive.field("output", test.output);
   archive.field("duration_ms", test.duration_ms);
+  archive.field("since_ms", test.since_ms);
   archive.field("logged_ms", test.logged_ms);
   archive.field("has_outcome", test.has_outcome);
 }
@@ -98,6 +99,9 @@ class LogReader {
         }
       }
       test.logged_ms = *logged_ms;
+      const bool is_noted =
+          !results_.open_runs.empty() && results_.open_runs.back().given_up_ms == 0;
+      test.since_ms = is_noted ? results_.open_runs.back().started_ms : *logged_ms;
       keep(std::move(test));
     }
   }

@@ -52,6 +52,13 @@ void add_options(std::vector<Option>& options, ReportOptions& report) {
       {"--html", "FILE", "Write the report as one self-contained page", &report.html_file});
 }
 
+void refuse_to_overwrite(const std::string& input, const ReportOptions& options) {
+  for (const std::string& output : {options.junit_file, options.html_file}) {
+    if (!input.empty() && !output.empty() && os::real_path(output) == os::real_path(input))
+      throw error("{} is to be read, and would be overwritten; name another file to write", input);
+  }
+}
+
 std::unique_ptr<RunObserver> make_progress(const ReportOptions& options, bool live_bar) {
   const Console console(options.json);
   return std::make_unique<Progress>(console, live_bar && os::is_terminal(console.descriptor()));

@@ -52,7 +52,8 @@ std::map<std::string, CTestResult> read_junit_results(const std::string& junit_f
 void stop_ctest(os::Child& ctest) {
   // Held still, so that it starts no other test in their place.
   ctest.signal(SIGSTOP);
-  for (const os::ProcessInfo& process : os::descendants(ctest.id())) {
+  std::vector<os::ProcessInfo> processes = os::descendants(ctest.id());
+  for (const os::ProcessInfo& process : processes) {
     if (process.parent == ctest.id()) os::send_signal(process.id, SIGTERM);
   }
   const auto wait_for_them = [&] {
@@ -63,9 +64,9 @@ void stop_ctest(os::Child& ctest) {
     }
   };
   wait_for_them();
-  for (const os::ProcessInfo& process : os::descendants(ctest.id())) {
-    os::send_signal(process.id, SIGKILL);
-  }
+  // Those whose parent has ended meanwhile are no longer below ctest.
+  std::ranges::move(os::descendants(ctest.id()), std::back_inserter(processes));
+  for (const os::ProcessInfo& process : processes) os::send_signal(process.id, SIGKILL);
   wait_for_them();
   ctest.signal(SIGKILL);
   ctest.wait();

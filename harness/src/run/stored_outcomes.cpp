@@ -1,11 +1,13 @@
 #include "stored_outcomes.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "../project/ctest_lists.hpp"
 #include "../project/ctest_properties.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/base/time.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/supervisor/assignment.hpp"
 #include "assay/system/files.hpp"
@@ -117,6 +119,9 @@ std::optional<Outcome> StoredOutcomes::find(const SelectedTest& test) const {
   if (logged == nullptr) return outcome;
   const bool is_ctests_to_pass = test.test->ctest_number != 0;
   if (logged->status != Status::failed && !is_ctests_to_pass) return outcome;
+  // A group that was ended midway has left good outcomes of its first tests.
+  if (outcome && is_grouped(project_, test.suite->suite) && outcome->started_ms > logged->since_ms)
+    return outcome;
   // A later run has written the outcome, or has taken it away and not ended.
   if (outcome ? modified_ms(test.suite->suite.outcome_file(test.test->name)) > logged->logged_ms
               : logged->has_outcome) {
@@ -179,6 +184,23 @@ double StoredOutcomes::last_trouble_ms() const {
     }
   }
   return last;
+}
+
+void retire_unrun_passes(const Project& project, const std::vector<SelectedTest>& tests,
+                         const RunReport& report) {
+  std::set<std::string_view> unrun;
+  for (const Outcome& test : report.tests) {
+    if (test.status == Status::stale) unrun.insert(test.name);
+  }
+  if (unrun.empty()) return;
+  const StoredOutcomes stored(project);
+  for (const SelectedTest& test : tests) {
+    const auto last = unrun.contains(test.test->name) ? stored.find(test) : std::nullopt;
+    if (!last || is_bad(last->status)) continue;
+    Outcome outcome = unrun_outcome(test, Status::stale, "its last run did not get to it");
+    outcome.started_ms = milliseconds_since_epoch();
+    save_outcome(outcome, test.suite->suite, {.place = {test.test->name}});
+  }
 }
 
 RunReport last_outcomes(const Project& project, const std::vector<SelectedTest>& tests) {

@@ -26,6 +26,10 @@ void take_ctest_verdict(Outcome& outcome, const Suite& suite, Status status, std
 /// What the test's outcome file holds. Nothing when there is none, or it cannot be read.
 std::optional<Outcome> read_outcome(const SelectedTest& test);
 
+/// Makes stale any earlier pass of the tests that a run was ended before.
+void retire_unrun_passes(const Project& project, const std::vector<SelectedTest>& tests,
+                         const RunReport& report);
+
 class StoredOutcomes {
  public:
   explicit StoredOutcomes(const Project& project);

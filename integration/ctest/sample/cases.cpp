@@ -18,6 +18,7 @@ TEST(Other, ShowsItsSurroundings) {
   std::printf("folder=%s\nA=%s\nB=%s\n", getcwd(folder, sizeof folder), variable("A").c_str(),
               variable("B").c_str());
   for (const std::string& word : testing::internal::GetArgvs()) std::printf("<%s>", word.c_str());
+  if (!variable("HANG").empty()) pause();
   EXPECT_EQ(variable("FAIL"), "");
 }
 TEST(Other, Skips) { GTEST_SKIP() << "not today"; }

@@ -122,7 +122,7 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
   try {
     const Suite suite = load_suite(suite_file);
     is_overruled = may_be_overruled(suite);
-    adds_no_words = is_searched(suite) && suite.source == Suite::Source::command;
+    adds_no_words = is_searched(suite) && !assignment.command.empty();
     assignment.request.outcome_file = requested;
     assignment.rerun = {"ctest", "--test-dir", suite.build_dir, "--output-on-failure"};
     if (!suite.value("multi_config").empty()) {

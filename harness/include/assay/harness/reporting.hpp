@@ -19,6 +19,9 @@ struct ReportOptions {
 /// Adds --json, --junit and --html.
 void add_options(std::vector<Option>& options, ReportOptions& report);
 
+/// Throws Error when --junit or --html names `input`, a file that the command reads.
+void refuse_to_overwrite(const std::string& input, const ReportOptions& options);
+
 /// A live bar on a terminal, else plain lines. Pass false for `live_bar` when something else also
 /// writes to the terminal, as tests do under --no-capture.
 std::unique_ptr<RunObserver> make_progress(const ReportOptions& options, bool live_bar);
