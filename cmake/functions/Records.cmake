@@ -1,6 +1,6 @@
 # What CMake tells the assay binary: records of a key and a value, in a file for each suite (one
 # declaration of tests) and one for the project, whose id is `@project`. The format is described in
-# assay/supervisor/suite.hpp. The files are written when configuring ends.
+# assay/supervisor/records.hpp. The files are written when configuring ends.
 
 # _assay_record(<id> <key> [<value>...])
 # A record for each value, which may be packed and may hold generator expressions.

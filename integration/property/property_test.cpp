@@ -178,6 +178,13 @@ TEST_F(Sanitized, AHeapOverflowIsShrunkSavedReplayedFirstAndPassesOnceFixed) {
   EXPECT_EQ(fixed.property.value().regressions.size(), 1U);
 }
 
+TEST_F(Sanitized, UndefinedBehaviourFailsACaseThoughItCarriesOn) {
+  const Outcome outcome = run_one(*project_, "Codec.Overflows");
+  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("signed-integer-overflow"));
+  EXPECT_THAT(outcome.failures.at(0).file, testing::EndsWith("/codec_property.cpp"));
+  EXPECT_THAT(outcome.property.value().input, ElementsAre("8"));
+}
+
 TEST_F(Sanitized, ALeakIsTracedToItsCaseAndShrunk) {
   const Outcome outcome = run_one(*project_, "Codec.Leaks");
   EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("leaked"));

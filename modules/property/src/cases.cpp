@@ -12,8 +12,8 @@
 #include "assay/system/threads.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
-#include "leaving.hpp"
 #include "replayer.hpp"
+#include "undefined_behaviour.hpp"
 
 namespace assay::detail {
 namespace {
@@ -21,15 +21,14 @@ namespace {
 /// In the ledger of the innermost running case.
 constinit os::ThrowSite* case_throw_site = nullptr;
 
-/// As `guard`, for the ways in which a generator leaves a case too.
+/// As `guard`, and it notes where an exception was thrown. A discard is spared that cost.
 template <class Body>
 void guard_case(const Body& body) {
   const auto run = [&] {
     try {
       body();
-    } catch (const Discarded&) {  // NOLINT(bugprone-empty-catch): the draws have noted it.
-    } catch (const Refused& refused) {
-      fail({.kind = FailureKind::error, .message = refused.message});
+    } catch (const Leaving& leaving) {
+      leaving.report();
     }
   };
   guard([&] { os::note_throw_site(run, *case_throw_site); });
@@ -124,7 +123,9 @@ Cases::End Cases::run_case(Draws& draws, CaseSource source, std::size_t example)
 
   Scope scope(Scope::Kind::generated_case);
   Choices choices(draws);
+  forget_undefined_behaviour();
   guard_case([&] { property_.run(choices, example); });
+  fail_for_undefined_behaviour();
   scope.end();
   if (scope.failed() || scope.skipped() || (hunts_leak_ && os::has_leaks())) return End::stopped;
   if (draws.discarded) return End::discarded;

@@ -5,8 +5,8 @@
 
 #include "assay/base/encoding.hpp"
 #include "assay/base/text.hpp"
+#include "assay/trial/reporting.hpp"
 #include "codes.hpp"
-#include "leaving.hpp"
 #include "tape.hpp"
 
 namespace assay {
@@ -103,10 +103,10 @@ char32_t draw_character(Draws& draws) {
 
 void discard(Draws& draws) {
   draws.discarded = true;
-  throw Discarded();
+  throw Leaving();
 }
 
-void refuse(const std::string& message) { throw Refused{message}; }
+void refuse(const std::string& message) { throw Leaving{message}; }
 
 }  // namespace detail
 

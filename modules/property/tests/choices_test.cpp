@@ -55,8 +55,8 @@ class Drawing : public testing::Test, public Workbench {
   std::string refusal(G generator, const std::vector<std::uint64_t>& draws = {}) {
     try {
       replay(generator, draws);
-    } catch (const Refused& refused) {
-      return refused.message;
+    } catch (const Leaving& refused) {
+      return refused.problem;
     }
     return "none";
   }

@@ -212,8 +212,8 @@ TEST_F(Types, OneThatMustContainItselfHasNoFiniteValue) {
   try {
     generate(any<Endless>, 1);
     FAIL() << "it was drawn";
-  } catch (const assay::detail::Refused& refused) {
-    EXPECT_THAT(refused.message, testing::StartsWith("Endless has no finite value"));
+  } catch (const assay::detail::Leaving& refused) {
+    EXPECT_THAT(refused.problem, testing::StartsWith("Endless has no finite value"));
   }
 }
 

@@ -84,6 +84,14 @@ TEST_F(Engine, APropertyThatAssumesLongInputsGetsThem) {
       Status::passed);
 }
 
+TEST_F(Engine, ASubtestMayDiscardItsCase) {
+  const Outcome outcome =
+      run(PROPERTY((Choices & c), { assay::subtest("assumes", [&] { c.assume(c.boolean()); }); }));
+  EXPECT_EQ(outcome.status, Status::passed);
+  EXPECT_EQ(outcome.property->cases, 100);
+  EXPECT_GT(outcome.property->discarded, 0);
+}
+
 TEST_F(Engine, ADiscardDoesNotUndoAFailure) {
   const Outcome outcome = run(PROPERTY((Choices & c), {
     ADD_FAILURE() << "first";

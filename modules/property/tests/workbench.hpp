@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "assay/property/choices.hpp"
+#include "assay/trial/reporting.hpp"
 #include "inventor.hpp"
-#include "leaving.hpp"
 #include "replayer.hpp"
 #include "shrinker.hpp"
 
@@ -50,7 +50,8 @@ class Workbench : public Judge {
           ++size;
           continue;
         }
-      } catch (const Discarded&) {
+      } catch (const Leaving& leaving) {
+        leaving.report();
         continue;
       }
       replay(falsify, draws());
@@ -72,7 +73,8 @@ class Workbench : public Judge {
     ++attempts_;
     try {
       if (follow(falsify_, script, Replayer::Ending::zeros)) return log_->trace();
-    } catch (const Discarded&) {  // NOLINT(bugprone-empty-catch)
+    } catch (const Leaving& leaving) {
+      leaving.report();
     }
     return std::nullopt;
   }

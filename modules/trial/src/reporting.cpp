@@ -95,6 +95,8 @@ void record(const PropertyRecord& property) {
 void guard(FunctionRef<void()> body) {
   try {
     body();
+  } catch (const Leaving& leaving) {
+    leaving.report();
   } catch (const std::exception& thrown) {
     const OwnWork exempt;
     fail({.kind = FailureKind::exception,

@@ -25,7 +25,17 @@ void record(const PropertyRecord& property);
 /// As `assay::note`, but replaces the earlier note with this `id`. Empty text withdraws it.
 void set_note(std::uint64_t id, std::string text);
 
-/// Runs `body`. An exception that leaves it is a failure of kind `exception`.
+/// Thrown to leave the innermost body. It is no std::exception, so that the body's own handlers let
+/// it pass.
+struct Leaving {
+  std::string problem = {};  ///< Unless it is empty, the body has failed.
+
+  void report() const {
+    if (!problem.empty()) fail({.message = problem});
+  }
+};
+
+/// Runs `body`. Any other exception that leaves it is a failure of kind `exception`.
 void guard(FunctionRef<void()> body);
 
 /// The declaration of this executable, or null when no Assay function declared it.
