@@ -1,3 +1,4 @@
+// To show that a pack needs neither the source nor the build, they are taken away while it runs.
 #pragma once
 
 #include <filesystem>

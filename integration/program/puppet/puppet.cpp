@@ -10,13 +10,18 @@
 
 namespace {
 
-/// Listens on `port`, prints it, and serves one client with a single line.
-int serve_once(int port) {
-  const int listener = socket(AF_INET, SOCK_STREAM, 0);
+sockaddr_in on_loopback(int port) {
   sockaddr_in address{};
   address.sin_family = AF_INET;
   address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
   address.sin_port = htons(static_cast<std::uint16_t>(port));
+  return address;
+}
+
+/// Listens on `port`, prints it, and serves one client with a single line.
+int serve_once(int port) {
+  const int listener = socket(AF_INET, SOCK_STREAM, 0);
+  sockaddr_in address = on_loopback(port);
   socklen_t size = sizeof address;
   auto* generic = reinterpret_cast<sockaddr*>(&address);
   usleep(50'000);  // So that a test which does not wait finds nothing there.
@@ -29,10 +34,7 @@ int serve_once(int port) {
 
 int visit(int port) {
   const int connection = socket(AF_INET, SOCK_STREAM, 0);
-  sockaddr_in address{};
-  address.sin_family = AF_INET;
-  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  address.sin_port = htons(static_cast<std::uint16_t>(port));
+  sockaddr_in address = on_loopback(port);
   if (connect(connection, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) return 1;
   for (char byte = 0; read(connection, &byte, 1) == 1;) std::putchar(byte);
   return 0;

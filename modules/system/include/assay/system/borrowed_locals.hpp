@@ -1,3 +1,5 @@
+// A lazy note is made at a failure, which may come after the variables that it captured by
+// reference have gone. C++ cannot tell; the stack can.
 #pragma once
 
 #include <cstdint>
