@@ -297,6 +297,15 @@ TEST(Process, WaitKillsItAtTheLimit) {
   EXPECT_EQ(failure.kind, FailureKind::timeout);
 }
 
+TEST(Process, OneThatOutlivesItsTestReportsALimitThatItPassed) {
+  Process sleeper;
+  const auto failure = only_failure_of([&] {
+    sleeper = start_on_path({.program = "sleep", .args = {"600"}, .timeout = 20ms});
+    while (sleeper.running()) std::this_thread::sleep_for(1ms);
+  });
+  EXPECT_EQ(failure.kind, FailureKind::timeout);
+}
+
 TEST(Process, StopAsksFirstAndThenInsists) {
   EXPECT_EQ(start_on_path("sleep", {"600"}).stop(1min).signal, SIGTERM);
   Process stubborn = start_on_path(shell("trap '' TERM; echo up; cat"));

@@ -8,12 +8,11 @@
 #include "assay/base/own_work.hpp"
 #include "assay/fakes/script.hpp"
 #include "assay/system/replaced_stream.hpp"
+#include "assay/trial/last_check.hpp"
 #include "assay/trial/scope.hpp"
 
 namespace assay {
 namespace {
-
-using detail::os::ReplacedStream;
 
 /// The C++ streams have buffers of their own after sync_with_stdio(false).
 void flush_console() {
@@ -45,8 +44,8 @@ void forget_input() {
 }  // namespace
 
 struct MemoryConsole::State {
-  ReplacedStream out{ReplacedStream::Which::output};
-  ReplacedStream err{ReplacedStream::Which::errors};
+  detail::os::CapturedOutput out{detail::os::standard_output};
+  detail::os::CapturedOutput err{detail::os::standard_errors};
 };
 
 MemoryConsole::MemoryConsole() {
@@ -88,11 +87,18 @@ void MemoryConsole::clear() {
 
 struct ScriptedInput::State {
   State(std::string script, Position where)
-      : text(std::move(script)), position(where), stream(ReplacedStream::Which::input, text) {}
+      : text(std::move(script)), position(where), stream(text) {}
+
+  void check_used() const {
+    if (stream.position() > 0 || text.empty()) return;
+    detail::fail_unused(position, fmt::format("ScriptedInput was left unused: nothing read {}",
+                                              detail::show_bytes(text)));
+  }
 
   std::string text;
   Position position;
-  ReplacedStream stream;
+  detail::os::FedInput stream;
+  detail::LastCheck if_leaked{[this] { check_used(); }};
 };
 
 ScriptedInput::ScriptedInput(std::string text, Position position) {
@@ -102,15 +108,9 @@ ScriptedInput::ScriptedInput(std::string text, Position position) {
 }
 
 ScriptedInput::~ScriptedInput() {
-  detail::check_script([this] {
-    // Asked before the read-ahead is given back, since a look at the first byte is a use.
-    const bool used = state_->stream.position() > 0 || state_->text.empty();
-    forget_input();
-    if (used) return;
-    detail::fail_unused(state_->position,
-                        fmt::format("ScriptedInput was left unused: nothing read {}",
-                                    detail::show_bytes(state_->text)));
-  });
+  // Before the read-ahead is given back, since a look at the first byte is a use.
+  detail::check_script([this] { state_->check_used(); });
+  detail::check_script([] { forget_input(); });
 }
 
 std::string ScriptedInput::unread() const {

@@ -7,6 +7,7 @@
 #include "assay/base/format.hpp"
 #include "assay/fakes/script.hpp"
 #include "assay/system/environment.hpp"
+#include "assay/system/folder.hpp"
 
 namespace assay {
 namespace {
@@ -60,6 +61,7 @@ void ScriptedEnv::change(const Variable& variable) {
   }
   detail::check_no_nul("ScriptedEnv: the name", variable.name);
   if (variable.value) detail::check_no_nul("ScriptedEnv: the value", *variable.value);
+  if (variable.name == "TMPDIR") own_temporary_root_ = detail::os::hold_temporary_root();
   originals_.push_back({variable.name, detail::os::get_variable(variable.name.c_str())});
   put_variable(variable);
 }

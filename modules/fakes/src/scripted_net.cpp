@@ -8,6 +8,7 @@
 #include "assay/fakes/script.hpp"
 #include "assay/system/loopback.hpp"
 #include "assay/system/threads.hpp"
+#include "assay/trial/last_check.hpp"
 #include "connection.hpp"
 
 namespace assay {
@@ -196,6 +197,11 @@ class ScriptedNet::Server {
   std::string trouble_;
   bool woken_ = false;
   bool stopping_ = false;
+  detail::LastCheck if_leaked_{[this] {
+    const std::lock_guard lock(mutex_);
+    check();
+    wake();
+  }};
   std::thread thread_;
 };
 

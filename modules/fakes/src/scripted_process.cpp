@@ -13,6 +13,7 @@
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/trial/last_check.hpp"
 
 namespace assay {
 namespace {
@@ -127,6 +128,7 @@ struct ScriptedProcess::State {
   std::string program = bin + "/" + name;
   bool had_path = false;
   std::vector<Step> steps = {};
+  std::optional<detail::LastCheck> if_leaked = {};
 };
 
 ScriptedProcess::ScriptedProcess(const std::string& name, Position position) {
@@ -151,6 +153,7 @@ ScriptedProcess::ScriptedProcess(const std::string& name, Position position) {
         "its path and is not mounted noexec",
         state_->bin);
   }
+  state_->if_leaked.emplace([this] { state_->check(calls()); });
   state_->had_path = old_path.has_value();
   os::set_variable("PATH", new_path);
 }

@@ -27,16 +27,18 @@ ScriptedSys::ScriptedSys(Answers answers, Position position)
 }
 
 ScriptedSys::~ScriptedSys() {
+  detail::check_script([this] { check_all_asked(); });
+}
+
+void ScriptedSys::check_all_asked() const {
   const auto check = [this](const char* question, bool scripted, bool asked) {
     if (!scripted || asked) return;
     detail::fail_unused(
         position_, fmt::format("ScriptedSys has an unused answer: nothing called {}()", question));
   };
-  detail::check_script([&] {
-    check("host_name", answers_.host_name.has_value(), asked_host_name_);
-    check("cpu_count", answers_.cpu_count.has_value(), asked_cpu_count_);
-    check("user", answers_.user.has_value(), asked_user_);
-  });
+  check("host_name", answers_.host_name.has_value(), asked_host_name_);
+  check("cpu_count", answers_.cpu_count.has_value(), asked_cpu_count_);
+  check("user", answers_.user.has_value(), asked_user_);
 }
 
 std::string ScriptedSys::host_name() {

@@ -10,7 +10,10 @@
 
 #include "assay/fakes.hpp"
 #include "assay/system/environment.hpp"
+#include "assay/system/folder.hpp"
 #include "assay/system/process.hpp"
+#include "assay/trial/context.hpp"
+#include "assay/trial/scope.hpp"
 #include "failures_of.hpp"
 
 namespace {
@@ -246,8 +249,50 @@ TEST(ScriptedProcess, RefusesWhatCannotWork) {
   EXPECT_THROW(assay::ScriptedProcess("../tool"), assay::Error);
   EXPECT_THROW(assay::ScriptedProcess("tool").reply({.status = 256}), assay::Error);
   std::filesystem::create_directory(assay::temp_dir() / "a:b");
-  const assay::ScriptedEnv env{{"TMPDIR", assay::temp_dir() / "a:b"}};
+  const std::string before = os::temporary_root();
+  os::set_variable("TMPDIR", assay::temp_dir() / "a:b");
   EXPECT_THROW(assay::ScriptedProcess("true"), assay::Error);
+  os::set_variable("TMPDIR", before);
+}
+
+TEST(MemoryConsole, KeepsEarlierTextWhenAStreamIsOpenedByName) {
+  const assay::MemoryConsole console;
+  shell("echo a; echo b >/dev/stdout; echo c; echo d >&2; echo e >/dev/stderr");
+  EXPECT_EQ(console.out(), "a\nb\nc\n");
+  EXPECT_EQ(console.err(), "d\ne\n");
+  EXPECT_TRUE(assay::detail::can_isolate());
+  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+}
+
+TEST(ScriptedEnv, ItsTmpdirDoesNotMoveAssaysOwnFolders) {
+  const assay::ScriptedEnv env{{"TMPDIR", "/nonexistent"}};
+  EXPECT_TRUE(std::filesystem::exists(assay::temp_dir()));
+  assay::ScriptedProcess tool("tool");
+  tool.reply({});
+  EXPECT_EQ(shell("[ $TMPDIR = /nonexistent ] && tool"), 0);
+}
+
+TEST(Scripts, ThoseNeverDestroyedAreJudgedWhenTheirTestEnds) {
+  const assay::detail::Outcome outcome = assay::detail::isolate([] {
+    (new assay::ScriptedProcess("tool"))->reply({});
+    (new assay::ScriptedNet())->accept(assay::Conversation().expect("PING"));
+    new assay::ScriptedSys({.cpu_count = 2});
+    new assay::ScriptedInput("yes");
+  });
+  const auto says = [](const char* text) {
+    return testing::Field(&assay::detail::Failure::message, HasSubstr(text));
+  };
+  EXPECT_THAT(outcome.failures, ElementsAre(says("ScriptedInput"), says("ScriptedSys"),
+                                            says("ScriptedNet"), says("ScriptedProcess")));
+}
+
+TEST(Scripts, OneMadeInASubtestMayBeUsedAfterIt) {
+  std::optional<assay::ScriptedProcess> tool;
+  {
+    const assay::detail::Scope subtest(assay::detail::Scope::Kind::subtest);
+    tool.emplace("tool").reply({});
+  }
+  EXPECT_EQ(shell("tool"), 0);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "assay/base/text.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
+#include "framework_code.hpp"
 
 namespace assay {
 namespace detail {
@@ -98,17 +99,16 @@ std::error_code arm_budget(Resource resource, std::size_t count, int error, Posi
   return {};
 }
 
-/// GoogleTest allocates to report a failure or an exception. Under a budget that throws out of its
-/// own handler and ends the process, so the crash gets a note on its cause.
-void explain_a_crash(std::optional<Position> armed_at) {
+/// A budget that is left armed also fails what the test does next, such as making the message of a
+/// check, so a failure gets a note on it.
+void note_armed_budget(std::optional<Position> armed_at) {
   const Scope* scope = Scope::current();
   if (scope == nullptr || scope->kind() != Scope::Kind::test) return;
   const OwnWork exempt;
   set_note(stable_hash("allocation budget"),
            !armed_at ? ""
-                     : fmt::format("The allocation budget of {}:{} was still armed. A check that "
-                                   "fails under one throws std::bad_alloc before it is recorded; "
-                                   "arm the action alone, with assay::with_failing_allocations.",
+                     : fmt::format("The allocation budget of {}:{} was still armed. To arm the "
+                                   "action alone, use assay::with_failing_allocations.",
                                    armed_at->file, armed_at->line));
 }
 
@@ -139,6 +139,7 @@ std::error_code check_can_arm(Resource resource, int error, Position position) {
     return refuse_to_arm(FaultError::not_an_errno, fmt::format("It was given {}.", error),
                          position);
   }
+  if (resource == Resource::allocations) without_faults(locate_framework_code);
   return {};
 }
 
@@ -166,12 +167,12 @@ bool fault_hooks_available() {
 }
 
 std::error_code fail_allocations_after(std::size_t count, Position position) {
-  if (fault_hooks_available()) detail::explain_a_crash(position);
+  if (fault_hooks_available()) detail::note_armed_budget(position);
   return detail::arm_budget(detail::Resource::allocations, count, ENOMEM, position);
 }
 
 std::error_code restore_allocations(Position position) {
-  detail::explain_a_crash(std::nullopt);
+  detail::note_armed_budget(std::nullopt);
   return detail::disarm_budget(detail::Resource::allocations, position);
 }
 

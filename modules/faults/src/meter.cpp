@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "assay/base/own_work.hpp"
+#include "framework_code.hpp"
 
 namespace assay::detail {
 
@@ -17,11 +18,10 @@ bool charge(Meter& meter, const char* call) noexcept {
     --meter.left;
     return false;
   }
+  const OwnWork exempt;
+  if (&meter == &allocation_meter && framework_is_allocating()) return false;
   ++meter.refused;
-  if (const auto tell = std::exchange(meter.on_first_refusal, nullptr)) {
-    const OwnWork exempt;
-    tell(call);
-  }
+  if (const auto tell = std::exchange(meter.on_first_refusal, nullptr)) tell(call);
   errno = meter.error;
   return true;
 }

@@ -220,4 +220,37 @@ TEST_EACH(Sweep, WorksInARow, (std::size_t count), std::vector<std::size_t>{0, 2
   EXPECT_EQ(assay::sweep_allocations(allocate).faults, count);
 }
 
+TEST(Sweep, ACheckOrAMockThatFailsInsideTheActionIsReported) {
+  testing::MockFunction<void()> forbidden;
+  EXPECT_CALL(forbidden, Call()).Times(0);
+  const std::string text(100, 'x');
+  const std::vector<std::function<void()>> failing = {[] { EXPECT_EQ(1, 2); },
+                                                      [&] { EXPECT_EQ(text, "y") << text; },
+                                                      [&] { ASSERT_TRUE(text.empty()); },
+                                                      [&] { EXPECT_THAT(text, HasSubstr("y")); },
+                                                      [] { ADD_FAILURE(); },
+                                                      [&] { forbidden.Call(); }};
+  for (const auto& fails : failing) {
+    const Swept swept = sweep_apart([&] {
+      return assay::sweep_allocations([&] {
+        if (!take_memory()) fails();
+      });
+    });
+    EXPECT_THAT(swept.report.failed_budgets, ElementsAre(0)) << &fails - failing.data();
+  }
+}
+
+TEST(Sweep, AMockThatIsCalledAsExpectedMeetsNoFault) {
+  testing::MockFunction<void()> allowed;
+  EXPECT_CALL(allowed, Call()).Times(testing::AnyNumber());
+  EXPECT_EQ(assay::sweep_allocations([&] { allowed.Call(); }).faults, 0U);
+}
+
+TEST(Budget, ACheckThatFailsUnderItIsRecorded) {
+  const Outcome outcome =
+      assay::detail::capture([] { assay::with_failing_allocations(0, [] { EXPECT_EQ(1, 2); }); });
+  ASSERT_EQ(outcome.failures.size(), 1U);
+  EXPECT_EQ(outcome.failures[0].kind, FailureKind::assertion);
+}
+
 }  // namespace

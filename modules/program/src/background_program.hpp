@@ -7,6 +7,7 @@
 #include <optional>
 #include <thread>
 
+#include "assay/trial/last_check.hpp"
 #include "program_note.hpp"
 #include "running_program.hpp"
 
@@ -59,6 +60,7 @@ class BackgroundProgram {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool leaving_ = false;
+  LastCheck if_leaked_{[this] { report(); }};
   std::thread thread_;
 };
 

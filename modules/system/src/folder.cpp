@@ -53,7 +53,19 @@ std::size_t temporary_name_length(std::string_view text) {
   return ends ? suffix + temporary_suffix.size() : 0;
 }
 
+static std::weak_ptr<const std::string>& held_root() {
+  static auto* const held = new std::weak_ptr<const std::string>();
+  return *held;
+}
+
+std::shared_ptr<const std::string> hold_temporary_root() {
+  auto root = held_root().lock();
+  if (!root) held_root() = root = std::make_shared<const std::string>(temporary_root());
+  return root;
+}
+
 std::string temporary_root() {
+  if (const auto held = held_root().lock()) return *held;
   const std::string root = get_variable("TMPDIR").value_or("");
   if (root.empty()) return "/tmp";
   return absolute_path(root, root.starts_with('/') ? "/" : current_folder());

@@ -8,33 +8,21 @@
 #include <array>
 #include <cerrno>
 
-#include "proc.hpp"
-
 namespace assay::detail::os {
-namespace {
-
-/// The port at one end of a socket, as getsockname or getpeername gives it; 0 when it has none.
-std::uint16_t port_at(int socket, int (*name_of_end)(int, sockaddr*, socklen_t*)) {
-  sockaddr_in address{};
-  socklen_t size = sizeof address;
-  const bool named = name_of_end(socket, reinterpret_cast<sockaddr*>(&address), &size) == 0;
-  return named && address.sin_family == AF_INET ? ntohs(address.sin_port) : std::uint16_t{0};
-}
-
-}  // namespace
 
 LoopbackListener listen_on_loopback() {
   Descriptor listener(::socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
   sockaddr_in address{};
   address.sin_family = AF_INET;
   address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  socklen_t size = sizeof address;
   if (!listener ||
       ::bind(listener.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
-      ::listen(listener.get(), SOMAXCONN) != 0) {
+      ::listen(listener.get(), SOMAXCONN) != 0 ||
+      ::getsockname(listener.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0) {
     throw_errno("listen on", "127.0.0.1");
   }
-  const std::uint16_t port = port_at(listener.get(), ::getsockname);
-  return {std::move(listener), port};
+  return {std::move(listener), ntohs(address.sin_port)};
 }
 
 Descriptor accept_connection(int listener) {
@@ -71,16 +59,6 @@ void reset_connection(int connection) {
   sockaddr nowhere{};
   nowhere.sa_family = AF_UNSPEC;
   if (::connect(connection, &nowhere, sizeof nowhere) != 0) throw_errno("reset", "a connection");
-}
-
-std::optional<int> find_connection(int own_port, int client_port) {
-  for (const int socket : numbers_in("/proc/self/fd")) {
-    if (port_at(socket, ::getsockname) == own_port &&
-        port_at(socket, ::getpeername) == client_port) {
-      return socket;
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace assay::detail::os

@@ -1,12 +1,18 @@
 #include "assay/system/replaced_stream.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
 #include <stdio_ext.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 
 namespace assay::detail::os {
@@ -17,20 +23,42 @@ Descriptor copy_above_standard(int descriptor) {
   return Descriptor(::fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
 }
 
-}  // namespace
-
-ReplacedStream::ReplacedStream(Which which, std::string_view content)
-    : number_(static_cast<int>(which)), original_(copy_above_standard(number_)) {
-  if (!original_ && errno != EBADF) throw_errno("keep", "a standard stream");
-  {
-    const Descriptor made(::memfd_create("assay-stream", MFD_CLOEXEC));
-    if (made) file_ = copy_above_standard(made.get());
-  }
-  // Appending keeps the writes of several processes from landing on each other.
-  if (!file_ || !write_all(file_.get(), content) || ::lseek(file_.get(), 0, SEEK_SET) != 0 ||
-      ::fcntl(file_.get(), F_SETFL, O_APPEND) != 0 || ::dup2(file_.get(), number_) < 0) {
+Descriptor stream_file(std::string_view content) {
+  Descriptor file =
+      copy_above_standard(Descriptor(::memfd_create("assay-stream", MFD_CLOEXEC)).get());
+  if (!file || !write_all(file.get(), content) || ::lseek(file.get(), 0, SEEK_SET) != 0) {
     throw_errno("replace", "a standard stream");
   }
+  return file;
+}
+
+/// Starts a process that moves all from `pipe` to `file`. It makes system calls only, since the C
+/// library, the sanitizers and the fault hooks do not know of it.
+int start_draining(int pipe, int file) {
+  sigset_t all;
+  sigset_t before;
+  ::sigfillset(&all);
+  ::pthread_sigmask(SIG_SETMASK, &all, &before);
+  const long id = ::syscall(SYS_clone, 0L, 0L, 0L, 0L, 0L);
+  if (id == 0) {
+    ::syscall(SYS_dup3, pipe, 0, 0);
+    ::syscall(SYS_dup3, file, 1, 0);
+    ::closefrom(2);
+    while (::syscall(SYS_splice, 0, nullptr, 1, nullptr, 1L << 20, 0) > 0) {
+    }
+    ::syscall(SYS_exit_group, 0);
+  }
+  ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (id < 0) throw_errno("capture", "a standard stream");
+  return static_cast<int>(id);
+}
+
+}  // namespace
+
+ReplacedStream::ReplacedStream(int number, const Descriptor& replacement)
+    : number_(number), original_(copy_above_standard(number)) {
+  if (!original_ && errno != EBADF) throw_errno("keep", "a standard stream");
+  if (::dup2(replacement.get(), number) < 0) throw_errno("replace", "a standard stream");
 }
 
 ReplacedStream::~ReplacedStream() {
@@ -41,26 +69,59 @@ ReplacedStream::~ReplacedStream() {
   }
 }
 
-std::string ReplacedStream::content() const {
+FedInput::FedInput(std::string_view content)
+    : file_(stream_file(content)), replaced_(STDIN_FILENO, file_) {}
+
+std::size_t FedInput::position() const {
+  return static_cast<std::size_t>(::lseek(file_.get(), 0, SEEK_CUR));
+}
+
+CapturedOutput::CapturedOutput(int number) : file_(stream_file({})) {
+  {
+    const Pipe pipe = make_pipe();
+    const Descriptor read_end = copy_above_standard(pipe.read.get());
+    pipe_ = copy_above_standard(pipe.write.get());
+    if (!read_end || !pipe_) throw_errno("capture", "a standard stream");
+    drainer_.id = start_draining(read_end.get(), file_.get());
+  }
+  replaced_.emplace(number, pipe_);
+}
+
+CapturedOutput::Drainer::~Drainer() {
+  // In a fork it is no child, and goes on serving the process that started it.
+  if (id == 0 || ::waitpid(id, nullptr, WNOHANG | __WALL) != 0) return;
+  ::kill(id, SIGKILL);
+  while (::waitpid(id, nullptr, __WALL) < 0 && errno == EINTR) {
+  }
+}
+
+// `splice` holds the pipe's lock until the bytes are in the file, so none is ever between the two.
+std::size_t CapturedOutput::drained_size() const {
+  for (int waiting = 0; ::ioctl(pipe_.get(), FIONREAD, &waiting) == 0 && waiting > 0;) {
+    pollfd no_reader{pipe_.get(), 0, 0};
+    if (::poll(&no_reader, 1, 0) > 0) {
+      errno = EPIPE;
+      throw_errno("read", "a captured stream");
+    }
+    ::sched_yield();
+  }
   struct stat status {};
   if (::fstat(file_.get(), &status) != 0) throw_errno("measure", "a captured stream");
-  std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
+  return static_cast<std::size_t>(status.st_size);
+}
+
+std::string CapturedOutput::content() const {
+  std::string bytes(drained_size() - cleared_, '\0');
   for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t count =
-        ::pread(file_.get(), bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
+    const ssize_t count = ::pread(file_.get(), bytes.data() + done, bytes.size() - done,
+                                  static_cast<off_t>(cleared_ + done));
     if (count <= 0) throw_errno("read", "a captured stream");
     done += static_cast<std::size_t>(count);
   }
   return bytes;
 }
 
-std::size_t ReplacedStream::position() const {
-  return static_cast<std::size_t>(::lseek(file_.get(), 0, SEEK_CUR));
-}
-
-void ReplacedStream::clear() {
-  if (::ftruncate(file_.get(), 0) != 0) throw_errno("empty", "a captured stream");
-}
+void CapturedOutput::clear() { cleared_ = drained_size(); }
 
 void give_back_read_ahead() {
   std::fflush(stdin);

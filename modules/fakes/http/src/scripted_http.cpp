@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <condition_variable>
+#include <atomic>
 #include <list>
 #include <mutex>
 
@@ -13,12 +13,18 @@
 #include "assay/system/loopback.hpp"
 #include "assay/system/signals.hpp"
 #include "assay/system/threads.hpp"
-#include "whole_request.hpp"
+#include "assay/trial/last_check.hpp"
+#include "exchange.hpp"
 
 namespace assay {
 namespace {
 
-using detail::content_type;
+namespace os = detail::os;
+
+constexpr const char* content_type = "Content-Type";
+
+/// The one that this thread serves; cpp-httplib does not pass it to a handler.
+thread_local detail::HttpExchange* own_exchange = nullptr;
 
 constexpr std::array<std::string_view, 7> http_methods = {"GET",   "HEAD",   "POST",   "PUT",
                                                           "PATCH", "DELETE", "OPTIONS"};
@@ -56,53 +62,54 @@ void check_reply(const std::string& method, const std::string& target,
   }
 }
 
+/// Has cpp-httplib read the body of every method as it does a POST's, and keeps it from decoding
+/// that body, from waiting for one that is not there, and from cutting the reply to a Range.
+httplib::Server::HandlerResponse keep_request_whole(const httplib::Request& request,
+                                                    httplib::Response& /*response*/) {
+  auto& parsed = const_cast<httplib::Request&>(request);  // The server's own, mutable, local.
+  parsed.method = "POST";
+  parsed.ranges.clear();
+  parsed.headers.erase(content_type);
+  parsed.headers.erase("Content-Encoding");
+  if (!parsed.has_header("Content-Length") && !parsed.has_header("Transfer-Encoding")) {
+    parsed.headers.emplace("Content-Length", "0");
+  }
+  return httplib::Server::HandlerResponse::Unhandled;
+}
+
+bool send_piece(const ScriptedHttp::Reply& reply, std::size_t offset, httplib::DataSink& sink) {
+  if (offset > 0) own_exchange->sleep(reply.pause);
+  const std::size_t left = reply.reset_after.value_or(reply.body.size()) - offset;
+  if (left == 0) {
+    os::reset_connection(own_exchange->socket());
+    return false;
+  }
+  return sink.write(reply.body.data() + offset,
+                    reply.piece_size == 0 ? left : std::min(left, reply.piece_size));
+}
+
 }  // namespace
 
 class ScriptedHttp::Server {
  public:
   explicit Server(Position position) : position_(position) {
     // cpp-httplib would have the whole process ignore SIGPIPE; its threads block it here instead.
-    detail::os::keeping_sigpipe([this] { http_.emplace(); });
-    const httplib::Server::Handler handler = [this](const auto& request, auto& response) {
-      answer(request, response);
-    };
-    const std::string any = R"([\s\S]*)";
-    http_->Get(any, handler).Post(any, handler).Put(any, handler).Patch(any, handler);
-    http_->Delete(any, handler).Options(any, handler);
-    http_->set_pre_routing_handler(detail::keep_request_whole);
+    os::keeping_sigpipe([this] { http_.emplace(listener_.socket.get()); });
+    http_->set_pre_routing_handler(keep_request_whole);
+    http_->Post(R"([\s\S]*)", httplib::Server::Handler([this](const auto& request, auto& response) {
+                  // The reply to a HEAD has no body.
+                  const_cast<httplib::Request&>(request).method = own_exchange->method();
+                  answer(request, response);
+                }));
     http_->set_error_handler(httplib::Server::Handler(
         [this](const auto& request, auto& response) { note_rejected(request, response); }));
-    // By default it sets SO_REUSEPORT, under which two tests could be given one port.
-    http_->set_socket_options([](auto /*socket*/) {});
-    http_->set_keep_alive_max_count(1).set_tcp_nodelay(true);
-    port_ = http_->bind_to_any_port("127.0.0.1");
-    if (port_ < 0) detail::os::throw_errno("listen on", "127.0.0.1");
-    thread_ = detail::os::start_background_thread([this] {
-      http_->listen_after_bind();
-      has_ended_ = true;
-    });
-    // Until it runs, a request to stop would be lost.
-    while (!http_->is_running() && !has_ended_) std::this_thread::yield();
+    thread_ = start_thread([this] { accept_until_stopped(); });
   }
 
   ~Server() {
-    {
-      const std::lock_guard lock(mutex_);
-      stopping_ = true;
-    }
-    stopped_.notify_all();
-    http_->stop();
+    stopping_ = true;
+    detail::check_script([this] { check(); });
     thread_.join();
-    detail::check_script([this] {
-      for (const std::string& request : unforeseen_) {
-        detail::fail_unforeseen(position_, "ScriptedHttp did not foresee " + request);
-      }
-      for (const Step& step : steps_) {
-        detail::fail_unused(step.position,
-                            fmt::format("ScriptedHttp has an unused reply: {} {} never came",
-                                        step.method, step.target));
-      }
-    });
   }
 
   struct Step {
@@ -128,12 +135,81 @@ class ScriptedHttp::Server {
     return requests_;
   }
 
-  std::uint16_t port() const { return static_cast<std::uint16_t>(port_); }
+  std::uint16_t port() const { return listener_.port; }
 
  private:
+  struct Client {
+    std::atomic<bool> served = false;
+    std::thread thread;
+    ~Client() {
+      if (thread.joinable()) thread.join();
+    }
+  };
+
+  template <class Body>
+  std::thread start_thread(Body body) {
+    return os::start_background_thread([this, body] { noting_trouble(body); });
+  }
+
+  void noting_trouble(detail::FunctionRef<void()> body) {
+    try {
+      body();
+    } catch (const std::exception& error) {
+      const std::lock_guard lock(mutex_);
+      unforeseen_.push_back(fmt::format("an error of its own: {}", error.what()));
+    }
+  }
+
+  void accept_until_stopped() {
+    while (!stopping_) {
+      std::array<os::Interest, 2> interests = {{{hurry_.read.get()}, {listener_.socket.get()}}};
+      os::wait_for(interests, std::chrono::microseconds(-1));
+      const std::lock_guard lock(clients_mutex_);
+      if (!stopping_) accept_waiting();
+    }
+  }
+
+  void accept_waiting() {
+    clients_.remove_if([](const Client& client) { return client.served.load(); });
+    while (os::Descriptor socket = os::accept_connection(listener_.socket.get())) {
+      const auto exchange =
+          std::make_shared<detail::HttpExchange>(std::move(socket), hurry_.read.get());
+      Client& client = clients_.emplace_back();
+      client.thread = start_thread([this, exchange, &client] {
+        own_exchange = exchange.get();
+        http_->serve(*exchange);
+        os::finish_sending(exchange->socket());
+        client.served = true;
+      });
+    }
+  }
+
+  /// Serves all that clients have sent by now, without delays, and ends their connections.
+  void catch_up() {
+    const std::lock_guard lock(clients_mutex_);
+    char byte = '!';
+    os::write_all(hurry_.write.get(), {&byte, 1});
+    noting_trouble([this] { accept_waiting(); });
+    clients_.clear();
+    if (!stopping_) os::read_some(hurry_.read.get(), {&byte, 1});
+  }
+
+  void check() {
+    catch_up();
+    const std::lock_guard lock(mutex_);
+    for (const std::string& request : unforeseen_) {
+      detail::fail_unforeseen(position_, "ScriptedHttp did not foresee " + request);
+    }
+    for (const Step& step : steps_) {
+      detail::fail_unused(step.position,
+                          fmt::format("ScriptedHttp has an unused reply: {} {} never came",
+                                      step.method, step.target));
+    }
+  }
+
   Reply take_reply(const httplib::Request& request) {
     const std::lock_guard lock(mutex_);
-    requests_.push_back(detail::record_of(request));
+    requests_.push_back({request.method, request.target, own_exchange->headers(), request.body});
     const auto step = std::ranges::find_if(steps_, [&](auto& it) { return it.matches(request); });
     if (step == steps_.end()) {
       unforeseen_.push_back(fmt::format("{} {}", request.method, request.target));
@@ -146,8 +222,8 @@ class ScriptedHttp::Server {
 
   void answer(const httplib::Request& request, httplib::Response& response) {
     Reply reply = take_reply(request);
-    sleep_unless_stopped(reply.delay);
-    if (reply.reset_after == 0) reset(request.remote_port);
+    own_exchange->sleep(reply.delay);
+    if (reply.reset_after == 0) os::reset_connection(own_exchange->socket());
     response.status = reply.status;
     std::string type = "text/plain";
     for (const auto& [name, value] : reply.headers) {
@@ -162,55 +238,34 @@ class ScriptedHttp::Server {
     if (size == 0) return response.set_content("", type);
     response.set_content_provider(
         size, type,
-        [this, reply = std::move(reply), client = request.remote_port](
-            std::size_t offset, std::size_t /*length*/, httplib::DataSink& sink) {
-          return send_piece(reply, offset, client, sink);
+        [reply = std::move(reply)](std::size_t offset, std::size_t /*length*/,
+                                   httplib::DataSink& sink) {
+          return send_piece(reply, offset, sink);
         });
-  }
-
-  bool send_piece(const Reply& reply, std::size_t offset, int client_port,
-                  httplib::DataSink& sink) {
-    if (offset > 0) sleep_unless_stopped(reply.pause);
-    const std::size_t left = reply.reset_after.value_or(reply.body.size()) - offset;
-    if (left == 0) {
-      reset(client_port);
-      return false;
-    }
-    return sink.write(reply.body.data() + offset,
-                      reply.piece_size == 0 ? left : std::min(left, reply.piece_size));
   }
 
   /// Told of every error status. A scripted reply has a type; one of cpp-httplib's own has none.
   void note_rejected(const httplib::Request& request, const httplib::Response& response) {
     if (response.has_header(content_type)) return;
     const std::lock_guard lock(mutex_);
-    unforeseen_.push_back(fmt::format("a request that it could not serve (status {}): {}",
-                                      response.status,
-                                      detail::show_bytes(request.method + " " + request.target)));
-  }
-
-  void reset(int client_port) const {
-    if (const auto socket = detail::os::find_connection(port_, client_port)) {
-      detail::os::reset_connection(*socket);
-    }
-  }
-
-  void sleep_unless_stopped(std::chrono::milliseconds span) {
-    std::unique_lock lock(mutex_);
-    stopped_.wait_for(lock, std::min(span, detail::longest_delay), [this] { return stopping_; });
+    unforeseen_.push_back(
+        fmt::format("a request that it could not serve (status {}): {}", response.status,
+                    detail::show_bytes(own_exchange->method() + " " + request.target)));
   }
 
   Position position_;
-  std::mutex mutex_;
-  std::condition_variable stopped_;
-  bool stopping_ = false;
+  os::LoopbackListener listener_ = os::listen_on_loopback();
+  os::Pipe hurry_ = os::make_pipe();
+  std::optional<detail::HttpProtocol> http_;
+  std::mutex mutex_;  ///< For the next three.
   std::list<Step> steps_;
   std::vector<Request> requests_;
   std::vector<std::string> unforeseen_;
-  std::optional<httplib::Server> http_;
-  int port_ = 0;
-  std::atomic<bool> has_ended_ = false;
+  std::mutex clients_mutex_;
+  std::list<Client> clients_;
+  std::atomic<bool> stopping_ = false;
   std::thread thread_;
+  detail::LastCheck if_leaked_{[this] { check(); }};
 };
 
 std::optional<std::string> ScriptedHttp::Request::header(std::string_view name) const {

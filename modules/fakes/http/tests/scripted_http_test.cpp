@@ -1,3 +1,4 @@
+#include <arpa/inet.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -112,6 +113,52 @@ TEST(ScriptedHttp, RefusesAReplyThatCannotWork) {
   EXPECT_THROW(server.expect("GET", "/", {.status = 42}), assay::Error);
   EXPECT_THROW(server.expect("GET", "/", {.headers = {{"A", "b\r\nC: d"}}}), assay::Error);
   EXPECT_THROW(server.expect("GET", "/", {.body = "ab", .reset_after = 2}), assay::Error);
+}
+
+os::Descriptor send_to(const assay::ScriptedHttp& server, std::string_view bytes) {
+  os::Descriptor client(socket(AF_INET, SOCK_STREAM, 0));
+  const sockaddr_in address{AF_INET, htons(server.port()), {htonl(INADDR_LOOPBACK)}, {}};
+  EXPECT_EQ(connect(client.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+  EXPECT_TRUE(os::write_all(client.get(), bytes));
+  return client;
+}
+
+TEST(ScriptedHttp, JudgesARequestThatComesJustBeforeItsEnd) {
+  for (int i = 0; i < 30; ++i) {
+    EXPECT_THAT(failures_of([] {
+                  os::Descriptor idle;
+                  assay::ScriptedHttp server;
+                  server.expect("GET", "/a", {.delay = 1h});
+                  idle = send_to(server, "");
+                  send_to(server, "GET /a HTTP/1.1\r\n\r\n");
+                  send_to(server, "GET /b HTTP/1.1\r\n\r\n");
+                }),
+                ElementsAre(HasSubstr("did not foresee GET /b")));
+  }
+}
+
+TEST(ScriptedHttp, RecordsWhatWasSentAndAnswersAClientThatHasFinishedSending) {
+  assay::ScriptedHttp server;
+  server.expect("GET", "/", {.body = "reply"});
+  const assay::ScriptedHttp::Headers headers = {
+      {"Z", "a%20b+c"}, {"Empty", ""}, {"Content-Encoding", "gzip"}, {"Content-Length", "3"}};
+  std::string request = "GET / HTTP/1.1\r\n";
+  for (const auto& [name, value] : headers)
+    request.append(name).append(": ").append(value) += "\r\n";
+  const os::Descriptor client = send_to(server, request + "\r\nq=1");
+  shutdown(client.get(), SHUT_WR);
+  EXPECT_THAT(os::read_to_end(client.get()), testing::EndsWith("\r\n\r\nreply"));
+  EXPECT_EQ(server.requests().at(0).headers, headers);
+  EXPECT_EQ(server.requests().at(0).body, "q=1");
+}
+
+TEST(ScriptedHttp, OneThatOutlivesItsTestIsJudgedThenAndGoesOnServing) {
+  std::optional<assay::ScriptedHttp> server;
+  EXPECT_THAT(failures_of([&] {
+                server.emplace(assay::Position::here()).expect("GET", "/", {.body = "late"});
+              }),
+              ElementsAre(HasSubstr("never came")));
+  EXPECT_EQ(curl(server->url()).output, "late");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -53,6 +54,8 @@ class ScriptedEnv {
   void change(const Variable& variable);
 
   std::vector<Variable> originals_;
+  /// A scripted TMPDIR is for the code under test; Assay's own folders stay where they were.
+  std::shared_ptr<const std::string> own_temporary_root_;
 };
 
 }  // namespace assay

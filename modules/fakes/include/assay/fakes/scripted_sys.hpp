@@ -7,6 +7,7 @@
 
 #include "assay/base/error.hpp"
 #include "assay/seams/system_info.hpp"
+#include "assay/trial/last_check.hpp"
 #include "assay/trial/position.hpp"
 
 namespace assay {
@@ -30,11 +31,14 @@ class ScriptedSys : public SystemInfo {
   std::string user() override;
 
  private:
+  void check_all_asked() const;
+
   Answers answers_;
   Position position_;
   std::atomic<bool> asked_host_name_ = false;
   std::atomic<bool> asked_cpu_count_ = false;
   std::atomic<bool> asked_user_ = false;
+  detail::LastCheck if_leaked_{[this] { check_all_asked(); }};
 };
 
 }  // namespace assay

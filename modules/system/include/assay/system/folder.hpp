@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,8 @@ void for_each_name(int descriptor, FunctionRef<void(std::string_view)> visit);
 
 /// TMPDIR as an absolute path, or /tmp.
 std::string temporary_root();
+/// While a result lives, a change of TMPDIR does not move `temporary_root()`.
+std::shared_ptr<const std::string> hold_temporary_root();
 
 /// The length of the TemporaryFolder's name that `text` starts with, or 0.
 std::size_t temporary_name_length(std::string_view text);

@@ -29,8 +29,4 @@ void finish_sending(int connection);
 /// The client gets ECONNRESET. The descriptor stays open, for its owner to close.
 void reset_connection(int connection);
 
-/// The descriptor of this process's connection between two ports, which a library accepted and
-/// still owns; nothing when there is none.
-std::optional<int> find_connection(int own_port, int client_port);
-
 }  // namespace assay::detail::os

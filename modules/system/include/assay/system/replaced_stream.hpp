@@ -1,6 +1,9 @@
+// Standard streams that lead to memory for a while. Buffers above the descriptors are the caller's
+// to flush.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,27 +11,56 @@
 
 namespace assay::detail::os {
 
-/// Puts a file in memory behind a standard descriptor while it lives. Unlike a pipe it never
-/// fills, and needs no thread. Buffers above the descriptor are the caller's to flush.
+/// Puts `replacement` behind the standard descriptor `number` while it lives.
 class ReplacedStream {
  public:
-  enum class Which { input, output, errors };
-
-  explicit ReplacedStream(Which which, std::string_view content = {});
+  ReplacedStream(int number, const Descriptor& replacement);
   ~ReplacedStream();
   ReplacedStream(const ReplacedStream&) = delete;
   ReplacedStream& operator=(const ReplacedStream&) = delete;
 
-  std::string content() const;
-  /// How far the input has been read.
-  std::size_t position() const;
-  /// Empties the file.
-  void clear();
-
  private:
   int number_;
   Descriptor original_;  ///< Empty when the stream was closed.
+};
+
+class FedInput {
+ public:
+  explicit FedInput(std::string_view content);
+  /// How far it has been read.
+  std::size_t position() const;
+
+ private:
   Descriptor file_;
+  ReplacedStream replaced_;
+};
+
+/// The stream is a pipe, since a file would be emptied by whoever opens /dev/stdout. A process
+/// drains it, since a thread would make the test unsafe to fork. That process raises no SIGCHLD,
+/// and `wait` does not see it.
+class CapturedOutput {
+ public:
+  explicit CapturedOutput(int number);
+
+  std::string content() const;
+  void clear();
+
+ private:
+  struct Drainer {
+    Drainer() = default;
+    ~Drainer();
+    Drainer(const Drainer&) = delete;
+    Drainer& operator=(const Drainer&) = delete;
+    int id = 0;
+  };
+  /// The size of the file, once all that was written is in it.
+  std::size_t drained_size() const;
+
+  Descriptor file_;
+  Descriptor pipe_;
+  std::size_t cleared_ = 0;
+  Drainer drainer_;
+  std::optional<ReplacedStream> replaced_;
 };
 
 /// Drops what the C library has read ahead from standard input, moving the descriptor back to the

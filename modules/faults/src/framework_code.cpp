@@ -1,0 +1,96 @@
+#include "framework_code.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <string>
+#include <vector>
+
+#include "assay/system/process_tree.hpp"
+#include "assay/system/stack_trace.hpp"
+#include "assay/system/symbols.hpp"
+
+namespace assay::detail {
+namespace {
+
+/// A `go_between` allocates for its caller: the standard library, the hooks, and this search.
+enum class Author { framework, go_between, other };
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
+}
+
+Author author_of_function(std::string_view name) {
+  if (name == "malloc" || name == "calloc" || name == "realloc") return Author::go_between;
+  if (!name.starts_with("_Z")) return Author::other;
+  // What precedes the outermost namespace in a mangled name.
+  name.remove_prefix(std::min(name.size(), name.find_first_not_of("_ZNKRO")));
+  if (name.starts_with("7testing")) {
+    // The code under test may be inlined into the matcher `Throws`.
+    return name.find("ExceptionMatcher") == name.npos ? Author::framework : Author::other;
+  }
+  return starts_with_any(
+             name, {"S", "9__gnu_cxx", "nw", "na", "5assay6detail6charge",
+                    "5assay6detail23framework_is_allocating", "5assay6detail2os16take_stack_trace"})
+             ? Author::go_between
+             : Author::other;
+}
+
+class CodeMap {
+ public:
+  CodeMap() {
+    os::for_each_own_function([&](std::string_view name, std::uintptr_t start, std::uintptr_t end) {
+      const Author author = author_of_function(name);
+      if (author != Author::other && start < end) functions_.push_back({start, end, author});
+    });
+    std::sort(functions_.begin(), functions_.end(),
+              [](const Function& a, const Function& b) { return a.end < b.end; });
+  }
+
+  /// `frame` is a line of a stack trace.
+  Author author_of(std::string_view frame) const {
+    if (!frame.ends_with(executable_)) {
+      const std::string_view library = frame.substr(frame.rfind('/') + 1);
+      if (starts_with_any(library, {"libgtest", "libgmock"})) return Author::framework;
+      return starts_with_any(library, {"libc.so", "libstdc++.so", "libc++", "libasan.so"})
+                 ? Author::go_between
+                 : Author::other;
+    }
+    std::uintptr_t offset = 0;
+    std::from_chars(frame.data(), frame.data() + frame.size(), offset, 16);
+    const auto found = std::ranges::upper_bound(functions_, offset, {}, &Function::end);
+    return found != functions_.end() && found->start <= offset ? found->author : Author::other;
+  }
+
+ private:
+  struct Function {
+    std::uintptr_t start;
+    std::uintptr_t end;
+    Author author;
+  };
+  std::string executable_ = os::own_executable();
+  std::vector<Function> functions_;
+};
+
+/// Never destroyed, since a budget may be armed until the process ends.
+const CodeMap& code_map() {
+  static const auto* const map = new CodeMap();
+  return *map;
+}
+
+}  // namespace
+
+void locate_framework_code() { code_map(); }
+
+bool framework_is_allocating() {
+  std::array<char, 8192> buffer;
+  for (std::string_view trace = os::take_stack_trace(buffer); !trace.empty();) {
+    const std::size_t end = trace.find('\n');
+    const Author author = code_map().author_of(trace.substr(0, end));
+    if (author != Author::go_between) return author == Author::framework;
+    trace.remove_prefix(end + 1);
+  }
+  return false;
+}
+
+}  // namespace assay::detail
