@@ -9,6 +9,7 @@ extern "C" {
 [[gnu::weak]] void __gcov_exit();
 [[gnu::weak]] int __llvm_profile_write_file();
 [[gnu::weak]] int __lsan_do_recoverable_leak_check();
+[[gnu::weak]] void __lsan_disable();
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -28,6 +29,10 @@ bool writes_llvm_profile() { return __llvm_profile_write_file != nullptr; }
 
 bool has_leaks() {
   return __lsan_do_recoverable_leak_check != nullptr && __lsan_do_recoverable_leak_check() != 0;
+}
+
+void ignore_leaks_of_this_thread() {
+  if (__lsan_disable != nullptr) __lsan_disable();
 }
 
 bool under_valgrind() {

@@ -8,6 +8,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/instruments.hpp"
 
 namespace assay::detail::os {
 
@@ -30,7 +31,11 @@ std::thread start_background_thread(std::function<void()> body) {
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
   const auto restore = [](sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
   const std::unique_ptr<sigset_t, decltype(restore)> restorer(&before, restore);
-  return std::thread(std::move(body));
+  return std::thread([body = std::move(body)] {
+    // A fork loses this thread, and what only its stack points at would count as leaked there.
+    ignore_leaks_of_this_thread();
+    body();
+  });
 }
 
 }  // namespace assay::detail::os

@@ -8,6 +8,8 @@ void write_coverage();
 bool writes_llvm_profile();
 /// Prints LeakSanitizer's report, if there is anything to report.
 bool has_leaks();
+/// LeakSanitizer never reports what this thread allocates from now on.
+void ignore_leaks_of_this_thread();
 bool under_valgrind();
 
 }  // namespace assay::detail::os
