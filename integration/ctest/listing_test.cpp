@@ -54,6 +54,15 @@ TEST(Listing, NumbersTheTestsAlikeWhateverIsSelected) {
   EXPECT_THAT(project.ctest({"-N", "-L", "^unit$"}).out, HasSubstr("Total Tests: 6"));
 }
 
+TEST(Selecting, CtestRerunsWhatFailedThoughTheBuildAddsTestsBeforeIt) {
+  const std::string failing = "add_test(NAME failing COMMAND false)\n";
+  SampleProject project = answer_sample(failing);
+  project.ctest({"-R", "failing"});
+  project.write("more.cmake", "assay_add_program_test(new COMMAND true)\n" + failing);
+  EXPECT_EQ(verdicts_of_ctest(project.ctest({"--rerun-failed"})),
+            (Verdicts{{"failing", Status::failed}}));
+}
+
 TEST(Selecting, NoTestIsAnErrorUnderCtestToo) {
   for (const char* more : {"", "add_test(NAME foreign COMMAND true)"}) {
     SampleProject project = answer_sample(more);

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "../project/ctest_properties.hpp"
+#include "../project/ctest_rerun.hpp"
 #include "../project/ctest_results.hpp"
 #include "../project/foreign.hpp"
 #include "assay/base/format.hpp"
@@ -57,6 +58,8 @@ ExitCode prepare_for_ctest(ProjectOptions options) {
   const Project project = open_project(options);
   write_ctest_lists(project);
   refuse_empty_selection(project, call);
+  if (call.reruns_failed && ctest_started_here())
+    renumber_failed_tests(project, os::current_folder());
 
   std::string code = choose_ctest_lists(project, call);
   if (call.checks_memory) code += "_assay_add_suppressions()\n";

@@ -119,6 +119,7 @@ CTestCall parse_ctest_call(const std::vector<std::string>& words) {
     shows_properties |= is_among(word, {"-V", "-VV", "--verbose", "--extra-verbose"}) ||
                         word.starts_with("--show-only=");
     call.checks_memory |= memory_step.matches(word);
+    call.reruns_failed |= word == "--rerun-failed";
     call.has_rule_for_no_tests |= word.starts_with("--no-tests");
     call.jobs = std::max(call.jobs, jobs_in(word, i + 1 < words.size() ? words[i + 1] : ""));
   }

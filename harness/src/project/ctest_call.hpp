@@ -43,6 +43,7 @@ struct CTestCall {
   /// It prints names and nothing else of the tests.
   bool only_names = false;
   bool checks_memory = false;
+  bool reruns_failed = false;
   /// It was told what to do when no test is selected.
   bool has_rule_for_no_tests = false;
   std::uint64_t jobs = 0;  ///< Zero when it was given no number.

@@ -11,15 +11,12 @@
 
 namespace assay::detail {
 
-os::Spawn delegated_ctest(const Project& project, CTestLists lists) {
-  // A folder of its own, since even a listing overwrites the logs of the user's last ctest run.
-  // It also reaches tests whose enable_testing() is below the top.
-  const std::string folder = project.state_dir + "/ctest/own-runs";
-  std::string roots;
-  for (const std::string& root : values_of(project.records, "ctest_root")) {
-    roots += fmt::format("subdirs({})\n", cmake_argument(root));
-  }
-  os::publish_file(folder + "/CTestTestfile.cmake", roots);
+os::Spawn ctest_over(const Project& project, const std::vector<std::string>& roots,
+                     const std::string& folder, CTestLists lists) {
+  std::string script;
+  for (const std::string& root : roots)
+    script += fmt::format("subdirs({})\n", cmake_argument(root));
+  os::publish_file(folder + "/CTestTestfile.cmake", script);
   os::publish_file(folder + "/CTestCustom.cmake", include_ctest_custom(project));
 
   os::Spawn how{.arguments = {project.ctest},
@@ -28,6 +25,12 @@ os::Spawn delegated_ctest(const Project& project, CTestLists lists) {
   if (!project.configuration.empty())
     how.arguments.insert(how.arguments.end(), {"-C", project.configuration});
   return how;
+}
+
+os::Spawn delegated_ctest(const Project& project, CTestLists lists) {
+  // The roots also reach tests whose enable_testing() is below the top.
+  return ctest_over(project, values_of(project.records, "ctest_root"),
+                    project.state_dir + "/ctest/own-runs", lists);
 }
 
 os::Spawn ctest_for(const Project& project, const std::vector<int>& numbers,

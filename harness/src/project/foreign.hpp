@@ -8,7 +8,12 @@
 
 namespace assay::detail {
 
-/// A call of ctest that builds nothing, and of Assay's tests sees just those in `lists`.
+/// A call of ctest on the tests in and below `roots`. It builds nothing, and of Assay's tests sees
+/// just those in `lists`. It starts in `folder`, since even a listing overwrites the logs there.
+os::Spawn ctest_over(const Project& project, const std::vector<std::string>& roots,
+                     const std::string& folder, CTestLists lists);
+
+/// The same on the whole project.
 os::Spawn delegated_ctest(const Project& project, CTestLists lists = CTestLists::delegated);
 
 /// The same for the tests with these `ctest_number`s, and their fixtures. It reads a file that this
