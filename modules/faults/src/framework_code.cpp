@@ -26,6 +26,10 @@ Author author_of_function(std::string_view name) {
   // What precedes the outermost namespace in a mangled name.
   name.remove_prefix(std::min(name.size(), name.find_first_not_of("_ZNKRO")));
   if (name.starts_with("7testing")) {
+    // A test may itself be in the namespace `testing`.
+    if (!name.starts_with("7testing8internal") && name.find("_Test8TestBody") != name.npos) {
+      return Author::other;
+    }
     // The code under test may be inlined into the matcher `Throws`.
     return name.find("ExceptionMatcher") == name.npos ? Author::framework : Author::other;
   }

@@ -254,3 +254,17 @@ TEST(Budget, ACheckThatFailsUnderItIsRecorded) {
 }
 
 }  // namespace
+
+namespace testing {
+namespace {
+
+TEST(Sweep, ReachesATestInTheNamespaceOfGoogleTest) {
+  const auto allocate = [] {
+    void* volatile memory = std::malloc(8);
+    std::free(memory);
+  };
+  EXPECT_EQ(assay::sweep_allocations(allocate).faults, 1U);
+}
+
+}  // namespace
+}  // namespace testing
