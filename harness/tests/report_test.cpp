@@ -82,6 +82,12 @@ TEST(Readable, DurationsNeverRoundIntoTheNextUnit) {
   EXPECT_EQ(duration_text(119'800), "2 min 0 s");
 }
 
+TEST(TextReport, ShowsTheNoticesOfAPropertyThatPassed) {
+  Outcome passed = reported("A.Property", Status::passed);
+  passed.property = PropertyRecord{.cases = 2, .notices = "regressions/m/a has no draws\n"};
+  EXPECT_THAT(text_of({.tests = {passed}}), testing::HasSubstr("regressions/m/a has no draws"));
+}
+
 TEST(TextReport, PutsFailuresLastAndSaysNothingOfAPlainPass) {
   EXPECT_EQ(text_of(mixed_run()), R"(SKIP  A.Skips: no GPU
 PASS  A.Property: 200 cases

@@ -90,7 +90,12 @@ bool explain_absentees(const Console& console, const Results& results) {
     const Outcome& outcome = *test.outcome;
     if (!test.selected || outcome.status == Status::disabled) continue;
     ++(outcome.status == Status::stale ? stale : current);
-    if (outcome.status == Status::failed && !failed_only_in_snapshots(outcome)) {
+    bool has_differences = false;
+    for_each_part(outcome, [&](const Outcome& part) {
+      has_differences |=
+          std::ranges::count(part.failures, FailureKind::snapshot, &Failure::kind) > 0;
+    });
+    if (has_differences && !failed_only_in_snapshots(outcome)) {
       console.write(fmt::format("{} failed for another reason, so its snapshots are left out\n",
                                 visible_line(outcome.name)));
     }

@@ -89,7 +89,8 @@ function diffView(marked) {
 
 function failureView(failure) {
   const [summary, ...rest] = failure.message.trimEnd().split('\n');
-  const compared = !failure.diff && 'expected' in failure && 'actual' in failure;
+  const compared = !failure.diff && failure.kind !== 'snapshot' && 'expected' in failure &&
+      'actual' in failure;
   return make('div', 'failure',
       make('p', '', make('b', '', summary)),
       make('p', 'place', failure.kind, failure.file && ` at ${failure.file}:${failure.line}`),
@@ -131,6 +132,7 @@ function outcomeParts(outcome) {
     ...part('Cases', property && make('div', '', make('p', '', [counted(property.cases, 'case'),
         `${number(property.discarded)} discarded`, counted(property.shrinks, 'shrink')].join(', ')),
         labelMeters(property))),
+    ...part('Regressions', block(property?.notices)),
     ...part('Notes', block(outcome.notes.join('\n'))),
     ...part('Rows and subtests', children.length &&
         folds([...children].sort((a, b) => isBad(b) - isBad(a)), child => child.name, true)),

@@ -48,10 +48,11 @@ class TextReport {
     if (outcome.status == Status::passed && !outcome.strays.empty()) {
       sink_(fmt::format("{}: {}\n", title(outcome), strays_text(outcome)));
     }
-    if (outcome.status == Status::passed && outcome.property && !outcome.property->labels.empty()) {
+    const std::string details = outcome.property ? describe_property(*outcome.property) : "";
+    if (outcome.status == Status::passed && outcome.property && !details.empty()) {
       sink_(fmt::format("{}: {}\n{}", title(outcome),
                         counted(static_cast<std::uint64_t>(outcome.property->cases), "case"),
-                        indent(visible(describe_labels(*outcome.property)), "      ")));
+                        indent(visible(details), "      ")));
     }
     for (const Outcome& child : outcome.children) write_remarks(child);
   }

@@ -1,3 +1,4 @@
+// A fake's job is often to fail its test, so these tests run it apart and read the failures.
 #pragma once
 
 #include <gmock/gmock.h>

@@ -21,9 +21,10 @@ std::string describe_without_place(const Failure& failure) {
   };
   std::string text = fmt::format("{}\n", message.substr(0, summary_end));
   text += indent(message.substr(std::min(summary_end + 1, message.size())), "  ");
+  // Snapshots with no diff differ only in what their message names, and would look the same.
   if (!failure.diff.empty()) {
     text += indent(failure.diff, "  ");
-  } else if (failure.expected && failure.actual &&
+  } else if (failure.kind != FailureKind::snapshot && failure.expected && failure.actual &&
              !(shows(*failure.expected) && shows(*failure.actual))) {
     text += fmt::format("  expected: {}\n    actual: {}\n", *failure.expected, *failure.actual);
   }
@@ -31,7 +32,7 @@ std::string describe_without_place(const Failure& failure) {
   return text;
 }
 
-std::string describe_labels(const PropertyRecord& property) {
+std::string describe_property(const PropertyRecord& property) {
   std::vector<std::pair<std::string, std::int64_t>> labels(property.labels.begin(),
                                                            property.labels.end());
   std::ranges::stable_sort(labels,
@@ -41,7 +42,7 @@ std::string describe_labels(const PropertyRecord& property) {
     const auto cases = static_cast<double>(std::max<std::int64_t>(property.cases, 1));
     text += fmt::format("{:5.1f}% {}\n", 100 * static_cast<double>(count) / cases, label);
   }
-  return text;
+  return text + property.notices;
 }
 
 }  // namespace assay::detail

@@ -65,6 +65,7 @@ void fields(Archive& archive, PropertyRecord& property) {
   archive.field("labels", property.labels);
   archive.field("input", property.input);
   archive.sparse("regressions", property.regressions);
+  archive.sparse("notices", property.notices);
 }
 
 void fields(Archive& archive, Outcome& outcome) {

@@ -49,6 +49,14 @@ TEST(Describe, StartsWithAPlaceThatEditorsMark) {
                   "f at b.cpp:3\n");
 }
 
+TEST(Describe, LeavesOutSnapshotsThatLookTheSame) {
+  EXPECT_EQ(describe({.kind = FailureKind::snapshot,
+                      .message = "line ends",
+                      .expected = "a\r\n",
+                      .actual = "a\n"}),
+            "error: line ends\n");
+}
+
 /// Every field of format 1. This text must be read by all later versions.
 constexpr std::string_view format_1 =
     R"({"format":1,"name":"A.B","module":"m","kind":"property","status":"failed","duration_ms":1.5,)"

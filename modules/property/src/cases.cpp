@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <memory>
 
-#include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/affinity.hpp"
 #include "assay/system/instruments.hpp"
@@ -144,12 +143,15 @@ bool Cases::pass_given_cases() {
   for (index = 0; index < property_.examples; ++index) {
     if (!passes({}, CaseSource::example, index)) return false;
   }
+  PropertyRecord so_far;
   for (index = 0; index < plan_.saved.size(); ++index) {
     const SavedCase& saved = plan_.saved[index];
     if (!passes(script_of(saved.regression.draws), CaseSource::regression, Property::no_example)) {
       return false;
     }
-    fmt::print("{}", saved.notice_for(ledger_.log.shown()));
+    const std::string notice = saved.notice_for(ledger_.log.shown());
+    so_far.notices += notice;
+    if (!notice.empty()) record(so_far);
   }
   return true;
 }

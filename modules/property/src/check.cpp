@@ -21,6 +21,7 @@ void fail_with(std::vector<Failure> failures) {
 
 PropertyRecord record_of(const Search& search, const Plan& plan) {
   PropertyRecord made;
+  if (const auto& noticed = search.result.outcome.property) made.notices = noticed->notices;
   made.cases = search.progress.cases;
   made.discarded = search.progress.discarded;
   made.labels = search.labels;

@@ -28,10 +28,10 @@ TEST_F(Engine, AFailureIsSavedAndReplayedFirst) {
 TEST_F(Engine, AReplayThatGivesAnotherInputSaysSo) {
   os::write_atomically(file(), "# input: 1\n5\n");
   const auto says_so = HasSubstr("saved as: 1\n  it gives: 5");
-  EXPECT_THAT(run(PROPERTY((unsigned), {})).output, says_so);
+  EXPECT_THAT(run(PROPERTY((unsigned), {})).property->notices, says_so);
   EXPECT_THAT(message(run(PROPERTY((unsigned n), { EXPECT_NE(n, 5U); }))), says_so);
   os::write_atomically(file(), "\xEF\xBB\xBF# input: 5\r\n\r\n 5 \r\n");
-  EXPECT_THAT(run(PROPERTY((unsigned), {})).output, Not(HasSubstr("another input")));
+  EXPECT_EQ(run(PROPERTY((unsigned), {})).property->notices, "");
 }
 
 TEST_F(Engine, ARegressionWithNoDrawsSaysSo) {
@@ -39,7 +39,7 @@ TEST_F(Engine, ARegressionWithNoDrawsSaysSo) {
     os::write_atomically(file(), text);
     const Outcome outcome = run(PROPERTY((unsigned), {}));
     EXPECT_EQ(outcome.status, Status::passed);
-    EXPECT_THAT(outcome.output, HasSubstr("regressions/m/some-name has no draws"));
+    EXPECT_THAT(outcome.property->notices, HasSubstr("regressions/m/some-name has no draws"));
   }
 }
 

@@ -101,7 +101,7 @@ std::string describe_details(const Outcome& outcome) {
   }
   for (const Failure& failure : outcome.failures) text += describe(failure);
   for (const std::string& note : outcome.notes) text += indent("note: " + note, "  ");
-  if (outcome.property) text += indent(describe_labels(*outcome.property), "  ");
+  if (outcome.property) text += indent(describe_property(*outcome.property), "  ");
   for (const std::string& stray : outcome.strays) {
     text += "  ended a process that the test left running: " + stray + "\n";
   }

@@ -88,7 +88,7 @@ void record(const SnapshotRecord& snapshot) {
 void record(const PropertyRecord& property) {
   const OwnWork exempt;
   if (!emit(Event::property, to_binary(property))) {
-    std::fputs(describe_labels(property).c_str(), stdout);
+    std::fputs(describe_property(property).c_str(), stdout);
   }
 }
 

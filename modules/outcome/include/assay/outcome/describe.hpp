@@ -11,7 +11,7 @@ namespace assay::detail {
 std::string describe(const Failure& failure);
 /// The same, from the summary on.
 std::string describe_without_place(const Failure& failure);
-/// The share of cases under each label, a line each, commonest first.
-std::string describe_labels(const PropertyRecord& property);
+/// The share of cases under each label, a line each, commonest first; then the notices.
+std::string describe_property(const PropertyRecord& property);
 
 }  // namespace assay::detail

@@ -64,6 +64,7 @@ struct PropertyRecord {
   std::map<std::string, std::int64_t> labels = {};
   std::vector<std::string> input = {};
   std::vector<RegressionRecord> regressions = {};  ///< Those replayed, and any found.
+  std::string notices = {};  ///< Lines on regressions that passed, but not as they were saved.
 };
 
 struct Outcome {
