@@ -98,6 +98,9 @@ class Stress : public testing::Test {
     Arguments words = command(under_ctest);
     if (trouble == Trouble::no_space) arena.disk().leave_pages(random.below(2) * random.below(60));
     if (trouble == Trouble::no_inodes) arena.disk().leave_entries(random.below(40));
+    // LeakSanitizer waits for ever for its helper process, if that is the one killed.
+    if (trouble == Trouble::kill_some)
+      words.insert(words.begin(), {"env", "LSAN_OPTIONS=detect_leaks=0"});
     if (trouble == Trouble::few_fds) {
       const auto limit = 6 + random.below(random.below(2) == 0 ? 16 : 100);
       words.insert(words.begin(), {"prlimit", fmt::format("--nofile={}", limit)});
