@@ -10,7 +10,7 @@ int __real__ZN7testing8UnitTest3RunEv(void* unit_test);
 
 [[gnu::used]] int __wrap_main(int argc, char** argv, char** environment) {
   argv = assay::detail::before_main(argc, argv);
-  return __real_main(argc, argv, environment);
+  return assay::detail::after_main(__real_main(argc, argv, environment));
 }
 
 /// RUN_ALL_TESTS. A call from a shared library does not come here, so nothing may depend on it.

@@ -25,6 +25,7 @@ struct Start {
   std::string debugged_test;
   std::vector<std::string> arguments;
   std::vector<char*> argv;
+  bool saw_all_tests_end = false;
 };
 Start& start() {
   static auto* const instance = new Start();
@@ -53,6 +54,18 @@ std::vector<std::string> gtest_flags(const Request& request) {
   std::vector<std::string> flags = {std::string(filter_flag) + filter_for(request.test)};
   if (!request.xml_file.empty()) flags.push_back("--gtest_output=xml:" + request.xml_file);
   return flags;
+}
+
+/// An update must tell a test that only has snapshots to mend from one that also fails in main or
+/// at exit, as with a leak. Both would end with status 1.
+int withhold_for_update(int status) {
+  Link* link = Link::current();
+  if (status == 0 || link == nullptr || !link->is_the_tests_process() ||
+      !link->request().omitted.empty() || !os::get_variable(updating_variable)) {
+    return status;
+  }
+  link->write(Event::withheld);
+  return 0;
 }
 
 }  // namespace
@@ -130,15 +143,13 @@ void before_all_tests() {
 int after_all_tests(int status) {
   show_hidden_tests();
   send_listing();
-  // An update must tell a test that only has snapshots to mend from one that also fails in main or
-  // at exit, as with a leak. Both would end with status 1.
-  Link* link = Link::current();
-  if (status == 0 || link == nullptr || !link->is_the_tests_process() ||
-      !link->request().omitted.empty() || !os::get_variable(updating_variable)) {
-    return status;
-  }
-  link->write(Event::withheld);
-  return 0;
+  start().saw_all_tests_end = true;
+  return withhold_for_update(status);
+}
+
+int after_main(int status) {
+  // A main in a shared library, such as gtest_main, runs the tests unseen.
+  return status == 1 && !start().saw_all_tests_end ? withhold_for_update(status) : status;
 }
 
 }  // namespace assay::detail

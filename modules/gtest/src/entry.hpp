@@ -10,6 +10,8 @@ void before_initialisers(int argc, char** argv);
 
 /// Gives the arguments for the program's own main, ending in a null.
 char** before_main(int& argc, char** argv);
+/// Gives the status to exit with.
+int after_main(int status);
 
 /// Around RUN_ALL_TESTS.
 void before_all_tests();
