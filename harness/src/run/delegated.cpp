@@ -5,6 +5,7 @@
 #include <pugixml.hpp>
 #include <thread>
 
+#include "../project/ctest_log.hpp"
 #include "../project/ctest_properties.hpp"
 #include "../project/foreign.hpp"
 #include "assay/base/format.hpp"
@@ -46,6 +47,19 @@ std::map<std::string, CTestResult> read_junit_results(const std::string& junit_f
     if (!is_new && is_worse(result.status, earlier->second.status)) earlier->second = result;
   }
   return results;
+}
+
+/// The JUnit file of CMake 4 has none for a regular expression.
+void add_logged_reasons(std::map<std::string, CTestResult>& results, const std::string& folder) {
+  const auto lacks_reason = [](const auto& one) {
+    return one.second.status == Status::failed && one.second.reason.empty();
+  };
+  if (std::ranges::none_of(results, lacks_reason)) return;
+  const auto log = os::read_file_if_present(folder + "/Testing/Temporary/LastTest.log");
+  for (const LoggedTest& logged : parse_ctest_log(log.value_or(""))) {
+    const auto found = results.find(logged.name);
+    if (found != results.end() && lacks_reason(*found)) found->second.reason = logged.reason;
+  }
 }
 
 /// Lets ctest's tests clean up, then ends those that take too long over it.
@@ -113,7 +127,9 @@ CTestRun call_ctest(RunContext& context, const std::vector<std::size_t>& chosen,
     }
   }
   context.observer.job_finished(1);
-  return {read_junit_results(folder.path() + "/results.xml"), said.text()};
+  CTestRun run{read_junit_results(folder.path() + "/results.xml"), said.text()};
+  add_logged_reasons(run.results, how.folder);
+  return run;
 }
 
 /// ctest adds the fixtures of the chosen tests, and fails when one of them does.
