@@ -1,12 +1,9 @@
 #include "framework_code.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <string>
+#include <string_view>
 #include <vector>
 
-#include "assay/system/process_tree.hpp"
 #include "assay/system/stack_trace.hpp"
 #include "assay/system/symbols.hpp"
 
@@ -35,7 +32,7 @@ Author author_of_function(std::string_view name) {
   }
   return starts_with_any(
              name, {"S", "9__gnu_cxx", "nw", "na", "5assay6detail6charge",
-                    "5assay6detail23framework_is_allocating", "5assay6detail2os16take_stack_trace"})
+                    "5assay6detail23framework_is_allocating", "5assay6detail2os12walk_callers"})
              ? Author::go_between
              : Author::other;
 }
@@ -51,17 +48,15 @@ class CodeMap {
               [](const Function& a, const Function& b) { return a.end < b.end; });
   }
 
-  /// `frame` is a line of a stack trace.
-  Author author_of(std::string_view frame) const {
-    if (!frame.ends_with(executable_)) {
-      const std::string_view library = frame.substr(frame.rfind('/') + 1);
+  Author author_of(const os::CodePlace& place) const {
+    if (const std::string_view path = place.object; !path.empty()) {
+      const std::string_view library = path.substr(path.rfind('/') + 1);
       if (starts_with_any(library, {"libgtest", "libgmock"})) return Author::framework;
       return starts_with_any(library, {"libc.so", "libstdc++.so", "libc++", "libasan.so"})
                  ? Author::go_between
                  : Author::other;
     }
-    std::uintptr_t offset = 0;
-    std::from_chars(frame.data(), frame.data() + frame.size(), offset, 16);
+    const std::uintptr_t offset = place.offset;
     const auto found = std::ranges::upper_bound(functions_, offset, {}, &Function::end);
     return found != functions_.end() && found->start <= offset ? found->author : Author::other;
   }
@@ -72,7 +67,6 @@ class CodeMap {
     std::uintptr_t end;
     Author author;
   };
-  std::string executable_ = os::own_executable();
   std::vector<Function> functions_;
 };
 
@@ -87,14 +81,12 @@ const CodeMap& code_map() {
 void locate_framework_code() { code_map(); }
 
 bool framework_is_allocating() {
-  std::array<char, 8192> buffer;
-  for (std::string_view trace = os::take_stack_trace(buffer); !trace.empty();) {
-    const std::size_t end = trace.find('\n');
-    const Author author = code_map().author_of(trace.substr(0, end));
-    if (author != Author::go_between) return author == Author::framework;
-    trace.remove_prefix(end + 1);
-  }
-  return false;
+  Author author = Author::go_between;
+  os::walk_callers([&](const os::CodePlace& place) {
+    author = code_map().author_of(place);
+    return author == Author::go_between;
+  });
+  return author == Author::framework;
 }
 
 }  // namespace assay::detail

@@ -32,11 +32,6 @@ _Unwind_Reason_Code add_address(_Unwind_Context* context, void* data) {
   return addresses.count == addresses.items.size() ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
-struct CodePlace {
-  std::uintptr_t offset;
-  const char* object = nullptr;
-};
-
 int find_object(dl_phdr_info* object, std::size_t /*size*/, void* data) {
   auto& place = *static_cast<CodePlace*>(data);
   const std::uintptr_t offset = place.offset - object->dlpi_addr;
@@ -120,6 +115,16 @@ std::string_view take_stack_trace(std::span<char> buffer) {
     *out++ = '\n';
   }
   return {buffer.data(), out};
+}
+
+void walk_callers(FunctionRef<bool(const CodePlace&)> goes_on) {
+  const auto visit = [](_Unwind_Context* context, void* data) {
+    CodePlace place{_Unwind_GetIP(context) - 1};
+    const bool stops = dl_iterate_phdr(find_object, &place) != 0 &&
+                       !(*static_cast<decltype(goes_on)*>(data))(place);
+    return stops ? _URC_END_OF_STACK : _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(visit, &goes_on);
 }
 
 std::vector<Frame> name_frames(std::string_view trace) {

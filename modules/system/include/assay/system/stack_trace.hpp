@@ -2,16 +2,27 @@
 // gives plain text that outlives the process; naming its frames is slow and done later.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "assay/base/function_ref.hpp"
 
 namespace assay::detail::os {
 
 /// Writes the calling thread's stack as lines of "<hex offset> <object file>". In a signal handler
 /// it starts at the interrupted code. Allocates nothing.
 std::string_view take_stack_trace(std::span<char> buffer);
+
+struct CodePlace {
+  std::uintptr_t offset;
+  const char* object = nullptr;  ///< The library's path; empty for the executable.
+};
+
+/// From itself outwards. It costs only as many frames as it visits.
+void walk_callers(FunctionRef<bool(const CodePlace&)> goes_on);
 
 struct Frame {
   std::string function;  ///< Empty when unknown.
