@@ -37,6 +37,9 @@ TEST_CALLERS(Limits, OfTheSystemChangeNoVerdict) {
   if (toolchain().flags.find("-fsanitize") != std::string::npos) {
     GTEST_SKIP() << "a sanitizer needs more address space than any limit";
   }
+  if (toolchain().flags.find("--coverage") != std::string::npos) {
+    GTEST_SKIP() << "gcov's own files are larger than the limit";
+  }
   SampleProject project = endings_sample();
   EXPECT_EQ(run_with(caller, project, "^Bounds").status, 0);
 
