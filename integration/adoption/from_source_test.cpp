@@ -24,7 +24,7 @@ void copy_checkout(const std::string& folder) {
 /// Makes `folder` a git repository of them.
 void publish_checkout(const std::string& folder) {
   copy_checkout(folder);
-  const Context there = {.env = {"GIT_CONFIG_GLOBAL=/dev/null"}, .cwd = folder};
+  const Context there = {.env = {"GIT_CONFIG_GLOBAL=" + folder + "/no-config"}, .cwd = folder};
   run_tool({"git", "init", "--initial-branch=main"}, there).checked();
   run_tool({"git", "add", "."}, there).checked();
   run_tool({"git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m",

@@ -96,8 +96,8 @@ TEST(Installed, GivesItsHeadersToAProjectThatDeclaresNoTests) {
 }
 
 TEST(Installed, TellsASourceBeforeCxx20WhatItsHeadersNeed) {
-  const ToolRun run = run_tool({toolchain().compiler, "-std=c++17", "-E", "-o", "/dev/null", "-x",
-                                "c++", "-", "-I" + toolchain().prefix + "/include"},
+  const ToolRun run = run_tool({toolchain().compiler, "-std=c++17", "-E", "-x", "c++", "-",
+                                "-I" + toolchain().prefix + "/include"},
                                {.input = "#include <assay/faults.hpp>\n"});
   EXPECT_THAT(run.err, HasSubstr("Assay's headers need C++20"));
 }
@@ -117,7 +117,7 @@ TEST(Package, TheDebInstallsAndWorks) {
   // A root of its own has no other package, so the dependencies cannot be met there.
   const std::string root = temp_dir() / "root";
   detail::os::make_folders(root + "/var/lib/dpkg");
-  run_tool({"dpkg", "--root=" + root, "--log=/dev/null", "--force-not-root,depends,bad-path",
+  run_tool({"dpkg", "--root=" + root, "--log=" + root + "/log", "--force-not-root,depends,bad-path",
             "--install", package})
       .checked();
   expect_usable(root + "/usr");

@@ -30,7 +30,7 @@ class Reports : public testing::Test {
   std::string run_on_terminal(const std::string& arguments, Arguments variables = {}) {
     variables.insert(variables.begin(), {"ASSAY_BUILD=0", "TERM=xterm", "SHELL=/bin/sh"});
     const std::string command = detail::shell_quote(toolchain().assay) + " run " + arguments;
-    return run_tool({"script", "-qc", command, "/dev/null"},
+    return run_tool({"script", "-qc", command, temp_dir() / "typescript"},
                     {.env = variables, .cwd = project.binary()})
         .out;
   }

@@ -65,7 +65,7 @@ TEST_F(Files, EveryOpenCountsOnce) {
   expect_counted_once({
       {"open", [&] { return closed(open(name, O_RDONLY)); }},
       {"open64", [&] { return closed(open64(name, O_RDONLY)); }},
-      {"open of a device", [&] { return closed(open("/dev/null", O_RDONLY)); }},
+      {"open of a device", [&] { return closed(open("/dev/zero", O_RDONLY)); }},
       {"open of a folder", [&] { return closed(open(folder.c_str(), O_RDONLY | O_DIRECTORY)); }},
       {"openat", [&] { return closed(openat(AT_FDCWD, name, O_RDONLY)); }},
       {"openat64", [&] { return closed(openat64(AT_FDCWD, name, O_RDONLY)); }},
@@ -181,7 +181,7 @@ TEST_F(Files, PipesSocketsDevicesRenamesAndListingsAreExempt) {
   ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
   const os::Descriptor near(ends[0]);
   const os::Descriptor far(ends[1]);
-  const os::Descriptor device(open("/dev/null", O_WRONLY));
+  const os::Descriptor device(open("/dev/zero", O_WRONLY));
   char byte = 0;
 
   assay::fail_files_after(0, EIO);
