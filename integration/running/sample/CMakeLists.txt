@@ -19,12 +19,14 @@ assay_discover_tests(stock TEST_PREFIX bad_flag/ TEST_FILTER Plain.* EXTRA_ARGS 
 foreach(quirk IN ITEMS skip_all set_up_fails tear_down_fails prints fails_at_exit listener_skips)
   assay_discover_tests(stock TEST_PREFIX ${quirk}/ TEST_FILTER Plain.* ENVIRONMENT QUIRK=${quirk})
 endforeach()
-foreach(quirk IN ITEMS main_fails main_hides_failure listener_throws)
+foreach(quirk IN ITEMS main_fails main_hides_failure main_runs_twice listener_throws)
   assay_discover_tests(own TEST_PREFIX ${quirk}/ TEST_FILTER Plain.* ENVIRONMENT QUIRK=${quirk})
 endforeach()
 
-assay_discover_tests(own TEST_PREFIX main_restarts/ TEST_FILTER Plain.*:BadSetUp.*:DeathTest.Thr*
-                     ENVIRONMENT QUIRK=main_restarts)
+foreach(quirk IN ITEMS main_restarts main_forks)
+  assay_discover_tests(own TEST_PREFIX ${quirk}/ TEST_FILTER Plain.*:BadSetUp.*:DeathTest.Thr*
+                       ENVIRONMENT QUIRK=${quirk})
+endforeach()
 assay_discover_tests(own TEST_PREFIX skip_status/ TEST_FILTER Plain.*:BadSetUp.*
                      ENVIRONMENT QUIRK=main_fails PROPERTIES SKIP_RETURN_CODE 3)
 assay_add_program_test(skip_status/PlainProgram COMMAND sh -c "exit 77" PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "quirk.hpp"
@@ -10,6 +11,10 @@ int main(int argc, char** argv) {
     execv(argv[0], argv);
   }
   testing::InitGoogleTest(&argc, argv);
+  if (int ending = 0; has_quirk("main_forks") && fork() != 0) {
+    return wait(&ending) > 0 && WIFEXITED(ending) ? WEXITSTATUS(ending) : 1;
+  }
+  if (has_quirk("main_runs_twice") && RUN_ALL_TESTS() == 0) setenv("QUIRK", "test_exits", 1);
   const std::string folder = testing::TempDir() + "/of-main";
   mkdir(folder.c_str(), 0700);
   std::printf("main=%d\n", getpid());

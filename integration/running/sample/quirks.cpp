@@ -82,6 +82,7 @@ struct Statics {
 } statics;
 
 TEST(Plain, Test) {
+  if (has_quirk("test_exits")) std::exit(0);
   statics.has_tested = true;
   EXPECT_FALSE(has_quirk("main_hides_failure"));
   ASSERT_FALSE(has_quirk("listener_throws"));

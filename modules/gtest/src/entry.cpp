@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "adapter.hpp"
 #include "assay/gtest/install.hpp"
@@ -25,6 +26,7 @@ struct Start {
   std::string debugged_test;
   std::vector<std::string> arguments;
   std::vector<char*> argv;
+  bool saw_all_tests_begin = false;
   bool saw_all_tests_end = false;
 };
 Start& start() {
@@ -133,9 +135,12 @@ char** before_main(int& argc, char** argv) {
 }
 
 void before_all_tests() {
+  Link* link = Link::current();
+  if (link == nullptr) return;
+  // A main may fork, and leave the tests to its child.
+  if (!std::exchange(start().saw_all_tests_begin, true)) link->take_over_from(os::parent_id());
   // A parent that forks later on chooses among all the tests.
-  const Link* link = Link::current();
-  if (link != nullptr && link->request().warm_point < WarmPoint::before_tests) {
+  if (link->request().warm_point < WarmPoint::before_tests) {
     hide_tests_other_than(link->request().test);
   }
 }

@@ -26,7 +26,9 @@ bool hides_other_tests = false;
 class Listener final : public ::testing::EmptyTestEventListener {
  public:
   void OnTestProgramStart(const UnitTest& /*unit*/) override {
-    if (Link::current() == nullptr) return;
+    Link* link = Link::current();
+    if (link == nullptr) return;
+    link->write(Event::running);
     // The supervisor prints the results. This is the latest moment, as a main may wrap the printer,
     // and it makes GoogleTest's loop over the listeners pass over the next one, the spacer.
     auto& listeners = UnitTest::GetInstance()->listeners();

@@ -29,6 +29,9 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
   switch (event) {
     case Event::request:
       break;
+    case Event::running:
+      finished = false;
+      break;
     case Event::started: {
       if (started && !ended) break;
       if (current.file.empty() && !payload.empty()) {

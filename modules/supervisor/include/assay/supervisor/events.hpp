@@ -16,6 +16,7 @@ class Archive;
 /// Each is followed by what its payload is.
 enum class Event : std::uint8_t {
   request,     ///< Request, from the supervisor; always first.
+  running,     ///< The test framework begins a run. A main may ask for several.
   started,     ///< Place: the test itself begins.
   ended,       ///< The test itself is over; tear-down may follow.
   finished,    ///< The test framework has completed its run.
