@@ -3,6 +3,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "quirk.hpp"
 
 int main(int argc, char** argv) {
@@ -12,7 +14,9 @@ int main(int argc, char** argv) {
   }
   testing::InitGoogleTest(&argc, argv);
   if (int ending = 0; has_quirk("main_forks") && fork() != 0) {
-    return wait(&ending) > 0 && WIFEXITED(ending) ? WEXITSTATUS(ending) : 1;
+    wait(&ending);
+    if (WIFSIGNALED(ending)) std::raise(WTERMSIG(ending));
+    return WEXITSTATUS(ending);
   }
   if (has_quirk("main_runs_twice") && RUN_ALL_TESTS() == 0) setenv("QUIRK", "test_exits", 1);
   const std::string folder = testing::TempDir() + "/of-main";
