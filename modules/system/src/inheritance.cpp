@@ -6,7 +6,9 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
+#include <cstdio>
 
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
@@ -33,6 +35,55 @@ bool has_timer() {
   return !read_file_if_present("/proc/self/timers").value_or("").empty();
 }
 
+struct Mapping {
+  char* start;
+  std::size_t size;
+  bool is_shared;
+  bool is_memory_file;
+};
+
+std::vector<Mapping> writable_mappings() {
+  std::vector<Mapping> found;
+  const std::string maps = read_file("/proc/self/maps");
+  for (const std::string_view line : lines(maps)) {
+    void* start = nullptr;
+    void* end = nullptr;
+    std::array<char, 4> access{};  // Such as "rw-p".
+    std::sscanf(std::string(line).c_str(), "%p-%p %4c", &start, &end, access.data());
+    if (access[1] != 'w') continue;
+    found.push_back(
+        {.start = static_cast<char*>(start),
+         .size = static_cast<std::size_t>(static_cast<char*>(end) - static_cast<char*>(start)),
+         .is_shared = access[3] == 's',
+         .is_memory_file = line.find(" /memfd:assay-") != std::string_view::npos});
+  }
+  return found;
+}
+
+/// A fork copies one table entry for each page.
+void move_heap_to_huge_pages() {
+  constexpr int collapse = 25;  // MADV_COLLAPSE, from Linux 6.1; an older one refuses, harmlessly.
+  constexpr std::size_t worth_it = std::size_t{4} << 20;
+  const std::size_t size = mallinfo2().arena;
+  if (size < worth_it) return;
+  char* const end = static_cast<char*>(sbrk(0));
+  const std::size_t into_page =
+      reinterpret_cast<std::uintptr_t>(end - size) % static_cast<std::size_t>(getpagesize());
+  madvise(end - size - into_page, size, collapse);
+}
+
+/// A leak check reads megabytes that nothing has touched, at a page fault for each page. Here they
+/// are mapped once, to the zero page, and each fork inherits that.
+void map_untouched_pages() {
+  constexpr int populate = 22;                            // MADV_POPULATE_READ, from Linux 5.14.
+  constexpr std::size_t largest = std::size_t{32} << 20;  // Shadow memory is terabytes.
+  for (const Mapping& mapping : writable_mappings()) {
+    if (!mapping.is_shared && mapping.size <= largest) {
+      madvise(mapping.start, mapping.size, populate);
+    }
+  }
+}
+
 }  // namespace
 
 void keep_descriptors_private() {
@@ -56,12 +107,8 @@ std::string unforkable_state(int own_descriptor) {
   for (const int descriptor : further_descriptors()) {
     if (descriptor != own_descriptor) return "an open descriptor";
   }
-  const std::string maps = read_file("/proc/self/maps");
-  for (const std::string_view line : lines(maps)) {
-    // "begin-end rwxs ..."
-    const std::string_view access = line.substr(line.find(' ') + 1, 4);
-    const bool is_own = line.find(" /memfd:assay-") != std::string_view::npos;
-    if (access[1] == 'w' && access[3] == 's' && !is_own) return "shared memory";
+  for (const Mapping& mapping : writable_mappings()) {
+    if (mapping.is_shared && !mapping.is_memory_file) return "shared memory";
   }
   if (has_timer()) return "a timer";
   if (struct sigaction action{};
@@ -74,14 +121,8 @@ std::string unforkable_state(int own_descriptor) {
 }
 
 void make_forks_cheap() {
-  constexpr int collapse = 25;  // MADV_COLLAPSE, from Linux 6.1; an older one refuses, harmlessly.
-  constexpr std::size_t worth_it = std::size_t{4} << 20;
-  const std::size_t size = mallinfo2().arena;
-  if (size < worth_it) return;
-  char* const end = static_cast<char*>(sbrk(0));
-  const std::size_t into_page =
-      reinterpret_cast<std::uintptr_t>(end - size) % static_cast<std::size_t>(getpagesize());
-  madvise(end - size - into_page, size, collapse);
+  move_heap_to_huge_pages();
+  if (checks_for_leaks()) map_untouched_pages();
 }
 
 }  // namespace assay::detail::os

@@ -27,9 +27,9 @@ void write_coverage() {
 
 bool writes_llvm_profile() { return __llvm_profile_write_file != nullptr; }
 
-bool has_leaks() {
-  return __lsan_do_recoverable_leak_check != nullptr && __lsan_do_recoverable_leak_check() != 0;
-}
+bool checks_for_leaks() { return __lsan_do_recoverable_leak_check != nullptr; }
+
+bool has_leaks() { return checks_for_leaks() && __lsan_do_recoverable_leak_check() != 0; }
 
 void ignore_leaks_of_this_thread() {
   if (__lsan_disable != nullptr) __lsan_disable();

@@ -15,8 +15,7 @@ void redirect_streams(int output);
 /// there is nothing. The standard streams, `own_descriptor` and a MemoryFile do not count.
 std::string unforkable_state(int own_descriptor);
 
-/// Makes forking this process cheap however large its heap is, by moving that to huge pages: a
-/// fork copies one table entry for each page.
+/// Does once what each of many forks of this process would pay for in page tables and page faults.
 void make_forks_cheap();
 
 }  // namespace assay::detail::os

@@ -6,6 +6,7 @@ namespace assay::detail::os {
 
 void write_coverage();
 bool writes_llvm_profile();
+bool checks_for_leaks();
 /// Prints LeakSanitizer's report, if there is anything to report.
 bool has_leaks();
 /// LeakSanitizer never reports what this thread allocates from now on.
