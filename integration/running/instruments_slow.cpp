@@ -8,8 +8,10 @@ TEST(Valgrind, FindsALeakUnderBothCallers) {
     GTEST_SKIP() << "Valgrind cannot run a sanitized program";
   }
   Files files = files_in("integration/running/instrumented");
-  files["CMakeLists.txt"] =
-      "include(CTest)\nassay_add_unit_tests(memory SOURCES memory.cpp covered.cpp)";
+  files["CMakeLists.txt"] = R"(
+    include(CTest)
+    assay_add_unit_tests(memory SOURCES memory.cpp covered.cpp)
+    add_test(NAME Plain COMMAND printenv PASSES))";
   SampleProject project = SampleProject::shared(files);
 
   const ToolRun run = project.assay({"run", "--json", "-R", "Well|Leaks", "--wrapper",
@@ -24,6 +26,12 @@ TEST(Valgrind, FindsALeakUnderBothCallers) {
   EXPECT_THAT(clean.out, testing::Not(testing::HasSubstr("Defects")));
   EXPECT_THAT(project.ctest({"-T", "memcheck", "-R", "Leaks"}).out,
               testing::HasSubstr("Memory Leak - 1"));
+
+  // The result of a plain test is only in CTest's log, which has another name under memcheck.
+  project.ctest({"-R", "Plain"}, {.env = {"PASSES=1"}}).checked();
+  EXPECT_EQ(project.outcome("Plain").status, Status::passed);
+  project.ctest({"-T", "memcheck", "-R", "Plain"});
+  EXPECT_EQ(project.outcome("Plain").status, Status::failed);
 }
 
 TEST_CALLERS(LlvmCov, CountsEachTestOnce) {
