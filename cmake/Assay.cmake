@@ -1,5 +1,8 @@
 # The functions that a project calls to declare its tests; docs/cmake.md is their manual. CMake only
 # declares: it writes down what it was told, and the assay binary does the rest.
+#
+# A project may make thousands of declarations, and a CMake function call costs as much as ten
+# commands. So the work for each is kept to what it was given.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25...4.4)
 

@@ -1,8 +1,7 @@
 # Google Benchmark executables, as tests and as measurements; docs/benchmarks.md is their manual.
 
 function(assay_add_benchmarks name)
-  _assay_take_arguments()
-  _assay_parse(MANY SOURCES LIBRARIES)
+  _assay_parse("" "" "SOURCES;LIBRARIES")
   _assay_add_executable(${name})
   if(NOT TARGET benchmark::benchmark_main)
     find_package(benchmark QUIET)

@@ -1,6 +1,9 @@
-# The check-changed target. Each suite gets a build edge from its inputs to a listing of them; the
+# The check-changed target. Each suite has a build edge from its inputs to a listing of them; the
 # assay binary writes that listing with a depfile for the inputs that only it can find, and later
 # runs the suites whose listing is not the one that they last passed with.
+#
+# CMake has each edge name every test, to wait for it. So that a build file does not grow with the
+# square of the suites, they share 32 edges.
 
 # Records, as a `library` of the suite, the libraries that it names and what its targets were given
 # with add_dependencies, such as a plugin. Sets <result> to the files of all these targets.
@@ -32,24 +35,33 @@ endfunction()
 function(_assay_add_check_changed)
   _assay_state_dir(state_dir)
   get_property(suites GLOBAL PROPERTY _ASSAY_SUITES)
-  set(listings "")
+  set(edges "")
+  set(edge 0)
   foreach(id IN LISTS suites)
-    get_property(suite_file GLOBAL PROPERTY _ASSAY_FILE_${id})
+    math(EXPR edge "${edge} % 32 + 1")
+    if(NOT edge IN_LIST edges)
+      list(APPEND edges ${edge})
+      unset(declarations_${edge})
+      unset(built_${edge})
+    endif()
+    get_property(declaration GLOBAL PROPERTY _ASSAY_FILE_${id})
     _assay_record_libraries(built ${id})
-    # Make reads "=" in a rule as an assignment.
-    string(REPLACE "=" "~" stem "${id}")
-    set(listing "${state_dir}/changed/${stem}.inputs")
-    _assay_record(${id} input_listing "${listing}")
-    add_custom_command(
-      OUTPUT "${listing}"
-      COMMAND Assay::cli inputs "${suite_file}"
-      DEPENDS "${suite_file}" ${built}
-      DEPFILE "${listing}.d"
-      COMMENT "Listing the inputs of ${id}"
-      VERBATIM)
-    list(APPEND listings "${listing}")
+    list(APPEND declarations_${edge} "${declaration}")
+    list(APPEND built_${edge} ${built})
   endforeach()
-  add_custom_target(assay-inputs DEPENDS ${listings})
+  set(stamps "")
+  foreach(edge IN LISTS edges)
+    set(stamp "${state_dir}/changed/${edge}.stamp")
+    add_custom_command(
+      OUTPUT "${stamp}"
+      COMMAND Assay::cli inputs "${stamp}" ${declarations_${edge}}
+      DEPENDS ${declarations_${edge}} ${built_${edge}}
+      DEPFILE "${stamp}.d"
+      COMMENT "Listing the inputs of tests"
+      VERBATIM)
+    list(APPEND stamps "${stamp}")
+  endforeach()
+  add_custom_target(assay-inputs DEPENDS ${stamps})
   set_target_properties(assay-inputs PROPERTIES FOLDER Assay)
   add_dependencies(assay-inputs assay-tests)
 

@@ -38,6 +38,7 @@ function(_assay_add_adapter_targets)
 
   add_library(assay_hooks OBJECT "${folder}/main/hooks.cpp")
   _assay_adapter_settings(assay_hooks)
+  add_dependencies(assay_gtest assay_hooks)
 
   add_library(assay_library INTERFACE)
   add_library(Assay::assay ALIAS assay_library)
@@ -48,7 +49,7 @@ endfunction()
 function(_assay_add_main gtest)
   _assay_gtest_part(main ${gtest} gmock_main)
   if(main)
-    set_property(GLOBAL PROPERTY _ASSAY_MAIN_IS_GMOCK TRUE)
+    set_property(GLOBAL PROPERTY _ASSAY_MAIN_SWITCHES links_gmock_main)
   else()
     _assay_gtest_part(main ${gtest} gtest_main)
   endif()
@@ -63,16 +64,20 @@ function(_assay_add_main gtest)
   endif()
 endfunction()
 
-# _assay_make_adapter([<GoogleTest target that the first test links>...])
+# _assay_make_adapter([<the first test executable>])
 # Makes every target above, once, and gets a GoogleTest for them if the project has none.
 function(_assay_make_adapter)
   if(TARGET assay_main)
     return()
   endif()
+  set(linked "")
+  if(ARGN)
+    _assay_linked_gtest(linked ${ARGN})
+  endif()
   if(NOT TARGET assay_gtest)
     _assay_add_adapter_targets()
   endif()
-  _assay_existing_gtest(gtest "${ARGN}")
+  _assay_existing_gtest(gtest "${linked}")
   if(NOT gtest)
     _assay_find_or_fetch_gtest()
     set(gtest GTest::gtest)
@@ -83,16 +88,14 @@ function(_assay_make_adapter)
   _assay_add_main(${gtest})
 endfunction()
 
-# The same for an <executable> that has a GoogleTest of its own, of which <linked> is what is known.
-function(_assay_make_adapter_for executable linked)
-  if(TARGET assay_gtest)
-    return()
-  endif()
+# The same for an <executable> that has a GoogleTest of its own.
+function(_assay_make_adapter_for executable)
+  _assay_linked_gtest(linked ${executable})
   _assay_add_adapter_targets()
   _assay_borrow_gtest(assay_gtest ${executable} "${linked}")
   _assay_existing_gtest(gtest "${linked}")
   if(gtest)
-    _assay_make_adapter(${gtest})
+    _assay_make_adapter(${executable})
   endif()
 endfunction()
 
@@ -114,27 +117,19 @@ function(_assay_make_adapter_if_linked)
   endforeach()
 endfunction()
 
-# _assay_hook_into(<target> [<library to link last>...])
-# Lets Assay start the executable <target>, once _assay_link_hooks has run.
-function(_assay_hook_into target)
-  set_property(GLOBAL APPEND PROPERTY _ASSAY_HOOKED ${target})
-  set_property(TARGET ${target} APPEND PROPERTY _ASSAY_LINK_LAST ${ARGN})
-endfunction()
-
-# This comes last, so that the project cannot overwrite it and any library's main wins over
-# GoogleTest's. It sets properties, since target_link_libraries refuses a mix of its two signatures.
+# Lets Assay start the executables in the global property _ASSAY_HOOKED, of which it has made those in
+# _ASSAY_MADE. This comes last, so that the project cannot overwrite it and any library's main wins
+# over GoogleTest's. It sets properties, since target_link_libraries refuses a mix of its signatures.
 function(_assay_link_hooks)
+  get_property(made GLOBAL PROPERTY _ASSAY_MADE)
+  set_property(TARGET ${made} APPEND PROPERTY LINK_LIBRARIES Assay::assay assay_main)
   get_property(targets GLOBAL PROPERTY _ASSAY_HOOKED)
   list(REMOVE_DUPLICATES targets)
   # The modules that every test needs come first; modules/trial/src/string_members.cpp says why.
-  set(core Assay::trial Assay::supervisor Assay::outcome Assay::system Assay::base)
-  foreach(target IN LISTS targets)
-    get_property(last TARGET ${target} PROPERTY _ASSAY_LINK_LAST)
-    set_property(TARGET ${target} APPEND
-                 PROPERTY LINK_LIBRARIES ${last} $<TARGET_OBJECTS:assay_hooks> assay_gtest ${core})
-    # With `-z now` symbols are bound once, and not again in each fork.
-    set_property(TARGET ${target} APPEND
-                 PROPERTY LINK_OPTIONS "LINKER:--wrap=main,--wrap=_ZN7testing8UnitTest3RunEv,-z,now")
-    add_dependencies(${target} assay_hooks)
-  endforeach()
+  set_property(TARGET ${targets} APPEND
+               PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial
+                        Assay::supervisor Assay::outcome Assay::system Assay::base)
+  # With `-z now` symbols are bound once, and not again in each fork.
+  set_property(TARGET ${targets} APPEND
+               PROPERTY LINK_OPTIONS "LINKER:--wrap=main,--wrap=_ZN7testing8UnitTest3RunEv,-z,now")
 endfunction()

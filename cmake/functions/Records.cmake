@@ -21,21 +21,11 @@ function(_assay_record id key)
   set_property(GLOBAL APPEND_STRING PROPERTY _ASSAY_RECORDS_${id} "${text}")
 endfunction()
 
-# _assay_record_keywords(<id> <keyword>...)
-# Records the caller's arg_<keyword> values, each under its keyword in lower case.
-function(_assay_record_keywords id)
-  foreach(keyword IN LISTS ARGN)
-    if(NOT "${arg_${keyword}}" STREQUAL "")
-      string(TOLOWER ${keyword} key)
-      _assay_record(${id} ${key} ${arg_${keyword}})
-    endif()
-  endforeach()
-endfunction()
-
-function(_assay_write_records id file)
+# Writes the records of <id> to <file>, and then the text <more>.
+function(_assay_write_records id file more)
   get_property(text GLOBAL PROPERTY _ASSAY_RECORDS_${id})
   _assay_unpack(text "${text}")
-  file(GENERATE OUTPUT "${file}" CONTENT "${text}")
+  file(GENERATE OUTPUT "${file}" CONTENT "${text}${more}")
 endfunction()
 
 # Sets <result> to the configurations of a multi-config build, the default first, or to nothing.

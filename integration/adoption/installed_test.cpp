@@ -102,6 +102,32 @@ TEST(Installed, TellsASourceBeforeCxx20WhatItsHeadersNeed) {
   EXPECT_THAT(run.err, HasSubstr("Assay's headers need C++20"));
 }
 
+TEST(LargeProject, HasBuildFilesThatGrowAsItDoes) {
+  SampleProject project(Files{{"CMakeLists.txt", R"(foreach(index RANGE 1 ${COUNT})
+  assay_add_unit_tests(tests_of_part_${index} SOURCES t.cpp)
+endforeach())"},
+                              {"t.cpp", ""}});
+  const auto bytes_for = [&](const std::string& count) {
+    project.configure({"-DCOUNT=" + count}).checked();
+    return std::stoll(run_tool({"du", "-bs", project.binary()}).checked().out);
+  };
+  const long long small = bytes_for("40");
+  EXPECT_LT(bytes_for("320"), small * 9);
+}
+
+TEST(LargeProject, RunsJustTheChangedOneOfManySuites) {
+  Files files = {{"CMakeLists.txt", R"(foreach(index RANGE 1 40)
+  assay_add_program_test(t${index} COMMAND sh ${CMAKE_SOURCE_DIR}/${index}.sh)
+endforeach())"}};
+  for (int index = 1; index <= 40; ++index) files[std::to_string(index) + ".sh"] = "";
+  SampleProject project(files);
+  EXPECT_THAT(project.build("check-changed").checked().out, HasSubstr("40 passed"));
+  for (const char* script : {"2.sh", "34.sh"}) {
+    project.write(script, "true");
+    EXPECT_THAT(project.build("check-changed").checked().out, HasSubstr("left out 39 tests"));
+  }
+}
+
 TEST(Package, TheTarballWorksWhereverItIsUnpacked) {
   const std::string folder = temp_dir() / "unpacked";
   detail::os::make_folders(folder);

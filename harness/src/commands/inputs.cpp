@@ -6,11 +6,13 @@
 namespace assay::detail {
 
 Subcommand inputs_command() {
-  const auto suite_file = std::make_shared<std::string>();
+  const auto stamp = std::make_shared<std::string>();
+  const auto suite_files = std::make_shared<std::vector<std::string>>();
   return {.name = "inputs",
-          .options = {{"suite", "FILE", "The declaration whose inputs to list", suite_file.get()}},
-          .run = [suite_file] {
-            write_input_listing(load_suite(*suite_file));
+          .options = {{"stamp", "FILE", "The edge's output", stamp.get()},
+                      {"suites", "FILE", "The declarations to list", suite_files.get()}},
+          .run = [stamp, suite_files] {
+            write_input_listings(*stamp, *suite_files);
             return ExitCode::success;
           }};
 }

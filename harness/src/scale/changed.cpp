@@ -27,9 +27,23 @@ bool fits_depfile(std::string_view path) {
   });
 }
 
+std::string depfile(const std::string& output, const std::set<std::string>& inputs) {
+  const auto escaped = [](std::string_view path) {
+    return replace_all(replace_all(replace_all(path, " ", "\\ "), "#", "\\#"), "$", "$$");
+  };
+  std::string rule = escaped(output) + ":";
+  // An input that is never there has the edge run each time, which is slower but as right.
+  for (const std::string& path : inputs) {
+    rule += " \\\n " + (fits_depfile(path) ? escaped(path) : "/dev/null/always");
+  }
+  return rule + "\n";
+}
+
 class InputListing {
  public:
-  explicit InputListing(const Suite& suite) : suite_(suite) {}
+  /// Adds to `watched` the paths whose times tell when the listing is out of date.
+  InputListing(const Suite& suite, std::set<std::string>& watched)
+      : suite_(suite), watched_(watched) {}
 
   void add(const std::string& path) {
     const auto stamp = os::stamp_of(path);
@@ -58,23 +72,10 @@ class InputListing {
 
   const std::string& text() const { return text_; }
 
-  std::string depfile() const {
-    const std::string listing = listing_file(suite_);
-    const auto escaped = [](std::string_view path) {
-      return replace_all(replace_all(replace_all(path, " ", "\\ "), "#", "\\#"), "$", "$$");
-    };
-    std::string rule = escaped(listing) + ":";
-    // An input that is never there has the edge run each time, which is slower but as right.
-    for (const std::string& path : watched_) {
-      rule += " \\\n " + (fits_depfile(path) ? escaped(path) : "/dev/null/always");
-    }
-    return rule + "\n";
-  }
-
  private:
   const Suite& suite_;
   std::string text_;
-  std::set<std::string> watched_;
+  std::set<std::string>& watched_;
   std::set<std::string> entered_;
 };
 
@@ -89,10 +90,8 @@ std::string outside_settings() {
   return text;
 }
 
-}  // namespace
-
-void write_input_listing(const Suite& suite) {
-  InputListing listing(suite);
+void write_input_listing(const Suite& suite, std::set<std::string>& watched) {
+  InputListing listing(suite, watched);
   listing.add(suite.file);
   const SuiteInputs inputs = inputs_of(suite);
   for (const auto* paths : {&inputs.programs, &inputs.declared, &inputs.mentioned}) {
@@ -100,8 +99,16 @@ void write_input_listing(const Suite& suite) {
   }
   for (const std::string& library : libraries_loaded_by(inputs.startable(), library_path_of(suite)))
     listing.add(library);
-  os::publish_file(listing_file(suite) + ".d", listing.depfile());
   os::publish_file(listing_file(suite), listing.text());
+}
+
+}  // namespace
+
+void write_input_listings(const std::string& stamp, const std::vector<std::string>& suite_files) {
+  std::set<std::string> watched;
+  for (const std::string& file : suite_files) write_input_listing(load_suite(file), watched);
+  os::publish_file(stamp + ".d", depfile(stamp, watched));
+  os::publish_file(stamp, "");
 }
 
 PassMemory::PassMemory(const Project& project)

@@ -12,9 +12,10 @@
 
 namespace assay::detail {
 
-/// The command of that edge. Writes the suite's listing, and beside it a depfile that names every
-/// file and folder in it: a folder's time tells the build tool of files added and deleted.
-void write_input_listing(const Suite& suite);
+/// The command of that edge, which suites may share. Writes each one's listing, then `stamp`, with
+/// a depfile beside it that names every file and folder in them: a folder's time tells the build
+/// tool of files added and deleted.
+void write_input_listings(const std::string& stamp, const std::vector<std::string>& suite_files);
 
 class PassMemory {
  public:
