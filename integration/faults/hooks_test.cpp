@@ -1,6 +1,8 @@
 // The hooks in a user's build: only where they are asked for, and in programs with no GoogleTest.
 #include <gmock/gmock.h>
 
+#include <assay/trial/context.hpp>
+
 #include "sample_project.hpp"
 #include "toolchain.hpp"
 
@@ -72,6 +74,16 @@ TEST_F(FaultHooks, UnderADebuggerASweepRunsInTheDebuggedProcess) {
   EXPECT_THAT(run.out, AllOf(HasSubstr("[       OK ] Debugged.Sweeps"),
                              HasSubstr("exited normally"), HasSubstr("already hit 5 times")))
       << run;
+}
+
+TEST_F(FaultHooks, ASweepLosesNoFailedCheckInAStrippedExecutable) {
+  const std::string stripped = assay::temp_dir() / "stripped";
+  run_tool({"strip", "-o", stripped, project.executable("hooked_tests")}).checked();
+  const ToolRun run = run_tool({stripped, "--gtest_filter=Inside.*"});
+  EXPECT_THAT(run.out, AllOf(HasSubstr("failed at budget 0: the action failed after malloc"),
+                             HasSubstr("Which is: false"),
+                             HasSubstr("[  FAILED  ] Inside.AFailedCheckIsFound"),
+                             HasSubstr("[       OK ] Inside.ACheckThatHoldsPasses")));
 }
 
 TEST_F(FaultHooks, OtherExecutablesHaveNoInterposingCode) {

@@ -21,3 +21,32 @@ TEST(Debugged, Sweeps) {
   const auto twice = [] { break_here(), break_here(); };
   EXPECT_EQ(assay::sweep_allocations(twice).faults, 2U);
 }
+
+bool has_memory() {
+  void* volatile memory = std::malloc(1);
+  const bool got = memory != nullptr;
+  std::free(memory);
+  return got;
+}
+
+TEST(Inside, AFailedCheckIsFound) {
+  assay::sweep_allocations([] {
+    has_memory();
+    const bool second = has_memory();
+    has_memory();
+    try {
+      EXPECT_EQ(second, true);
+    } catch (const std::bad_alloc&) {
+      has_memory();
+    }
+  });
+}
+
+TEST(Inside, ACheckThatHoldsPasses) {
+  const assay::SweepReport report = assay::sweep_allocations([] {
+    const int granted = int{has_memory()} + int{has_memory()};
+    EXPECT_LE(granted, 2);
+    break_here();
+  });
+  EXPECT_EQ(report.runs, 4U);
+}

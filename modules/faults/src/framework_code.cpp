@@ -48,6 +48,8 @@ class CodeMap {
               [](const Function& a, const Function& b) { return a.end < b.end; });
   }
 
+  bool is_empty() const { return functions_.empty(); }
+
   Author author_of(const os::CodePlace& place) const {
     if (const std::string_view path = place.object; !path.empty()) {
       const std::string_view library = path.substr(path.rfind('/') + 1);
@@ -79,6 +81,8 @@ const CodeMap& code_map() {
 }  // namespace
 
 void locate_framework_code() { code_map(); }
+
+bool knows_framework_code() { return !code_map().is_empty(); }
 
 bool framework_is_allocating() {
   Author author = Author::go_between;

@@ -8,6 +8,9 @@ namespace assay::detail {
 /// Reads where GoogleTest's functions are, once. Call it before a budget is armed, as OwnWork.
 void locate_framework_code();
 
+/// False in an executable that is stripped of its symbols. What follows is then always false too.
+bool knows_framework_code();
+
 /// From inside `charge`: whether the nearest caller beyond the standard library is GoogleTest.
 bool framework_is_allocating();
 

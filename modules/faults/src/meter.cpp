@@ -1,7 +1,6 @@
 #include "assay/faults/meter.hpp"
 
 #include <cerrno>
-#include <utility>
 
 #include "assay/base/own_work.hpp"
 #include "framework_code.hpp"
@@ -20,8 +19,8 @@ bool charge(Meter& meter, const char* call) noexcept {
   }
   const OwnWork exempt;
   if (&meter == &allocation_meter && framework_is_allocating()) return false;
-  ++meter.refused;
-  if (const auto tell = std::exchange(meter.on_first_refusal, nullptr)) tell(call);
+  if (++meter.refused == meter.most_refused) meter.armed = false;
+  if (meter.on_refusal != nullptr) meter.on_refusal(call);
   errno = meter.error;
   return true;
 }

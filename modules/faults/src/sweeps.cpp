@@ -14,6 +14,8 @@
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/runner.hpp"
 #include "assay/trial/scope.hpp"
+#include "framework_code.hpp"
+#include "suspects.hpp"
 #include "sweep_findings.hpp"
 
 namespace assay::detail {
@@ -24,14 +26,19 @@ struct RunProgress {
   const char* call;  ///< A literal, so it is at the same address in both processes.
   bool reached_check;
   std::size_t trace_size;
+  Suspects* suspects;  ///< Null unless they are wanted.
   std::array<char, 32768> trace;
 };
 
 constinit thread_local RunProgress* progress_of_run = nullptr;
 
 void remember_refusal(const char* call) {
-  progress_of_run->call = call;
-  progress_of_run->trace_size = os::take_stack_trace(progress_of_run->trace).size();
+  if (progress_of_run->call == nullptr) {
+    progress_of_run->call = call;
+    progress_of_run->trace_size = os::take_stack_trace(progress_of_run->trace).size();
+  } else if (progress_of_run->suspects != nullptr) {
+    progress_of_run->suspects->add_caller(allocation_meter.refused - 1);
+  }
 }
 
 /// Sets the caller's own budgets aside. OwnWork would not do: the runs would inherit it.
@@ -84,16 +91,20 @@ std::chrono::milliseconds limit_of_run() {
 class Sweeper {
  public:
   Sweeper(Resource resource, int error, FunctionRef<void()> action, FunctionRef<void()> check)
-      : resource_(resource), error_(error), action_(action), check_(check) {}
+      : resource_(resource), error_(error), action_(action), check_(check) {
+    const bool may_lose_checks = resource == Resource::allocations && !knows_framework_code();
+    progress_.suspects = may_lose_checks ? &suspects_.emplace() : nullptr;
+  }
 
-  SweepRun run(std::size_t budget, bool name_frames) {
+  SweepRun run(std::size_t budget, bool name_frames, std::size_t most_refused = 0) {
     progress_.call = nullptr;
     progress_.reached_check = false;
     progress_.trace_size = 0;
-    const auto body = [&] { run_here(budget); };
+    const auto body = [&] { run_here(budget, most_refused); };
     Outcome outcome = debugged_
                           ? capture(body)
                           : isolate(body, {.limit = limit_of_run(), .name_frames = name_frames});
+    if (progress_.suspects != nullptr) suspects_->end_run(budget);
     return {.budget = budget,
             .call = progress_.call != nullptr ? progress_.call : "",
             .trace = std::string(progress_.trace.data(), progress_.trace_size),
@@ -101,12 +112,33 @@ class Sweeper {
             .outcome = std::move(outcome)};
   }
 
+  /// After a sweep in which nothing failed: the runs whose actions fail a check once a suspect is
+  /// given its memory.
+  std::vector<SweepRun> find_lost_checks(std::size_t last_budget) {
+    std::vector<SweepRun> found;
+    if (std::exchange(progress_.suspects, nullptr) == nullptr) return found;
+    for (const auto& [budget, refused_before] : suspects_->all()) {
+      if (!found.empty() && found.back().budget == budget) continue;
+      SweepRun again = run(budget, false, refused_before);
+      std::erase_if(again.outcome.failures,
+                    [](const Failure& failure) { return failure.kind != FailureKind::assertion; });
+      if (!again.outcome.failures.empty()) found.push_back(std::move(again));
+    }
+    // The test finds its files as a run without a fault leaves them.
+    if (!suspects_->all().empty()) run(last_budget, false);
+    return found;
+  }
+
  private:
-  void run_here(std::size_t budget) {
+  void run_here(std::size_t budget, std::size_t most_refused) {
     const ScopedTestRunner installed(runner_);
     progress_of_run = &progress_;
     Meter& meter = meter_of(resource_);
-    meter = {.armed = true, .left = budget, .error = error_, .on_first_refusal = remember_refusal};
+    meter = {.armed = true,
+             .left = budget,
+             .error = error_,
+             .most_refused = most_refused,
+             .on_refusal = remember_refusal};
     try {
       action_();
     } catch (...) {
@@ -114,6 +146,7 @@ class Sweeper {
       if (progress_.call == nullptr) throw;  // After a fault, throwing is a way to report it.
     }
     meter.armed = false;
+    if (most_refused != 0) return;
     progress_.reached_check = true;
     check_();
   }
@@ -124,6 +157,7 @@ class Sweeper {
   FunctionRef<void()> check_;
   bool debugged_ = os::under_debugger();
   SharingTempDir runner_;
+  std::optional<Suspects> suspects_;
   os::SharedMemory memory_{sizeof(RunProgress)};
   RunProgress& progress_ = *new (memory_.data()) RunProgress;
 };
@@ -142,6 +176,10 @@ SweepReport sweep(Resource resource, int error, FunctionRef<void()> action,
                              ? "sweep_allocations"
                              : "sweep_files (" + std::generic_category().message(error) + ")",
                          position);
+  const auto add_failed = [&](SweepRun run) {
+    report.failed_budgets.push_back(run.budget);
+    findings.add(std::move(run));
+  };
   for (bool goes_on = true; goes_on; ++report.runs) {
     SweepRun run = sweeper.run(report.runs, findings.wants_detail());
     const Outcome& outcome = run.outcome;
@@ -154,9 +192,11 @@ SweepReport sweep(Resource resource, int error, FunctionRef<void()> action,
     if (outcome.status == Status::skipped) {
       skip(outcome.skip_reason);
     } else if (outcome.status != Status::passed) {
-      report.failed_budgets.push_back(run.budget);
-      findings.add(std::move(run));
+      add_failed(std::move(run));
     }
+  }
+  if (report.failed_budgets.empty()) {
+    for (SweepRun& run : sweeper.find_lost_checks(report.runs - 1)) add_failed(std::move(run));
   }
   findings.report_the_rest();
   return report;

@@ -15,10 +15,12 @@ struct Meter {
   std::size_t left = 0;     ///< Calls that may still succeed.
   int error = 0;            ///< The errno of a refused call.
   std::size_t refused = 0;  ///< Since it was last armed.
+  /// Unless it is 0: after so many refusals, calls succeed again.
+  std::size_t most_refused = 0;
   /// Set, by any thread, when the test or case that armed it has ended. Null outside a test.
   const std::atomic<bool>* expired = nullptr;
-  /// Told of the first refused call, from inside that call. It must not allocate.
-  void (*on_first_refusal)(const char* call) = nullptr;
+  /// Told of each refused call, from inside that call.
+  void (*on_refusal)(const char* call) = nullptr;
 };
 
 [[gnu::visibility("default"),

@@ -57,8 +57,8 @@ SweepReport sweep_files(int error, Action&& action, Check&& check = {},
   return detail::sweep_callables(detail::Resource::files, error, action, check, position);
 }
 
-/// For a sweep's check, since a run ends before LeakSanitizer would look: whether it finds a leak
-/// now. It prints the report. Always false in a build without it.
+/// Whether LeakSanitizer finds a leak now. It prints the report. Always false in a build without
+/// it.
 bool has_leaks();
 
 }  // namespace assay
