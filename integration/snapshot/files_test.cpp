@@ -94,6 +94,8 @@ TEST_F(SnapshotFiles, ATestThatCrashedOrFailedOtherwiseUpdatesNothing) {
     const ToolRun run = project.build("update-snapshots", {.env = {end}});
     EXPECT_NE(run.status, 0) << run;
     EXPECT_THAT(run.text(), HasSubstr("1 test failed for other reasons"));
+    EXPECT_THAT(run.text(),
+                AllOf(HasSubstr("page-ends-1.snap is missing"), Not(HasSubstr("To store"))));
     EXPECT_FALSE(project.exists(ends_snapshot));
     EXPECT_TRUE(project.exists(page_snapshot));
   }

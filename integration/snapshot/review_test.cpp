@@ -115,6 +115,18 @@ TEST(SnapshotReview, TheTargetReadsTheTerminal) {
   EXPECT_EQ(project.read("snapshots/files/lone-1.snap"), "trial");
 }
 
+TEST(SnapshotReview, NamesAFailedTestOnlyIfItLeavesSnapshotsOut) {
+  SampleProject project = snapshot_sample();
+  const auto review_after = [&](const std::string& end) {
+    EXPECT_EQ(project.assay({"run", "-R", "Page.Ends"}, {.env = {end}}).status, 1);
+    return project.assay({"review", "-R", "Page.Ends"}).checked().out;
+  };
+  EXPECT_EQ(review_after("END=crash first"), "Nothing to review\n");
+  EXPECT_EQ(review_after("END=crash"),
+            "Page.Ends failed for another reason, so its snapshots are left out\n"
+            "Nothing to review\n");
+}
+
 TEST(SnapshotReview, ReadsLinesFromAPipeAndASavedReport) {
   SampleProject project = snapshot_sample();
   project.write("report.json", project.assay({"run", "--json", "-R", "Rows"}).out);

@@ -56,6 +56,16 @@ TEST(SnapshotTwins, FailEachAloneAndSoInAMergeOfShards) {
   EXPECT_THAT(merged.test("Far.A_b").failures.at(0).message, HasSubstr("Far.A_B of near"));
 }
 
+TEST(SnapshotTwins, FailInAPackEvenWhenOneIsLeftOut) {
+  const std::string archive = temp_dir() / "tests.tar";
+  twins_sample().assay({"pack", "-o", archive, "-R", "Twin.A_B|Far.A_B"}).checked();
+  run_tool({"tar", "xf", archive}, {.cwd = temp_dir()}).checked();
+  const ToolRun run = run_tool({temp_dir() / "tests/assay", "run"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.text(), AllOf(HasSubstr("the tests Twin.A_B and Twin.A_b would share"),
+                                HasSubstr("the tests Far.A_B and Far.A_b of far would share")));
+}
+
 TEST(SnapshotTwins, ThatKeepNoFilesPass) { twins_sample().ctest({"-R", "Plain"}).checked(); }
 
 TEST(SnapshotTwins, AreNotUpdatedEvenWhenOneIsFilteredOut) {

@@ -10,6 +10,7 @@
 #include "../snapshots/results.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/snapshot/mismatch.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/system/environment.hpp"
@@ -72,8 +73,14 @@ std::size_t show_other_failures(const Console& console, const Results& results) 
     ++count;
     for_each_attempt(outcome, [&](const Outcome& part) {
       if (!is_bad(part.status)) return;
+      Outcome shown = part;
+      std::ranges::for_each(shown.failures, drop_update_advice);
       console.write(fmt::format("{} {}\n{}", console.palette().badge(part.status),
-                                visible_line(part.name), failure_details(part, console.palette())));
+                                visible_line(part.name),
+                                failure_details(shown, console.palette())));
+      if (!trim(part.output).empty()) {
+        console.write("  output:\n" + indent(visible_output(part.output), "    "));
+      }
     });
     if (!outcome.rerun.empty()) console.write(fmt::format("  rerun: {}\n", visible(outcome.rerun)));
   }

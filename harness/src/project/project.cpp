@@ -162,7 +162,7 @@ Project open_project(const ProjectOptions& options) {
   project.suites = load_suites(project, options.only_suite);
   const bool is_whole = project.suites.size() == values_of(project.records, "suite").size();
   discover_tests(project, options);
-  if (is_whole) publish_namesakes(project);
+  if (is_whole && !project.is_pack()) publish_namesakes(project);
   // A pack may hold only some suites, whose tests keep the names that they had.
   give_final_names(project, is_whole && !project.is_pack());
   if (options.for_ctest) return project;

@@ -152,8 +152,9 @@ class PackStage {
     records = relocated(std::move(records));
     records.push_back({"original_source_dir", project_.source_dir});
     records_[places_.place_of(project_.state_dir + "/project")] = write_records(records);
-    // Tests keep the names that they have among all of the project's.
+    // Tests keep the names that they have among all of the project's, and their namesakes.
     wanted_.insert(project_.state_dir + "/shared-names");
+    wanted_.insert(project_.state_dir + "/namesakes");
     if (project_.is_multi_config) {
       records_["/build/.assay/configurations"] =
           write_records({{"configuration", project_.configuration}});

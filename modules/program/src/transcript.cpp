@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/diff.hpp"
+#include "assay/snapshot/mismatch.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/system/files.hpp"
 #include "assay/trial/isolation.hpp"
@@ -131,7 +132,7 @@ class TranscriptRun {
     if (failed_for_line_ends()) return;
     const auto difference = std::ranges::mismatch(text_, rewrite.text).in1;
     const auto last = text_.end() - 1;
-    rewrite.complaints.emplace_back("To accept the new output, build the target update-snapshots.");
+    rewrite.complaints.push_back(fmt::format("To accept the new output{}", update_advice));
     fail({.kind = FailureKind::snapshot,
           .message = fmt::format("the output differs from the transcript {}\n{}", name_,
                                  join(rewrite.complaints, "\n")),

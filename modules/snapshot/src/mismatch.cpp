@@ -124,10 +124,18 @@ Failure mismatch_failure(const std::string& file, const std::optional<std::strin
     failure.message = fmt::format("{} differs {}\n{}To accept the value", subject, mismatch.only,
                                   file.empty() ? "" : mismatch.advice + '\n');
   }
-  failure.message += ", build update-snapshots or review-snapshots.";
+  failure.message += update_advice;
   if (expected) failure.expected = excerpt(*expected);
   failure.actual = excerpt(actual);
   return failure;
+}
+
+void drop_update_advice(Failure& failure) {
+  std::vector<std::string> kept;
+  for (const std::string_view line : lines(failure.message)) {
+    if (!line.ends_with(update_advice)) kept.emplace_back(line);
+  }
+  failure.message = join(kept, "\n");
 }
 
 std::string excerpt(std::string_view text) {

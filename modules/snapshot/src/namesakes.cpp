@@ -69,7 +69,9 @@ std::string namesake_elsewhere(const Suite& suite, const std::string& wanted) {
   const auto found = known.find(distant_key(suite, wanted));
   if (found == known.end()) return {};
   const DistantNamesake& other = found->second;
-  return time_of_build(other.executable) == other.built_ns ? other.name : "";
+  // Nothing is built again in a pack, which may lack the other executable.
+  const bool is_packed = !suite.value("original_package_dir").empty();
+  return is_packed || time_of_build(other.executable) == other.built_ns ? other.name : "";
 }
 
 std::string namesake_among(const std::vector<std::string>& tests, const Scope& scope,

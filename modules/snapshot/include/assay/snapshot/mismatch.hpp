@@ -24,6 +24,11 @@ Mismatch describe_mismatch(std::optional<std::string_view> expected, std::string
 Failure mismatch_failure(const std::string& file, const std::optional<std::string>& expected,
                          std::string_view actual);
 
+/// How every message ends the line that tells the user to update.
+inline constexpr std::string_view update_advice = ", build update-snapshots or review-snapshots.";
+/// Takes those lines out, for a test that no update can mend.
+void drop_update_advice(Failure& failure);
+
 /// `text` as a failure carries it: valid UTF-8, and cut if it is long.
 std::string excerpt(std::string_view text);
 
