@@ -61,6 +61,8 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Subtests.CloseWhatTheTestOpened", "passed(/pipe passed, /lock passed, /everything passed)"},
       {"Ends.Rows", "failed([0] failed, [1] passed, [2] failed, [3] failed, [4] passed)"},
       {"Ends.RowsAtExit", "failed([0] failed, [1] passed)"},
+      {"Ends.RowsWithMocks", "failed([0] failed, [1] passed, [2] passed, [3] passed, [4] failed)"},
+      {"Ends.SubtestsWithNoExitHandlers", "failed(/_exit failed, /_Exit failed, /after passed)"},
       {"Ends.OnlyASubtest", "failed(/crash failed)"},
       {"Ends.Subtests",
        "failed(/before failed, /crash failed, /outer failed(/hang failed, /fine passed), "
@@ -186,10 +188,10 @@ std::string printed_shape(const std::string& output, const std::string& name) {
 }
 
 TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
-  const ToolRun run = structure_sample().run(
-      "structure",
-      {"--gtest_filter=-Ends.registered:Stranded.*:Supervised.*:Scratch.CleanupReportsItsBudget*"},
-      {.env = {"TMPDIR=" + temp_dir().string()}});
+  const ToolRun run = structure_sample().run("structure",
+                                             {"--gtest_filter=-Ends.registered:Stranded.*:CutOff.*:"
+                                              "Supervised.*:Scratch.CleanupReportsItsBudget*"},
+                                             {.env = {"TMPDIR=" + temp_dir().string()}});
   note(run.text());
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.text(), testing::Not(HasSubstr("framework.cpp")));
@@ -211,6 +213,11 @@ TEST(Structure, TheBareBinaryDoesNotWaitForEverForAThreadThatACrashCostIt) {
   EXPECT_EQ(run.status, 1) << run;
   EXPECT_THAT(run.out, AllOf(HasSubstr("ok      Stranded.WaitsForAThreadAfterItsSubtests/after"),
                              HasSubstr("timeout"), HasSubstr("[  FAILED  ] Stranded")));
+}
+
+TEST(Structure, TheBareBinaryFailsAnExitThatNoCopyCanOutlive) {
+  const Context own_folder = {.env = {"TMPDIR=" + temp_dir().string()}};
+  EXPECT_EQ(structure_sample().run("structure", {"--gtest_filter=CutOff.*"}, own_folder).status, 1);
 }
 
 Context tracing() { return {.env = {"TRACE=" + (temp_dir() / "trace").string()}}; }
@@ -292,6 +299,23 @@ TEST(Structure, RunWorksFromAnyMainWithTheDefaultLimit) {
   EXPECT_EQ(run.err, "");
   EXPECT_THAT(run.out, AllOf(testing::StartsWith("1 passed\nthrows: "), HasSubstr("thrown"),
                              HasSubstr("hangs: timeout: exceeded 1200 ms")));
+}
+
+TEST(Structure, TheCompilerWarnsOfAReportThatIsNotRead) {
+  const ToolRun build = structure_sample().build("unread");
+  EXPECT_NE(build.status, 0);
+  EXPECT_THAT(build.text(), AllOf(HasSubstr("unread.cpp:3"), HasSubstr("nodiscard")));
+}
+
+TEST(Sanitized, ATestThatLeaksUpdatesNothing) {
+  SampleProject project = structure_sample();
+  const ToolRun run =
+      project.assay({"update", "-R", "Leaks"}, {.env = {"LEAK=1", "ASAN_OPTIONS=detect_leaks=1"}});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, HasSubstr("ERROR: LeakSanitizer"));
+  EXPECT_FALSE(project.exists("snapshots"));
+  project.assay({"update", "-R", "Leaks"}).checked();
+  EXPECT_EQ(project.read("snapshots/sanitized/leaks-besideasnapshot-1.snap"), "kept");
 }
 
 TEST(Structure, TheAssertionsTakeStdExpected) { structure_sample().run("expected").checked(); }

@@ -1,5 +1,6 @@
 // Rows and subtests. The suite Ends has those that end their process.
 #include <fcntl.h>
+#include <gmock/gmock.h>
 #include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -69,6 +70,15 @@ void expect_just_the_children_that_it_forks() {
   int reaped = 0;
   while (wait(nullptr) > 0) ++reaped;
   EXPECT_EQ(reaped, 2);
+}
+
+using Mock = testing::MockFunction<void()>;
+Mock* older_mock = nullptr;
+
+std::vector<std::string> fates_of_a_mock() {
+  static Mock made_with_the_table;
+  older_mock = &made_with_the_table;
+  return {"leaked", "destroyed", "allowed", "static", "older"};
 }
 
 }  // namespace
@@ -232,6 +242,21 @@ TEST_EACH(Ends, RowsAtExit, (bool badly), std::vector{true, false}) {
   if (badly) std::atexit([] { _exit(3); });
 }
 
+TEST_EACH(Ends, RowsWithMocks, (const std::string& fate), fates_of_a_mock()) {
+  static Mock kept;
+  Mock* mock = fate == "static" ? &kept : fate == "older" ? older_mock : new Mock();
+  EXPECT_CALL(*mock, Call());
+  if (fate != "allowed" && fate != "older") mock->Call();
+  if (fate == "allowed") testing::Mock::AllowLeak(mock);
+  if (fate == "destroyed") delete mock;
+}
+
+TEST(Ends, SubtestsWithNoExitHandlers) {
+  subtest("_exit", [] { _exit(0); });
+  subtest("_Exit", [] { std::jthread(std::_Exit, 0); });
+  subtest("after", [] {});
+}
+
 TEST(Ends, OnlyASubtest) {
   subtest("crash", [] { end_by("crash"); });
 }
@@ -313,4 +338,8 @@ TEST(Stranded, WaitsForAThreadAfterItsSubtests) {
   subtest("after", [] {});
   start.set_value();
   answer.get_future().wait();
+}
+
+TEST(CutOff, ASubtestClosesEverythingAndExits) {
+  subtest("exit", [] { closefrom(STDERR_FILENO + 1), std::exit(0); });
 }

@@ -246,6 +246,30 @@ TEST(Sweep, AMockThatIsCalledAsExpectedMeetsNoFault) {
   EXPECT_EQ(assay::sweep_allocations([&] { allowed.Call(); }).faults, 0U);
 }
 
+TEST(Sweep, AMockThatARunLeaksIsReported) {
+  const auto [report, outcome] = sweep_apart([] {
+    return assay::sweep_allocations([] {
+      auto* mock = assay::without_faults([] { return new testing::MockFunction<void()>(); });
+      assay::without_faults([&] { EXPECT_CALL(*mock, Call()).Times(0); });
+      if (take_memory()) delete mock;
+    });
+  });
+  EXPECT_THAT(report.failed_budgets, ElementsAre(0));
+  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("this mock is leaked"));
+}
+
+TEST(Sweep, WhatARunExpectsOfTheTestsOwnMockIsChecked) {
+  const auto mock = std::make_unique<testing::MockFunction<void()>>();
+  const auto [report, outcome] = sweep_apart([&] {
+    return assay::sweep_allocations([&] {
+      assay::without_faults([&] { EXPECT_CALL(*mock, Call()); });
+      if (take_memory()) assay::without_faults([&] { mock->Call(); });
+    });
+  });
+  EXPECT_THAT(report.failed_budgets, ElementsAre(0));
+  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("never called"));
+}
+
 TEST(Budget, ACheckThatFailsUnderItIsRecorded) {
   const Outcome outcome =
       assay::detail::capture([] { assay::with_failing_allocations(0, [] { EXPECT_EQ(1, 2); }); });

@@ -32,6 +32,11 @@ void send_listing();
 /// Why the tests of this process cannot be forked from inside GoogleTest's run, or empty.
 std::string obstacle_to_late_fork();
 
+/// As the members of `Framework` that have these names.
+void watch_mocks();
+bool has_leaked_mocks();
+void check_mocks();
+
 /// What CTest calls a test that ASSAY_REGISTER added; empty for any other.
 std::string registered_name(const std::string& gtest_name);
 

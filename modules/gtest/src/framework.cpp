@@ -116,6 +116,9 @@ class GoogleTest final : public Framework {
     const auto name = registry::full_name(*::testing::UnitTest::GetInstance()->current_test_info());
     return {"--assay_test=" + name, "--assay_name=" + registered_name(name)};
   }
+  void watch_mocks() override { detail::watch_mocks(); }
+  bool has_leaked_mocks() override { return detail::has_leaked_mocks(); }
+  void check_mocks() override { detail::check_mocks(); }
 
  private:
   static void pass(const Failure& failure, Severity severity, bool is_recorded) {

@@ -190,7 +190,30 @@ TEST(Note, IsNotMadeFromVariablesThatWentBeforeAMock) {
     assay::note([&] { return state + "!"; });
     assay::note(std::string_view("a view"));
   });
-  EXPECT_THAT(outcome.notes, ElementsAre("a view", HasSubstr("not made")));
+  EXPECT_THAT(outcome.notes, ElementsAre(HasSubstr("not made"), "a view"));
+}
+
+TEST(Note, KeepsItsPlaceAmongTheOthers) {
+  const Outcome outcome = capture([] {
+    assay::note([] { return "first"; });
+    assay::note("second");
+    assay::note([] { return "third"; });
+    ADD_FAILURE();
+    assay::note("fourth");
+  });
+  EXPECT_THAT(outcome.notes, ElementsAre("first", "second", "third", "fourth"));
+}
+
+TEST(Arguments, AreShownAsTheyWereWritten) {
+  const Outcome outcome = capture([] {
+    EXPECT_CLOSE(EDOM, NAN, 1.0);
+    EXPECT_IS_OK(std::error_code{EDOM, std::generic_category()});
+    ASSERT_IS_ERR(std::optional(EDOM));
+  });
+  ASSERT_EQ(outcome.failures.size(), 3U);
+  EXPECT_THAT(outcome.failures[0].message, testing::StartsWith("EDOM is not within 1.0 of NAN\n"));
+  EXPECT_THAT(outcome.failures[1].message, testing::StartsWith("std::error_code{EDOM, std::"));
+  EXPECT_THAT(outcome.failures[2].message, testing::StartsWith("std::optional(EDOM) is not an"));
 }
 
 TEST(Arguments, MayBeAnyDurationAndABodyThatCannotBeCopied) {

@@ -27,15 +27,10 @@ struct RetiredNotes {
   std::deque<std::uint64_t> ids;
 };
 
-std::uint64_t next_note_id() {
-  static std::atomic<std::uint64_t> last = 0;
-  return ++last;
-}
-
 }  // namespace
 
 ProgramNote::ProgramNote()
-    : id_(next_note_id()), interval_(first_note_interval), due_(Clock::now() + interval_) {}
+    : id_(new_note_id()), interval_(first_note_interval), due_(Clock::now() + interval_) {}
 
 void ProgramNote::keep_current(const RunningProgram& program, RunningProgram::Wait& wait,
                                FunctionRef<std::string()> describe) {

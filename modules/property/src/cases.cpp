@@ -126,7 +126,7 @@ Cases::End Cases::run_case(Draws& draws, CaseSource source, std::size_t example)
   guard_case([&] { property_.run(choices, example); });
   fail_for_undefined_behaviour();
   scope.end();
-  if (scope.failed() || scope.skipped() || (hunts_leak_ && os::has_leaks())) return End::stopped;
+  if (scope.failed() || scope.skipped() || (hunts_leak_ && has_leaked())) return End::stopped;
   if (draws.discarded) return End::discarded;
   ++ledger_.progress.passed;
   return End::passed;
@@ -189,8 +189,8 @@ Search Cases::search_once(std::chrono::milliseconds limit) {
   const auto body = [&] {
     ledger_.progress.finished = pass_given_cases() && pass_generated_cases();
   };
-  return {run_apart(body, {.limit = limit, .runs_exit_handlers = true}), ledger_.progress,
-          ledger_.labels.counts(), ledger_.tape.copy()};
+  return {run_apart(body, {.limit = limit}), ledger_.progress, ledger_.labels.counts(),
+          ledger_.tape.copy()};
 }
 
 CaseResult Cases::replay(const Replay& how) {

@@ -64,10 +64,7 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
     case Event::skip:
       if (!std::exchange(open_.back().skipped, true)) current.skip_reason = payload;
       break;
-    case Event::note:
-      current.notes.emplace_back(payload);
-      break;
-    case Event::named_note: {
+    case Event::note: {
       const auto [id, text] = number_and_text(payload);
       set_note(id, text);
       break;
@@ -139,9 +136,9 @@ void OutcomeBuilder::erase_assertions() {
 }
 
 void OutcomeBuilder::set_note(std::uint64_t id, std::string_view text) {
-  const auto has_it = [&](const Open& open) { return open.named_notes.contains(id); };
+  const auto has_it = [&](const Open& open) { return open.notes.contains(id); };
   const auto holder = std::ranges::find_if(open_, has_it);
-  auto& notes = (holder != open_.end() ? *holder : open_.back()).named_notes;
+  auto& notes = (holder != open_.end() ? *holder : open_.back()).notes;
   if (text.empty()) {
     notes.erase(id);
   } else {
@@ -166,7 +163,7 @@ Outcome OutcomeBuilder::close(Clock::time_point at) {
   outcome.duration_ms = milliseconds_in(at - innermost.start);
   if (!outcome.failures.empty() || any_failed(outcome.children)) {
     outcome.status = Status::failed;
-    for (auto& [id, text] : innermost.named_notes) outcome.notes.push_back(std::move(text));
+    for (auto& [id, text] : innermost.notes) outcome.notes.push_back(std::move(text));
   } else {
     outcome.status = innermost.skipped ? Status::skipped : Status::passed;
     outcome.notes.clear();

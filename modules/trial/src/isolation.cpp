@@ -28,6 +28,9 @@ void run_between_events(const Place& place, FunctionRef<void()> body) {
 }
 
 [[noreturn]] void end_child(bool check_leaks) {
+  if (Framework* framework = running().framework; check_leaks && framework != nullptr) {
+    framework->intercept([&] { framework->check_mocks(); });
+  }
   os::flush_streams();
   const bool leaked = check_leaks && os::has_leaks();
   os::write_coverage();
@@ -42,7 +45,9 @@ void run_between_events(const Place& place, FunctionRef<void()> body) {
   // Handlers run last first, so this one keeps the program's earlier ones from running.
   static bool has_returned = false;
   has_returned = false;
-  if (how.runs_exit_handlers) {
+  if (how.check_leaks) {
+    const OwnWork exempt;
+    if (state.framework != nullptr) state.framework->watch_mocks();
     std::atexit([] {
       if (has_returned) end_child(true);
     });
@@ -51,8 +56,8 @@ void run_between_events(const Place& place, FunctionRef<void()> body) {
   const OwnWork exempt;
   emit(Event::finished);
   has_returned = true;
-  if (how.runs_exit_handlers) std::exit(EXIT_SUCCESS);
-  end_child(how.check_leaks);
+  if (how.check_leaks) std::exit(EXIT_SUCCESS);
+  end_child(false);
 }
 
 }  // namespace
@@ -166,6 +171,11 @@ Outcome isolate(FunctionRef<void()> body, const Isolation& how) {
   const auto kind = how.name.empty() ? Scope::Kind::apart : Scope::Kind::test;
   const auto in_scope = [&] { run_scope(kind, how.name, 0, body); };
   return collect_in_child(current_place(how.name), in_scope, how).outcome;
+}
+
+bool has_leaked() {
+  Framework* framework = running().framework;
+  return (framework != nullptr && framework->has_leaked_mocks()) || os::has_leaks();
 }
 
 bool can_isolate() { return os::thread_count() == 1 && !os::under_debugger(); }

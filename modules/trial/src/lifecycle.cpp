@@ -43,8 +43,8 @@ void drop_failures(Outcome& outcome) {
 }
 
 void print_what_was_kept() {
-  Outcome kept{.notes = std::move(running().unshown_notes)};
-  for (auto& [id, text] : running().unshown_named_notes) kept.notes.push_back(std::move(text));
+  Outcome kept;
+  for (auto& [id, text] : running().unshown_notes) kept.notes.push_back(std::move(text));
   std::string text = describe_details(kept);
   if (running().used_seed)
     text += fmt::format("seed: {} (set ASSAY_SEED to use it again)\n", run_seed());
@@ -96,7 +96,6 @@ void end_test() {
     }
     if (begun_test->scope.failed()) print_what_was_kept();
     running().unshown_notes.clear();
-    running().unshown_named_notes.clear();
     running().used_seed = false;
   }
   // Removing a large temp_dir() is not the test's time.

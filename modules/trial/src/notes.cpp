@@ -14,16 +14,12 @@ struct WaitingNote {
   std::string text;
   std::function<std::string()> make = {};
   os::BorrowedLocals borrowed = {};
+  std::uint64_t id = new_note_id();
 };
 
 struct WaitingNotes {
   std::vector<WaitingNote> notes;
 };
-
-void send_note(std::string text) {
-  const std::scoped_lock lock(running().mutex);
-  if (!emit(Event::note, text)) running().unshown_notes.push_back(std::move(text));
-}
 
 void send_waiting_note(WaitingNote note, bool in_destructor = false) {
   if (note.borrowed.are_gone() || (in_destructor && note.borrowed.exist())) {
@@ -35,7 +31,7 @@ void send_waiting_note(WaitingNote note, bool in_destructor = false) {
       note.text = fmt::format("(not made: it threw \"{}\")", thrown.what());
     }
   }
-  send_note(std::move(note.text));
+  set_note(note.id, std::move(note.text));
 }
 
 void release_notes_of(Scope& scope, bool in_destructor) {
@@ -71,14 +67,19 @@ void note_later(std::function<std::string()> make, std::string_view closure) {
   keep_note({.text = {}, .make = std::move(make), .borrowed = os::BorrowedLocals(closure)});
 }
 
+std::uint64_t new_note_id() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
 void set_note(std::uint64_t id, std::string text) {
   const OwnWork exempt;
   const std::scoped_lock lock(running().mutex);
-  if (emit(Event::named_note, fmt::format("{}\n{}", id, text))) return;
+  if (emit(Event::note, fmt::format("{}\n{}", id, text))) return;
   if (text.empty()) {
-    running().unshown_named_notes.erase(id);
+    running().unshown_notes.erase(id);
   } else {
-    running().unshown_named_notes[id] = std::move(text);
+    running().unshown_notes[id] = std::move(text);
   }
 }
 

@@ -89,7 +89,7 @@ void run_rows_here(const Table& table) {
       });
     };
     const Outcome outcome = attempt_until_whole([&] {
-      return can_isolate() ? collect_in_child(place, body, {.runs_exit_handlers = true})
+      return can_isolate() ? collect_in_child(place, body, {})
                            : collect_with_understudy(place, body);
     });
     all_skipped = all_skipped && outcome.status == Status::skipped;

@@ -36,8 +36,7 @@ struct Running {
   Place test;
   ChildChoice children;
   /// What the bare binary prints if the test fails.
-  std::vector<std::string> unshown_notes;
-  std::map<std::uint64_t, std::string> unshown_named_notes;
+  std::map<std::uint64_t, std::string> unshown_notes;
   std::atomic<bool> used_seed = false;
 };
 

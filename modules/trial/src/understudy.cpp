@@ -24,6 +24,7 @@ class Performance {
         outer_(std::exchange(current, this)),
         outer_handler_(os::on_fatal_signal(on_signal)) {
     [[maybe_unused]] static const int once = std::atexit(on_exit) | std::at_quick_exit(on_exit);
+    os::at_immediate_exit(on_immediate_exit);
     watch_for_hang();
   }
   ~Performance() {
@@ -73,7 +74,18 @@ class Performance {
     if (!has_understudy()) return;
     current->claim_the_end();
     os::flush_streams();
-    current->hand_over();
+    current->leave();
+  }
+
+  /// Handing over itself ends in `_exit`.
+  static void on_immediate_exit() {
+    if (has_understudy() && current->claim_the_end()) current->leave();
+  }
+
+  /// The body's own status, which may be 0, is not passed on even if it has cut the understudy off.
+  [[noreturn]] void leave() {
+    hand_over();
+    os::exit_now(EXIT_FAILURE);
   }
 
   Journal& journal_;

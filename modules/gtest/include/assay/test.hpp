@@ -41,18 +41,20 @@ inline const bool gtest_is_installed = install_gtest();
   [[maybe_unused]] static const bool GTEST_CONCAT_TOKEN_(assay_registered_, __COUNTER__) = \
       ::assay::detail::register_trials({__VA_ARGS__})
 
-#define ASSAY_EXPECT_IS_OK(...) \
-  EXPECT_PRED_FORMAT1(::assay::detail::CheckResult<true>(), (__VA_ARGS__))
-#define ASSAY_ASSERT_IS_OK(...) \
-  ASSERT_PRED_FORMAT1(::assay::detail::CheckResult<true>(), (__VA_ARGS__))
+// Each quotes its own arguments: passed on, they would no longer read as they do in the source.
+#define ASSAY_DETAIL_EXPECT(...) \
+  GTEST_ASSERT_((::assay::detail::__VA_ARGS__), GTEST_NONFATAL_FAILURE_)
+#define ASSAY_DETAIL_ASSERT(...) GTEST_ASSERT_((::assay::detail::__VA_ARGS__), GTEST_FATAL_FAILURE_)
+#define ASSAY_EXPECT_IS_OK(...) ASSAY_DETAIL_EXPECT(check_result(true, #__VA_ARGS__, (__VA_ARGS__)))
+#define ASSAY_ASSERT_IS_OK(...) ASSAY_DETAIL_ASSERT(check_result(true, #__VA_ARGS__, (__VA_ARGS__)))
 #define ASSAY_EXPECT_IS_ERR(...) \
-  EXPECT_PRED_FORMAT1(::assay::detail::CheckResult<false>(), (__VA_ARGS__))
+  ASSAY_DETAIL_EXPECT(check_result(false, #__VA_ARGS__, (__VA_ARGS__)))
 #define ASSAY_ASSERT_IS_ERR(...) \
-  ASSERT_PRED_FORMAT1(::assay::detail::CheckResult<false>(), (__VA_ARGS__))
+  ASSAY_DETAIL_ASSERT(check_result(false, #__VA_ARGS__, (__VA_ARGS__)))
 #define ASSAY_EXPECT_CLOSE(a, b, tolerance) \
-  EXPECT_PRED_FORMAT3(::assay::detail::check_close, a, b, tolerance)
+  ASSAY_DETAIL_EXPECT(check_close(#a, #b, a, b, tolerance))
 #define ASSAY_ASSERT_CLOSE(a, b, tolerance) \
-  ASSERT_PRED_FORMAT3(::assay::detail::check_close, a, b, tolerance)
+  ASSAY_DETAIL_ASSERT(check_close(#a, #b, a, b, tolerance))
 
 #ifndef ASSAY_NO_SHORT_MACROS
 #define TEST_EACH ASSAY_TEST_EACH

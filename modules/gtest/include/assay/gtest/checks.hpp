@@ -63,16 +63,13 @@ std::string show_result(const T& result) {
   }
 }
 
-template <bool wanted>
-struct CheckResult {
-  template <class T>
-  ::testing::AssertionResult operator()(const char* text, const T& result) const {
-    if (holds_success(result) == wanted) return ::testing::AssertionSuccess();
-    return ::testing::AssertionFailure() << text << (wanted ? " is not ok" : " is not an error")
-                                         << "\nExpected: " << (wanted ? "success" : "an error")
-                                         << "\n  Actual: " << show_result(result);
-  }
-};
+template <class T>
+::testing::AssertionResult check_result(bool wanted, const char* text, const T& result) {
+  if (holds_success(result) == wanted) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << text << (wanted ? " is not ok" : " is not an error")
+                                       << "\nExpected: " << (wanted ? "success" : "an error")
+                                       << "\n  Actual: " << show_result(result);
+}
 
 /// Durations count in `Unit`, their finest, so that nothing is rounded.
 template <class Unit, class T>
@@ -85,8 +82,8 @@ long double widened(const T& value) {
 }
 
 template <class A, class B, class Tolerance>
-::testing::AssertionResult check_close(const char* a_text, const char* b_text, const char* /*text*/,
-                                       const A& a, const B& b, const Tolerance& tolerance) {
+::testing::AssertionResult check_close(const char* a_text, const char* b_text, const A& a,
+                                       const B& b, const Tolerance& tolerance) {
   using Unit = typename std::conditional_t<printing::Duration<A>, std::common_type<A, B, Tolerance>,
                                            std::type_identity<void>>::type;
   const long double wide_a = widened<Unit>(a);

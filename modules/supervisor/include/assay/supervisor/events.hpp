@@ -24,8 +24,7 @@ enum class Event : std::uint8_t {
   failure,     ///< Failure.
   erased,      ///< The test has taken its failed assertions out of the framework's result.
   skip,        ///< The reason.
-  note,        ///< The text.
-  named_note,  ///< An id, a line end, and text that replaces the last under that id.
+  note,        ///< An id to sort by, a line end, and text that replaces the last under it.
   snapshot,    ///< SnapshotRecord.
   property,    ///< PropertyRecord.
   seed,        ///< The seed, in decimal: the test has used it.

@@ -55,7 +55,7 @@ class OutcomeBuilder final : public EventSink {
     Outcome outcome;
     Clock::time_point start;
     bool skipped = false;
-    std::map<std::uint64_t, std::string> named_notes = {};
+    std::map<std::uint64_t, std::string> notes = {};
   };
   void erase_assertions();
   void set_note(std::uint64_t id, std::string_view text);

@@ -25,15 +25,14 @@ struct Isolation {
   /// Naming frames takes tens of milliseconds. Without it a crash's `stack` has raw frames, which
   /// are equal for equal places in processes forked from this one.
   bool name_frames = true;
-  /// Under LeakSanitizer: whether a leak is a failure. Looking takes about 10 ms.
+  /// Whether the fork ends with the checks that a program's exit makes: the exit handlers that the
+  /// body has added, and the search for leaked mocks and memory. LeakSanitizer takes about 10 ms.
   bool check_leaks = true;
-  /// Whether the exit handlers that the body registers are run. Earlier ones never are.
-  bool runs_exit_handlers = false;
 };
 
-/// As `capture`, but in a forked process, which ends with no exit handlers. A crash, an exit, a
-/// sanitizer's report and the time limit are failures, and the outcome has the body's output.
-/// To get more back, have the body write to an os::SharedMemory.
+/// As `capture`, but in a forked process, which runs none of this one's exit handlers. A crash, an
+/// exit, a sanitizer's report and the time limit are failures, and the outcome has the body's
+/// output. To get more back, have the body write to an os::SharedMemory.
 Outcome isolate(FunctionRef<void()> body, const Isolation& how = {});
 
 /// As `capture`, but the program outlives a crash, an exit and the limit: it then goes on in a copy
@@ -43,6 +42,9 @@ Outcome capture_surviving(FunctionRef<void()> body, const Isolation& how = {});
 /// For such a copy, where a destructor could wait for a lost thread: ends the running test, which
 /// has failed, and the process, with no exit handlers. Returns inside a body that is captured.
 void abandon_test();
+
+/// Whether LeakSanitizer finds a leak now or, inside `isolate`, a mock that was made there lives.
+bool has_leaked();
 
 /// False under a debugger, and in a process with other threads, which a fork would lose.
 bool can_isolate();

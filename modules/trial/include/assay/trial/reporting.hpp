@@ -22,6 +22,8 @@ void record(const SnapshotRecord& snapshot);
 /// Replaces any earlier one of the test.
 void record(const PropertyRecord& property);
 
+/// Notes are shown in the order of their ids, whenever they are sent.
+std::uint64_t new_note_id();
 /// As `assay::note`, but replaces the earlier note with this `id`. Empty text withdraws it.
 void set_note(std::uint64_t id, std::string text);
 

@@ -1,0 +1,3 @@
+#include <assay/trial/trial.hpp>
+
+void forget_the_report() { assay::run({}); }
