@@ -195,7 +195,7 @@ TEST_F(Engine, TheExitHandlersOfCasesRunAndNoOthers) {
     ();
   });
   EXPECT_THAT(message(unmet), HasSubstr("never called"));
-  EXPECT_THAT(log_.all(), IsEmpty());
+  EXPECT_THAT(log_.all(), ElementsAre(1)) << "only when the process that added it ends";
   EXPECT_THAT(message(run(PROPERTY((int), { std::atexit([] { _exit(3); }); }))),
               HasSubstr("status 3"));
 }

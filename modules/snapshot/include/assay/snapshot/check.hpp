@@ -52,7 +52,7 @@ class SnapshotValue {
 
  private:
   template <class T, class Unit = std::remove_cvref_t<decltype(*std::data(std::declval<T&>()))>>
-    requires printing::OneOf<Unit, char, char8_t, unsigned char, std::byte>
+    requires printing::OneOf<Unit, char, printing::Utf8Unit, unsigned char, std::byte>
   static std::string_view view(const T& units) {
     return {static_cast<const char*>(static_cast<const void*>(std::data(units))), std::size(units)};
   }

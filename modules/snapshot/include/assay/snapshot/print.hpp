@@ -74,7 +74,7 @@ std::string streamed(FunctionRef<void(std::ostream&)> write);
 template <Character C>
 void print_characters(Printer& out, std::basic_string_view<C> text, char mark) {
   if constexpr (std::is_same_v<C, wchar_t>) out.text("L");
-  if constexpr (std::is_same_v<C, char8_t>) out.text("u8");
+  if constexpr (std::is_same_v<C, Utf8Unit> && !std::is_same_v<C, char>) out.text("u8");
   if constexpr (std::is_same_v<C, char16_t>) out.text("u");
   if constexpr (std::is_same_v<C, char32_t>) out.text("U");
   std::u32string units;

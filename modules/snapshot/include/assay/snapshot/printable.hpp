@@ -30,8 +30,10 @@ namespace detail::printing {
 
 template <class T, class... Others>
 concept OneOf = (std::is_same_v<T, Others> || ...);
+/// `char8_t`, or `char` under -fno-char8_t.
+using Utf8Unit = decltype(u8' ');
 template <class T>
-concept Character = OneOf<T, char, wchar_t, char8_t, char16_t, char32_t>;
+concept Character = OneOf<T, char, wchar_t, Utf8Unit, char16_t, char32_t>;
 __extension__ using Wide = unsigned __int128;
 __extension__ using SignedWide = __int128;
 template <class T>
