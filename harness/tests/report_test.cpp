@@ -61,6 +61,11 @@ std::string json_of(const RunReport& report) {
   return text;
 }
 
+TEST(ClosingList, HasOnlyTheFirstParagraphOfAFailure) {
+  const Outcome failed = reported("A.B", Status::failed, "Expected:\n\n  a\n  b\n\nCase 3 failed:");
+  EXPECT_THAT(text_of({.tests = {failed, failed}}), HasSubstr("A.B: Expected: a b\n"));
+}
+
 TEST(Readable, SpellsOutWhatATerminalOrXmlCannotTake) {
   EXPECT_EQ(visible("é\t\n"), "é\t\n");
   EXPECT_EQ(visible({"\0\x1b\r\x7f", 4}), R"(\x00\x1b\x0d\x7f)");

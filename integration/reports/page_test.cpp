@@ -155,6 +155,18 @@ TEST_F(HtmlPage, SearchesFiltersAndChartsTenThousandTestsWithFewElements) {
                           "failedMany.Case5000", testing::ContainsRegex("Many.Case9[45].[13579]")));
 }
 
+TEST_F(HtmlPage, ShowsAPropertysNoticesAndNoTwoTextsThatLookAlike) {
+  const auto compared = [](detail::FailureKind kind, const char* text) {
+    return detail::Failure{.kind = kind, .message = "differs", .expected = text, .actual = text};
+  };
+  make_page_of({{.name = "One",
+                 .failures = {compared(detail::FailureKind::snapshot, "hidden"),
+                              compared(detail::FailureKind::assertion, "shown")},
+                 .property = detail::PropertyRecord{.notices = "it gives another input"}}});
+  EXPECT_THAT(browse("see('#detail pre');"),
+              ElementsAre("expected: shown  actual: shown|it gives another input"));
+}
+
 TEST_F(HtmlPage, PutsTheTestsOfACtestRunInTheFirstFreeLane) {
   const auto ran = [](const char* name, double start, double length, const char* kind = "unit") {
     return Outcome{.name = name,

@@ -61,7 +61,7 @@ std::vector<SelectedTest> choose_tests(const Project& project, const RunCommandO
 ExitCode run_and_report(RunCommandOptions options) {
   options.project.with_foreign_tests = true;
   options.project.only_suite = options.filters.suite;
-  options.run.output_to_errors = options.report.json;
+  options.run.output_to_errors = options.report.takes_standard_output();
   check_spread(options.spread, options.run);
   for (const std::string& input :
        {options.spread.times_file, options.spread.hosts_file, options.spread.tests_file}) {

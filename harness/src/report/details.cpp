@@ -9,13 +9,18 @@
 namespace assay::detail {
 namespace {
 
-/// A first line such as "Expected equality of these values:" says nothing without the next ones.
+/// A first line such as "Expected equality of these values:" says nothing without the rest of its
+/// paragraph.
 std::string summary_of(std::string_view message) {
   constexpr std::size_t longest = 200;
   std::string summary(first_line(message));
   if (!summary.ends_with(':')) return visible_line(summary);
   for (const std::string_view line : lines(message.substr(summary.size(), 4 * longest))) {
-    if (!trim(line).empty()) summary.append(" ").append(trim(line));
+    if (!trim(line).empty()) {
+      summary.append(" ").append(trim(line));
+    } else if (!summary.ends_with(':')) {
+      break;
+    }
   }
   return shortened(visible_line(summary), longest);
 }

@@ -3,6 +3,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/harness/reporting.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "formats.hpp"
@@ -26,6 +27,17 @@ void print_json(const RunReport& report) {
   flush();
 }
 
+/// Only a file is replaced. What has been opened for this program, as by `>>`, is written on.
+void write_report(const std::string& path, std::string_view text) {
+  for (const int stream : {os::standard_output, os::standard_errors}) {
+    if (!os::is_open_as(path, stream)) continue;
+    if (!os::write_all(stream, text)) os::throw_errno("write", path);
+    return;
+  }
+  const bool is_stream = os::exists(path) && !os::is_regular_file(path);
+  is_stream ? os::overwrite_file(path, text) : os::write_atomically(path, text);
+}
+
 void print_for_people(const RunReport& report, const Console& console) {
   const auto print = [&](std::string_view text) { console.write(text); };
   const std::string annotations =
@@ -44,6 +56,11 @@ void print_for_people(const RunReport& report, const Console& console) {
 
 }  // namespace
 
+bool ReportOptions::takes_standard_output() const {
+  return json || os::is_open_as(junit_file, os::standard_output) ||
+         os::is_open_as(html_file, os::standard_output);
+}
+
 void add_options(std::vector<Option>& options, ReportOptions& report) {
   options.push_back(
       {"--json", "", "Print the report as JSON; all else goes to standard error", &report.json});
@@ -60,7 +77,7 @@ void refuse_to_overwrite(const std::string& input, const ReportOptions& options)
 }
 
 std::unique_ptr<RunObserver> make_progress(const ReportOptions& options, bool live_bar) {
-  const Console console(options.json);
+  const Console console(options.takes_standard_output());
   return std::make_unique<Progress>(console, live_bar && os::is_terminal(console.descriptor()));
 }
 
@@ -74,18 +91,23 @@ ExitCode publish(const RunReport& report, const ReportOptions& options) {
       problems.emplace_back(problem.what());
     }
   };
+  const auto write_file = [&](const std::string& path, const std::string& text) {
+    if (options.json && os::is_open_as(path, os::standard_output))
+      throw error("cannot write {}: it is standard output, where --json goes", path);
+    write_report(path, text);
+  };
   attempt(!options.junit_file.empty(),
-          [&] { os::write_atomically(options.junit_file, junit_report(report)); });
+          [&] { write_file(options.junit_file, junit_report(report)); });
   attempt(!options.html_file.empty(), [&] {
     if (!options.junit_file.empty() &&
         os::real_path(options.junit_file) == os::real_path(options.html_file)) {
       throw error("--junit and --html both name {}; give each a file of its own",
                   options.html_file);
     }
-    os::write_atomically(options.html_file, html_report(report));
+    write_file(options.html_file, html_report(report));
   });
   attempt(options.json, [&] { print_json(report); });
-  print_for_people(report, Console(options.json));
+  print_for_people(report, Console(options.takes_standard_output()));
   if (!problems.empty()) throw Error(join(problems, "\n"));
   return succeeded(report) ? ExitCode::success : ExitCode::failure;
 }

@@ -48,13 +48,17 @@ class TextReport {
     if (outcome.status == Status::passed && !outcome.strays.empty()) {
       sink_(fmt::format("{}: {}\n", title(outcome), strays_text(outcome)));
     }
-    const std::string details = outcome.property ? describe_property(*outcome.property) : "";
-    if (outcome.status == Status::passed && outcome.property && !details.empty()) {
-      sink_(fmt::format("{}: {}\n{}", title(outcome),
-                        counted(static_cast<std::uint64_t>(outcome.property->cases), "case"),
-                        indent(visible(details), "      ")));
-    }
+    if (outcome.status == Status::passed && outcome.property)
+      write_property(outcome, *outcome.property);
     for (const Outcome& child : outcome.children) write_remarks(child);
+  }
+
+  void write_property(const Outcome& outcome, const PropertyRecord& property) {
+    const std::string details = describe_property(property);
+    if (details.empty()) return;
+    sink_(fmt::format("{}: {}\n{}", title(outcome),
+                      counted(static_cast<std::uint64_t>(property.cases), "case"),
+                      indent(visible(details), "      ")));
   }
 
   void write_in_full(const Outcome& test) {

@@ -15,6 +15,9 @@ struct ReportOptions {
   bool json = false;
   std::string junit_file;
   std::string html_file;
+
+  /// With --json, or a file that is standard output under another name.
+  bool takes_standard_output() const;
 };
 /// Adds --json, --junit and --html.
 void add_options(std::vector<Option>& options, ReportOptions& report);

@@ -1,6 +1,8 @@
 // Single entries of a folder: their kind, name and mode. What changes one throws Error on failure.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +12,12 @@ namespace assay::detail::os {
 bool is_folder(const std::string& path);
 bool is_regular_file(const std::string& path);
 bool is_symlink(const std::string& path);
+/// Whether `descriptor` is open on this file or pipe. False for a device, which anyone may open.
+bool is_open_as(const std::string& path, int descriptor);
+
+/// When it, or what it links to, was last written, renamed or given a mode. Unlike the time of
+/// modification, no tool can set this back. Nothing when there is no such file.
+std::optional<std::int64_t> status_changed_ns(const std::string& path);
 
 /// What follows the last "/".
 std::string file_name(std::string_view path);
@@ -17,6 +25,8 @@ std::string file_name(std::string_view path);
 /// For all who can reach it.
 void make_executable(const std::string& path);
 void make_symlink(const std::string& target, const std::string& path);
+/// Follows a symlink at `file`.
+void make_hard_link(const std::string& file, const std::string& path);
 /// Replaces a file, or an empty folder, at `to`.
 void rename_entry(const std::string& from, const std::string& to);
 
