@@ -6,7 +6,7 @@
 function(_assay_add_target name)
   add_custom_target(
     assay-${name}
-    COMMAND Assay::cli ${ARGN} -B "${CMAKE_BINARY_DIR}" --no-build
+    COMMAND Assay::cli ${ARGN} -B "${CMAKE_BINARY_DIR}" --as-target
             "$<$<NOT:$<STREQUAL:$<CONFIG>,>>:--config=$<CONFIG>>"
     USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS)
   set_target_properties(assay-${name} PROPERTIES FOLDER Assay)

@@ -1,4 +1,4 @@
-# Read by ctest, in the top folder and in each one with Assay's tests. Before any test is listed it
+# Read by ctest, in the top folder and in each one with tests. Before any test is listed it
 # has the assay binary build the tests and write their lists; a set-up fixture would come too late
 # to add a new test.
 if(COMMAND _assay_add_folder)
@@ -6,11 +6,19 @@ if(COMMAND _assay_add_folder)
 endif()
 cmake_policy(VERSION 3.25...4.4)
 
-function(_assay_stop build_dir message)
-  # An IDE would otherwise show the last run's results as this one's.
-  file(REMOVE "${build_dir}/Testing/TAG")
-  message(FATAL_ERROR "${message}")
-endfunction()
+# Leaves the calling function, and has the folder's script end the run: CMake would print an error
+# from here with each call that led to it.
+macro(_assay_stop message)
+  set(_assay_failure "Assay: ${message}")
+  return(PROPAGATE _assay_failure)
+endmacro()
+
+# Passes that on, after a call of such a function.
+macro(_assay_leave_if_stopped)
+  if(_assay_failure)
+    return(PROPAGATE _assay_failure)
+  endif()
+endmacro()
 
 # For `ctest -T memcheck`. Valgrind has no way to quote a space in this variable.
 function(_assay_add_suppressions)
@@ -21,7 +29,7 @@ function(_assay_add_suppressions)
 endfunction()
 
 # Sets <result> to the configuration that -C names, in any case, or else to the first.
-function(_assay_choose_configuration result build_dir configurations)
+function(_assay_choose_configuration result configurations)
   string(TOLOWER "${CTEST_CONFIGURATION_TYPE}" wanted)
   foreach(known IN LISTS configurations)
     string(TOLOWER "${known}" lower)
@@ -30,7 +38,8 @@ function(_assay_choose_configuration result build_dir configurations)
       return()
     endif()
   endforeach()
-  _assay_stop("${build_dir}" "Assay: this build has no configuration \"${CTEST_CONFIGURATION_TYPE}\".")
+  string(JOIN ", " known ${configurations})
+  _assay_stop("this build has no configuration of the name given to -C, only ${known}.")
 endfunction()
 
 # Sets the global properties _ASSAY_LISTS, the start of the test lists' paths; _ASSAY_JOBS; and
@@ -40,7 +49,8 @@ function(_assay_prepare build_dir configurations)
   set(state_dir "${build_dir}/.assay")
   set(configuration "")
   if(configurations)
-    _assay_choose_configuration(configuration "${build_dir}" "${configurations}")
+    _assay_choose_configuration(configuration "${configurations}")
+    _assay_leave_if_stopped()
     string(APPEND state_dir "/${configuration}")
     # The project's other tests then have the same default.
     set(CTEST_CONFIGURATION_TYPE "${configuration}" PARENT_SCOPE)
@@ -59,12 +69,13 @@ function(_assay_prepare build_dir configurations)
   if(NOT EXISTS "${assay}")
     include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Bootstrap.cmake")
     _assay_bootstrap("${build_dir}" "${configuration}")
+    _assay_leave_if_stopped()
   endif()
   if(EXISTS "${assay}")
     execute_process(COMMAND "${assay}" prepare -B "${build_dir}" --config "${configuration}"
                     RESULT_VARIABLE failed OUTPUT_VARIABLE code)
     if(failed)
-      _assay_stop("${build_dir}" "Assay: no test was run, for the reason above.")
+      _assay_stop("no test was run, for the reason above.")
     endif()
     cmake_language(EVAL CODE "${code}")
   endif()
@@ -72,16 +83,21 @@ endfunction()
 
 # A macro, as a TEST_LIST variable must reach the project's own scripts.
 macro(_assay_add_folder build_dir folder configurations)
-  get_property(_assay_prepared GLOBAL PROPERTY _ASSAY_LISTS SET)
+  # A ctest that starts above several builds reads one after another.
+  get_property(_assay_prepared GLOBAL PROPERTY _ASSAY_BUILD)
   set(_assay_test_file "${folder}/CTestTestfile.cmake")
   set(_assay_regenerated FALSE)
-  if(NOT _assay_prepared)
+  if(NOT _assay_prepared STREQUAL "${build_dir}")
+    set_property(GLOBAL PROPERTY _ASSAY_BUILD "${build_dir}")
     file(MD5 "${_assay_test_file}" _assay_before)
     _assay_prepare("${build_dir}" "${configurations}")
     file(MD5 "${_assay_test_file}" _assay_after)
     string(COMPARE NOTEQUAL "${_assay_before}" "${_assay_after}" _assay_regenerated)
   endif()
-  if(_assay_regenerated)
+  if(_assay_failure)
+    # An IDE would otherwise show the last run's results as this one's.
+    file(REMOVE "${build_dir}/Testing/TAG")
+  elseif(_assay_regenerated)
     # The build ran CMake again, and ctest is part-way through the old file. Read the new one, and
     # leave what remains of the old with nothing to do.
     include("${_assay_test_file}")

@@ -43,6 +43,53 @@ TEST_CALLERS(Building, ComesBeforeTheTests) {
                                                {"Tool.Runs", Status::failed}}));
 }
 
+TEST(Building, ReachesTheExcludedTargetsThatPlainTestsRun) {
+  SampleProject project = answer_sample(R"(
+    foreach(name named given bare)
+      add_executable(${name} EXCLUDE_FROM_ALL apart.cpp)
+    endforeach()
+    set_target_properties(bare PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_BINARY_DIR}>)
+    add_test(NAME x.named COMMAND named)
+    add_test(NAME x.given COMMAND sh -c "'$<TARGET_FILE:given>' now")
+    add_test(x.bare bare)
+    add_executable(listed EXCLUDE_FROM_ALL)
+    target_link_libraries(listed cases GTest::gtest_main)
+    include(GoogleTest)
+    gtest_discover_tests(listed TEST_PREFIX x. TEST_FILTER Answer.* DISCOVERY_TIMEOUT 60)
+
+    add_executable(named_too EXCLUDE_FROM_ALL wrong.cpp)
+    add_test(NAME expects_no_build COMMAND echo --target named_too)
+    add_test(NAME off COMMAND named_too)
+    set_tests_properties(off PROPERTIES DISABLED ON)
+    add_subdirectory(vendor EXCLUDE_FROM_ALL))");
+  project.write("wrong.cpp", "#error not to be built\n");
+  project.write("vendor/CMakeLists.txt", R"(
+    project(Vendor CXX)
+    add_executable(theirs ../wrong.cpp)
+    add_test(NAME theirs COMMAND theirs))");
+  const auto all = [](Status status) {
+    return Verdicts{{"x.named", status}, {"x.given", status}, {"x.bare", status}};
+  };
+  project.write("apart.cpp", "int main() {}");
+  Verdicts first = all(Status::passed);
+  first["x.Answer.IsRight"] = Status::passed;
+  EXPECT_EQ(verdicts_of_ctest(project.ctest({"-R", "^x"})), first);
+  project.write("apart.cpp", "int main() { return 1; }");
+  EXPECT_EQ(verdicts_of(project.assay({"run", "--json", "-R", "^x.[a-z]"})), all(Status::failed));
+  project.write("apart.cpp", "int main() {}");
+  project.build("check");
+  EXPECT_EQ(verdicts_of(project.assay({"report", "--json", "-R", "^x"})), first);
+}
+
+TEST(Building, ComesFirstInAFolderWithOnlyPlainTests) {
+  SampleProject project = answer_sample("add_subdirectory(others)");
+  project.write("others/CMakeLists.txt", "add_test(NAME other COMMAND tool)");
+  project.build().checked();
+  project.replace("tool.cpp", "0", "1");
+  EXPECT_NE(project.ctest({}, {.cwd = project.binary("others")}).status, 0);
+  EXPECT_EQ(project.outcome("other").status, Status::failed);
+}
+
 TEST(Building, ThatFailsEndsTheRun) {
   SampleProject project = answer_sample();
   project.ctest({"-T", "test"}).checked();
@@ -51,6 +98,7 @@ TEST(Building, ThatFailsEndsTheRun) {
     EXPECT_NE(run.status, 0);
     EXPECT_THAT(run.text(), HasSubstr("out of order"));
     EXPECT_THAT(run.text(), Not(HasSubstr("Answer.IsRight")));
+    EXPECT_THAT(run.text(), Not(HasSubstr("(_assay_")));
   }
   EXPECT_FALSE(os::exists(project.binary("Testing/TAG")));
 }

@@ -67,12 +67,23 @@ TEST(Selecting, NoTestIsAnErrorUnderCtestToo) {
   for (const char* more : {"", "add_test(NAME foreign COMMAND true)"}) {
     SampleProject project = answer_sample(more);
     project.ctest().checked();
-    for (const Arguments& nothing : std::vector<Arguments>{
-             {"-R", "^Nothing\\.Here$", "-j2"}, {"-L", "none"}, {"-R", "Tool", "-E", "Runs"}}) {
+    for (const Arguments& nothing : std::vector<Arguments>{{"-R", "^Nothing\\.Here$", "-j2"},
+                                                           {"-L", "none"},
+                                                           {"-R", "Tool", "-E", "Runs"},
+                                                           {"-I", "100,101"},
+                                                           {"-I", "4,4"},
+                                                           {"-R", "IsOff"},
+                                                           {"-R", "Größe"}}) {
       const ToolRun run = project.ctest(nothing);
       EXPECT_NE(run.status, 0) << run;
       EXPECT_THAT(run.err, HasSubstr("no test is selected by " + nothing[0]));
+      EXPECT_THAT(run.err, Not(HasSubstr("(_assay_")));
     }
+    EXPECT_NE(project.ctest({"-R", "Tool|foreign"}, {.cwd = project.binary("deep")}).status, 0);
+    os::publish_file(project.binary("numbers"), "1,1\n");
+    EXPECT_THAT(verdicts_of_ctest(project.ctest({"-I", "numbers"}).checked()), testing::SizeIs(1));
+    EXPECT_EQ(project.ctest({"-R", "Nothing"}, {.env = {"CTEST_NO_TESTS_ACTION=ignore"}}).status,
+              0);
     EXPECT_EQ(project.ctest({"-R", "Nothing", "--no-tests=ignore"}).status, 0);
     EXPECT_EQ(project.ctest({"-R", "Nothing", "-N"}).status, 0);
     EXPECT_EQ(project.assay({"report"}).status, 0);
@@ -90,6 +101,16 @@ TEST(Selecting, ATestThatOnlyCtestKnowsOfIsNoError) {
                 "add_test(outer true)\nsubdirs([[" + project.binary() + "]])\n");
   EXPECT_EQ(verdicts_of_ctest(project.ctest({"-R", "outer"}, {.cwd = project.source("above")})),
             (Verdicts{{"outer", Status::passed}}));
+}
+
+TEST(Listing, HasTheTestsOfEachBuildBelowWhereCtestStarts) {
+  SampleProject first = answer_sample();
+  SampleProject second(Files{{"CMakeLists.txt", "assay_add_program_test(Second COMMAND false)"}});
+  second.configure().checked();
+  first.write("above/CTestTestfile.cmake",
+              "subdirs([[" + first.binary() + "]] [[" + second.binary() + "]])\n");
+  EXPECT_EQ(verdicts_of_ctest(first.ctest({"-R", "Tool|Second"}, {.cwd = first.source("above")})),
+            (Verdicts{{"Tool.Runs", Status::passed}, {"Second", Status::failed}}));
 }
 
 TEST(Listing, IsInTheOrderOfTheSourceAndIsKept) {

@@ -1,5 +1,6 @@
 // `assay report` after plain ctest: no pass is shown that the latest ctest did not give.
 #include <csignal>
+#include <thread>
 
 #include "../scale/hidden.hpp"
 #include "assay/program/process.hpp"
@@ -21,6 +22,73 @@ TEST(Report, RemembersWhatALaterCtestTakesFromItsLog) {
   project.remove("broken");
   project.ctest({"-T", "test", "-R", "fickle"}).checked();
   EXPECT_EQ(project.outcome("fickle").status, Status::passed);
+}
+
+TEST(Report, HasTheFailuresOfTwoCtestsAtOnce) {
+  SampleProject project = answer_sample(R"cmake(
+    add_test(NAME early COMMAND false)
+    add_test(NAME fickle COMMAND sh -c "test -z \"$WAIT\" && exit 1; echo begun$$; cat ../source/gate")
+    add_test(NAME late COMMAND false))cmake");
+  run_tool({"mkfifo", project.source("gate")}).checked();
+  Process slow = start_on_path(tool_command({toolchain().ctest, "-V", "-R", "early|fickle"},
+                                            {.env = {"WAIT=1"}, .cwd = project.binary()}));
+  ASSERT_TRUE(slow.wait_for_output(": begun"));
+  project.ctest({"-R", "fickle|late"});
+  os::overwrite_file(project.source("gate"), "");
+  slow.wait();
+  project.remove("gate");
+  EXPECT_EQ(
+      verdicts_of(project.assay({"report", "--json", "-L", "ctest"})),
+      (Verdicts{{"early", Status::failed}, {"fickle", Status::failed}, {"late", Status::failed}}));
+}
+
+/// The names that a report shows as stale.
+std::vector<std::string> stale_tests(SampleProject& project) {
+  std::vector<std::string> names;
+  for (const auto& [name, status] :
+       verdicts_of(project.assay({"report", "--json", "-R", "^i[.]"}))) {
+    if (status == Status::stale) names.push_back(name);
+  }
+  return names;
+}
+
+TEST_CALLERS(Report, HasNoPassThatIsOlderThanAnInput) {
+  SampleProject project = answer_sample(R"cmake(
+    assay_add_program_test(i.data COMMAND true DATA files)
+    assay_add_program_test(i.script COMMAND sh ${CMAKE_SOURCE_DIR}/own.sh)
+    assay_add_program_test(i.placed COMMAND touch made WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}/place)
+    assay_add_program_test(i.writes COMMAND sh -c "sleep 0.02; date > ${CMAKE_SOURCE_DIR}/place/out")
+    add_test(NAME i.plain COMMAND sh plain.sh WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
+    add_test(NAME i.plain_writes COMMAND touch ${CMAKE_BINARY_DIR}/written)
+    add_library(loaded SHARED loaded.cpp)
+    add_executable(loads tool.cpp)
+    target_link_libraries(loads -Wl,--no-as-needed loaded)
+    assay_add_program_test(i.library COMMAND loads))cmake");
+  for (const char* name :
+       {"files/deep/a", "files/b", "older", "own.sh", "plain.sh", "place/c", "loaded.cpp"})
+    project.write(name, "\n");
+  const std::vector<std::pair<std::string, std::function<void()>>> changes = {
+      {"i.data", [&] { project.write("files/deep/a", "new"); }},
+      {"i.data", [&] { project.remove("files/deep/a"); }},
+      {"i.script",
+       [&] {
+         run_tool({"mv", project.source("older"), project.source("own.sh")});
+       }},
+      {"i.placed", [&] { project.write("place/c", "new"); }},
+      {"i.plain", [&] { project.write("plain.sh", "true\n"); }},
+      {"i.library", [&] {
+         project.write("loaded.cpp", "int added;\n");
+         project.build("loaded").checked();
+       }}};
+  for (const auto& [name, change] : changes) {
+    EXPECT_EQ(run_with(caller, project, "^i[.]").status, 0);
+    project.write("junit.xml", name);
+    EXPECT_THAT(stale_tests(project), IsEmpty());
+    // The times of files are no finer than a tick of the kernel's.
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    change();
+    EXPECT_THAT(stale_tests(project), ElementsAre(name));
+  }
 }
 
 TEST(Report, AfterCtestIsStaleOnceAnExecutableIsNewer) {

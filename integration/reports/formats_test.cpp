@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <assay/test.hpp>
+#include <thread>
 
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
@@ -155,6 +156,52 @@ TEST_F(Reports, AFileThatCannotBeWrittenCostsNoOtherResult) {
       run({"-R", "Quiet", "--junit", scratch("both"), "--html", scratch("./both")});
   EXPECT_EQ(shared.status, 2) << shared;
   EXPECT_THAT(os::read_file(scratch("both")), HasSubstr("<testsuites"));
+}
+
+TEST_F(Reports, APipeOrAnOpenStreamIsWrittenToAndNeverReplaced) {
+  const auto shell = [&](const std::string& line) {
+    return run_tool({"sh", "-c", line, toolchain().assay, project.binary()},
+                    {.env = {"ASSAY_BUILD=0"}, .cwd = temp_dir()});
+  };
+  const std::string quiet = R"("$0" run -B "$1" -R Quiet )";
+  EXPECT_THAT(
+      shell("mkfifo pipe; " + quiet + "--junit pipe >&2 & cat pipe; wait $! && test -p pipe")
+          .checked()
+          .out,
+      EndsWith("</testsuites>\n"));
+
+  os::publish_file(scratch("log"), "before\n");
+  const ToolRun appended = shell("ln -s /proc/self/fd/1 own; " + quiet + "--junit own >> log");
+  EXPECT_THAT(appended.checked().err, HasSubstr("2 passed"));
+  EXPECT_THAT(os::read_file(scratch("log")),
+              AllOf(testing::StartsWith("before\n<?xml"), EndsWith("</testsuites>\n")));
+  EXPECT_THAT(shell(quiet + "--json --html own").err, HasSubstr("where --json goes"));
+}
+
+TEST(StaleReports, FollowATestsOwnSnapshotsRegressionsAndTranscript) {
+  auto project = SampleProject::shared(
+      {{"CMakeLists.txt", "assay_add_integration_tests(kept SOURCES kept.cpp TRANSCRIPTS a.t b.t)"},
+       {"kept.cpp", R"(
+      #include <assay/property.hpp>
+      #include <assay/snapshot.hpp>
+      TEST(A, One) { EXPECT_SNAPSHOT_FILE("same"); }
+      TEST(A, Two) { EXPECT_SNAPSHOT_FILE("same"); }
+      TEST_PROPERTY(A, Holds, (bool)) {})"},
+       {"a.t", "  $ true\n"},
+       {"b.t", "  $ true\n"},
+       {"snapshots/kept/a-one-1.snap", "same"},
+       {"snapshots/kept/a-two-1.snap", "same"}});
+  project.assay({"run"}).checked();
+  project.write("regressions/kept/a-holds-too", "1\n");
+  EXPECT_EQ(project.assay({"report"}).status, 0);
+  std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  project.remove("snapshots/kept/a-one-1.snap");
+  project.write("regressions/kept/a-holds@1", "1\n");
+  project.remove("a.t");
+  EXPECT_THAT(project.assay({"report"}).out,
+              AllOf(HasSubstr("A.One: snapshots/kept/a-one-1.snap has changed"),
+                    HasSubstr("A.Holds: regressions/"), HasSubstr("a.t: a.t has changed"),
+                    HasSubstr(" 3 stale")));
 }
 
 }  // namespace

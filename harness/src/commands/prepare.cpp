@@ -30,10 +30,13 @@ bool ctest_started_here() {
 /// By itself, ctest succeeds when it has run nothing.
 void refuse_empty_selection(const Project& project, const CTestCall& call) {
   if (call.only_lists || call.has_rule_for_no_tests || is_set("CTEST_NO_TESTS_ACTION")) return;
-  if (!ctest_started_here() || !selects_nothing(project, call.selection)) return;
+  if (!ctest_started_here() || !selects_nothing(project, call, os::current_folder())) return;
   call_off_run(project, os::parent_id());
-  throw error("no test is selected by {}; `ctest -N` lists them, and --no-tests=ignore allows none",
-              shell_command(call.selection.words()));
+  const std::vector<std::string> words = call.selecting_words.value_or(std::vector<std::string>());
+  throw error(
+      "no test is selected{}{}, or only disabled ones. `ctest -N` lists the tests, and "
+      "--no-tests=ignore allows none",
+      words.empty() ? "" : " by ", shell_command(words));
 }
 
 ExitCode prepare_for_ctest(ProjectOptions options) {
@@ -42,7 +45,7 @@ ExitCode prepare_for_ctest(ProjectOptions options) {
     const auto level = parse_unsigned(os::get_variable("CTEST_PARALLEL_LEVEL").value_or(""));
     call.jobs = std::max<std::uint64_t>(level.value_or(1), 1);
   }
-  // First of all, since this ctest overwrites the last log even if the build fails.
+  // First of all, since a run counts even if its build fails.
   if (call.only_lists) {
     update_ctest_results(find_project(options));
   } else {

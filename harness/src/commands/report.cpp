@@ -1,6 +1,7 @@
 // assay report: shows the outcomes that the tests last left, whoever ran them.
 #include <memory>
 
+#include "../run/changed_inputs.hpp"
 #include "assay/harness/reporting.hpp"
 #include "assay/harness/run.hpp"
 
@@ -15,7 +16,10 @@ struct ReportCall {
 
 ExitCode show_last_outcomes(const ReportCall& call) {
   const Project project = open_project(call.project);
-  return publish(last_outcomes(project, select_some_tests(project, call.filters)), call.report);
+  const std::vector<SelectedTest> tests = select_some_tests(project, call.filters);
+  RunReport report = last_outcomes(project, tests);
+  retire_passes_of_changed_inputs(project, tests, report);
+  return publish(report, call.report);
 }
 
 }  // namespace

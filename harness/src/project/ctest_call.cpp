@@ -44,23 +44,37 @@ std::string_view selecting_option(std::string_view word) {
   return {};
 }
 
-std::optional<CTestSelection> parse_selection(const std::vector<std::string>& words) {
+std::optional<std::vector<std::string>> find_selecting_words(
+    const std::vector<std::string>& words) {
   // Options that are known to leave the selection alone. A number is the value of -j.
   static const Pattern flag(
-      R"(\d+|-(N|Q|V|VV|j\d*)|--(output-on-failure|verbose|extra-verbose|progress|quiet|)"
+      R"(\d+|-(N|Q|V|VV|j\d*)|--(output-on-failure|verbose|extra-verbose|progress|quiet|debug|)"
       R"(no-compress-output|stop-on-failure|force-new-ctest-process|schedule-random|no-tests=.*|)"
-      R"(no-label-summary|parallel(=\d+)?|show-only(=.*)?))",
+      R"(no-(label|subproject)-summary|parallel(=\d+)?|show-only(=.*)?))",
       Pattern::Extent::whole);
-  CTestSelection selection;
+  static const Pattern with_value(
+      "-[COT]|--(build-config|output-(junit|log)|repeat(-until-fail)?|resource-spec-file|stop-time|"
+      "test-(action|dir|load|output-[a-z-]+)|timeout)",
+      Pattern::Extent::whole);
+  std::vector<std::string> found;
   for (std::size_t i = 1; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (flag.matches(word)) continue;
     if (++i == words.size() || words[i].starts_with('-')) return std::nullopt;
-    if (is_among(word, {"-C", "-O", "-T", "--build-config", "--output-junit", "--output-log",
-                        "--repeat", "--test-action", "--test-dir", "--timeout"})) {
-      continue;
+    if (!selecting_option(word).empty() ||
+        is_among(word, {"-I", "--tests-information", "--tests-from-file", "--exclude-from-file"})) {
+      found.insert(found.end(), {word, words[i]});
+    } else if (!with_value.matches(word)) {
+      return std::nullopt;
     }
-    if (!selection.add(selecting_option(word), words[i])) return std::nullopt;
+  }
+  return found;
+}
+
+std::optional<CTestSelection> parse_selection(const std::vector<std::string>& words) {
+  CTestSelection selection;
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    if (!selection.add(selecting_option(words[i]), words[i + 1])) return std::nullopt;
   }
   return selection;
 }
@@ -87,7 +101,6 @@ bool CTestSelection::add(std::string_view option, const std::string& pattern) {
     return false;
   }
   if (option == "-R") name_pattern_ = pattern;
-  words_.insert(words_.end(), {std::string(option), pattern});
   return true;
 }
 
@@ -123,7 +136,10 @@ CTestCall parse_ctest_call(const std::vector<std::string>& words) {
     call.has_rule_for_no_tests |= word.starts_with("--no-tests");
     call.jobs = std::max(call.jobs, jobs_in(word, i + 1 < words.size() ? words[i + 1] : ""));
   }
-  if (std::optional<CTestSelection> selection = parse_selection(words)) {
+  call.selecting_words = find_selecting_words(words);
+  if (!call.selecting_words) return call;
+  if (std::optional<CTestSelection> selection = parse_selection(*call.selecting_words)) {
+    call.is_selection_exact = true;
     call.only_names = call.only_lists && !shows_properties && !selection->uses_labels();
     call.selection = std::move(*selection);
   }

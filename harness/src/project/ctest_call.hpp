@@ -26,8 +26,6 @@ class CTestSelection {
   bool uses_labels() const { return !labels_.empty() || excluded_label_; }
   /// The pattern of -R; empty when there is none.
   const std::string& name_pattern() const { return name_pattern_; }
-  /// The options, for another ctest.
-  const std::vector<std::string>& words() const { return words_; }
 
  private:
   std::optional<Pattern> include_;
@@ -35,7 +33,6 @@ class CTestSelection {
   std::vector<Pattern> labels_;
   std::optional<Pattern> excluded_label_;
   std::string name_pattern_;
-  std::vector<std::string> words_;
 };
 
 struct CTestCall {
@@ -49,6 +46,11 @@ struct CTestCall {
   std::uint64_t jobs = 0;  ///< Zero when it was given no number.
   /// Takes every test that ctest may run: all of them, unless the call is understood.
   CTestSelection selection;
+  /// Whether it takes just those.
+  bool is_selection_exact = false;
+  /// The options that select tests, each with its value, for another ctest. Nothing when the call
+  /// has one whose meaning is not known.
+  std::optional<std::vector<std::string>> selecting_words;
 };
 /// `words` starts with the program.
 CTestCall parse_ctest_call(const std::vector<std::string>& words);

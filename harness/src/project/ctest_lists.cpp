@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "../scale/inputs.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
@@ -176,13 +177,17 @@ std::string choose_ctest_lists(const Project& project, const CTestCall& call) {
   return code;
 }
 
-bool takes_a_listed_test(const Project& project, const CTestSelection& selection) {
+bool takes_a_listed_test(const Project& project, const CTestSelection& selection,
+                         const std::string& folder) {
   return std::ranges::any_of(project.suites, [&](const ListedSuite& listed) {
     const std::vector<std::string> labels = labels_of(listed.suite);
     const bool grouped = is_grouped(project, listed.suite);
-    return std::ranges::any_of(listed.tests, [&](const TestCase& test) {
-      return selection.takes(grouped ? listed.suite.id : test.name, labels);
-    });
+    const auto is_taken = [&](const TestCase& test) {
+      return grouped ? selection.takes(listed.suite.id, labels)
+                     : !test.disabled && selection.takes(test.name, labels);
+    };
+    return std::ranges::any_of(listed.tests, is_taken) &&
+           is_within(os::real_path(listed.suite.binary_dir), folder);
   });
 }
 

@@ -26,8 +26,9 @@ void write_ctest_lists(const Project& project);
 /// Code for cmake/scripts/CTest.cmake, which has it read what `call` needs of the tests.
 std::string choose_ctest_lists(const Project& project, const CTestCall& call);
 
-/// Whether `selection` takes one of the tests in the lists.
-bool takes_a_listed_test(const Project& project, const CTestSelection& selection);
+/// Whether `selection` takes an enabled test of the lists, in or below the real path `folder`.
+bool takes_a_listed_test(const Project& project, const CTestSelection& selection,
+                         const std::string& folder);
 
 /// Whether the suite is one test to CTest, named by its id.
 bool is_grouped(const Project& project, const Suite& suite);

@@ -82,6 +82,17 @@ bool is_assays_command(std::string_view command) {
          holds(command, R"("--for-ctest")");
 }
 
+bool is_ctest_log(std::string_view name) {
+  return name == "LastTest.log" ||
+         (name.ends_with(".log") &&
+          (name.starts_with("LastTest_") || name.starts_with("LastDynamicAnalysis_")));
+}
+
+bool is_whole_log(std::string_view log) {
+  const std::size_t end = log.rfind("\nEnd testing: ");
+  return end != std::string_view::npos && !holds(log.substr(end), "<end of output>");
+}
+
 std::vector<LoggedTest> parse_ctest_log(std::string_view log) {
   constexpr std::string_view before_name = " Test: ";
   constexpr std::ptrdiff_t lines_above = 2;

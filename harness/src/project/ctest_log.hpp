@@ -29,6 +29,12 @@ struct LoggedTest {
 /// Whether a logged command starts one of Assay's tests, or a group of them.
 bool is_assays_command(std::string_view command);
 
+/// Whether a file of this name is such a log. A dashboard's logs have its tag in their names.
+bool is_ctest_log(std::string_view name);
+
+/// Whether the run that wrote it came to its end.
+bool is_whole_log(std::string_view log);
+
 /// One entry for each name: the last attempt of a repeated test, and the worst of namesakes. A test
 /// of Assay's is no namesake of one that it did not declare.
 std::vector<LoggedTest> parse_ctest_log(std::string_view log);

@@ -8,6 +8,7 @@
 #include "assay/base/text.hpp"
 #include "assay/base/time.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
@@ -32,112 +33,122 @@ void fields(Archive& archive, OpenRun& run) {
   archive.field("started_ms", run.started_ms);
   archive.field("process", run.process);
   archive.field("given_up_ms", run.given_up_ms);
+  archive.field("log", run.log);
+  archive.field("own_log", run.own_log);
 }
 
 void fields(Archive& archive, CTestResults& results) {
   archive.field("tests", results.tests);
   archive.field("open_runs", results.open_runs);
-  archive.field("seen", results.seen);
 }
 
 namespace {
 
-class LogReader {
- public:
-  explicit LogReader(CTestResults& results)
-      : results_(results), seen_(results.seen.begin(), results.seen.end()) {
-    results.seen.clear();
+/// Only this list tells of SKIP_RETURN_CODE. A run that skips nothing leaves an older one there.
+std::set<std::string> skipped_by(const OpenRun& run) {
+  const std::string name = os::file_name(run.log);
+  const std::string list =
+      os::parent_path(run.log) + "/LastTestsDisabled" + name.substr(name.find_first_of("_."));
+  std::set<std::string> names;
+  if (modified_ms(list) < run.started_ms) return names;
+  const std::string text = os::read_file_if_present(list).value_or("");
+  for (const std::string_view line : lines(text)) names.emplace(line.substr(line.find(':') + 1));
+  return names;
+}
+
+/// The later run speaks for a test. Logs do not tell which of two runs at once that is.
+bool supersedes(const LoggedTest& test, const LoggedTest& other) {
+  if (test.since_ms >= other.logged_ms) return true;
+  return test.logged_ms > other.since_ms && !is_worse(other.status, test.status);
+}
+
+void keep_logged(CTestResults& results, LoggedTest test) {
+  const auto place = results.tests.try_emplace(test.name).first;
+  std::vector<LoggedTest>& kept = place->second;
+  if (const auto other = std::ranges::find(kept, test.command, &LoggedTest::command);
+      other != kept.end()) {
+    if (!supersedes(test, *other)) return;
+    kept.erase(other);
   }
+  if (!test.is_redundant) kept.push_back(std::move(test));
+  if (kept.empty()) results.tests.erase(place);
+}
 
-  void read_folder(const std::string& folder) {
-    for (const std::string& name : os::list_folder(folder)) {
-      // A dashboard's logs have its tag in their names. One that is being written ends in ".tmp".
-      const bool is_log = name == "LastTest.log" || name.starts_with("LastTest_") ||
-                          name.starts_with("LastDynamicAnalysis_");
-      if (!is_log || !name.ends_with(".log")) continue;
-      const std::string ending = name.substr(name.find_first_of("_."));
-      read_log(fmt::format("{}/{}", folder, name), folder + "/LastTestsDisabled" + ending);
-    }
-  }
-
-  bool saw_a_run_end = false;
-
- private:
-  /// When the file was written, unless it has been read before.
-  std::optional<double> time_if_new(const std::string& path) {
-    const auto stamp = os::stamp_of(path);
-    if (!stamp) return std::nullopt;
-    results_.seen.push_back(fmt::format("{} {}", path, stamp->modified_ns));
-    if (seen_.contains(results_.seen.back())) return std::nullopt;
-    return static_cast<double>(stamp->modified_ns) / 1e6;
-  }
-
-  /// Only this list tells of SKIP_RETURN_CODE. A run that skips nothing leaves an older one there.
-  std::set<std::string> skipped_in(const std::string& list, std::optional<double> run_ended_ms) {
-    constexpr double same_run_ms = 2000;
-    std::set<std::string> names;
-    const auto written_ms = time_if_new(list);
-    if (!written_ms || !run_ended_ms || *written_ms < *run_ended_ms - same_run_ms) return names;
-    const std::string text = os::read_file_if_present(list).value_or("");
-    for (const std::string_view line : lines(text)) names.emplace(line.substr(line.find(':') + 1));
-    return names;
-  }
-
-  void read_log(const std::string& path, const std::string& list_of_skipped) {
-    const auto logged_ms = time_if_new(path);
-    const std::set<std::string> skipped = skipped_in(list_of_skipped, logged_ms);
-    if (!logged_ms) return;
-    const std::string log = os::read_file_if_present(path).value_or("");
-    // A ctest that stops at an error in its scripts leaves an empty one.
-    saw_a_run_end = saw_a_run_end || !log.empty();
-    for (LoggedTest& test : parse_ctest_log(log)) {
-      if (skipped.contains(test.name)) {
-        if (test.command.empty()) continue;  // It is disabled.
-        if (test.status == Status::passed) {
-          test.status = Status::skipped;
-          test.is_redundant = false;
-        }
+/// Of a run whose process has gone. False unless it came to its end.
+bool read_log(CTestResults& results, const OpenRun& run) {
+  const double logged_ms = modified_ms(run.own_log);
+  if (logged_ms < run.started_ms) return false;
+  const std::string log = os::read_file_if_present(run.own_log).value_or("");
+  const std::set<std::string> skipped = skipped_by(run);
+  for (LoggedTest& test : parse_ctest_log(log)) {
+    if (skipped.contains(test.name)) {
+      if (test.command.empty()) continue;  // It is disabled.
+      if (test.status == Status::passed) {
+        test.status = Status::skipped;
+        test.is_redundant = false;
       }
-      test.logged_ms = *logged_ms;
-      const bool is_noted =
-          !results_.open_runs.empty() && results_.open_runs.back().given_up_ms == 0;
-      test.since_ms = is_noted ? results_.open_runs.back().started_ms : *logged_ms;
-      keep(std::move(test));
     }
+    test.since_ms = run.started_ms;
+    test.logged_ms = logged_ms;
+    keep_logged(results, std::move(test));
   }
+  return is_whole_log(log);
+}
 
-  void keep(LoggedTest test) {
-    const auto place = results_.tests.try_emplace(test.name).first;
-    std::vector<LoggedTest>& kept = place->second;
-    std::erase_if(kept, [&](const LoggedTest& other) {
-      return other.command == test.command && other.logged_ms <= test.logged_ms;
-    });
-    if (!test.is_redundant) kept.push_back(std::move(test));
-    if (kept.empty()) results_.tests.erase(place);
-  }
+bool has_just_gone(const OpenRun& run) {
+  if (run.given_up_ms > 0) return false;
+  const auto process = os::process_info(run.process);
+  // In a new container, the same number may be the caller's by now.
+  return !process || process->zombie || run.process == os::process_id() ||
+         run.process == os::parent_id();
+}
 
-  CTestResults& results_;
-  std::set<std::string> seen_;
-};
-
-/// Forgets the runs that have ended with a log, and gives up those that have ended without.
-void settle_open_runs(std::vector<OpenRun>& runs, bool one_has_ended) {
-  const auto has_just_gone = [](const OpenRun& run) {
-    if (run.given_up_ms > 0) return false;
-    const auto process = os::process_info(run.process);
-    // In a new container, the same number may be the caller's by now.
-    return !process || process->zombie || run.process == os::process_id() ||
-           run.process == os::parent_id();
-  };
-  if (one_has_ended) std::erase_if(runs, has_just_gone);
-  for (OpenRun& run : runs) {
-    if (has_just_gone(run)) run.given_up_ms = milliseconds_since_epoch();
+/// Forgets the runs that have come to their end, and gives up those that have broken off.
+void settle_open_runs(CTestResults& results) {
+  std::vector<OpenRun>& runs = results.open_runs;
+  for (auto run = runs.begin(); run != runs.end();) {
+    if (has_just_gone(*run)) run->given_up_ms = milliseconds_since_epoch();
+    const bool has_ended = run->given_up_ms > 0 && read_log(results, *run);
+    if (run->given_up_ms > 0) run->own_log.clear();
+    run = has_ended ? runs.erase(run) : run + 1;
   }
   // Of those given up with one pattern, the last says all.
   std::set<std::pair<std::string, std::string>> later;
   for (std::size_t i = runs.size(); i-- > 0;) {
     if (runs[i].given_up_ms > 0 && !later.emplace(runs[i].configuration, runs[i].pattern).second)
       runs.erase(runs.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
+std::string folder_of_own_logs(const Project& project) {
+  return project.build_dir + "/.assay/ctest-logs";
+}
+
+/// ctest writes "<log>.tmp", with more letters in newer versions, and renames that at its end.
+void find_log(const Project& project, OpenRun& run) {
+  for (const os::OpenFile& file : os::open_files_of(run.process)) {
+    const std::string log = file.path.substr(0, file.path.rfind(".tmp"));
+    // Before CMake gave each its own name, a ctest that started at the same moment removed it.
+    if (!is_ctest_log(os::file_name(log)) || file.path.ends_with(" (deleted)")) continue;
+    // A ctest that a test has started has the outer one's log too, which is no longer empty.
+    if (os::stamp_of(file.handle).value_or(os::FileStamp()).size > 0) continue;
+    run.log = log;
+    run.own_log = fmt::format("{}/{}-{:.0f}", folder_of_own_logs(project), run.process,
+                              1000 * run.started_ms);
+    try {
+      os::make_folders(folder_of_own_logs(project));
+      os::make_hard_link(file.handle, run.own_log);
+    } catch (const Error&) {
+      run.own_log = os::exists(file.path) ? log : "";
+    }
+  }
+}
+
+void remove_read_logs(const Project& project, const std::vector<OpenRun>& runs) {
+  const std::string folder = folder_of_own_logs(project);
+  for (const std::string& name : os::list_folder(folder)) {
+    const std::string path = fmt::format("{}/{}", folder, name);
+    if (std::ranges::count(runs, path, &OpenRun::own_log) == 0) os::remove_file(path);
   }
 }
 
@@ -148,16 +159,17 @@ CTestResults change_results(const Project& project, FunctionRef<void(CTestResult
   const std::string kept = os::read_file_if_present(file).value_or(to_binary(results));
   try {
     results = from_binary<CTestResults>(kept);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the logs that remain are read again
+  } catch (const Error&) {
+    // What it said of failures is lost, so no earlier pass can be trusted.
+    results.open_runs = {{project.configuration, "", milliseconds_since_epoch()}};
   }
-  LogReader reader(results);
-  for (const std::string& folder : values_of(project.records, "ctest_folder")) {
-    reader.read_folder(folder + "/Testing/Temporary");
-  }
-  settle_open_runs(results.open_runs, reader.saw_a_run_end);
+  settle_open_runs(results);
   change(results);
   try {
-    if (const std::string bytes = to_binary(results); bytes != kept) os::publish_file(file, bytes);
+    if (const std::string bytes = to_binary(results); bytes != kept) {
+      os::publish_file(file, bytes);
+      remove_read_logs(project, results.open_runs);
+    }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
   }
   return results;
@@ -165,14 +177,18 @@ CTestResults change_results(const Project& project, FunctionRef<void(CTestResult
 
 }  // namespace
 
+double modified_ms(const std::string& path) {
+  return static_cast<double>(os::stamp_of(path).value_or(os::FileStamp()).modified_ns) / 1e6;
+}
+
 CTestResults update_ctest_results(const Project& project) {
   return change_results(project, [](CTestResults&) {});
 }
 
 void note_run(const Project& project, const std::string& pattern, int process) {
   change_results(project, [&](CTestResults& results) {
-    results.open_runs.push_back(
-        {project.configuration, pattern, milliseconds_since_epoch(), process});
+    find_log(project, results.open_runs.emplace_back(OpenRun{project.configuration, pattern,
+                                                             milliseconds_since_epoch(), process}));
   });
 }
 

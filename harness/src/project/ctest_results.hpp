@@ -1,7 +1,8 @@
 // What outcome files cannot tell of earlier runs: CTest's own verdicts, tests that failed before
 // any supervisor ran, and runs that never ended. Each ctest overwrites the log of the one before,
-// even one that only lists, so logs are read into a file of Assay's own before that happens. All
-// configurations of a build share the logs, and so the file.
+// even one that only lists, and of any that runs beside it. So a run's log gets a second name when
+// the run starts, and is read into a file of Assay's own once it has ended. All configurations of a
+// build share the logs, and so the file.
 #pragma once
 
 #include <map>
@@ -20,22 +21,26 @@ struct OpenRun {
   std::string pattern;  ///< Matches the name of every test that it was to run.
   double started_ms = 0;
   int process = 0;
-  double given_up_ms = 0;  ///< When its process was found gone; zero while that lives.
+  double given_up_ms = 0;    ///< When its process was found gone; zero while that lives.
+  std::string log = {};      ///< Where ctest puts its log at the end; empty when it has none.
+  std::string own_log = {};  ///< The second name, or `log` on a file system that gives none.
 };
 
 struct CTestResults {
   /// The latest of each name and command, unless that is redundant.
   std::map<std::string, std::vector<LoggedTest>> tests;
   std::vector<OpenRun> open_runs;
-  /// The logs that have been read, each as its path and time.
-  std::vector<std::string> seen;
 };
 
-// Each of these first reads any new log, and is safe beside other processes. In a build folder that
-// cannot be written they keep nothing; nor can ctest write its log there.
+/// Since the Unix epoch, as an outcome's times are; zero when there is no such file.
+double modified_ms(const std::string& path);
+
+// Each of these first reads the logs of the runs that have ended, and is safe beside other
+// processes. In a build folder that cannot be written they keep nothing; nor can ctest write its
+// log there.
 
 CTestResults update_ctest_results(const Project& project);
-/// The run is open until a log of it appears, or it is called off.
+/// The run is open until its log is whole, or it is called off.
 void note_run(const Project& project, const std::string& pattern, int process);
 void call_off_run(const Project& project, int process);
 

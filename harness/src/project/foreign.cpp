@@ -3,6 +3,7 @@
 #include <map>
 
 #include "assay/base/format.hpp"
+#include "assay/supervisor/sandbox.hpp"
 #include "assay/system/files.hpp"
 #include "cmake_text.hpp"
 #include "ctest_custom.hpp"
@@ -27,10 +28,10 @@ os::Spawn ctest_over(const Project& project, const std::vector<std::string>& roo
   return how;
 }
 
-os::Spawn delegated_ctest(const Project& project, CTestLists lists) {
+os::Spawn delegated_ctest(const Project& project) {
   // The roots also reach tests whose enable_testing() is below the top.
   return ctest_over(project, values_of(project.records, "ctest_root"),
-                    project.state_dir + "/ctest/own-runs", lists);
+                    project.state_dir + "/ctest/own-runs", CTestLists::delegated);
 }
 
 os::Spawn ctest_for(const Project& project, const std::vector<int>& numbers,
@@ -44,15 +45,27 @@ os::Spawn ctest_for(const Project& project, const std::vector<int>& numbers,
   return how;
 }
 
-bool selects_nothing(const Project& project, const CTestSelection& selection) {
-  if (selection.words().empty() || takes_a_listed_test(project, selection)) return false;
+bool selects_nothing(const Project& project, const CTestCall& call, const std::string& folder) {
+  if (!call.selecting_words) return false;
   // The project may give any test more labels than Assay knows of.
-  const bool uses_labels = selection.uses_labels();
-  if (!uses_labels && !project.has_foreign_tests) return true;
-  os::Spawn how = delegated_ctest(project, uses_labels ? CTestLists::all : CTestLists::delegated);
+  const bool goes_by_name = call.is_selection_exact && !call.selection.uses_labels();
+  if (call.is_selection_exact && takes_a_listed_test(project, call.selection, folder)) return false;
+  if (goes_by_name && !project.has_foreign_tests) return true;
+
+  const os::TemporaryFolder apart(sandbox_root());
+  os::Spawn how = ctest_over(project, {folder}, apart.path(),
+                             goes_by_name ? CTestLists::delegated : CTestLists::all);
   how.arguments.emplace_back("-N");
-  how.arguments.insert(how.arguments.end(), selection.words().begin(), selection.words().end());
-  return os::run_capturing(std::move(how)).output.ends_with("Total Tests: 0\n");
+  for (const std::string& word : *call.selecting_words) {
+    const std::string& option = how.arguments.back();
+    const bool is_file =
+        (option == "-I" || option == "--tests-information" || option.ends_with("-from-file")) &&
+        os::exists(word);
+    how.arguments.push_back(is_file ? os::absolute_path(word, folder) : word);
+  }
+  static const Pattern enabled_test(R"((?m)^ *Test +#\d+: .*+(?<! \(Disabled\))$)");
+  const os::Captured answer = os::run_capturing(std::move(how));
+  return answer.status.succeeded() && !enabled_test.matches(answer.output);
 }
 
 void list_delegated_tests(Project& project, bool with_foreign) {
@@ -77,6 +90,10 @@ void list_delegated_tests(Project& project, bool with_foreign) {
     } else {
       known = &foreign.tests.emplace_back(
           TestCase{.name = test.name, .own_name = test.name, .command = std::move(test.command)});
+      for (const char* name : {"WORKING_DIRECTORY", "ENVIRONMENT", "REQUIRED_FILES"}) {
+        for (std::string& item : test.property(name))
+          known->settings.push_back({name, std::move(item)});
+      }
     }
     known->ctest_number = ++number;
     known->disabled |= !test.property("DISABLED").empty();

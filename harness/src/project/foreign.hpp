@@ -13,16 +13,17 @@ namespace assay::detail {
 os::Spawn ctest_over(const Project& project, const std::vector<std::string>& roots,
                      const std::string& folder, CTestLists lists);
 
-/// The same on the whole project.
-os::Spawn delegated_ctest(const Project& project, CTestLists lists = CTestLists::delegated);
+/// The same on the whole project's tests that need CTest.
+os::Spawn delegated_ctest(const Project& project);
 
 /// The same for the tests with these `ctest_number`s, and their fixtures. It reads a file that this
 /// leaves in `folder`.
 os::Spawn ctest_for(const Project& project, const std::vector<int>& numbers,
                     const std::string& folder);
 
-/// Whether it is certain that ctest finds no test with these options. The lists must be written.
-bool selects_nothing(const Project& project, const CTestSelection& selection);
+/// Whether it is certain that a ctest that started in `folder` finds no enabled test. The lists
+/// must be written.
+bool selects_nothing(const Project& project, const CTestCall& call, const std::string& folder);
 
 /// Gives each of them its `ctest_number`. With `with_foreign`, adds those that Assay did not
 /// declare to the project, as a suite of kind "ctest".

@@ -15,6 +15,7 @@
 #include "ctest_custom.hpp"
 #include "ctest_properties.hpp"
 #include "discovery.hpp"
+#include "excluded_targets.hpp"
 #include "foreign.hpp"
 #include "names.hpp"
 
@@ -98,6 +99,10 @@ std::vector<ListedSuite> load_suites(const Project& project, const std::string& 
   return suites;
 }
 
+bool runs_foreign_tests(const Project& project, const ProjectOptions& options) {
+  return project.has_foreign_tests && (options.with_foreign_tests || options.for_ctest);
+}
+
 std::vector<std::string> targets_to_build(const Project& project, const ProjectOptions& options) {
   if (!options.only_suite.empty()) {
     const std::vector<ListedSuite> suites = load_suites(project, options.only_suite);
@@ -108,12 +113,11 @@ std::vector<std::string> targets_to_build(const Project& project, const ProjectO
     };
     if (std::ranges::all_of(suites, is_that_executable)) return {first.target};
   }
-  if (project.has_foreign_tests && (options.with_foreign_tests || options.for_ctest))
-    return {"assay-tests", "all"};
+  if (runs_foreign_tests(project, options)) return {"assay-tests", "all"};
   return {"assay-tests"};
 }
 
-void build_project(const Project& project, const ProjectOptions& options) {
+void build_declared(const Project& project, const ProjectOptions& options) {
   const std::string own = os::own_executable();
   const auto before = os::stamp_of(own);
   build_targets(project, targets_to_build(project, options));
@@ -122,6 +126,19 @@ void build_project(const Project& project, const ProjectOptions& options) {
   std::vector<std::string> again = os::command_line_of(os::process_id());
   again.at(0) = own;
   os::become(again);
+}
+
+void build_project(Project& project, const ProjectOptions& options) {
+  if (!options.is_build_step) {
+    const bool had_foreign_tests = project.has_foreign_tests;
+    build_declared(project, options);
+    // The build may have run CMake again, which may have found more to build.
+    project = read_project(project.state_dir);
+    if (project.has_foreign_tests != had_foreign_tests) build_declared(project, options);
+  }
+  if (!runs_foreign_tests(project, options) || !options.only_suite.empty()) return;
+  const std::vector<std::string> excluded = excluded_targets_of_tests(project);
+  if (!excluded.empty()) build_targets(project, excluded);
 }
 
 }  // namespace
@@ -133,7 +150,8 @@ void add_options(std::vector<Option>& options, ProjectOptions& project) {
         &project.build_dir},
        {"-C,--config", "NAME", "The configuration of a multi-config build", &project.configuration},
        {"--no-build", "", project.no_build ? "" : "Do not build first; ASSAY_BUILD=0 does the same",
-        &project.no_build}});
+        &project.no_build},
+       {"--as-target", "", "", &project.is_build_step}});
 }
 
 std::string declaration_name(const Suite& suite) {
@@ -151,13 +169,8 @@ Project find_project(const ProjectOptions& options) {
 
 Project open_project(const ProjectOptions& options) {
   Project project = find_project(options);
-  if (!options.no_build && os::get_variable("ASSAY_BUILD") != "0" && !project.is_pack()) {
-    const bool had_foreign_tests = project.has_foreign_tests;
+  if (!options.no_build && os::get_variable("ASSAY_BUILD") != "0" && !project.is_pack())
     build_project(project, options);
-    // The build may have run CMake again, which may have found more to build.
-    project = read_project(project.state_dir);
-    if (project.has_foreign_tests != had_foreign_tests) build_project(project, options);
-  }
   sweep_abandoned();
   project.suites = load_suites(project, options.only_suite);
   const bool is_whole = project.suites.size() == values_of(project.records, "suite").size();

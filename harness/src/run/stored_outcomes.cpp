@@ -36,10 +36,6 @@ const std::string& path_in_configuration(const SelectedTest& test) {
 
 }  // namespace
 
-double modified_ms(const std::string& path) {
-  return static_cast<double>(os::stamp_of(path).value_or(os::FileStamp()).modified_ns) / 1e6;
-}
-
 Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string& reason) {
   Outcome outcome = blank_outcome(test.suite->suite,
                                   {.place = {test.test->name, test.test->file, test.test->line}});
@@ -173,6 +169,19 @@ Outcome StoredOutcomes::current(const SelectedTest& test) {
   if (was_passed_over(test, *outcome))
     return stale("a later run was to run it, but its build failed or it was ended");
   return std::move(*outcome);
+}
+
+std::vector<std::pair<double, double>> StoredOutcomes::last_runs(const SelectedTest& test) const {
+  std::vector<std::pair<double, double>> runs;
+  if (const std::optional<Outcome> outcome = read_outcome(test)) {
+    double started_ms = outcome->started_ms;
+    for (const Outcome& attempt : outcome->attempts)
+      started_ms = std::min(started_ms, attempt.started_ms);
+    runs.emplace_back(started_ms, modified_ms(test.suite->suite.outcome_file(test.test->name)));
+  }
+  if (const LoggedTest* logged = find_logged(test); logged != nullptr && !logged->has_outcome)
+    runs.emplace_back(logged->since_ms, logged->logged_ms);
+  return runs;
 }
 
 double StoredOutcomes::last_trouble_ms() const {

@@ -13,9 +13,6 @@
 
 namespace assay::detail {
 
-/// Since the Unix epoch, as an outcome's times are; zero when there is no such file.
-double modified_ms(const std::string& path);
-
 /// The outcome of a test that has not run: its name and place, with this status.
 Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string& reason = {});
 
@@ -39,6 +36,8 @@ class StoredOutcomes {
   /// As a report shows it: `stale`, with the reason, unless it is from this build and from the last
   /// run that was to run the test.
   Outcome current(const SelectedTest& test);
+  /// From when to when the test may have been running, the last time that each caller tells of.
+  std::vector<std::pair<double, double>> last_runs(const SelectedTest& test) const;
   /// When a run last failed or broke off in a way that only ctest's results tell; or zero.
   double last_trouble_ms() const;
 

@@ -53,6 +53,7 @@ class InputFinder {
         first.find('/') == std::string::npos
             ? os::find_on_path(first).value_or(os::absolute_path(first, suite_.binary_dir))
             : os::absolute_path(first, suite_.binary_dir));
+    if (!first.starts_with('/')) add_path(first);
     std::for_each(words.begin() + 1, words.end(), [&](const std::string& word) { add_word(word); });
   }
 

@@ -76,6 +76,16 @@ std::vector<ProcessInfo> descendants(int root) { return descendants_among(all_pr
 std::vector<std::string> command_line_of(int id) { return read_proc_list(id, "cmdline"); }
 std::vector<std::string> environment_of(int id) { return read_proc_list(id, "environ"); }
 
+std::vector<OpenFile> open_files_of(int id) {
+  const std::string folder = fmt::format("/proc/{}/fd", id);
+  std::vector<OpenFile> files;
+  for (const int number : numbers_in(folder)) {
+    const std::string handle = fmt::format("{}/{}", folder, number);
+    files.push_back({read_proc_link(handle), handle});
+  }
+  return files;
+}
+
 void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
 void reap_orphans(int own) { reap_all_but(own, WNOHANG); }

@@ -23,9 +23,10 @@ struct TestCase {
   std::string file;
   int line = 0;
   bool disabled = false;
-  std::vector<std::string> command;  ///< For a test that is a whole program.
-  std::vector<std::string> labels;   ///< Beyond its suite's.
-  int ctest_number = 0;              ///< For a test that only CTest can run; else 0.
+  std::vector<std::string> command;   ///< For a test that is a whole program.
+  std::vector<std::string> labels;    ///< Beyond its suite's.
+  std::vector<Record> settings = {};  ///< Of a foreign test: the properties that name files.
+  int ctest_number = 0;               ///< For a test that only CTest can run; else 0.
 };
 
 /// "target=2" for a target's second declaration, and "target=1" for its first.
@@ -62,6 +63,8 @@ struct ProjectOptions {
   std::string build_dir;  ///< Empty: this folder, or ./build.
   std::string configuration;
   bool no_build = false;
+  /// A target of the build runs this, after all that CMake knows the tests to need.
+  bool is_build_step = false;
   /// Adds a suite of kind "ctest" for the tests that Assay did not declare.
   bool with_foreign_tests = false;
   /// CTest is about to read the tests: builds what it may run, and asks it nothing.

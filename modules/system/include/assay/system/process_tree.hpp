@@ -26,6 +26,12 @@ std::vector<ProcessInfo> descendants(int root);
 std::vector<std::string> command_line_of(int id);
 std::vector<std::string> environment_of(int id);
 
+struct OpenFile {
+  std::string path;    ///< Ends in " (deleted)" once the file has been removed.
+  std::string handle;  ///< Leads to the file for as long as the process has it open.
+};
+std::vector<OpenFile> open_files_of(int id);
+
 /// From now on, descendants whose parent ends become children of this process.
 void adopt_orphans();
 /// Reaps the children that have ended, as init would, apart from `own`, whose end it leaves to be
