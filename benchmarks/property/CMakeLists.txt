@@ -16,7 +16,7 @@ foreach(name IN ITEMS shrinking finding speed)
 endforeach()
 target_include_directories(property_shrinking PRIVATE "${PROJECT_SOURCE_DIR}/modules/property/tests")
 target_link_libraries(property_speed PRIVATE Assay::assay assay_main benchmark::benchmark)
-_assay_hook_into(property_speed)
+set_property(GLOBAL APPEND PROPERTY _ASSAY_HOOKED property_speed)
 
 set(includes "$<TARGET_PROPERTY:property_speed,INCLUDE_DIRECTORIES>")
 add_custom_target(
