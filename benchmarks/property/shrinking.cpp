@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "application_problems.hpp"
 #include "assay/base/text.hpp"
 #include "contest.hpp"
 #include "shape_problems.hpp"
@@ -157,6 +158,15 @@ struct LongTotal : LongList<10'000> {
     return input == assay::print(xs);
   }
 };
+struct LongChecksum : LongList<10'000> {
+  static constexpr auto name = "a checksum matters";
+  static bool fails(const Ints& xs) { return std::accumulate(xs.begin(), xs.end(), 0) % 97 == 13; }
+  static bool is_minimal(const std::string& input) {
+    Ints xs(10'000);
+    xs.back() = 13;
+    return input == assay::print(xs);
+  }
+};
 
 struct LongAndDistinct : Of<std::vector<unsigned>> {
   static constexpr auto name = "all must differ";
@@ -177,6 +187,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   compete_on<true>("the challenge", seeds, Challenge<Types>());
   compete_on<false>("values", (seeds + 9) / 10, OfValues<Types>());
   compete_on<false>("shapes", (seeds + 9) / 10, OfShapes<Types>());
+  compete_on<false>("applications", (seeds + 9) / 10, OfApplications<Types>());
   compete_on<false>("10,000 items", (seeds + 19) / 20,
-                    Types<LongWithOneBad, LongEnough, LongTotal, LongAndDistinct>());
+                    Types<LongWithOneBad, LongEnough, LongTotal, LongChecksum, LongAndDistinct>());
 }

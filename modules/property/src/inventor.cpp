@@ -138,19 +138,32 @@ RealDraws Inventor::real(const RealRange& range) {
   return {magnitude, draw(1, sign, sign) != 0};
 }
 
+void Inventor::echo_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws) {
+  constexpr std::uint64_t letters = 26;
+  const std::uint64_t way = taste_.dice().word() % 4;
+  const std::size_t shared = std::min(echo_.end - echo_.next, draws.size());
+  // With another length, it may be the end that the two share.
+  if (way >= 2 && echo_.changed + 1 == echo_.next) {
+    echo_.next = echo_.end - shared;
+    draws = draws.last(shared);
+  }
+  const bool swaps_case = way == 0 && kind == DrawKind::character;
+  for (std::uint64_t& fresh : draws.first(shared)) {
+    std::uint64_t earlier = std::min(tape_.draws[echo_.next], bound);
+    if (swaps_case && earlier < 2 * letters) earlier = (earlier + letters) % (2 * letters);
+    if (echo_.next++ != echo_.changed) fresh = earlier;
+  }
+}
+
 Draws::Run Inventor::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
   const std::span draws(tape_.draws.data() + tape_.size,
                         std::min(count, Tape::capacity - tape_.size));
   taste_.fill(kind, bound, draws);
   if (plain_until_ > 0) [[likely]] {
     tape_.size += draws.size();
-  } else if (echo_.next < echo_.end && watcher_ == nullptr && !overdrawn_ && !recursion_.runaway) {
-    for (std::uint64_t& fresh : draws) {
-      if (echo_.next >= echo_.end) break;
-      if (echo_.next != echo_.changed) fresh = std::min(tape_.draws[echo_.next], bound);
-      ++echo_.next;
-    }
-    tape_.size += draws.size();
+  } else if (echo_.next < echo_.end && !overdrawn_ && !recursion_.runaway) {
+    echo_run(kind, bound, draws);
+    for (const std::uint64_t echoed : draws) record(echoed);
   } else {
     for (const std::uint64_t fresh : draws) {
       const auto same = [=] { return fresh; };

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "assay/property/draws.hpp"
@@ -71,6 +72,8 @@ class Inventor final : public Draws {
   void watch_stack();
   void recurse(std::size_t earlier, std::uint32_t level);
   void start_echo(Label label);
+  /// Makes fresh `draws` the earlier ones, or those in the other case.
+  void echo_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
   bool in_recursive_span() const { return spans_[open_].level > 1; }
   bool must_end_recursion() const;
   std::uint64_t fresh_length(std::uint64_t room, bool named);

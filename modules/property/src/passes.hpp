@@ -18,7 +18,7 @@ ListPass delete_items, delete_item_pairs, delete_from_twin_lists, move_items_on;
 DrawPass spell_out_character;
 
 // shrink_long_lists.cpp
-ListPass level_items, repeat_items, count_up_items;
+ListPass level_items, repeat_items, count_up_items, clear_and_compensate;
 
 // shrink_references.cpp
 ListPass delete_and_renumber, delete_and_carry, delete_and_nudge;
@@ -35,14 +35,14 @@ DrawPass delete_run, delete_run_and_realign, swap_runs, lower_count_and_delete;
 DrawPass lower_alone, lower_with_equals, lower_by_leaps;
 
 // shrink_reals.cpp
-DrawPass lower_reals_together, move_between_reals;
+DrawPass lower_reals_together, move_between_reals, trade_real_for_integer;
 /// Offers `to_draw` the draws of magnitudes that are simpler than that of `draw`, until it takes
 /// one.
 bool lower_magnitude(std::uint64_t draw, FunctionRef<bool(std::uint64_t)> to_draw);
 
 // shrink_relations.cpp
 DrawPass lower_with_neighbours, lower_with_partners, scale_with_partners, move_amount,
-    exchange_values;
+    exchange_values, move_to_later_field;
 /// Repeats at once what the integers did between `before` and the best.
 void repeat_progress(Shrinker& shrinker, const Outline& before);
 /// The next few draws of the same kind as the one at `at`, and the last. None if that is zero.

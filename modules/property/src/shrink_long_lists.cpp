@@ -1,6 +1,7 @@
 // The passes that rewrite many items at once. A long list has more items than a shrink has
 // attempts, and a failure that needs it long seldom cares about each of them.
 #include <algorithm>
+#include <array>
 
 #include "codes.hpp"
 #include "passes.hpp"
@@ -112,6 +113,16 @@ bool repeat_pattern(Shrinker& shrinker, const Outline& outline, const List& list
   return true;
 }
 
+/// Whether a step either way, in the last number of `item`, loses the failure.
+bool is_fragile(Shrinker& shrinker, const Outline& outline, const Part& item) {
+  const auto draws = outline.draws_of(item);
+  if (draws.empty() || !can_count(outline.tokens[draws.back()])) return false;
+  return std::ranges::none_of(std::array{1, -1}, [&](int step) {
+    Edit edit(outline);
+    return shrinker.fails(edit.add(draws.back(), static_cast<std::uint64_t>(step)));
+  });
+}
+
 }  // namespace
 
 void level_items(Shrinker& shrinker, const Outline& outline, const List& list) {
@@ -133,6 +144,31 @@ void repeat_items(Shrinker& shrinker, const Outline& outline, const List& list) 
   for (const Items& pattern : patterns) {
     if (repeat_pattern(shrinker, outline, list, pattern)) return;
   }
+}
+
+// Where every item counts, as in a checksum, no edit keeps the failure but by luck. The simplest
+// list has the same luck as any, so that is tried with one last number after another.
+void clear_and_compensate(Shrinker& shrinker, const Outline& outline, const List& list) {
+  constexpr std::uint64_t most_tries = 1024;
+  const std::size_t size = list.items.size();
+  if (size < 2 * long_list || outline.is_zero(list.part(0, size - 1))) return;
+  for (const std::size_t item : {size - 1, size / 2, size / 3}) {
+    if (!is_fragile(shrinker, outline, list.items[item])) return;
+  }
+  const std::size_t last = outline.draws_of(list.items.back()).back();
+  const std::uint64_t highest = std::min({outline.tokens[last].range.bound, 4 * size, most_tries});
+  if (!shrinker.grant_once(list.label, 2 * highest)) return;
+  const auto scan = [&](std::size_t dropped) {
+    for (std::uint64_t draw = 0; draw <= highest; ++draw) {
+      Edit edit(outline);
+      edit.zero(list.whole()).set(last, draw);
+      if (dropped > 0) edit.remove_items(list, 0, dropped);
+      if (shrinker.improves(edit)) return true;
+    }
+    return false;
+  };
+  const std::size_t spare = std::min(outline.spare(list), size - 1);
+  if (!scan(spare) && spare > 0) scan(0);
 }
 
 // Where the items need only differ, or rise, the simplest does, with one of its draws counting up.

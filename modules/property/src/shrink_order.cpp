@@ -61,8 +61,9 @@ class Pass {
 }  // namespace
 
 void run_passes(Shrinker& shrinker) {
-  auto shortening = std::to_array<Pass>({hoist_descendant, delete_items, delete_run, repeat_items,
-                                         count_up_items, spell_out_character});
+  auto shortening =
+      std::to_array<Pass>({hoist_descendant, delete_items, delete_run, clear_and_compensate,
+                           repeat_items, count_up_items, spell_out_character});
   auto lowering = std::to_array<Pass>({level_items,
                                        lower_with_equals,
                                        {lower_with_neighbours, small_case},
@@ -81,7 +82,9 @@ void run_passes(Shrinker& shrinker) {
                                        {try_earlier_alternatives, small_case},
                                        {delete_item_pairs, small_case},
                                        {scale_with_partners, small_case},
+                                       {trade_real_for_integer, small_case},
                                        {exchange_values, small_case},
+                                       {move_to_later_field, small_case},
                                        {swap_with_later_span, small_case},
                                        {swap_runs, small_case},
                                        {delete_and_nudge, small_case},

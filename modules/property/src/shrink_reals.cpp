@@ -139,4 +139,20 @@ void move_between_reals(Shrinker& shrinker, const Outline& outline, std::size_t 
   }
 }
 
+// As in a price times a count: with a later integer at its highest, a real may fall.
+void trade_real_for_integer(Shrinker& shrinker, const Outline& outline, std::size_t at) {
+  if (outline.tokens[at].kind != DrawKind::real) return;
+  const std::uint64_t magnitude = outline.tokens[at].value;
+  const auto later = outline.draws_after(at);
+  for (const std::size_t to : later.first(std::min<std::size_t>(later.size(), 3))) {
+    const TraceToken& taker = outline.tokens[to];
+    if (taker.kind != DrawKind::number) continue;
+    const std::uint64_t highest = encode_position(taker.range, taker.range.bound);
+    const auto to_draw = [&](std::uint64_t draw) {
+      return draw < magnitude && shrinker.improves(Edit(outline).set(at, draw).set(to, highest));
+    };
+    if (taker.value != highest && lower_magnitude(magnitude, to_draw)) return;
+  }
+}
+
 }  // namespace assay::detail

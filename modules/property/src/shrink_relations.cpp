@@ -203,4 +203,25 @@ void exchange_values(Shrinker& shrinker, const Outline& outline, std::size_t lea
   }
 }
 
+// Two records that are compared field by field may differ in a later field just as well.
+void move_to_later_field(Shrinker& shrinker, const Outline& outline, std::size_t at) {
+  constexpr std::size_t widest_record = 6;
+  const auto draws = outline.draws_of({at, outline.tokens.size()});
+  const auto can_move = [&](std::size_t from, std::size_t to) {
+    return to < draws.size() && outline.tokens[draws[from]].kind == DrawKind::number &&
+           outline.tokens[draws[from]].value != 0 && outline.tokens[draws[to]].value == 0 &&
+           outline.tokens[draws[to]].kind == DrawKind::number;
+  };
+  for (std::size_t gap = 1; gap < widest_record; ++gap) {
+    for (std::size_t twin = gap + 1; can_move(0, gap) && twin <= widest_record; ++twin) {
+      if (!can_move(twin, twin + gap) || !outline.alike(at, draws[twin])) continue;
+      Edit edit(outline);
+      for (const std::size_t from : {std::size_t{0}, twin}) {
+        edit.set(draws[from + gap], outline.tokens[draws[from]].value).set(draws[from], 0);
+      }
+      if (shrinker.improves(edit)) return;
+    }
+  }
+}
+
 }  // namespace assay::detail

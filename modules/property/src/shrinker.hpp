@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "assay/base/function_ref.hpp"
 #include "edit.hpp"
@@ -44,6 +45,10 @@ class Shrinker {
   /// Counts work that led to no attempt against the turn.
   void count_effort();
 
+  /// Adds `attempts` to the turn, for a search that is too long to make twice. False, and none are
+  /// added, if `purpose` has had its share.
+  bool grant_once(Label purpose, std::uint64_t attempts);
+
   /// Runs `pass` until it returns or has had its turn. Returns whether it found a new best.
   bool take_turn(FunctionRef<void()> pass);
   /// Whether so many attempts have gained so little that more are not worth their time.
@@ -63,6 +68,7 @@ class Shrinker {
   Judge& judge_;
   std::shared_ptr<const Outline> best_;
   std::unordered_map<std::uint64_t, bool> failed_;  ///< By the fingerprint of a script.
+  std::unordered_set<Label> granted_;
   Weight weight_at_gain_;
   double effort_ = 0;  ///< In attempts.
   double effort_at_gain_ = 0;

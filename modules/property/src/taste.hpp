@@ -46,6 +46,9 @@ class Taste {
   Dice dice_;
   std::uint64_t size_ = 0;
   std::size_t mood_ = 0;
+  // In some cases, integers lean to one sign.
+  std::uint64_t fixed_bits_ = 0;
+  std::uint64_t lean_ = 0;
   std::uint64_t enabled_ = 0;  ///< A bit for each alternative.
   // The latest values, which later ones may equal or lie next to.
   std::array<std::uint64_t, 16> integers_ = {};

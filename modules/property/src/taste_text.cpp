@@ -46,6 +46,12 @@ constexpr std::array<std::u32string_view, 32> fragments = {
     U"\\\"", U"\\\\",  U"\\n", U"\\u", U"\"\"", U"''", U"\r\n", U"\n\n", U"  ",   U", ",  U",,",
     U"..",   U"../",   U"//",  U"/*",  U"*/",   U"--", U"://",  U"%20",  U"%s",   U"%%",  U"${",
     U"{}",   U"&amp;", U"</",  U"]]>", U"0x",   U"-0", U"1e9",  U"nan",  U"null", U"true"};
+// What a whole text is mistaken for, by length from 2.
+constexpr std::array<std::array<std::u32string_view, 8>, 4> literals = {
+    {{U"-0", U"-1", U"+1", U"00", U"01", U"..", U".5", U"no"},
+     {U"nan", U"NaN", U"inf", U"007", U"1e9", U"0.0", U"0x0", U"-.5"},
+     {U"null", U"null", U"true", U"true", U"NULL", U"None", U"-inf", U"0x1F"},
+     {U"false", U"false", U"False", U"1e999", U"65536", U"1,000", U"-0.00", U"1.2.3"}}};
 constexpr Palette padding = palette_of(U"          \n\n\t\r/\\\",.-0%");
 constexpr std::array ascii_palettes = {&printable, &printable, &printable, &any_ascii,
                                        &words,     &numerals,  &syntax,    &syntax};
@@ -74,6 +80,11 @@ void Taste::fill_with_few(std::span<std::uint64_t> draws, const One& one) {
 
 void Taste::fill_characters(std::span<std::uint64_t> draws) {
   const std::uint64_t roll = dice_.word();
+  if (draws.size() - 2 < literals.size() && (roll >> 9U) % 3 == 0) {
+    std::ranges::transform(dice_.among(literals[draws.size() - 2]), draws.begin(),
+                           encode_character);
+    return;
+  }
   const Palette& palette = *ascii_palettes[roll % ascii_palettes.size()];
   if (const std::uint64_t way = (roll >> 3U) % 8; way < 2) {
     fill_with_few(draws, [&] { return dice_.among(way == 0 ? palette : separators); });

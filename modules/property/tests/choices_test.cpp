@@ -257,6 +257,30 @@ TEST_F(Drawing, LaterCasesFavourSmallValuesBoundsAndNeighbours) {
   EXPECT_THAT(seen, Each(testing::Pair(testing::_, testing::Ge(10))));
 }
 
+TEST_F(Drawing, SomeListsAreSortedOrOfOneSign) {
+  std::map<std::string, int> seen;
+  for (const auto& xs : sample(any<std::vector<int>>, 100, 2000)) {
+    if (std::set(xs.begin(), xs.end()).size() < 10) continue;
+    seen["rising"] += std::ranges::is_sorted(xs) ? 1 : 0;
+    seen["falling"] += std::ranges::is_sorted(xs, std::greater()) ? 1 : 0;
+    seen["negative"] += std::ranges::max(xs) < 0 ? 1 : 0;
+  }
+  EXPECT_THAT(seen, Each(testing::Pair(testing::_, testing::Ge(20))));
+}
+
+TEST_F(Drawing, SomeStringsAreLiteralsOrResembleEarlierOnes) {
+  std::map<std::string, int> seen;
+  for (const auto& [a, b] : sample(any<std::pair<std::string, std::string>>, 20, 5000)) {
+    seen["null"] += a == "null" ? 1 : 0;
+    seen["suffix"] += b.size() > 2 && a.size() > b.size() && a.ends_with(b) ? 1 : 0;
+    seen["other case"] +=
+        a != b && std::ranges::equal(a, b, [](char x, char y) { return (x | ' ') == (y | ' '); })
+            ? 1
+            : 0;
+  }
+  EXPECT_THAT(seen, Each(testing::Pair(testing::_, testing::Ge(10))));
+}
+
 TEST_F(Drawing, RealsIncludeTheSpecialOnes) {
   std::set<std::pair<int, bool>> classes;
   for (const double x : sample(any<double>)) classes.emplace(std::fpclassify(x), std::signbit(x));

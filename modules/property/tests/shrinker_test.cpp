@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "application_problems.hpp"
 #include "shape_problems.hpp"
 #include "value_problems.hpp"
 #include "workbench.hpp"
@@ -11,7 +12,7 @@ template <class Problem>
 void expect_minimal() {
   Workbench bench;
   for (std::uint64_t seed = 1; seed <= 3; ++seed) {
-    const std::string input = bench.minimal(&problems::falsify<Problem>, seed, 5000);
+    const std::string input = bench.minimal(&problems::falsify<Problem>, seed, 20'000);
     EXPECT_TRUE(problems::is_minimal<Problem>(input))
         << Problem::name << ", seed " << seed << ": " << input;
     EXPECT_LT(bench.attempts(), 1000) << Problem::name;
@@ -28,6 +29,10 @@ TEST(Shrinker, ReachesTheMinimaOfTheChallenge) { expect_all_minimal(problems::Ch
 TEST(Shrinker, ReachesTheMinimaOfValues) { expect_all_minimal(problems::OfValues<Types>()); }
 
 TEST(Shrinker, ReachesTheMinimaOfShapes) { expect_all_minimal(problems::OfShapes<Types>()); }
+
+TEST(Shrinker, ReachesTheMinimaOfApplications) {
+  expect_all_minimal(problems::OfApplications<Types>());
+}
 
 using problems::Ints;
 
@@ -85,9 +90,23 @@ TEST(LongLists, ShrinkWhenAllMustDiffer) {
   EXPECT_EQ(shrink_long_list(list_from(0), fails), "{ 124750, 500 }");
 }
 
+unsigned hash_of(const Ints& xs) {
+  unsigned hash = 0;
+  for (const int x : xs) hash = (hash * 31 + static_cast<unsigned>(x)) % 101;
+  return hash;
+}
+
+TEST(LongLists, ShrinkWhenAChecksumMatters) {
+  EXPECT_EQ(shrink_long_list(list_from(2000), [](const Ints& xs) { return sum(xs) % 97 == 13; }),
+            "{ 13, 2000 }");
+  EXPECT_EQ(shrink_long_list(list_from(300), [](const Ints& xs) { return hash_of(xs) == 77; }),
+            "{ 77, 300 }");
+}
+
 TEST(LongLists, AreLeftWhenShrinkingOnlyCreeps) {
   const auto falsify = [](Choices& c) -> std::optional<std::string> {
-    return sum(list_from(2000)(c)) % 97 == 13 ? std::optional("fails") : std::nullopt;
+    const Ints xs = list_from(2000)(c);
+    return hash_of(xs) == 13 && sum(xs) > 100'000 ? std::optional("fails") : std::nullopt;
   };
   Workbench bench;
   EXPECT_EQ(bench.minimal(falsify, 1), "fails");
