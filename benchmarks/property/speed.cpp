@@ -1,5 +1,5 @@
-// The cost of a case with a trivial body, in each library's whole engine, inside a real test. Assay
-// runs its cases in another process, so the time is the wall clock's.
+// The cost of a case with a trivial body, in each library's whole engine, inside a real test.
+// Assay's cases go on in a fork, whose CPU time starts anew, so the time is the wall clock's.
 #include <benchmark/benchmark.h>
 #include <rapidcheck/state.h>
 #include <sys/resource.h>

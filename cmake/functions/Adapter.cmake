@@ -27,7 +27,7 @@ function(_assay_add_adapter_targets)
     message(FATAL_ERROR "GoogleTest tests need C++. Add CXX to the languages of project().")
   endif()
   get_property(folder GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR)
-  set(sources entry framework listener listing mocks register registry test_index)
+  set(sources death_tests entry framework listener listing mocks register registry test_index)
   list(TRANSFORM sources REPLACE ".+" "${folder}/src/\\0.cpp")
   add_library(assay_gtest STATIC ${sources})
   target_include_directories(assay_gtest PUBLIC "${folder}/include")
@@ -129,10 +129,12 @@ function(_assay_link_hooks)
   set_property(TARGET ${targets} APPEND
                PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial
                         Assay::supervisor Assay::outcome Assay::system Assay::base)
-  # modules/gtest/main/hooks.cpp wraps the first two, and modules/gtest/src/mocks.cpp the rest.
+  # modules/gtest/main/hooks.cpp wraps the first two, src/death_tests.cpp the third, and
+  # src/mocks.cpp the rest.
   set(wraps
       main
       _ZN7testing8UnitTest3RunEv
+      _ZN7testing8internal9DeathTest6CreateEPKcNS_7MatcherIRKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEES3_iPPS1_
       _ZN7testing8internal25UntypedFunctionMockerBaseC2Ev
       _ZN7testing8internal25UntypedFunctionMockerBaseD2Ev
       _ZN7testing8internal25UntypedFunctionMockerBase13RegisterOwnerEPKv

@@ -111,6 +111,39 @@ TEST(Properties, ACrashBesideAThreadIsShrunkUnderEveryCaller) {
   expect_shrunk(project.assay({"run", "-R", "Radio"}));
 }
 
+TEST(Properties, ATearDownSeesWhatTheCasesDidUnderEveryCaller) {
+  auto project = shop();
+  for (const ToolRun& run : {project.run("shop", {"--gtest_filter=*.Passes:Stock.*"}),
+                             project.ctest({"--output-on-failure", "-R", "Stock"}),
+                             project.assay({"run", "-R", "Stock"})}) {
+    EXPECT_NE(run.status, 0) << run;
+    EXPECT_THAT(run.text(), testing::AllOf(HasSubstr("in the tear-down"), HasSubstr("is: 300")));
+  }
+}
+
+TEST(Properties, TwoWithOneSlugShareNoRegression) {
+  auto project = shop();
+  const std::string file = "regressions/shop/slug-isshared";
+  const auto names_both = testing::AllOf(HasSubstr("Slug.IsShared"), HasSubstr("SLUG.IsShared"),
+                                         HasSubstr(file + ": "), HasSubstr("would share"));
+  EXPECT_THAT(run_one(project, "Slug.IsShared").failures.at(0).message, names_both);
+  EXPECT_FALSE(std::filesystem::exists(project.source(file)));
+  EXPECT_EQ(run_one(project, "SLUG.IsShared").status, Status::passed);
+
+  project.write(file, "5\n");
+  EXPECT_THAT(run_one(project, "SLUG.IsShared").failures.at(0).message, names_both);
+  EXPECT_THAT(project.run("shop", {"--gtest_filter=SLUG.*"}).out, names_both);
+}
+
+TEST(Properties, TakeTheLibrarysExpected) {
+  auto project = shop();
+  const Outcome value = run_one(project, "Expected.Value");
+  if (value.status == Status::skipped) GTEST_SKIP() << "this compiler has no std::expected";
+  EXPECT_THAT(value.property.value().input, ElementsAre("5"));
+  EXPECT_THAT(run_one(project, "Expected.Error").property.value().input,
+              ElementsAre(testing::MatchesRegex("std::unexpected.*true.*")));
+}
+
 TEST(Properties, UnderADebuggerTheFailingCaseRunsInTheDebuggedProcess) {
   if (!assay::detail::os::find_on_path("gdb")) GTEST_SKIP() << "needs gdb";
   auto project = shop();

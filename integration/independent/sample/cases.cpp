@@ -33,6 +33,10 @@ TEST(Bad, Subtest) {
 TEST(Bad, Snapshot) { EXPECT_SNAPSHOT("new", "old"); }
 TEST_EACH(Bad, Row, (int n), std::vector{1, 2, 3}) { EXPECT_NE(n, 2); }
 TEST_PROPERTY(Bad, Property, (unsigned n)) { EXPECT_LT(n, 1U); }
+TEST_PROPERTY(Bad, MockLeakedByACase, (int), .cases = 1) {
+  static auto* const mock = new testing::MockFunction<void()>();
+  EXPECT_CALL(*mock, Call());
+}
 
 struct BadSetUp : testing::Test {
   static void SetUpTestSuite() { FAIL(); }

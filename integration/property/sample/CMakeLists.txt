@@ -1,5 +1,8 @@
 assay_add_property_tests(shop SOURCES shop.cpp CASES 300)
 
+assay_add_property_tests(expected SOURCES expected.cpp)
+target_compile_features(expected PRIVATE cxx_std_23)
+
 # Each of these is a mistake that must not compile.
 foreach(mistake IN ITEMS PARAMETER MEMBER MEMBER_GENERATOR GENERATOR DRAW RESULT TEST_RESULT
                          SUBTEST_RESULT)

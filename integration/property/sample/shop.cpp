@@ -60,3 +60,14 @@ class Radio : public testing::Test {
 };
 
 TEST_PROPERTY_F(Radio, Breaks, (int price), .generator = cents) { crash_on(price); }
+
+class Stock : public testing::Test {
+ protected:
+  static void TearDownTestSuite() { EXPECT_EQ(sold, 0) << "in the tear-down"; }
+  static inline int sold = 0;
+};
+
+TEST_PROPERTY_F(Stock, IsSold, (int)) { ++sold; }
+
+TEST_PROPERTY(Slug, IsShared, (int price), .generator = cents) { EXPECT_LT(price, 5); }
+TEST_PROPERTY(SLUG, IsShared, (int)) {}

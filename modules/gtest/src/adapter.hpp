@@ -34,7 +34,6 @@ std::string obstacle_to_late_fork();
 
 /// As the members of `Framework` that have these names.
 void watch_mocks();
-bool has_leaked_mocks();
 void check_mocks();
 
 /// What CTest calls a test that ASSAY_REGISTER added; empty for any other.

@@ -5,6 +5,7 @@
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/gtest/install.hpp"
+#include "assay/gtest/lookalikes.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/trial/framework.hpp"
 #include "registry.hpp"
@@ -116,8 +117,10 @@ class GoogleTest final : public Framework {
     const auto name = registry::full_name(*::testing::UnitTest::GetInstance()->current_test_info());
     return {"--assay_test=" + name, "--assay_name=" + registered_name(name)};
   }
+  std::vector<std::string> lookalikes(const std::string& name) override {
+    return list_lookalikes(name);
+  }
   void watch_mocks() override { detail::watch_mocks(); }
-  bool has_leaked_mocks() override { return detail::has_leaked_mocks(); }
   void check_mocks() override { detail::check_mocks(); }
 
  private:

@@ -104,12 +104,6 @@ void on_allow_leak(void* mock) {
 
 void watch_mocks() { delete std::exchange(watched_mocks, new WatchedMocks()); }
 
-bool has_leaked_mocks() {
-  bool found = false;
-  for (const auto& [mock, used] : used_mocks()) found = found || used.is_leaked();
-  return found;
-}
-
 void check_mocks() {
   for (const auto& [mock, used] : used_mocks()) {
     if (used.is_leaked()) {

@@ -8,6 +8,7 @@
 #include "assay/system/affinity.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/succession.hpp"
 #include "assay/system/threads.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
@@ -57,7 +58,7 @@ class CaseWatchdog {
 };
 
 Venue safest_venue() {
-  if (can_isolate()) return Venue::fork;
+  if (can_isolate() && !os::has_own_children()) return Venue::fork;
   const bool is_main_thread = os::thread_id() == os::process_id();
   return is_main_thread && !os::under_debugger() ? Venue::beside_threads : Venue::unguarded;
 }
@@ -92,12 +93,12 @@ CaseResult Cases::run_apart(FunctionRef<void()> body, Isolation how) {
 
   ledger_.thrown.size = 0;
   os::ThrowSite* const outer = std::exchange(case_throw_site, &ledger_.thrown);
-  const int process = os::process_id();
+  const int process = os::lasting_id();
   CaseResult result{venue_ == Venue::fork             ? isolate(body, how)
                     : venue_ == Venue::beside_threads ? capture_surviving(body, how)
                                                       : capture(body)};
   case_throw_site = outer;
-  if (venue_ == Venue::beside_threads && os::process_id() != process) {
+  if (venue_ == Venue::beside_threads && os::lasting_id() != process) {
     lost_threads_ = true;
     venue_ = Venue::fork;
   }
@@ -126,7 +127,7 @@ Cases::End Cases::run_case(Draws& draws, CaseSource source, std::size_t example)
   guard_case([&] { property_.run(choices, example); });
   fail_for_undefined_behaviour();
   scope.end();
-  if (scope.failed() || scope.skipped() || (hunts_leak_ && has_leaked())) return End::stopped;
+  if (scope.failed() || scope.skipped() || (hunts_leak_ && os::has_leaks())) return End::stopped;
   if (draws.discarded) return End::discarded;
   ++ledger_.progress.passed;
   return End::passed;
@@ -147,13 +148,12 @@ bool Cases::pass_given_cases() {
   for (index = 0; index < plan_.saved.size(); ++index) {
     const SavedCase& saved = plan_.saved[index];
     if (!passes(script_of(saved.regression.draws), CaseSource::regression, Property::no_example)) {
-      return false;
+      break;
     }
-    const std::string notice = saved.notice_for(ledger_.log.shown());
-    so_far.notices += notice;
-    if (!notice.empty()) record(so_far);
+    so_far.notices += saved.notice_for(ledger_.log.shown());
   }
-  return true;
+  if (!so_far.notices.empty()) record(so_far);
+  return index == plan_.saved.size();
 }
 
 bool Cases::pass_generated_cases() {
@@ -189,8 +189,11 @@ Search Cases::search_once(std::chrono::milliseconds limit) {
   const auto body = [&] {
     ledger_.progress.finished = pass_given_cases() && pass_generated_cases();
   };
-  return {run_apart(body, {.limit = limit}), ledger_.progress, ledger_.labels.counts(),
-          ledger_.tape.copy()};
+  // A search that is made again is part of an investigation, which goes on in this process.
+  const auto has_passed = [&] { return ledger_.progress.finished; };
+  Isolation how{.limit = limit};
+  if (!std::exchange(has_searched_, true)) how.goes_on = has_passed;
+  return {run_apart(body, how), ledger_.progress, ledger_.labels.counts(), ledger_.tape.copy()};
 }
 
 CaseResult Cases::replay(const Replay& how) {

@@ -1,5 +1,6 @@
-// Runs the cases of a property: the search in one process, and each replay in another. Where a fork
-// would lose something that the cases may need, they run in the test's own process.
+// Runs the cases of a property: the search in one fork, which goes on as the test if they all pass,
+// and each replay in another. Where a fork would lose something that the cases or the rest of the
+// test may need, they run in the test's own process.
 #pragma once
 
 #include <chrono>
@@ -18,7 +19,8 @@ namespace assay::detail {
 
 enum class Venue {
   fork,
-  /// This process, which has other threads. After a crash or a hang, a copy without them goes on.
+  /// This process, which has other threads, or children. After a crash or a hang, a copy without
+  /// them goes on.
   beside_threads,
   /// This process, with nothing to stop a case: for a debugger, or a PropertyRunner.
   unguarded,
@@ -79,6 +81,7 @@ class Cases {
   PropertyRunner* watcher_;
   Venue venue_;
   bool lost_threads_ = false;
+  bool has_searched_ = false;
   bool hunts_leak_ = false;
   os::SharedMemory memory_;
   Ledger& ledger_;

@@ -3,6 +3,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/snapshot/check.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/trial/reporting.hpp"
 #include "investigation.hpp"
@@ -54,6 +55,9 @@ std::string save(const Regression& regression, const Plan& plan, PropertyRecord&
     return "Not saved: no CMake function of Assay's declared this executable.\n";
   }
   std::string path = fmt::format("{}/{}", plan.folder, plan.slug);
+  if (const std::string problem = plan.sharing_problem(); !problem.empty()) {
+    return fmt::format("Not saved: {}\n", problem);
+  }
   std::string line;
   try {
     path = save_regression(regression, plan.folder, plan.slug);
@@ -112,6 +116,10 @@ void run_property(const Property& property) {
   const Search search = cases.search(time.limit());
   if (search.progress.finished || search.result.failures.empty()) {
     conclude(search, plan);
+  } else if (search.result.failures.front().message.starts_with(no_snapshots_in_a_property)) {
+    // No input is to blame.
+    record(record_of(search, plan));
+    fail_with(search.result.failures);
   } else {
     report(search, investigate(search, cases, plan, time), plan, property);
   }
@@ -123,8 +131,6 @@ void run_property(const Property& property) {
 void check(const Property& property) {
   try {
     run_property(property);
-  } catch (const MalformedRegression& problem) {
-    fail({.message = problem.what(), .file = problem.file, .line = problem.line_number});
   } catch (const Error& problem) {
     fail({.message = problem.what(),
           .file = property.position.file,

@@ -58,8 +58,8 @@ Counterexample Investigation::run() {
     leave_as_it_is("To shrink a hang, give the property a .case_timeout.");
   } else if (cases_.lost_threads() && !recurs_without_threads()) {
     leave_as_it_is(
-        "The failure ended this process's other threads, and may depend on them. To shrink it, "
-        "start them in the body or in a fixture's SetUp.");
+        "The failure cut this process off from its other threads or children, and may depend on "
+        "them. To shrink it, start them in the body or in a fixture's SetUp.");
   } else if (!is_generated && cases_.venue() != Venue::fork) {
     found_.input = cases_.log().shown();
   } else if (CaseResult again = show(search_.draws, time_.limit());

@@ -4,6 +4,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/snapshot/namesakes.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
@@ -57,6 +58,13 @@ std::string SavedCase::notice_for(const std::vector<std::string>& values) const 
       path, join(regression.input, ", "), join(now, ", "));
 }
 
+std::string Plan::sharing_problem() const {
+  const std::string problem = find_namesake(*Scope::current(), *current_suite(), lookalikes_of);
+  return problem.empty()
+             ? ""
+             : fmt::format("{}/{}: {}", package_relative(folder, package), slug, problem);
+}
+
 Plan make_plan(const Property& property) {
   const Suite* const suite = current_suite();
   const Scope* const scope = Scope::current();
@@ -79,6 +87,8 @@ Plan make_plan(const Property& property) {
     plan.saved.push_back(
         {package_relative(path, plan.package), parse_regression(os::read_file(path), path)});
   }
+  if (plan.saved.empty()) return plan;
+  if (const std::string problem = plan.sharing_problem(); !problem.empty()) throw Error(problem);
   return plan;
 }
 

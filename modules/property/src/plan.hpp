@@ -31,9 +31,13 @@ struct Plan {
   std::string folder;  ///< Of the module's regressions; empty when no CMake function declared it.
   std::string slug;
   std::vector<SavedCase> saved;
+
+  /// Empty unless another test has this slug, and so would use the same files.
+  std::string sharing_problem() const;
 };
 
-/// Throws Error for an option or variable that makes no sense, and MalformedRegression.
+/// Throws Error for an option or variable that makes no sense, and for a regression that
+/// is malformed or may be another test's.
 Plan make_plan(const Property& property);
 
 }  // namespace assay::detail

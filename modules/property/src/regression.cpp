@@ -42,10 +42,6 @@ std::optional<std::string> problem_in_form(std::string_view line) {
 
 }  // namespace
 
-MalformedRegression::MalformedRegression(const std::string& path, int line,
-                                         const std::string& problem)
-    : Error(fmt::format("{}:{}: {}", path, line, problem)), file(path), line_number(line) {}
-
 std::vector<std::string> input_lines(const std::vector<std::string>& values) {
   std::vector<std::string> kept;
   for (const std::string& value : values) {
@@ -67,7 +63,7 @@ Regression parse_regression(std::string_view text, const std::string& path) {
   Regression regression;
   int number = 0;
   const auto malformed = [&](const std::string& problem) {
-    return MalformedRegression(path, number, problem);
+    return error("{}:{}: {}", path, number, problem);
   };
   for (const std::string_view whole : lines(without_byte_order_mark(text))) {
     ++number;

@@ -154,6 +154,7 @@ TEST_F(Engine, AgreeListsTheStepsAndBothObservations) {
   EXPECT_EQ(message(differs),
             "the system and its model disagree at step 3\n  1. 1\n  2. 2\n  3. 4\n"
             "the system gave: 3\n the model gave: 7");
+  EXPECT_THAT(differs.notes, IsEmpty());
 
   struct Bounded {
     Counter system;
@@ -167,6 +168,21 @@ TEST_F(Engine, AgreeListsTheStepsAndBothObservations) {
                 assay::agree(Bounded(), std::vector{1, 9, 1});
               })),
               HasSubstr("not valid after step 2"));
+}
+
+TEST_F(Engine, AgreeListsTheStepsUpToOneThatFailsItself) {
+  for (void (*end)() :
+       {+[] { throw std::runtime_error("no"); }, +[] { std::abort(); }, +[] { ADD_FAILURE(); }}) {
+    const auto step = [&](int& total, int amount) {
+      if (amount == 2) end();
+      return total += amount;
+    };
+    const Outcome outcome = run(PROPERTY((), {
+      assay::agree(assay::Machine{0, Counter(), step, add}, std::vector{9});
+      assay::agree(assay::Machine{0, Counter(), step, add}, std::vector{1, 2, 4});
+    }));
+    EXPECT_THAT(outcome.notes, ElementsAre("the machine was at step 2\n  1. 1\n  2. 2"));
+  }
 }
 
 TEST_F(Engine, APropertyIsAValue) {

@@ -1,4 +1,5 @@
 // How a failure is confirmed, shrunk and reported.
+#include <assay/snapshot.hpp>
 #include <csignal>
 #include <thread>
 
@@ -184,26 +185,19 @@ TEST_F(Engine, AFailureThatDoesNotRecurIsNeitherShrunkNorSaved) {
   EXPECT_FALSE(os::exists(file()));
 }
 
-TEST_F(Engine, TheExitHandlersOfCasesRunAndNoOthers) {
-  static const Log* const log = &log_;
-  const Outcome unmet = run([&] {
-    std::atexit([] { log->add(1); });
-    PROPERTY((int), {
-      static testing::MockFunction<void()> mock;
-      [[maybe_unused]] static const auto& once = EXPECT_CALL(mock, Call());
-    })
-    ();
-  });
-  EXPECT_THAT(message(unmet), HasSubstr("never called"));
-  EXPECT_THAT(log_.all(), ElementsAre(1)) << "only when the process that added it ends";
-  EXPECT_THAT(message(run(PROPERTY((int), { std::atexit([] { _exit(3); }); }))),
-              HasSubstr("status 3"));
-}
-
 TEST_F(Engine, AFailingExampleIsReportedAsItIs) {
   const Outcome outcome = run(PROPERTY((int n, const std::string&), { EXPECT_LT(n, 5); },
                                        .examples = {{1, "a"}, {99, "b"}}));
   EXPECT_THAT(message(outcome), HasSubstr("Example 2 failed:\n  n = 99\n  parameter 2 = \"b\""));
+  EXPECT_FALSE(os::exists(file()));
+}
+
+TEST_F(Engine, ASnapshotIsRefusedAndNoInputIsBlamed) {
+  for (const Outcome& outcome : {run(PROPERTY((int n), { EXPECT_SNAPSHOT_FILE(n); })),
+                                 run(PROPERTY((int n), { EXPECT_SNAPSHOT(n, "0"); }))}) {
+    EXPECT_THAT(message(outcome), HasSubstr("a property keeps no snapshots"));
+    EXPECT_THAT(input(outcome), IsEmpty());
+  }
   EXPECT_FALSE(os::exists(file()));
 }
 

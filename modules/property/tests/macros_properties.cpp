@@ -21,7 +21,7 @@ TEST_PROPERTY(Regression, IsReadOrRefusedByName, (Choices & c)) {
   const std::string text = c.string(40, "019 #\n\r-x\uFEFF");
   try {
     EXPECT_LE(parse_regression(text, "file").draws.size(), text.size());
-  } catch (const MalformedRegression& problem) {
+  } catch (const Error& problem) {
     EXPECT_TRUE(std::string_view(problem.what()).starts_with("file:"));
   }
 }
@@ -75,6 +75,20 @@ class Threadsafe : public testing::Test {
 
 TEST_PROPERTY_F(Threadsafe, DeathTestsSeeTheirCase, (std::uint8_t status), .cases = 3) {
   EXPECT_EXIT(std::_Exit(status), testing::ExitedWithCode(status), "");
+}
+
+void expect_threadsafe_exit(std::uint8_t status) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(std::_Exit(status), testing::ExitedWithCode(status), "");
+  EXPECT_EQ(GTEST_FLAG_GET(death_test_style), "threadsafe");
+}
+
+TEST_PROPERTY(Macros, AllowAThreadsafeDeathTest, (std::uint8_t status), .cases = 3) {
+  expect_threadsafe_exit(status);
+}
+
+TEST(Values, AllowAThreadsafeDeathTest) {
+  EXPECT_EQ(run({with_cases(3, property("dies", expect_threadsafe_exit))}).passed, 1);
 }
 
 class Fixture : public testing::Test {

@@ -47,8 +47,8 @@ TEST_F(Engine, AMalformedRegressionIsAnErrorAtItsLine) {
   for (const char* bad : {"-1", "1 2", "18446744073709551616", "# assay regression, format 2"}) {
     os::write_atomically(file(), std::string("1\n\n") + bad);
     const Outcome outcome = run(PROPERTY((int), {}));
-    EXPECT_THAT(message(outcome), HasSubstr(file() + ":3: "));
-    EXPECT_EQ(outcome.failures.at(0).line, 3);
+    EXPECT_THAT(message(outcome), testing::StartsWith(file() + ":3: "));
+    EXPECT_NE(outcome.failures.at(0).file, file()) << "The place would be printed twice.";
   }
 }
 

@@ -55,9 +55,7 @@ Scope* snapshot_owner() {
   Scope* owner = Scope::current();
   for (Scope* scope = owner; scope != nullptr; scope = scope->parent()) {
     if (scope->kind() == Scope::Kind::generated_case) {
-      throw Error(
-          "a property keeps no snapshots, since each case would give another value; check chosen "
-          "inputs in a TEST or TEST_EACH");
+      throw Error(std::string(no_snapshots_in_a_property));
     }
     if (scope->name() == owner->name()) owner = scope;
   }

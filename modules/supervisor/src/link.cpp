@@ -62,6 +62,8 @@ void Link::attach(std::unique_ptr<Journal> journal) {
   os::on_fatal_signal(on_death);
 }
 
+Link* Link::replace(Link* link) { return std::exchange(the_link, link); }
+
 bool Link::is_the_tests_process() const { return journal_->writer() == os::process_id(); }
 
 void Link::write(Event event, std::string_view payload) {

@@ -7,6 +7,7 @@
 extern "C" {
 [[gnu::weak]] void __gcov_dump();
 [[gnu::weak]] void __gcov_exit();
+[[gnu::weak]] int __gcov_fork();
 [[gnu::weak]] int __llvm_profile_write_file();
 [[gnu::weak]] int __lsan_do_recoverable_leak_check();
 [[gnu::weak]] void __lsan_disable();
@@ -23,6 +24,10 @@ void write_coverage() {
     __gcov_exit();
   }
   if (writes_llvm_profile()) __llvm_profile_write_file();
+}
+
+void write_coverage_that_forks_lack() {
+  if (__gcov_fork != nullptr) write_coverage();
 }
 
 bool writes_llvm_profile() { return __llvm_profile_write_file != nullptr; }

@@ -11,6 +11,7 @@
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
 #include "collect.hpp"
+#include "heir.hpp"
 #include "running.hpp"
 #include "time_limit.hpp"
 
@@ -27,37 +28,57 @@ void run_between_events(const Place& place, FunctionRef<void()> body) {
   emit(Event::ended);
 }
 
-[[noreturn]] void end_child(bool check_leaks) {
-  if (Framework* framework = running().framework; check_leaks && framework != nullptr) {
-    framework->intercept([&] { framework->check_mocks(); });
-  }
+[[noreturn]] void leave_child(bool leaked) {
   os::flush_streams();
-  const bool leaked = check_leaks && os::has_leaks();
   os::write_coverage();
   os::exit_now(leaked ? EXIT_FAILURE : EXIT_SUCCESS);
 }
 
+[[noreturn]] void check_and_leave_child() {
+  if (Framework* framework = running().framework) {
+    framework->intercept([&] { framework->check_mocks(); });
+  }
+  os::flush_streams();
+  leave_child(os::has_leaks());
+}
+
+void run_as_childs_test(const Place& place, FunctionRef<void()> body, const Isolation& how) {
+  running().capturing = nullptr;
+  running().limits.emplace(Clock::now(), how.limit);
+  run_between_events(place, body);
+  const OwnWork exempt;
+  emit(Event::finished);
+}
+
 [[noreturn]] void run_in_child(const Place& place, FunctionRef<void()> body,
                                const Isolation& how) noexcept {
-  Running& state = running();
-  state.capturing = nullptr;
-  state.limits.emplace(Clock::now(), how.limit);
   // Handlers run last first, so this one keeps the program's earlier ones from running.
   static bool has_returned = false;
   has_returned = false;
   if (how.check_leaks) {
     const OwnWork exempt;
-    if (state.framework != nullptr) state.framework->watch_mocks();
+    if (Framework* framework = running().framework) framework->watch_mocks();
     std::atexit([] {
-      if (has_returned) end_child(true);
+      if (has_returned) check_and_leave_child();
     });
   }
-  run_between_events(place, body);
+  run_as_childs_test(place, body, how);
   const OwnWork exempt;
-  emit(Event::finished);
   has_returned = true;
   if (how.check_leaks) std::exit(EXIT_SUCCESS);
-  end_child(false);
+  leave_child(false);
+}
+
+Outcome run_in_heir(Heir& heir, const Place& place, FunctionRef<void()> body,
+                    const Isolation& how) noexcept {
+  run_as_childs_test(place, body, how);
+  const OwnWork exempt;
+  // A process that the body has forked may get here too.
+  if (!how.goes_on() || !Link::current()->is_the_tests_process()) leave_child(false);
+  if (os::has_leaks()) leave_child(true);
+  std::optional<Outcome> outcome = heir.go_on();
+  if (!outcome) leave_child(false);
+  return std::move(*outcome);
 }
 
 }  // namespace
@@ -124,21 +145,25 @@ Attempt collect_in_child(const Place& place, FunctionRef<void()> body, const Iso
   auto journal = std::make_unique<Journal>();
   journal->write(Event::request, to_binary(request));
   std::optional<OutputPipe> output(Relay::nothing);
+  std::optional<Heir> heir;
+  if (how.goes_on) heir.emplace();
   const auto start = Clock::now();
   std::optional<os::Child> child = os::fork_child();
   if (!child) {
+    if (heir) heir->set_aside(output->pipe().write);
     os::duplicate(output->write_end(), os::standard_output);
     os::duplicate(output->write_end(), os::standard_errors);
     output.reset();
     Link::attach(std::move(journal));
     exempt.reset();
+    if (heir) return {run_in_heir(*heir, place, body, how)};
     run_in_child(place, body, how);
   }
 
   OutcomeBuilder builder(unfinished_outcome(place), start, how.limit);
   ChildTest test(std::move(*child));
   const Watch watched{*journal, builder, *output, nullptr, how.watchdog};
-  const Ending ending = watch(test, watched);
+  const Ending ending = heir ? heir->watch(test, watched) : watch(test, watched);
   std::string printed = output->take();
   judge(ending, printed, watched, {.name_frames = how.name_frames});
   // A supervisor would remove them with the test's TMPDIR.
@@ -146,6 +171,7 @@ Attempt collect_in_child(const Place& place, FunctionRef<void()> body, const Iso
   Attempt attempt = finish_attempt(builder);
   attempt.outcome.peak_memory_bytes = ending.status.peak_memory_bytes;
   attempt.outcome.output = std::move(printed);
+  if (heir) heir->give_way(test, attempt.outcome, *output);
   return attempt;
 }
 
@@ -171,11 +197,6 @@ Outcome isolate(FunctionRef<void()> body, const Isolation& how) {
   const auto kind = how.name.empty() ? Scope::Kind::apart : Scope::Kind::test;
   const auto in_scope = [&] { run_scope(kind, how.name, 0, body); };
   return collect_in_child(current_place(how.name), in_scope, how).outcome;
-}
-
-bool has_leaked() {
-  Framework* framework = running().framework;
-  return (framework != nullptr && framework->has_leaked_mocks()) || os::has_leaks();
 }
 
 bool can_isolate() { return os::thread_count() == 1 && !os::under_debugger(); }

@@ -137,6 +137,11 @@ const Suite& require_suite(std::string_view feature) {
       feature, declaration().file);
 }
 
+std::vector<std::string> lookalikes_of(const std::string& name) {
+  Framework* framework = running().framework;
+  return framework != nullptr ? framework->lookalikes(name) : std::vector<std::string>();
+}
+
 std::string locate_source(const std::string& file) {
   const OwnWork exempt;
   if (file.empty() || (file.starts_with('/') && os::exists(file))) return file;

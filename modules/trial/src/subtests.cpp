@@ -11,6 +11,7 @@
 #include "assay/supervisor/outcome_builder.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/succession.hpp"
 #include "assay/trial/context.hpp"
 #include "children.hpp"
 #include "time_limit.hpp"
@@ -83,11 +84,11 @@ void settle_elsewhere(Siblings& siblings) {
 /// `place` has the full name.
 Outcome run_bare_subtest(const Place& place, Siblings& siblings, FunctionRef<void()> run) {
   if (auto known = siblings.settled.extract(place.name)) return std::move(known.mapped());
-  const int process = os::process_id();
+  const int process = os::lasting_id();
   const bool has_company = os::thread_count() > 1 || os::has_children();
   return attempt_until_whole([&]() -> Attempt {
     Attempt attempt = collect_with_understudy(place, run, current_deadline());
-    if (!has_company || os::process_id() == process) return attempt;
+    if (!has_company || os::lasting_id() == process) return attempt;
     if (siblings.settled.empty()) settle_elsewhere(siblings);
     auto known = siblings.settled.extract(place.name);
     if (!known) return attempt;

@@ -39,7 +39,10 @@ class Performance {
 
   /// False in a process that the body has forked.
   bool is_here() const { return journal_.writer() == os::process_id(); }
-  void move_here() { journal_.set_writer(os::process_id()); }
+  void move_here_from(int original) {
+    if (journal_.writer() == original) journal_.set_writer(os::process_id());
+    if (outer_ != nullptr) outer_->move_here_from(original);
+  }
 
   static inline Performance* current = nullptr;
 
@@ -130,14 +133,18 @@ void watch_and_take_over(os::Standby& standby, const Place& place, Journal& jour
   const Watch watched{journal, builder, no_output, nullptr, how.watchdog};
   const Ending ending = watch(original, watched);
   standby.take_over();
-  if (Link* link = Link::current()) link->take_over_from(journal.writer());
-  if (Performance::current != nullptr) Performance::current->move_here();
+  take_over_reporting_from(journal.writer());
   judge(ending, "", watched, {.name_frames = how.name_frames});
 }
 
 }  // namespace
 
 bool has_understudy() { return Performance::current != nullptr && Performance::current->is_here(); }
+
+void take_over_reporting_from(int original) {
+  if (Link* link = Link::current()) link->take_over_from(original);
+  if (Performance::current != nullptr) Performance::current->move_here_from(original);
+}
 
 Attempt collect_with_understudy(const Place& place, FunctionRef<void()> body,
                                 std::optional<Deadline> due, const Isolation& how) {

@@ -17,4 +17,7 @@ Attempt collect_with_understudy(const Place& place, FunctionRef<void()> body,
 /// Whether one is watching this process now.
 bool has_understudy();
 
+/// For a fork that goes on in place of `original`: what watched that process now watches this one.
+void take_over_reporting_from(int original);
+
 }  // namespace assay::detail

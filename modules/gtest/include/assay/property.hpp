@@ -15,10 +15,6 @@
 
 namespace assay::detail {
 
-/// A threadsafe death test starts the executable again, and that process cannot find its way to the
-/// running case. GoogleTest restores the flag after the test.
-inline void fork_death_tests() { GTEST_FLAG_SET(death_test_style, "fast"); }
-
 /// The test that GoogleTest makes: one of Fixture's suite, but no Fixture, as each case has its
 /// own.
 template <class Fixture>
@@ -41,13 +37,9 @@ class FixtureCase final : public Case {
   template <class... Arguments>
   static void run(Arguments&&... arguments) {
     FixtureCase fixture;
-    run_with_fixture(
-        [&] {
-          fixture.SetUp();
-          fork_death_tests();
-        },
-        [&] { fixture.AssayBody(std::forward<Arguments>(arguments)...); },
-        [&] { fixture.TearDown(); });
+    run_with_fixture([&] { fixture.SetUp(); },
+                     [&] { fixture.AssayBody(std::forward<Arguments>(arguments)...); },
+                     [&] { fixture.TearDown(); });
   }
 
  private:
@@ -93,7 +85,6 @@ class FixtureCase final : public Case {
 #define ASSAY_PROPERTY_CASE_(suite, name) suite##_##name##_Property
 
 #define ASSAY_CHECK_PROPERTY_(body, parameters, parameters_text, ...)                  \
-  ::assay::detail::fork_death_tests();                                                 \
   ::assay::detail::Signature<void parameters>::check<::assay::detail::names_generator( \
       #__VA_ARGS__)>(body, {__VA_ARGS__}, parameters_text, {__FILE__, __LINE__})
 

@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "assay/base/error.hpp"
-
 namespace assay::detail {
 
 struct Regression {
@@ -18,19 +16,11 @@ struct Regression {
   bool operator==(const Regression&) const = default;
 };
 
-class MalformedRegression : public Error {
- public:
-  MalformedRegression(const std::string& path, int line, const std::string& problem);
-
-  std::string file;
-  int line_number;
-};
-
 /// Values as a file keeps them.
 std::vector<std::string> input_lines(const std::vector<std::string>& values);
 
 std::string format_regression(const Regression& regression);
-/// Throws MalformedRegression, which names `path`.
+/// Throws Error, which names `path` and the line.
 Regression parse_regression(std::string_view text, const std::string& path);
 
 /// The paths of the regressions of `slug` in a module's folder, in the order of their replay.

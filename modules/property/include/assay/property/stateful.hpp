@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "assay/base/function_ref.hpp"
 #include "assay/property/choices.hpp"
 #include "assay/trial/position.hpp"
 
@@ -40,6 +42,25 @@ void advance_model(Model& model, Advance& advance, const Command& command) {
     advance(model, command);
   }
 }
+
+/// The steps that `agree` has begun. If the test fails in one, by a check, an exception, a crash or
+/// a hang, they become a note.
+class StepsSoFar {
+ public:
+  using List = FunctionRef<std::vector<std::string>()>;
+
+  explicit StepsSoFar(List list);
+  ~StepsSoFar();
+  StepsSoFar(const StepsSoFar&) = delete;
+  StepsSoFar& operator=(const StepsSoFar&) = delete;
+
+  /// For a message that lists them itself. There is then no note.
+  void dismiss();
+
+ private:
+  std::shared_ptr<List> list_;  ///< The note shares it, and may outlive this.
+  int exceptions_;
+};
 
 struct Disagreement {
   std::vector<std::string> steps;  ///< Up to the one that failed.
@@ -123,18 +144,24 @@ bool agree(M&& machine, const History& history, Position position = Position::he
     }
   };
 
-  std::size_t done = 0;
+  std::size_t begun = 0;
+  const auto list_steps = [&] {
+    std::vector<std::string> steps;
+    for (auto at = std::begin(history); steps.size() < begun; ++at) {
+      steps.push_back(detail::input_text(*at));
+    }
+    return steps;
+  };
+  detail::StepsSoFar so_far(list_steps);
   for (const auto& command : history) {
-    ++done;
+    ++begun;
     const auto seen = step(command);
     const auto expected = step_model(command);
     const bool same = seen == expected;
     if (same && valid()) continue;
-    detail::Disagreement found{{}, detail::input_text(seen), detail::input_text(expected), !same};
-    for (auto at = std::begin(history); done > 0; ++at, --done) {
-      found.steps.push_back(detail::input_text(*at));
-    }
-    detail::fail_disagreement(found, position);
+    so_far.dismiss();
+    detail::fail_disagreement(
+        {list_steps(), detail::input_text(seen), detail::input_text(expected), !same}, position);
     return false;
   }
   return true;

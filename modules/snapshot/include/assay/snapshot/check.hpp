@@ -24,6 +24,10 @@ namespace detail {
 
 struct Failure;
 
+inline constexpr std::string_view no_snapshots_in_a_property =
+    "a property keeps no snapshots, since each case would give another value; check chosen inputs "
+    "in a TEST or TEST_EACH";
+
 /// A value as a snapshot keeps it. It may borrow from the value.
 class SnapshotValue {
  public:

@@ -38,6 +38,8 @@ class Link final : public EventSink {
   static void attach_if_supervised();
   /// Links a process that a supervisor has just forked.
   static void attach(std::unique_ptr<Journal> journal);
+  /// Makes `link`, which may be null, the current one, and returns the one that was.
+  static Link* replace(Link* link);
 
   /// Does nothing in a process that the test itself has forked: it has no say in the outcome.
   void write(Event event, std::string_view payload = {}) override;

@@ -36,6 +36,7 @@ class OutputPipe {
 
   int write_end() const { return pipe_.write.get(); }
   int read_end() const { return pipe_.read.get(); }
+  os::Pipe& pipe() { return pipe_; }
   /// Reads some of what is there. False when there was nothing.
   bool pump();
   /// All that was kept since the last call.

@@ -5,6 +5,8 @@
 namespace assay::detail::os {
 
 void write_coverage();
+/// For a process whose fork will write the coverage: gcov may have zeroed the fork's counts.
+void write_coverage_that_forks_lack();
 bool writes_llvm_profile();
 bool checks_for_leaks();
 /// Prints LeakSanitizer's report, if there is anything to report.

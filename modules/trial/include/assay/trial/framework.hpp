@@ -26,12 +26,12 @@ class Framework {
   virtual std::string obstacle_to_sharing() = 0;
   /// The arguments with which this executable runs the running test as it does for CTest.
   virtual std::vector<std::string> flags_for_test() = 0;
+  /// The tests of this executable that could have the slug of `name`.
+  virtual std::vector<std::string> lookalikes(const std::string& name) = 0;
 
   /// In a fork that will end before the framework checks its mocks: notes those that are used next.
   virtual void watch_mocks() = 0;
-  /// Whether one of them was also made in this fork, and still lives.
-  virtual bool has_leaked_mocks() = 0;
-  /// Fails for each such mock, and checks the expectations of the older ones.
+  /// Fails for each that was also made in this fork and still lives, and checks the others.
   virtual void check_mocks() = 0;
 
  protected:

@@ -28,6 +28,10 @@ struct Isolation {
   /// Whether the fork ends with the checks that a program's exit makes: the exit handlers that the
   /// body has added, and the search for leaked mocks and memory. LeakSanitizer takes about 10 ms.
   bool check_leaks = true;
+  /// Asked in the fork when the body has returned. If so, and LeakSanitizer finds nothing, the fork
+  /// goes on as the program: `isolate` returns there, and not here. It takes the place of
+  /// `check_leaks`, since the program's own exit will do the checks.
+  FunctionRef<bool()> goes_on = {};
 };
 
 /// As `capture`, but in a forked process, which runs none of this one's exit handlers. A crash, an
@@ -42,9 +46,6 @@ Outcome capture_surviving(FunctionRef<void()> body, const Isolation& how = {});
 /// For such a copy, where a destructor could wait for a lost thread: ends the running test, which
 /// has failed, and the process, with no exit handlers. Returns inside a body that is captured.
 void abandon_test();
-
-/// Whether LeakSanitizer finds a leak now or, inside `isolate`, a mock that was made there lives.
-bool has_leaked();
 
 /// False under a debugger, and in a process with other threads, which a fork would lose.
 bool can_isolate();

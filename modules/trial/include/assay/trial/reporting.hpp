@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "assay/base/function_ref.hpp"
 #include "assay/outcome/outcome.hpp"
@@ -47,6 +48,9 @@ const Suite& require_suite(std::string_view feature);
 /// The absolute path of a source file that the compiler called `file`, even when that is relative
 /// or mapped by -ffile-prefix-map; `file` itself when it cannot be found.
 std::string locate_source(const std::string& file);
+
+/// The tests of this executable that could have the slug of `name`. None without a framework.
+std::vector<std::string> lookalikes_of(const std::string& name);
 
 /// Whether outcomes are collected: false in the bare binary, where the framework prints instead.
 bool is_supervised();
