@@ -113,11 +113,11 @@ bool repeat_pattern(Shrinker& shrinker, const Outline& outline, const List& list
   return true;
 }
 
-/// Whether a step either way, in the last number of `item`, loses the failure.
+/// Whether each small change to the last number of `item` loses the failure.
 bool is_fragile(Shrinker& shrinker, const Outline& outline, const Part& item) {
   const auto draws = outline.draws_of(item);
   if (draws.empty() || !can_count(outline.tokens[draws.back()])) return false;
-  return std::ranges::none_of(std::array{1, -1}, [&](int step) {
+  return std::ranges::none_of(std::array{1, -1, 2, -2}, [&](int step) {
     Edit edit(outline);
     return shrinker.fails(edit.add(draws.back(), static_cast<std::uint64_t>(step)));
   });
@@ -151,13 +151,13 @@ void repeat_items(Shrinker& shrinker, const Outline& outline, const List& list) 
 void clear_and_compensate(Shrinker& shrinker, const Outline& outline, const List& list) {
   constexpr std::uint64_t most_tries = 1024;
   const std::size_t size = list.items.size();
-  if (size < 2 * long_list || outline.is_zero(list.part(0, size - 1))) return;
+  if (size < 2 * long_list || !shrinker.is_first(list.label)) return;
   for (const std::size_t item : {size - 1, size / 2, size / 3}) {
     if (!is_fragile(shrinker, outline, list.items[item])) return;
   }
   const std::size_t last = outline.draws_of(list.items.back()).back();
   const std::uint64_t highest = std::min({outline.tokens[last].range.bound, 4 * size, most_tries});
-  if (!shrinker.grant_once(list.label, 2 * highest)) return;
+  shrinker.grant(2 * highest);
   const auto scan = [&](std::size_t dropped) {
     for (std::uint64_t draw = 0; draw <= highest; ++draw) {
       Edit edit(outline);
@@ -189,10 +189,11 @@ void count_up_items(Shrinker& shrinker, const Outline& outline, const List& list
   const std::size_t count = list.items.size() - (bare ? 1 : 0);
 
   for (const bool rising : {false, true}) {
-    if (count - 1 > (rising ? range.above() : range.bound)) return;
+    const std::uint64_t highest = rising ? range.above() : range.bound;
     Trace items = bare ? copy_of(outline, *bare) : Trace();
     for (std::size_t made = 0; made < count; ++made) {
-      counter.value = rising ? encode_position(range, range.below + made) : made;
+      const std::uint64_t steps = std::min<std::uint64_t>(made, highest);
+      counter.value = rising ? encode_position(range, range.below + steps) : steps;
       items.insert(items.end(), item.begin(), item.end());
     }
     if (shrinker.improves(Edit(outline).replace(list.whole(), items))) return;

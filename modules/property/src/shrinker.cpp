@@ -69,12 +69,6 @@ void Shrinker::count_effort() {
   effort_ += cost_of_no_attempt;
 }
 
-bool Shrinker::grant_once(Label purpose, std::uint64_t attempts) {
-  if (!granted_.insert(purpose).second) return false;
-  effort_at_gain_ = effort_ + static_cast<double>(attempts);
-  return true;
-}
-
 bool Shrinker::fails(Edit& edit) {
   count_effort();
   const std::optional<Trace> script = std::move(edit).script();

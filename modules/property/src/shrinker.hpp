@@ -45,9 +45,10 @@ class Shrinker {
   /// Counts work that led to no attempt against the turn.
   void count_effort();
 
-  /// Adds `attempts` to the turn, for a search that is too long to make twice. False, and none are
-  /// added, if `purpose` has had its share.
-  bool grant_once(Label purpose, std::uint64_t attempts);
+  /// For a search that is too long to make twice: true only the first time that `purpose` is given.
+  bool is_first(Label purpose) { return purposes_.insert(purpose).second; }
+  /// The next `attempts` count neither against the turn nor as creeping.
+  void grant(std::uint64_t attempts) { effort_at_gain_ = effort_ + static_cast<double>(attempts); }
 
   /// Runs `pass` until it returns or has had its turn. Returns whether it found a new best.
   bool take_turn(FunctionRef<void()> pass);
@@ -68,7 +69,7 @@ class Shrinker {
   Judge& judge_;
   std::shared_ptr<const Outline> best_;
   std::unordered_map<std::uint64_t, bool> failed_;  ///< By the fingerprint of a script.
-  std::unordered_set<Label> granted_;
+  std::unordered_set<Label> purposes_;
   Weight weight_at_gain_;
   double effort_ = 0;  ///< In attempts.
   double effort_at_gain_ = 0;
