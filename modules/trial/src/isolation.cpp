@@ -65,8 +65,11 @@ void run_as_childs_test(const Place& place, FunctionRef<void()> body, const Isol
   run_as_childs_test(place, body, how);
   const OwnWork exempt;
   has_returned = true;
-  if (how.check_leaks) std::exit(EXIT_SUCCESS);
-  leave_child(false);
+  if (!how.check_leaks) leave_child(false);
+  // In a fork of the bare binary, nothing else would hear of a failure in a static's destructor.
+  if (Framework* framework = running().framework)
+    framework->intercept([] { std::exit(EXIT_SUCCESS); });
+  std::exit(EXIT_SUCCESS);
 }
 
 Outcome run_in_heir(Heir& heir, const Place& place, FunctionRef<void()> body,
