@@ -18,8 +18,11 @@ _assay_own_target(assay_cli)
 set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay)
 target_link_libraries(assay_cli PRIVATE assay_harness assay_dep_cli11)
 target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
-# CLI11 takes long to optimise, and runs for a moment.
-target_compile_options(assay_cli PRIVATE -O0 -U_FORTIFY_SOURCE)
+# CLI11 takes long to optimise, and runs for a moment. -O0 would not do: this object is linked first,
+# so its copies of the standard library's templates serve the whole program.
+target_compile_options(assay_cli PRIVATE $<$<NOT:$<CONFIG:,Debug>>:-O1>)
+# Symbols are then bound once, and not again in each fork.
+target_link_options(assay_cli PRIVATE LINKER:-z,now)
 
 _assay_module_tests(harness)
 
