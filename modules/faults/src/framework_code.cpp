@@ -84,13 +84,25 @@ void locate_framework_code() { code_map(); }
 
 bool knows_framework_code() { return !code_map().is_empty(); }
 
-bool framework_is_allocating() {
+bool framework_is_allocating(const void* caller) {
+  // An action that goes on after a refusal asks often, and unwinding is slow.
+  const os::CodePlace nearest = os::place_of_call(caller);
+  if (nearest.object == nullptr || code_map().author_of(nearest) == Author::other) return false;
   Author author = Author::go_between;
   os::walk_callers([&](const os::CodePlace& place) {
     author = code_map().author_of(place);
     return author == Author::go_between;
   });
   return author == Author::framework;
+}
+
+std::size_t count_framework_frames() {
+  std::size_t count = 0;
+  os::walk_callers([&](const os::CodePlace& place) {
+    if (code_map().author_of(place) == Author::framework) ++count;
+    return true;
+  });
+  return count;
 }
 
 }  // namespace assay::detail

@@ -7,7 +7,7 @@
 
 namespace assay::detail {
 
-bool charge(Meter& meter, const char* call) noexcept {
+bool charge(Meter& meter, const char* call, const void* caller) noexcept {
   if (meter.expired != nullptr && meter.expired->load()) {
     meter = {};
     return false;
@@ -18,9 +18,13 @@ bool charge(Meter& meter, const char* call) noexcept {
     return false;
   }
   const OwnWork exempt;
-  if (&meter == &allocation_meter && framework_is_allocating()) return false;
+  if (&meter == &allocation_meter && framework_is_allocating(caller)) {
+    meter.has_spared = true;
+    return false;
+  }
   if (++meter.refused == meter.most_refused) meter.armed = false;
   if (meter.on_refusal != nullptr) meter.on_refusal(call);
+  meter.has_spared = false;
   errno = meter.error;
   return true;
 }

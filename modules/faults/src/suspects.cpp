@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "assay/base/text.hpp"
+#include "assay/faults/meter.hpp"
 #include "assay/system/stack_trace.hpp"
 
 namespace assay::detail {
@@ -22,11 +23,18 @@ struct Suspects::Sightings {
 
 Suspects::Suspects() : memory_(sizeof(Sightings)), sightings_(*new(memory_.data()) Sightings) {}
 
-void Suspects::add_caller(std::size_t refused_before) {
+bool Suspects::may_be_a_checks(std::string_view call) const {
+  // A message is made after GoogleTest has allocated for it, and a printer is called by GoogleTest.
+  return !knows_framework_code() || allocation_meter.has_spared ||
+         (call == "operator new" && count_framework_frames() > outer_framework_frames_);
+}
+
+void Suspects::consider(std::string_view call) {
+  if (!may_be_a_checks(call)) return;
   std::array<char, 16384> trace;
   const std::uint64_t stack = stable_hash(os::take_stack_trace(trace));
   if (sightings_.count < sightings_.items.size() && stacks_.insert(stack).second) {
-    sightings_.items[sightings_.count++] = {stack, refused_before};
+    sightings_.items[sightings_.count++] = {stack, allocation_meter.refused - 1};
   }
 }
 

@@ -1,15 +1,18 @@
-// Without symbols, an allocation for a failed check cannot be told from the action's own. It is
-// refused, and the failure is lost. But its stack is one that only a failing check has, so a sweep
-// keeps one refusal for each stack, and afterwards looks at what each does when it is granted.
+// When a check fails inside a sweep's action, some of what it allocates cannot be told from the
+// action's own: what the user's printer or message takes and, in a stripped executable, everything.
+// That is refused, and the failure is lost. But its stack is one that only a failing check has, so
+// a sweep keeps one such refusal for each stack, and afterwards grants each in a run of its own.
 // A run's first refusal is no suspect: the next budget grants it.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <set>
+#include <string_view>
 #include <vector>
 
 #include "assay/system/shared_memory.hpp"
+#include "framework_code.hpp"
 
 namespace assay::detail {
 
@@ -22,8 +25,8 @@ class Suspects {
 
   Suspects();
 
-  /// In a run, from inside a refused call.
-  void add_caller(std::size_t refused_before);
+  /// In a run, from inside each refused allocation but the first.
+  void consider(std::string_view call);
   /// In the sweep, after each run.
   void end_run(std::size_t budget);
 
@@ -32,7 +35,10 @@ class Suspects {
 
  private:
   struct Sightings;
+  bool may_be_a_checks(std::string_view call) const;
 
+  /// Those that run the test itself.
+  std::size_t outer_framework_frames_ = count_framework_frames();
   os::SharedMemory memory_;
   Sightings& sightings_;
   std::set<std::uint64_t> stacks_;

@@ -45,7 +45,10 @@ std::string describe_budgets(const std::vector<std::size_t>& budgets) {
 bool SweepFindings::wants_detail() const { return reported_ < runs_reported_in_full; }
 
 void SweepFindings::add(SweepRun run) {
-  if (run.outcome.failures.empty()) run.outcome.failures.push_back({.message = "a subtest failed"});
+  // The first gives the report its kind, and an update trusts a test that failed only in snapshots.
+  std::ranges::stable_partition(run.outcome.failures, [](const Failure& failure) {
+    return failure.kind != FailureKind::snapshot;
+  });
   const std::size_t budget = run.budget;
   if (wants_detail()) {
     ++reported_;

@@ -15,9 +15,9 @@ namespace assay::detail {
 
 struct SweepRun {
   std::size_t budget = 0;
-  std::string call;   ///< The first that was made to fail; empty if the run met no fault.
-  std::string trace;  ///< Its stack, not yet named.
-  bool reached_check = false;
+  std::string call;            ///< The first that was made to fail; empty if the run met no fault.
+  std::string trace;           ///< Its stack, not yet named.
+  bool reached_check = false;  ///< With no failure so far.
   Outcome outcome;
 };
 

@@ -37,7 +37,7 @@ void remember_refusal(const char* call) {
     progress_of_run->call = call;
     progress_of_run->trace_size = os::take_stack_trace(progress_of_run->trace).size();
   } else if (progress_of_run->suspects != nullptr) {
-    progress_of_run->suspects->add_caller(allocation_meter.refused - 1);
+    progress_of_run->suspects->consider(call);
   }
 }
 
@@ -88,14 +88,24 @@ std::chrono::milliseconds limit_of_run() {
   return std::max(milliseconds(1), std::chrono::duration_cast<milliseconds>(left * 4 / 5));
 }
 
+/// A sweep reports a run as one whole.
+void take_in_subtests(Outcome& outcome) {
+  for (Outcome& child : outcome.children) {
+    take_in_subtests(child);
+    std::ranges::move(child.failures, std::back_inserter(outcome.failures));
+    std::ranges::move(child.snapshots, std::back_inserter(outcome.snapshots));
+  }
+  outcome.children.clear();
+}
+
 class Sweeper {
  public:
   Sweeper(Resource resource, int error, FunctionRef<void()> action, FunctionRef<void()> check)
       : resource_(resource), error_(error), action_(action), check_(check) {
-    const bool may_lose_checks = resource == Resource::allocations && !knows_framework_code();
-    progress_.suspects = may_lose_checks ? &suspects_.emplace() : nullptr;
+    progress_.suspects = resource == Resource::allocations ? &suspects_.emplace() : nullptr;
   }
 
+  /// With `most_refused`, the action alone is run.
   SweepRun run(std::size_t budget, bool name_frames, std::size_t most_refused = 0) {
     progress_.call = nullptr;
     progress_.reached_check = false;
@@ -104,6 +114,7 @@ class Sweeper {
     Outcome outcome = debugged_
                           ? capture(body)
                           : isolate(body, {.limit = limit_of_run(), .name_frames = name_frames});
+    take_in_subtests(outcome);
     if (progress_.suspects != nullptr) suspects_->end_run(budget);
     return {.budget = budget,
             .call = progress_.call != nullptr ? progress_.call : "",
@@ -125,7 +136,7 @@ class Sweeper {
       if (!again.outcome.failures.empty()) found.push_back(std::move(again));
     }
     // The test finds its files as a run without a fault leaves them.
-    if (!suspects_->all().empty()) run(last_budget, false);
+    if (!suspects_->all().empty()) run(last_budget, false, SIZE_MAX);
     return found;
   }
 
@@ -147,7 +158,7 @@ class Sweeper {
     }
     meter.armed = false;
     if (most_refused != 0) return;
-    progress_.reached_check = true;
+    progress_.reached_check = !Scope::current()->failed();
     check_();
   }
 

@@ -10,7 +10,9 @@
 #include "assay/base/text.hpp"
 #include "assay/faults.hpp"
 #include "assay/system/files.hpp"
+#include "assay/test.hpp"
 #include "assay/trial/isolation.hpp"
+#include "assay/trial/reporting.hpp"
 #include "sample_library.hpp"
 #include "sweep_findings.hpp"
 
@@ -136,6 +138,23 @@ TEST(Sweep, AnActionMayNotThrowWithoutAFault) {
       AllOf(HasSubstr("the action threw though no call was made to fail"), HasSubstr("always")));
 }
 
+TEST(Sweep, ReportsWhatFailedInASubtestOfItsCheck) {
+  const auto [report, outcome] = sweep_apart([] {
+    return assay::sweep_allocations([] {},
+                                    [] { assay::subtest("part", [] { FAIL() << "inside"; }); });
+  });
+  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("Failed: inside"));
+}
+
+TEST(Sweep, ACrashAfterADifferentSnapshotIsNothingForAnUpdateToMend) {
+  const auto check = [] {
+    assay::detail::fail({.kind = FailureKind::snapshot, .message = "differs"});
+    std::abort();
+  };
+  const Swept swept = sweep_apart([&] { return assay::sweep_allocations([] {}, check); });
+  EXPECT_EQ(swept.outcome.failures.at(0).kind, FailureKind::crash);
+}
+
 TEST(Sweep, AnExitIsAFailure) {
   const auto [report, outcome] = sweep_apart([] {
     return assay::sweep_allocations([] {
@@ -220,16 +239,31 @@ TEST_EACH(Sweep, WorksInARow, (std::size_t count), std::vector<std::size_t>{0, 2
   EXPECT_EQ(assay::sweep_allocations(allocate).faults, count);
 }
 
+struct Wordy {
+  int number;
+  bool operator==(const Wordy&) const = default;
+  [[gnu::noinline]] std::string text() const {
+    return std::string(100, ' ') + std::to_string(number);
+  }
+  friend std::ostream& operator<<(std::ostream& out, const Wordy& wordy) {
+    return out << wordy.text();
+  }
+};
+
 TEST(Sweep, ACheckOrAMockThatFailsInsideTheActionIsReported) {
   testing::MockFunction<void()> forbidden;
   EXPECT_CALL(forbidden, Call()).Times(0);
   const std::string text(100, 'x');
-  const std::vector<std::function<void()>> failing = {[] { EXPECT_EQ(1, 2); },
-                                                      [&] { EXPECT_EQ(text, "y") << text; },
-                                                      [&] { ASSERT_TRUE(text.empty()); },
-                                                      [&] { EXPECT_THAT(text, HasSubstr("y")); },
-                                                      [] { ADD_FAILURE(); },
-                                                      [&] { forbidden.Call(); }};
+  const std::vector<std::function<void()>> failing = {
+      [] { EXPECT_EQ(1, 2); },
+      [&] { EXPECT_EQ(text, "y") << text; },
+      [&] { ASSERT_TRUE(text.empty()); },
+      [&] { EXPECT_THAT(text, HasSubstr("y")); },
+      [] { ADD_FAILURE(); },
+      [&] { forbidden.Call(); },
+      [] { EXPECT_IS_OK(std::make_error_code(std::errc::not_enough_memory)); },
+      [] { EXPECT_EQ(Wordy{1}, Wordy{2}); },
+      [] { ADD_FAILURE() << Wordy{1}.text(); }};
   for (const auto& fails : failing) {
     const Swept swept = sweep_apart([&] {
       return assay::sweep_allocations([&] {
@@ -237,6 +271,7 @@ TEST(Sweep, ACheckOrAMockThatFailsInsideTheActionIsReported) {
       });
     });
     EXPECT_THAT(swept.report.failed_budgets, ElementsAre(0)) << &fails - failing.data();
+    EXPECT_THAT(swept.outcome.failures.at(0).message, HasSubstr("the action failed"));
   }
 }
 

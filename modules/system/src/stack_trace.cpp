@@ -117,6 +117,12 @@ std::string_view take_stack_trace(std::span<char> buffer) {
   return {buffer.data(), out};
 }
 
+CodePlace place_of_call(const void* address) {
+  CodePlace place{reinterpret_cast<std::uintptr_t>(address) - 1};
+  dl_iterate_phdr(find_object, &place);
+  return place;
+}
+
 void walk_callers(FunctionRef<bool(const CodePlace&)> goes_on) {
   const auto visit = [](_Unwind_Context* context, void* data) {
     CodePlace place{_Unwind_GetIP(context) - 1};

@@ -44,7 +44,7 @@ struct Next {
 
 [[gnu::always_inline]] inline bool refuses_allocation(const char* call) {
   return __builtin_expect(static_cast<long>(allocation_meter.armed), 0) != 0 &&
-         charge(allocation_meter, call);
+         charge(allocation_meter, call, __builtin_return_address(0));
 }
 
 [[gnu::always_inline]] inline bool refuses_file_call(const char* call) {

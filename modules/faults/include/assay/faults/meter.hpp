@@ -15,6 +15,8 @@ struct Meter {
   std::size_t left = 0;     ///< Calls that may still succeed.
   int error = 0;            ///< The errno of a refused call.
   std::size_t refused = 0;  ///< Since it was last armed.
+  /// Whether the test framework was let allocate since the last refusal.
+  bool has_spared = false;
   /// Unless it is 0: after so many refusals, calls succeed again.
   std::size_t most_refused = 0;
   /// Set, by any thread, when the test or case that armed it has ended. Null outside a test.
@@ -33,7 +35,8 @@ inline Meter& meter_of(Resource resource) {
 }
 
 /// Counts `call` against an armed meter. True, with errno set, when the call must fail.
-bool charge(Meter& meter, const char* call) noexcept;
+/// `caller` is the address that an allocation returns to.
+bool charge(Meter& meter, const char* call, const void* caller = nullptr) noexcept;
 
 /// Naming it links the `new` of the hooks that Clang's AddressSanitizer gives way to.
 extern const char firm_operators;

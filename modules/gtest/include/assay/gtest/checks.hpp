@@ -6,6 +6,7 @@
 #include <string>
 #include <type_traits>
 
+#include "assay/base/own_work.hpp"
 #include "assay/snapshot/print.hpp"
 
 namespace assay::detail {
@@ -66,6 +67,7 @@ std::string show_result(const T& result) {
 template <class T>
 ::testing::AssertionResult check_result(bool wanted, const char* text, const T& result) {
   if (holds_success(result) == wanted) return ::testing::AssertionSuccess();
+  const OwnWork exempt;
   return ::testing::AssertionFailure() << text << (wanted ? " is not ok" : " is not an error")
                                        << "\nExpected: " << (wanted ? "success" : "an error")
                                        << "\n  Actual: " << show_result(result);
@@ -98,6 +100,7 @@ template <class A, class B, class Tolerance>
   if (allowed >= 0 && (equal || (finite && static_cast<long double>(distance) <= allowed))) {
     return ::testing::AssertionSuccess();
   }
+  const OwnWork exempt;
   return ::testing::AssertionFailure()
          << a_text << " is not within " << show(tolerance) << " of " << b_text
          << "\nExpected: " << show(b) << "\n  Actual: " << show(a);

@@ -21,6 +21,9 @@ struct CodePlace {
   const char* object = nullptr;  ///< The library's path; empty for the executable.
 };
 
+/// Where the call is that returns to `address`. It has no `object` if no loaded file holds it.
+CodePlace place_of_call(const void* address);
+
 /// From itself outwards. It costs only as many frames as it visits.
 void walk_callers(FunctionRef<bool(const CodePlace&)> goes_on);
 
