@@ -106,7 +106,7 @@ TEST_F(FaultHooks, WithoutThemATestFailsAtEachCall) {
   const ToolRun run = project.assay({"run", "--json"});
   const auto failures = run.test("NoHooks.EachFunctionFailsTheTest").failures;
   ASSERT_EQ(failures.size(), 8U) << run;
-  int line = 7;
+  int line = 8;
   for (const assay::detail::Failure& failure : failures) {
     EXPECT_THAT(failure.message, AllOf(HasSubstr("unavailable"), HasSubstr("Add FAULT_HOOKS")));
     EXPECT_EQ(failure.line, line++);
@@ -127,6 +127,13 @@ TEST_F(FaultHooks, ABudgetEndsWithItsTestInTheBareBinary) {
   const ToolRun run = project.run("hooked_tests", {"--gtest_filter=Forgotten.*"});
   EXPECT_EQ(run.status, 0) << run;
   EXPECT_THAT(run.out, HasSubstr("[  PASSED  ] 2 tests."));
+}
+
+TEST_F(FaultHooks, AFakeThatIsJudgedAtExitFailsTheBareBinary) {
+  const ToolRun run = project.run("plain_tests", {"--gtest_filter=Outliving.*"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, HasSubstr("has an unused reply"));
+  project.run("plain_tests", {"--gtest_filter=*AskingFailsNothing"}).checked();
 }
 
 TEST(FaultHooksFunction, FromSourcesOnlyWhatIsAskedForIsCompiled) {

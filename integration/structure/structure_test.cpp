@@ -217,7 +217,10 @@ TEST(Structure, TheBareBinaryDoesNotWaitForEverForAThreadThatACrashCostIt) {
 
 TEST(Structure, TheBareBinaryFailsAnExitThatNoCopyCanOutlive) {
   const Context own_folder = {.env = {"TMPDIR=" + temp_dir().string()}};
-  EXPECT_EQ(structure_sample().run("structure", {"--gtest_filter=CutOff.*"}, own_folder).status, 1);
+  SampleProject project = structure_sample();
+  for (const std::string test : {"CutOff.*ClosesEverything*", "CutOff.*OffTheMainThread"}) {
+    EXPECT_EQ(project.run("structure", {"--gtest_filter=" + test}, own_folder).status, 1) << test;
+  }
 }
 
 Context tracing() { return {.env = {"TRACE=" + (temp_dir() / "trace").string()}}; }

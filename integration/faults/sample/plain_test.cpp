@@ -1,4 +1,5 @@
 // Declared without FAULT_HOOKS.
+#include <assay/fakes.hpp>
 #include <assay/faults.hpp>
 #include <assay/http.hpp>
 
@@ -17,3 +18,7 @@ TEST(NoHooks, EachFunctionFailsTheTest) {
 TEST(NoHooks, AskingFailsNothing) { EXPECT_FALSE(assay::fault_hooks_available()); }
 
 TEST(Http, IsATargetOfThePackage) { EXPECT_NE(assay::ScriptedHttp().port(), 0); }
+
+assay::ScriptedProcess outliving_tool("tool");
+
+TEST(Outliving, AFakeKeepsAnUnusedReply) { outliving_tool.reply({}); }

@@ -343,3 +343,7 @@ TEST(Stranded, WaitsForAThreadAfterItsSubtests) {
 TEST(CutOff, ASubtestClosesEverythingAndExits) {
   subtest("exit", [] { closefrom(STDERR_FILENO + 1), std::exit(0); });
 }
+
+TEST(CutOff, ASubtestExitsOffTheMainThread) {
+  std::jthread([] { subtest("exit", [] { _exit(0); }); });
+}

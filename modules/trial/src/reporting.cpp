@@ -8,6 +8,8 @@
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/instruments.hpp"
+#include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
 #include "running.hpp"
 
@@ -23,6 +25,17 @@ struct Declaration {
 Declaration& declaration() {
   static auto* const instance = new Declaration();
   return *instance;
+}
+
+/// The bare binary's process, once Assay has failed something outside any test.
+int failed_outside_tests = 0;
+
+/// Runs after every static's destructor, for a failure that came after main had chosen its status.
+[[gnu::destructor]] void fail_at_exit() {
+  if (failed_outside_tests == 0 || failed_outside_tests != os::process_id()) return;
+  os::flush_streams();
+  os::write_coverage();
+  os::exit_now(EXIT_FAILURE);
 }
 
 }  // namespace
@@ -69,7 +82,10 @@ void on_skip(const std::string& reason) {
 
 void fail(const Failure& failure, Severity severity) {
   const OwnWork exempt;
-  if (Framework* framework = running().framework) return framework->fail(failure, severity);
+  if (Framework* framework = running().framework) {
+    if (Scope::current() == nullptr && !is_supervised()) failed_outside_tests = os::process_id();
+    return framework->fail(failure, severity);
+  }
   if (!is_supervised()) std::fputs(describe(failure).c_str(), stderr);
   on_failure(failure);
 }

@@ -23,8 +23,7 @@ class Performance {
         understudy_(understudy),
         outer_(std::exchange(current, this)),
         outer_handler_(os::on_fatal_signal(on_signal)) {
-    [[maybe_unused]] static const int once = std::atexit(on_exit) | std::at_quick_exit(on_exit);
-    os::at_immediate_exit(on_immediate_exit);
+    listen_for_exits();
     watch_for_hang();
   }
   ~Performance() {
@@ -44,7 +43,14 @@ class Performance {
     if (outer_ != nullptr) outer_->move_here_from(original);
   }
 
+  static void listen_for_exits() {
+    [[maybe_unused]] static const int once = std::atexit(on_exit) | std::at_quick_exit(on_exit);
+    os::at_immediate_exit(on_immediate_exit);
+  }
+
   static inline Performance* current = nullptr;
+  /// The process that is running a body which can have no understudy, or 0.
+  static inline std::atomic<int> unwatched = 0;
 
  private:
   /// One thread decides how the body ends, and any later one is held. False if this one has
@@ -74,20 +80,19 @@ class Performance {
   }
 
   static void on_exit() {
-    if (!has_understudy()) return;
-    current->claim_the_end();
-    os::flush_streams();
-    current->leave();
+    if (has_understudy() || unwatched == os::process_id()) os::flush_streams();
+    on_immediate_exit();
   }
 
-  /// Handing over itself ends in `_exit`.
+  /// The body's own status, which may be 0, is never passed on. This comes back to itself through
+  /// `exit_now`, as handing over does, and then returns.
   static void on_immediate_exit() {
-    if (has_understudy() && current->claim_the_end()) current->leave();
-  }
-
-  /// The body's own status, which may be 0, is not passed on even if it has cut the understudy off.
-  [[noreturn]] void leave() {
-    hand_over();
+    if (has_understudy()) {
+      if (!current->claim_the_end()) return;
+      current->hand_over();
+    } else if (int here = os::process_id(); !unwatched.compare_exchange_strong(here, 0)) {
+      return;
+    }
     os::exit_now(EXIT_FAILURE);
   }
 
@@ -137,6 +142,14 @@ void watch_and_take_over(os::Standby& standby, const Place& place, Journal& jour
   judge(ending, "", watched, {.name_frames = how.name_frames});
 }
 
+Outcome collect_unwatched(const Place& place, FunctionRef<void()> body) {
+  Performance::listen_for_exits();
+  const int outer = Performance::unwatched.exchange(os::process_id());
+  Outcome outcome = collect(place, body);
+  Performance::unwatched = outer;
+  return outcome;
+}
+
 }  // namespace
 
 bool has_understudy() { return Performance::current != nullptr && Performance::current->is_here(); }
@@ -148,8 +161,9 @@ void take_over_reporting_from(int original) {
 
 Attempt collect_with_understudy(const Place& place, FunctionRef<void()> body,
                                 std::optional<Deadline> due, const Isolation& how) {
+  if (os::under_debugger()) return {collect(place, body)};
   // A fork of any other thread would end, with status 0, when that thread's function returns.
-  if (os::thread_id() != os::process_id() || os::under_debugger()) return {collect(place, body)};
+  if (os::thread_id() != os::process_id()) return {collect_unwatched(place, body)};
   std::optional<OwnWork> exempt(std::in_place);
   Journal journal;
   journal.memory().close_descriptor();
