@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # Times configuring again a project of many test executables, with gtest_discover_tests and with an
-# installed Assay, as the best of three runs.
+# installed Assay, as the best of three runs. Then times linking, and a build with nothing to do.
 # usage: configure_cost.sh ASSAY_PREFIX WORK_FOLDER
 set -euo pipefail
 prefix=$1 folder=$2/many
-TIMEFORMAT='%2R s'
+TIMEFORMAT='%3R s'
+
+best_of_three() { for _ in 1 2 3; do time "$@" >/dev/null; done 2>&1 | sort -n | sed -n 1p; }
 
 rm -rf "$folder"
 mkdir -p "$folder"
@@ -32,6 +34,18 @@ for discover in gtest_discover_tests assay_discover_tests; do
     cmake -S "$folder" -B "$build" -G Ninja -DCMAKE_PREFIX_PATH="$prefix" -DDISCOVER="$discover" \
       -DCOUNT="$count" >/dev/null
     printf '%-22s %5d  ' "$discover" "$count"
-    for _ in 1 2 3; do time cmake "$build" >/dev/null; done 2>&1 | sort -n | sed -n 1p
+    best_of_three cmake "$build"
   done
+done
+
+relink() { rm "$build/test1" && ninja -C "$build" test1; }
+
+echo "Building the project of 100:"
+for discover in gtest_discover_tests assay_discover_tests; do
+  build=$folder/$discover-100
+  ninja -C "$build" >/dev/null
+  printf '%-22s one link       ' "$discover"
+  best_of_three relink
+  printf '%-22s nothing to do  ' "$discover"
+  best_of_three ninja -C "$build"
 done
