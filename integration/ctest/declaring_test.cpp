@@ -133,7 +133,8 @@ TEST(DiscoverTests, TakesCallsAsRealProjectsWriteThem) {
     assay_discover_tests(plain TEST_PREFIX a/ TEST_FILTER Answer.* PROPERTIES LABELS one two)
     assay_discover_tests(plain TEST_PREFIX b/ TEST_FILTER Answer.* PROPERTIES LABELS "one;two")
     assay_discover_tests(my::plain TEST_PREFIX c/ TEST_FILTER Answer.* PROPERTIES LABELS "one\;two")
-    assay_discover_tests(plain TEST_PREFIX d/ TEST_SUFFIX ${nothing} TEST_FILTER "" LABELS three)
+    assay_discover_tests(plain TEST_PREFIX d/ TEST_SUFFIX ${nothing} TEST_FILTER "" LABELS three
+                         XML_OUTPUT_DIR ${nothing} WORKING_DIRECTORY ${nothing} DISCOVERY_TIMEOUT)
     assay_discover_tests(plain TEST_PREFIX e/ PROPERTIES DISABLED TRUE)
     set_property(DIRECTORY deep/first PROPERTY LABELS of-folder)
     set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES))");
