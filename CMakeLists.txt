@@ -9,6 +9,11 @@ set_property(GLOBAL PROPERTY _ASSAY_LOADED TRUE)
 
 if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel")
+else()
+  # Ahead of project(), which may be what enables C++ for a project in C: were it examined under a
+  # -static that C was not, CMake would add C's -lgcc_s to the project's static links.
+  include(cmake/build/Guest.cmake)
+  _assay_filter_inherited_settings()
 endif()
 
 project(

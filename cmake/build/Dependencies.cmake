@@ -104,8 +104,12 @@ endif()
 
 # The HTTP fake is optional: nothing is downloaded for it unless it is asked for.
 find_path(ASSAY_HTTPLIB_INCLUDE httplib.h)
-mark_as_advanced(ASSAY_HTTPLIB_INCLUDE)
-string(COMPARE NOTEQUAL "${ASSAY_HTTPLIB_INCLUDE}" "ASSAY_HTTPLIB_INCLUDE-NOTFOUND" has_httplib)
+find_library(ASSAY_HTTPLIB_LIBRARY cpp-httplib)
+mark_as_advanced(ASSAY_HTTPLIB_INCLUDE ASSAY_HTTPLIB_LIBRARY)
+set(has_httplib OFF)
+if(ASSAY_HTTPLIB_INCLUDE AND ASSAY_HTTPLIB_LIBRARY)
+  set(has_httplib ON)
+endif()
 option(ASSAY_HTTP "Provide the HTTP fake, which needs cpp-httplib" ${has_httplib})
 if(ASSAY_HTTP)
   _assay_dependency(

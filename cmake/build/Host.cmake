@@ -23,11 +23,35 @@ function(_assay_decide_supervision result)
   set(${result} ${supervised} PARENT_SCOPE)
 endfunction()
 
+# A new <target> starts with the user's link_libraries(), whose options would come after its own and
+# win. This gives it their options now, and nothing else of theirs but the link. It sets `folders` and
+# `definitions` to generator expressions for their headers and macros.
+function(_assay_take_inherited_options target)
+  get_property(inherited TARGET ${target} PROPERTY LINK_LIBRARIES)
+  set(kept "")
+  set(usage "")
+  foreach(item IN LISTS inherited)
+    if(TARGET "${item}")
+      string(APPEND usage "$<SEMICOLON>$<TARGET_PROPERTY:${item},INTERFACE_@>")
+      set(item "$<LINK_ONLY:${item}>")
+    endif()
+    list(APPEND kept "${item}")
+  endforeach()
+  set_target_properties(${target} PROPERTIES LINK_LIBRARIES "${kept}" INTERFACE_LINK_LIBRARIES "${kept}")
+  string(REPLACE @ COMPILE_OPTIONS options "${usage}")
+  target_compile_options(${target} PRIVATE "${options}")
+  string(REPLACE @ INCLUDE_DIRECTORIES folders "${usage}")
+  string(REPLACE @ COMPILE_DEFINITIONS definitions "${usage}")
+  return(PROPAGATE folders definitions)
+endfunction()
+
 # For a target of ours in a user's build. It keeps their flags, since some change the ABI (-stdlib,
 # sanitizers, _GLIBCXX_DEBUG), and overrides those that would break it, slow it or report on it.
 function(_assay_shield_from_host target)
-  target_compile_options(${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto
-                                           $<$<COMPILE_LANGUAGE:CXX>:-std=gnu++20>)
+  target_compile_options(
+    ${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto -fvisibility=default -fasynchronous-unwind-tables
+                      "$<$<COMPILE_LANGUAGE:CXX>:-std=gnu++20;-fchar8_t;-fthreadsafe-statics>"
+                      "$<$<CXX_COMPILER_ID:GNU>:-fno-single-precision-constant>")
   set_target_properties(${target} PROPERTIES AUTOMOC OFF AUTOUIC OFF AUTORCC OFF SYSTEM ON
                                              INTERPROCEDURAL_OPTIMIZATION OFF FOLDER Assay)
   foreach(tool IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)

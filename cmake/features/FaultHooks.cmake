@@ -3,23 +3,7 @@
 # The hooks stand in front of the C library's functions, which only the dynamic loader can arrange.
 # The linker would refuse too, but in words that do not name the cause.
 function(_assay_refuse_static_hooks target)
-  get_target_property(folder ${target} SOURCE_DIR)
-  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
-  set(flags "")
-  foreach(variable IN ITEMS CXX_FLAGS CXX_FLAGS_${type} EXE_LINKER_FLAGS EXE_LINKER_FLAGS_${type})
-    get_directory_property(more DIRECTORY "${folder}" DEFINITION CMAKE_${variable})
-    list(APPEND flags "${more}")
-  endforeach()
-  foreach(property IN ITEMS LINK_FLAGS LINK_OPTIONS LINK_LIBRARIES)
-    get_property(more TARGET ${target} PROPERTY ${property})
-    list(APPEND flags "${more}")
-  endforeach()
-  _assay_linked_targets(libraries ${target})
-  foreach(library IN LISTS libraries)
-    get_property(options TARGET ${library} PROPERTY INTERFACE_LINK_OPTIONS)
-    get_property(items TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
-    list(APPEND flags "${options}" "${items}")
-  endforeach()
+  _assay_flags_of(flags ${target})
   if(";${flags};" MATCHES "[; ](--?static(-pie)?)[; ]")
     message(SEND_ERROR "Assay: \"${target}\" is linked with ${CMAKE_MATCH_1}, but fault hooks need "
                        "the C library linked dynamically. Build it without that flag, or without "

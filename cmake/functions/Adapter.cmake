@@ -6,10 +6,17 @@
 #   assay_main     GoogleTest's main, for the executables that Assay makes
 #   Assay::assay   all that a source needs to include Assay's headers
 
-function(_assay_adapter_settings target)
+# _assay_add_adapter_library(<name> <type> <source>...)
+function(_assay_add_adapter_library target)
+  add_library(${target} ${ARGN})
+  # Tests in every folder link it, and must not get this folder's link_libraries().
+  _assay_take_inherited_options(${target})
+  set_property(TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+  target_include_directories(${target} PRIVATE "${folders}")
+  target_compile_definitions(${target} PRIVATE "${definitions}")
   set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON
                                              POSITION_INDEPENDENT_CODE ON EXCLUDE_FROM_ALL ON
-                                             CXX_SCAN_FOR_MODULES OFF CXX_VISIBILITY_PRESET default)
+                                             CXX_SCAN_FOR_MODULES OFF)
   # It keeps the user's choice of RTTI, which their GoogleTest was built with.
   target_compile_options(${target} PRIVATE -fexceptions -fno-access-control)
   if(ASSAY_OWN_TESTS)
@@ -29,16 +36,13 @@ function(_assay_add_adapter_targets)
   get_property(folder GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR)
   set(sources death_tests entry framework listener listing mocks register registry test_index)
   list(TRANSFORM sources REPLACE ".+" "${folder}/src/\\0.cpp")
-  add_library(assay_gtest STATIC ${sources})
+  _assay_add_adapter_library(assay_gtest STATIC ${sources})
   target_include_directories(assay_gtest PUBLIC "${folder}/include")
   target_compile_definitions(assay_gtest PUBLIC ASSAY_WITH_GTEST=1)
   target_link_libraries(assay_gtest PUBLIC Assay::property Assay::snapshot Assay::program
                                            Assay::fakes Assay::faults Assay::trial)
-  _assay_adapter_settings(assay_gtest)
 
-  add_library(assay_hooks OBJECT "${folder}/main/hooks.cpp")
-  _assay_adapter_settings(assay_hooks)
-  add_dependencies(assay_gtest assay_hooks)
+  _assay_add_adapter_library(assay_hooks OBJECT "${folder}/main/hooks.cpp")
 
   add_library(assay_library INTERFACE)
   add_library(Assay::assay ALIAS assay_library)
@@ -58,9 +62,8 @@ function(_assay_add_main gtest)
     target_link_libraries(assay_main INTERFACE ${main})
   else()
     get_property(folder GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR)
-    add_library(assay_main STATIC "${folder}/main/main.cpp")
+    _assay_add_adapter_library(assay_main STATIC "${folder}/main/main.cpp")
     target_link_libraries(assay_main PRIVATE ${gtest})
-    _assay_adapter_settings(assay_main)
   endif()
 endfunction()
 
@@ -117,14 +120,39 @@ function(_assay_make_adapter_if_linked)
   endforeach()
 endfunction()
 
+# The adapter has the flags of the folder with the first test. Those that need a run-time library must
+# not break the link of <tests> that do without it.
+function(_assay_fit_adapter_to tests)
+  _assay_flags_of(flags assay_hooks)
+  if(flags MATCHES "--coverage|-fprofile-arcs")
+    target_link_options(assay_gtest INTERFACE --coverage)
+  endif()
+  string(REGEX MATCHALL "-fsanitize=[a-z,-]+" sanitizers "${flags}")
+  list(REMOVE_DUPLICATES sanitizers)
+  foreach(sanitizer IN LISTS sanitizers)
+    foreach(test IN LISTS tests)
+      _assay_flags_of(flags ${test})
+      if(NOT flags MATCHES "${sanitizer}")
+        string(REPLACE "-fs" "-fno-s" negation ${sanitizer})
+        set_property(TARGET assay_gtest assay_hooks APPEND PROPERTY COMPILE_OPTIONS ${negation})
+        break()
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
 # Lets Assay start the executables in the global property _ASSAY_HOOKED, of which it has made those in
 # _ASSAY_MADE. This comes last, so that the project cannot overwrite it and any library's main wins
 # over GoogleTest's. It sets properties, since target_link_libraries refuses a mix of its signatures.
 function(_assay_link_hooks)
+  get_property(targets GLOBAL PROPERTY _ASSAY_HOOKED)
+  if(NOT targets)
+    return()
+  endif()
+  list(REMOVE_DUPLICATES targets)
+  _assay_fit_adapter_to("${targets}")
   get_property(made GLOBAL PROPERTY _ASSAY_MADE)
   set_property(TARGET ${made} APPEND PROPERTY LINK_LIBRARIES Assay::assay assay_main)
-  get_property(targets GLOBAL PROPERTY _ASSAY_HOOKED)
-  list(REMOVE_DUPLICATES targets)
   # The modules that every test needs come first; modules/trial/src/string_members.cpp says why.
   set_property(TARGET ${targets} APPEND
                PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial
@@ -141,6 +169,9 @@ function(_assay_link_hooks)
       _ZN7testing4Mock31RegisterUseByOnCallOrExpectCallEPKvPKci
       _ZN7testing4Mock9AllowLeakEPKv)
   list(JOIN wraps ",--wrap=" wraps)
+  get_property(folder GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR)
   # With `-z now` symbols are bound once, and not again in each fork.
-  set_property(TARGET ${targets} APPEND PROPERTY LINK_OPTIONS "LINKER:--wrap=${wraps},-z,now")
+  set_property(TARGET ${targets} APPEND
+               PROPERTY LINK_OPTIONS "LINKER:--wrap=${wraps},-z,now"
+                        "SHELL:-Xlinker \"--dynamic-list=${folder}/main/exports.list\"")
 endfunction()

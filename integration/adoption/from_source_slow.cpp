@@ -28,6 +28,31 @@ TEST(FromSource, BuildsWithLibcxx) {
   expect_right_verdicts(project, "Everything", project.executable("assay", "assay/harness"));
 }
 
+TEST(FromSource, WorksInAProjectWithANewerFmtAsItDoesInstalled) {
+  const std::string prefix = toolchain().checkout + "/.cache/newest-fmt";
+  if (!detail::os::exists(prefix)) GTEST_SKIP() << "run ./dev test --all with micromamba on PATH";
+
+  // As a guest, Assay is compiled with the project's fmt. Installed, it has its own.
+  for (const bool is_guest : {true, false}) {
+    Files files = new_project();
+    files["CMakeLists.txt"] =
+        "cmake_minimum_required(VERSION 3.25)\nproject(Sample CXX)\n"
+        "enable_testing()\nlist(PREPEND CMAKE_PREFIX_PATH [[" +
+        prefix + "]])\n" + (is_guest ? add_checkout_as_subdirectory() : "find_package(Assay)") +
+        "\nfind_package(fmt 12 REQUIRED)\n" + files["CMakeLists.txt"] +
+        "target_link_libraries(everything PRIVATE fmt::fmt-header-only)";
+    files["everything.cpp"] += R"(#include <fmt/format.h>
+TEST(Fmt, Passes) { EXPECT_SNAPSHOT(fmt::format("{:?}", "a"), "\"a\""); }
+TEST(Fmt, Fails) { EXPECT_LT(FMT_VERSION, 120000); })";
+    SampleProject project(files);
+    project.build().checked();
+    const std::string assay =
+        is_guest ? project.executable("assay", "assay/harness") : toolchain().assay;
+    expect_right_verdicts(project, "Everything", assay);
+    expect_right_verdicts(project, "Fmt", assay);
+  }
+}
+
 // The header-only libraries are laid out from their installed copies. The two compiled ones need
 // their sources, which `./dev test --all` takes from the distribution.
 TEST(FromSource, BuildsAndInstallsWithEveryDependencyDownloaded) {

@@ -46,9 +46,30 @@ TEST(OldProject, KeepsTestsInASharedLibrary) {
 
 TEST(OldProject, KeepsItsWaysOfLinking) {
   SampleProject project = old_project();
-  for (const std::string way : {"archive", "optimised", "overwritten", "moved"}) {
+  for (const std::string way : {"archive", "optimised", "overwritten", "moved", "combined"}) {
     expect_right_verdicts(project, way + "/Linked");
   }
+}
+
+TEST(OldProject, KeepsAMainInASharedLibraryWithEachLinker) {
+  SampleProject project = old_project();
+  for (const std::string linker : {"bfd", "gold", "lld", "mold"}) {
+    expect_right_verdicts(project, linker + "/Linked");
+  }
+}
+
+TEST(OldProject, KeepsAnEmulatorInANativeBuild) {
+  SampleProject project = old_project();
+  expect_right_verdicts(project, "emulated/Linked");
+  EXPECT_THAT(project.ctest({"-V", "-R", "emulated/Linked.Passes"}).out,
+              testing::ContainsRegex("[0-9]: under the emulator"));
+}
+
+TEST(OldProject, KeepsTheSettingsOfOneFolderOutOfAnother) {
+  SampleProject project(adopted("folders"), {"-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"});
+  expect_right_verdicts(project, "Second");
+  EXPECT_THAT(compile_commands(project, "assay_gtest.dir"),
+              testing::Contains(HasSubstr("-DFOR_THE_FIRST_FOLDER")));
 }
 
 TEST(OldProject, KeepsAStaticLink) {

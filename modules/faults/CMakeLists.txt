@@ -5,7 +5,6 @@ _assay_module(firm_operators FOLDER firm_operators USES faults)
 _assay_module(fault_hooks FOLDER hooks USES faults firm_operators)
 target_compile_definitions(assay_fault_hooks INTERFACE ASSAY_FAULT_HOOKS=1)
 target_compile_features(assay_fault_hooks INTERFACE cxx_std_20)
-target_link_libraries(assay_fault_hooks PRIVATE ${CMAKE_DL_LIBS})
 # hooks/src/interpose.hpp says why they have no sanitizers. Every allocation passes through them,
 # so they are optimised in every build, and keep the frames that a sanitizer's stacks follow.
 foreach(target IN ITEMS assay_fault_hooks assay_firm_operators)

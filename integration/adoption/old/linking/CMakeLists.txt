@@ -26,6 +26,24 @@ set_target_properties(moved PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_
 install(TARGETS moved EXPORT tests DESTINATION bin)
 install(EXPORT tests DESTINATION lib)
 
+add_library(main_in_library SHARED main.cpp)
+target_include_directories(main_in_library SYSTEM
+                           PRIVATE $<TARGET_PROPERTY:GTest::gtest,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_features(main_in_library PRIVATE cxx_std_17)
+foreach(linker IN ITEMS bfd gold lld mold)
+  add_tests(${linker} -fuse-ld=${linker} -Wl,--as-needed,--fatal-warnings main_in_library GTest::gtest)
+endforeach()
+
+add_executable(combined cases.cpp main.cpp)
+target_link_libraries(combined GTest::gtest)
+target_precompile_headers(combined PRIVATE <gtest/gtest.h>)
+set_target_properties(combined PROPERTIES UNITY_BUILD ON)
+gtest_discover_tests(combined TEST_PREFIX combined/)
+
+set(CMAKE_CROSSCOMPILING_EMULATOR sh -c [[echo under the emulator && exec "$0" "$@"]])
+add_tests(emulated GTest::gtest_main)
+unset(CMAKE_CROSSCOMPILING_EMULATOR)
+
 get_target_property(gtest_type GTest::gtest TYPE)
 if(gtest_type STREQUAL "STATIC_LIBRARY" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   add_tests(static GTest::gtest_main -static)
