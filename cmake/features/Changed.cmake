@@ -3,7 +3,7 @@
 # runs the suites whose listing is not the one that they last passed with.
 #
 # CMake has each edge name every test, to wait for it. So that a build file does not grow with the
-# square of the suites, they share 32 edges.
+# square of the suites, they share 16 edges.
 
 # Records, as a `library` of the suite, the libraries that it names and what its targets were given
 # with add_dependencies, such as a plugin. Sets <result> to the files of all these targets.
@@ -38,7 +38,7 @@ function(_assay_add_check_changed)
   set(edges "")
   set(edge 0)
   foreach(id IN LISTS suites)
-    math(EXPR edge "${edge} % 32 + 1")
+    math(EXPR edge "${edge} % 16 + 1")
     if(NOT edge IN_LIST edges)
       list(APPEND edges ${edge})
       unset(declarations_${edge})

@@ -1,15 +1,21 @@
 # Questions about the user's folders and targets.
 
+# Sets <result> to every source folder, each after the one above it. It is for when configuring ends.
 function(_assay_all_folders result)
-  set(folders "")
-  set(queue "${CMAKE_SOURCE_DIR}")
-  while(NOT queue STREQUAL "")
-    list(POP_FRONT queue folder)
-    list(APPEND folders "${folder}")
-    get_property(below DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
-    list(APPEND queue ${below})
-  endwhile()
+  get_property(known GLOBAL PROPERTY _ASSAY_FOLDERS SET)
+  if(NOT known)
+    _assay_collect_folders("${CMAKE_SOURCE_DIR}")
+  endif()
+  get_property(folders GLOBAL PROPERTY _ASSAY_FOLDERS)
   set(${result} "${folders}" PARENT_SCOPE)
+endfunction()
+
+function(_assay_collect_folders folder)
+  set_property(GLOBAL APPEND PROPERTY _ASSAY_FOLDERS "${folder}")
+  get_property(below DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+  foreach(folder IN LISTS below)
+    _assay_collect_folders("${folder}")
+  endforeach()
 endfunction()
 
 # Sets <result> to the TYPE of the target <name>, or to nothing where no such target is visible.
