@@ -1,9 +1,6 @@
 # Read by ctest, in the top folder and in each one with tests. Before any test is listed it
 # has the assay binary build the tests and write their lists; a set-up fixture would come too late
 # to add a new test.
-if(COMMAND _assay_add_folder)
-  return()
-endif()
 cmake_policy(VERSION 3.25...4.4)
 
 # Leaves the calling function, and has the folder's script end the run: CMake would print an error
@@ -42,7 +39,7 @@ function(_assay_choose_configuration result configurations)
   _assay_stop("this build has no configuration of the name given to -C, only ${known}.")
 endfunction()
 
-# Sets the global properties _ASSAY_LISTS, the start of the test lists' paths; _ASSAY_JOBS; and
+# Sets the global properties _ASSAY_LISTS, the folder of the test lists; _ASSAY_JOBS; and
 # _ASSAY_WANTED_<folder's key>, code that gives properties where the lists have none.
 function(_assay_prepare build_dir configurations)
   set_property(GLOBAL PROPERTY _ASSAY_LISTS "")
@@ -111,7 +108,7 @@ macro(_assay_add_folder build_dir folder configurations)
     string(MD5 _assay_folder_key "${folder}")
     get_property(_assay_wanted GLOBAL PROPERTY _ASSAY_WANTED_${_assay_folder_key})
     if(_assay_lists)
-      include("${_assay_lists}-${_assay_folder_key}.cmake" OPTIONAL)
+      include("${_assay_lists}/${_assay_folder_key}.cmake" OPTIONAL)
       cmake_language(EVAL CODE "${_assay_wanted}")
     endif()
   endif()

@@ -1,5 +1,6 @@
 // The command line. The only file that includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
 
 #include "assay/base/format.hpp"
@@ -58,13 +59,13 @@ ExitCode run_command_line(int argc, char** argv) {
       "  assay update -B build\n  assay run --help\n\n"
       "Exit status: 0 all passed, 1 something failed, 2 wrong call or nothing selected.");
   const std::vector<Subcommand> commands = all_commands();
-  const Subcommand* chosen = nullptr;
+  const auto chosen = std::ranges::find(commands, argc < 2 ? "" : argv[1], &Subcommand::name);
   for (const Subcommand& command : commands) {
+    if (chosen != commands.end() && &command != &*chosen) continue;
     CLI::App* sub = app.add_subcommand(command.name, command.summary);
     if (command.summary.empty()) sub->group("");
     sub->footer("Examples:\n" + indent(join(command.examples, "\n"), "  "));
-    if (argc < 2 || command.name != argv[1]) continue;
-    chosen = &command;
+    if (chosen == commands.end()) continue;
     for (const Option& option : command.options) add_option(*sub, option);
   }
   try {
@@ -72,7 +73,7 @@ ExitCode run_command_line(int argc, char** argv) {
   } catch (const CLI::ParseError& stop) {
     return app.exit(stop) == 0 ? ExitCode::success : ExitCode::wrong_call;
   }
-  if (chosen != nullptr) return chosen->run();
+  if (chosen != commands.end()) return chosen->run();
   std::fputs(app.help().c_str(), stderr);
   return ExitCode::wrong_call;
 }

@@ -6,15 +6,28 @@ namespace {
 
 TEST(Listing, GivesAnIdeWhatItNeeds) {
   SampleProject project = answer_sample();
-  const std::string json =
-      one_line(project.ctest({"--show-only=json-v1", "-R", "^Answer|Off"}).out);
-  const std::string place = place_of(project, "cases.cpp", "TEST(Answer");
-  EXPECT_THAT(json, HasSubstr("\"command\" : [ \"" + project.executable("plain") + "\""));
-  EXPECT_THAT(json, HasSubstr(R"("LABELS", "value" : [ "plain", "unit" ])"));
-  EXPECT_THAT(json, HasSubstr(R"("DISABLED", "value" : true)"));
-  EXPECT_THAT(json, HasSubstr("\"WORKING_DIRECTORY\", \"value\" : \"" + project.binary()));
-  EXPECT_THAT(json, HasSubstr("\"" + project.source("cases.cpp") + "\""));
-  EXPECT_THAT(json, HasSubstr("\"line\" : " + place.substr(place.rfind(':') + 1)));
+  for (const char* pattern : {"^Answer|Off", "."}) {
+    const std::string json = one_line(project.ctest({"--show-only=json-v1", "-R", pattern}).out);
+    const std::string place = place_of(project, "cases.cpp", "TEST(Answer");
+    EXPECT_THAT(json, HasSubstr("\"command\" : [ \"" + project.executable("plain") + "\""));
+    EXPECT_THAT(json, HasSubstr(R"("LABELS", "value" : [ "plain", "unit" ])"));
+    EXPECT_THAT(json, HasSubstr(R"("DISABLED", "value" : true)"));
+    EXPECT_THAT(json, HasSubstr("\"WORKING_DIRECTORY\", \"value\" : \"" + project.binary()));
+    EXPECT_THAT(json, HasSubstr("\"" + project.source("cases.cpp") + "\""));
+    EXPECT_THAT(json, HasSubstr("\"line\" : " + place.substr(place.rfind(':') + 1)));
+  }
+}
+
+TEST(Listing, GivesALargeSuitesLabelsToNoOtherTest) {
+  SampleProject project = answer_sample("add_subdirectory(large)");
+  const std::string large =
+      "assay_discover_tests(plain TEST_FILTER Many.* ENVIRONMENT START=many LABELS large)\n";
+  const std::string small = "assay_add_program_test(small COMMAND true)\n";
+  for (const std::string& both : {large + small, small + large}) {
+    project.write("large/CMakeLists.txt", both);
+    project.build().checked();
+    EXPECT_THAT(project.ctest({"-N", "-L", "^large$"}).out, HasSubstr("Total Tests: 500\n"));
+  }
 }
 
 TEST(Listing, NamesAnExecutableThatIsNotBuiltWhereverItIs) {

@@ -59,7 +59,6 @@ ExitCode prepare_for_ctest(ProjectOptions options) {
     return !call.selection.takes_labels(labels_of(suite));
   };
   const Project project = open_project(options);
-  write_ctest_lists(project);
   refuse_empty_selection(project, call);
   if (call.reruns_failed && ctest_started_here())
     renumber_failed_tests(project, os::current_folder());

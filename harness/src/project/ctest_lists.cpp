@@ -17,13 +17,14 @@
 namespace assay::detail {
 namespace {
 
-/// The properties that all of a suite's tests have.
+/// The properties that all of a suite's tests have, other than labels.
 std::string shared_properties(const Suite& suite) {
-  std::vector<std::string> words = {"LABELS", cmake_list(labels_of(suite))};
+  std::vector<std::string> words;
   const auto add = [&](const std::string& name, const std::string& value) {
     if (!value.empty()) words.insert(words.end(), {name, value});
   };
-  add("WORKING_DIRECTORY", suite.working_directory);
+  if (suite.working_directory != suite.binary_dir)
+    add("WORKING_DIRECTORY", suite.working_directory);
   add("ENVIRONMENT", cmake_list(suite.environment));
   add("RESOURCE_LOCK", cmake_list(suite.resource_locks));
   // CTest's own limit is a SIGKILL, which would leave no outcome. This turns its default off.
@@ -33,16 +34,57 @@ std::string shared_properties(const Suite& suite) {
   return cmake_arguments(words);
 }
 
-std::string own_properties(const TestCase& test, const std::string& shared) {
-  std::string call =
-      fmt::format("set_tests_properties({} PROPERTIES{}{}", cmake_argument(test.name), shared,
-                  test.disabled ? " DISABLED TRUE" : "");
-  if (!test.file.empty()) {
-    call += cmake_arguments({"DEF_SOURCE_LINE", fmt::format("{}:{}", test.file, test.line),
-                             "_BACKTRACE_TRIPLES",
-                             cmake_list({test.file, std::to_string(test.line), "TEST"})});
+std::string labels_property(const Suite& suite) {
+  return " LABELS " + cmake_argument(cmake_list(labels_of(suite)));
+}
+
+/// Before 3.30, CTest shows no property that it does not know.
+bool shows_any_property(const Project& project) {
+  return is_on(value_of(project.records, "ctest_shows_any_property"));
+}
+
+/// The call that gives one test of a suite its properties.
+class PropertyCall {
+ public:
+  PropertyCall(const Project& project, std::string shared, bool with_place)
+      : shared_(std::move(shared)),
+        with_place_(with_place),
+        with_source_line_(with_place && shows_any_property(project)) {}
+
+  std::string operator()(const TestCase& test) const {
+    std::string call =
+        fmt::format("set_tests_properties({} PROPERTIES{}{}", cmake_argument(test.name), shared_,
+                    test.disabled ? " DISABLED TRUE" : "");
+    if (with_source_line_ && !test.file.empty())
+      call += " DEF_SOURCE_LINE " + cmake_argument(fmt::format("{}:{}", test.file, test.line));
+    if (with_place_ && !test.file.empty()) {
+      call += " _BACKTRACE_TRIPLES " +
+              cmake_argument(cmake_list({test.file, std::to_string(test.line), "TEST"}));
+    }
+    return call + ")\n";
   }
-  return call + ")\n";
+
+ private:
+  std::string shared_;
+  bool with_place_;
+  bool with_source_line_;
+};
+
+/// One call labels all the tests so far that run in the folder. That must be just this suite's, and
+/// pays only for a large one.
+bool may_label_by_folder(const Project& project, const ListedSuite& listed) {
+  constexpr std::size_t large = 500;
+  const std::string& folder = listed.suite.binary_dir;
+  const auto runs_there = [&](const ListedSuite& other) {
+    const Suite& suite = other.suite;
+    return (suite.working_directory.empty() ? suite.binary_dir : suite.working_directory) == folder;
+  };
+  const auto may_come_before = [&](const ListedSuite& other) {
+    return runs_there(other) && (other.suite.binary_dir != folder || &other < &listed);
+  };
+  return listed.tests.size() >= large && runs_there(listed) &&
+         (folder == project.build_dir || !project.has_foreign_tests) &&
+         std::ranges::none_of(project.suites, may_come_before);
 }
 
 /// A fixture runs though no pattern names it, and a group costs little.
@@ -50,9 +92,14 @@ bool is_never_bare(const Project& project, const Suite& suite) {
   return needs_ctest(suite) || is_grouped(project, suite);
 }
 
-std::string test_for_each_case(const ListedSuite& listed, bool bare) {
+std::string test_for_each_case(const Project& project, const ListedSuite& listed,
+                               CTestLists lists) {
   const Suite& suite = listed.suite;
-  const std::string properties = shared_properties(suite);
+  const bool bare = lists == CTestLists::bare && !is_never_bare(project, suite);
+  const bool by_folder = !bare && may_label_by_folder(project, listed);
+  const PropertyCall properties(
+      project, (by_folder ? "" : labels_property(suite)) + shared_properties(suite),
+      lists == CTestLists::placed || lists == CTestLists::bare);
   const std::string launcher = cmake_arguments(suite.values("launcher"));
   std::string script;
   std::vector<std::string> names;
@@ -60,9 +107,11 @@ std::string test_for_each_case(const ListedSuite& listed, bool bare) {
     script += fmt::format("add_test({}{}{})\n", cmake_argument(test.name), launcher,
                           cmake_arguments(ctest_command(suite, test)));
     // Even a list of names marks the disabled ones.
-    if (!bare || test.disabled) script += own_properties(test, properties);
+    if (!bare || test.disabled) script += properties(test);
     names.push_back(test.name);
   }
+  if (by_folder)
+    script += fmt::format("set_directory_properties(PROPERTIES{})\n", labels_property(suite));
   if (const std::string variable = suite.value("test_list"); !variable.empty()) {
     script += fmt::format("set({})\n", cmake_arguments({variable, cmake_list(std::move(names))}));
   }
@@ -82,7 +131,7 @@ std::string test_for_executable(const Project& project, const ListedSuite& liste
   return fmt::format(
       "add_test({}{} -j {})\nset_tests_properties({} PROPERTIES PROCESSORS {}{}{})\n", name,
       command, jobs, name, jobs, suite.has_default_timeout ? " TIMEOUT 0" : "",
-      shared_properties(suite));
+      labels_property(suite) + shared_properties(suite));
 }
 
 /// By folder, the properties that the bare lists lack for the tests that -R names. Nothing when
@@ -101,7 +150,8 @@ std::optional<std::map<std::string, std::string>> wanted_properties(const Projec
       if (test.disabled || !call.selection.names(test.name)) continue;
       if (++wanted > total / 2) return std::nullopt;
       scripts[listed.suite.value("folder_key")] +=
-          own_properties(test, shared_properties(listed.suite));
+          PropertyCall(project, labels_property(listed.suite) + shared_properties(listed.suite),
+                       call.only_lists)(test);
     }
   }
   return scripts;
@@ -128,40 +178,38 @@ bool is_grouped(const Project& project, const Suite& suite) {
   return project.groups_tests && !suite.executable.empty() && !needs_ctest(suite);
 }
 
-std::string ctest_lists_path(const Project& project, CTestLists lists) {
-  constexpr std::array names = {"all", "bare", "delegated"};
-  return fmt::format("{}/ctest/{}", project.state_dir, names[static_cast<std::size_t>(lists)]);
-}
-
-void write_ctest_lists(const Project& project) {
-  const std::string folder = project.state_dir + "/ctest";
-  std::string key = project.groups_tests ? "grouped\n" : "";
+std::string write_ctest_lists(const Project& project, CTestLists lists) {
+  constexpr std::array names = {"all", "placed", "bare", "delegated"};
+  const std::string folder =
+      fmt::format("{}/ctest/{}", project.state_dir, names[static_cast<std::size_t>(lists)]);
+  std::string key = fmt::format("{} {} {}\n", project.groups_tests, project.has_foreign_tests,
+                                shows_any_property(project));
   for (const ListedSuite& listed : project.suites) {
     if (!is_foreign(listed.suite)) key += fmt::format("{} {}\n", listed.suite.id, listed.key);
   }
-  if (os::read_file_if_present(folder + "/key") == key) return;
+  if (os::read_file_if_present(folder + "/key") == key) return folder;
 
   std::map<std::string, std::string> scripts;
   for (const ListedSuite& listed : project.suites) {
     const Suite& suite = listed.suite;
     if (listed.tests.empty() || is_foreign(suite)) continue;
-    const auto add = [&](CTestLists lists, const std::string& script) {
-      scripts[fmt::format("{}-{}.cmake", ctest_lists_path(project, lists),
-                          suite.value("folder_key"))] += script;
-    };
-    const std::string whole = is_grouped(project, suite) ? test_for_executable(project, listed)
-                                                         : test_for_each_case(listed, false);
-    add(CTestLists::all, whole);
-    add(CTestLists::bare, is_never_bare(project, suite) ? whole : test_for_each_case(listed, true));
-    if (needs_ctest(suite)) add(CTestLists::delegated, whole);
+    if (lists == CTestLists::delegated && !needs_ctest(suite)) continue;
+    scripts[suite.value("folder_key") + ".cmake"] +=
+        is_grouped(project, suite) ? test_for_executable(project, listed)
+                                   : test_for_each_case(project, listed, lists);
   }
   os::remove_file(folder + "/key");
   for (const std::string& name : os::list_folder(folder)) {
-    const std::string path = fmt::format("{}/{}", folder, name);
-    if (name.ends_with(".cmake") && !scripts.contains(path)) os::remove_file(path);
+    if (name.ends_with(".cmake") && !scripts.contains(name))
+      os::remove_file(fmt::format("{}/{}", folder, name));
   }
-  for (const auto& [path, script] : scripts) os::publish_file(path, script);
+  for (const auto& [name, script] : scripts) {
+    // Most folders' tests are as they were, and replacing a file waits for the disk.
+    const std::string path = fmt::format("{}/{}", folder, name);
+    if (os::read_file_if_present(path) != script) os::publish_file(path, script);
+  }
   os::publish_file(folder + "/key", key);
+  return folder;
 }
 
 std::string choose_ctest_lists(const Project& project, const CTestCall& call) {
@@ -169,8 +217,9 @@ std::string choose_ctest_lists(const Project& project, const CTestCall& call) {
     return fmt::format("set_property(GLOBAL PROPERTY {} {})\n", property, cmake_argument(value));
   };
   const auto wanted = wanted_properties(project, call);
+  const CTestLists whole = call.only_lists ? CTestLists::placed : CTestLists::all;
   std::string code =
-      set("_ASSAY_LISTS", ctest_lists_path(project, wanted ? CTestLists::bare : CTestLists::all));
+      set("_ASSAY_LISTS", write_ctest_lists(project, wanted ? CTestLists::bare : whole));
   code += set("_ASSAY_JOBS", std::to_string(call.jobs));
   if (!wanted) return code;
   for (const auto& [folder, script] : *wanted) code += set("_ASSAY_WANTED_" + folder, script);

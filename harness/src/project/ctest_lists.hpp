@@ -1,7 +1,7 @@
-// Assay's tests as the CMake code that ctest reads. For each test that it gives properties, ctest
-// searches all the tests, and an IDE starts one ctest for each test that it runs. So there are
-// lists that have no properties, and a ctest that runs few tests is sent just theirs. Every test
-// is added all the same: --rerun-failed goes by their numbers.
+// Assay's tests as the CMake code that ctest reads. For each property of each test, ctest searches
+// all the tests, and an IDE starts one ctest for each test that it runs. So each kind of call has
+// lists with no more properties than it needs, and a ctest that runs few tests is sent just theirs.
+// Every test is added all the same: --rerun-failed goes by their numbers.
 #pragma once
 
 #include <string>
@@ -14,14 +14,13 @@ namespace assay::detail {
 
 enum class CTestLists {
   all,
+  placed,     ///< The same with each test's source line, which only a listing shows.
   bare,       ///< All tests, with properties only where they matter to a test that is not run.
   delegated,  ///< Just the tests that need CTest itself.
 };
-/// The start of the paths of those lists, of which there is one for each folder with tests.
-std::string ctest_lists_path(const Project& project, CTestLists lists);
-
-/// Writes the lists, unless they are up to date.
-void write_ctest_lists(const Project& project);
+/// Writes those lists, one for each folder with tests, unless they are up to date. Gives the folder
+/// that holds them.
+std::string write_ctest_lists(const Project& project, CTestLists lists);
 
 /// Code for cmake/scripts/CTest.cmake, which has it read what `call` needs of the tests.
 std::string choose_ctest_lists(const Project& project, const CTestCall& call);

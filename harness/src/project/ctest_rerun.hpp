@@ -8,8 +8,7 @@
 
 namespace assay::detail {
 
-/// Brings the numbers up to date, by name, for a ctest that started in `folder`. The lists must be
-/// written.
+/// Brings the numbers up to date, by name, for a ctest that started in `folder`.
 void renumber_failed_tests(const Project& project, const std::string& folder);
 
 }  // namespace assay::detail

@@ -21,7 +21,7 @@ os::Spawn ctest_over(const Project& project, const std::vector<std::string>& roo
   os::publish_file(folder + "/CTestCustom.cmake", include_ctest_custom(project));
 
   os::Spawn how{.arguments = {project.ctest},
-                .environment = {"ASSAY_CTEST_LISTS=" + ctest_lists_path(project, lists)},
+                .environment = {"ASSAY_CTEST_LISTS=" + write_ctest_lists(project, lists)},
                 .folder = folder};
   if (!project.configuration.empty())
     how.arguments.insert(how.arguments.end(), {"-C", project.configuration});
@@ -76,7 +76,6 @@ void list_delegated_tests(Project& project, bool with_foreign) {
   }
   with_foreign = with_foreign && project.has_foreign_tests;
   if (project.ctest.empty() || (own.empty() && !with_foreign)) return;
-  write_ctest_lists(project);
 
   ListedSuite foreign;
   foreign.suite.id = "=ctest";

@@ -21,8 +21,7 @@ os::Spawn delegated_ctest(const Project& project);
 os::Spawn ctest_for(const Project& project, const std::vector<int>& numbers,
                     const std::string& folder);
 
-/// Whether it is certain that a ctest that started in `folder` finds no enabled test. The lists
-/// must be written.
+/// Whether it is certain that a ctest that started in `folder` finds no enabled test.
 bool selects_nothing(const Project& project, const CTestCall& call, const std::string& folder);
 
 /// Gives each of them its `ctest_number`. With `with_foreign`, adds those that Assay did not

@@ -36,6 +36,10 @@ const bool started = [] {
     testing::RegisterTest("Added", added_test(), nullptr, nullptr, __FILE__, __LINE__,
                           []() -> Added* { return new Added(); });
   }
+  for (int i = 0; variable("START") == "many" && i < 500; ++i) {
+    testing::RegisterTest("Many", std::to_string(i).c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                          []() -> Added* { return new Added(); });
+  }
   return true;
 }();
 

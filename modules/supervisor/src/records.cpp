@@ -15,7 +15,9 @@ constexpr char record_end = '\x1e';
 
 std::vector<Record> parse_records(std::string_view text) {
   std::vector<Record> records;
-  for (std::string_view record : split(text, record_end)) {
+  const std::vector<std::string_view> parts = split(text, record_end);
+  records.reserve(parts.size());
+  for (std::string_view record : parts) {
     if (record.starts_with('\n')) record.remove_prefix(1);
     const std::size_t mark = record.find(value_mark);
     if (mark == std::string_view::npos) continue;
