@@ -157,10 +157,12 @@ function(_assay_link_hooks)
   set_property(TARGET ${targets} APPEND
                PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial
                         Assay::supervisor Assay::outcome Assay::system Assay::base)
-  # modules/gtest/main/hooks.cpp wraps the first two, src/death_tests.cpp the third, and
+  # modules/gtest/main/hooks.cpp wraps the first four, src/death_tests.cpp the fifth, and
   # src/mocks.cpp the rest.
   set(wraps
       main
+      _exit
+      _Exit
       _ZN7testing8UnitTest3RunEv
       _ZN7testing8internal9DeathTest6CreateEPKcNS_7MatcherIRKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEES3_iPPS1_
       _ZN7testing8internal25UntypedFunctionMockerBaseC2Ev

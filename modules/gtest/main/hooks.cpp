@@ -1,5 +1,5 @@
-// Linked into each test executable, with --wrap for both symbols, so that Assay has its say before
-// any static initialiser and before main, whoever wrote those.
+// Linked into each test executable, with --wrap for each symbol, so that Assay has its say before
+// any static initialiser and before main, whoever wrote those, and before an exit with no handlers.
 #include "../src/entry.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
@@ -7,6 +7,8 @@ extern "C" {
 
 int __real_main(int argc, char** argv, char** environment);
 int __real__ZN7testing8UnitTest3RunEv(void* unit_test);
+void __real__exit(int status);
+void __real__Exit(int status);
 
 [[gnu::used]] int __wrap_main(int argc, char** argv, char** environment) {
   argv = assay::detail::before_main(argc, argv);
@@ -17,6 +19,17 @@ int __real__ZN7testing8UnitTest3RunEv(void* unit_test);
 [[gnu::used]] int __wrap__ZN7testing8UnitTest3RunEv(void* unit_test) {
   assay::detail::before_all_tests();
   return assay::detail::after_all_tests(__real__ZN7testing8UnitTest3RunEv(unit_test));
+}
+
+// These two give way to a program that wraps them itself.
+[[gnu::used, gnu::weak]] void __wrap__exit(int status) {
+  assay::detail::before_immediate_exit();
+  __real__exit(status);
+}
+
+[[gnu::used, gnu::weak]] void __wrap__Exit(int status) {
+  assay::detail::before_immediate_exit();
+  __real__Exit(status);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

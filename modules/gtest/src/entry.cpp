@@ -9,6 +9,7 @@
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/link.hpp"
+#include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/trial/framework.hpp"
 
@@ -151,6 +152,8 @@ int after_all_tests(int status) {
   start().saw_all_tests_end = true;
   return withhold_for_update(status);
 }
+
+void before_immediate_exit() { os::announce_immediate_exit(); }
 
 int after_main(int status) {
   // A main in a shared library, such as gtest_main, runs the tests unseen.

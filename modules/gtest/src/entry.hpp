@@ -18,6 +18,9 @@ void before_all_tests();
 /// Gives the status for main to see.
 int after_all_tests(int status);
 
+/// Before `_exit` or `_Exit`.
+void before_immediate_exit();
+
 /// A --gtest_filter that matches `name`, and as little else as one can.
 std::string filter_for(std::string name);
 

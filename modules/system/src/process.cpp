@@ -17,26 +17,6 @@
 #include "assay/system/instruments.hpp"
 #include "assay/system/signals.hpp"
 
-namespace {
-void (*immediate_exit_handler)() = nullptr;
-}
-
-// These stand in front of the C library's, and give way to a program's own.
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" {
-/// A sanitizer's, which may change the status.
-[[gnu::weak]] void __interceptor__exit(int status);
-
-[[gnu::weak, gnu::visibility("default")]] void _exit(int status) {
-  if (immediate_exit_handler != nullptr) immediate_exit_handler();
-  if (__interceptor__exit != nullptr) __interceptor__exit(status);
-  while (true) syscall(SYS_exit_group, status);
-}
-
-[[gnu::weak, gnu::visibility("default")]] void _Exit(int status) noexcept { _exit(status); }
-}
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
-
 namespace assay::detail::os {
 namespace {
 
@@ -188,7 +168,15 @@ void become(const std::vector<std::string>& arguments) {
 
 void exit_now(int status) { _exit(status); }
 
+namespace {
+void (*immediate_exit_handler)() = nullptr;
+}
+
 void at_immediate_exit(void (*handler)()) { immediate_exit_handler = handler; }
+
+void announce_immediate_exit() {
+  if (immediate_exit_handler != nullptr) immediate_exit_handler();
+}
 
 void flush_streams() {
   static const std::ios_base::Init streams;  // The supervisor runs before the program's own.

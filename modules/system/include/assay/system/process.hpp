@@ -87,9 +87,10 @@ std::optional<Child> fork_child(Flush flush = Flush::streams);
 [[noreturn]] void become(const std::vector<std::string>& arguments);
 /// Ends this process with no exit handlers.
 [[noreturn]] void exit_now(int status);
-/// `handler` is called first by that, and by any `_exit` or `_Exit` of the program and its
-/// libraries, so also in a signal handler and after `vfork`.
+/// A test executable announces each `_exit` and `_Exit` that its own code calls, `exit_now`
+/// included. So `handler` may be called in a signal handler, and after `vfork`.
 void at_immediate_exit(void (*handler)());
+void announce_immediate_exit();
 void flush_streams();
 
 }  // namespace assay::detail::os
