@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <vector>
 
 #ifndef GTEST_FLAG_SET
 #error \
@@ -35,6 +36,10 @@ std::string obstacle_to_late_fork();
 /// As the members of `Framework` that have these names.
 void watch_mocks();
 void check_mocks();
+
+/// This executable's tests whose names have the same letters and digits as `name`, case aside, and
+/// perhaps a few more.
+std::vector<std::string> list_lookalikes(const std::string& name);
 
 /// What CTest calls a test that ASSAY_REGISTER added; empty for any other.
 std::string registered_name(const std::string& gtest_name);

@@ -5,7 +5,6 @@
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/gtest/install.hpp"
-#include "assay/gtest/lookalikes.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/trial/framework.hpp"
 #include "registry.hpp"

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "adapter.hpp"
-#include "assay/gtest/lookalikes.hpp"
 
 namespace assay::detail {
 namespace {

@@ -59,7 +59,7 @@ std::string SavedCase::notice_for(const std::vector<std::string>& values) const 
 }
 
 std::string Plan::sharing_problem() const {
-  const std::string problem = find_namesake(*Scope::current(), *current_suite(), lookalikes_of);
+  const std::string problem = find_namesake(*Scope::current(), *current_suite());
   return problem.empty()
              ? ""
              : fmt::format("{}/{}: {}", package_relative(folder, package), slug, problem);

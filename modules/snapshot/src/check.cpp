@@ -141,7 +141,7 @@ std::string snapshot_file(const Suite& suite, Scope& owner, std::optional<std::s
               : fmt::format("{}-{}.snap", stem, owner.state<CheckedSoFar>().count_file());
 }
 
-std::optional<Failure> compare_file(const FileSite& site, const SnapshotValue& value,
+std::optional<Failure> compare_file(const SnapshotValue& value,
                                     std::optional<std::string_view> name) {
   Scope* owner = snapshot_owner();
   if (owner == nullptr) throw Error("a snapshot file is named after its test; check it inside one");
@@ -152,8 +152,7 @@ std::optional<Failure> compare_file(const FileSite& site, const SnapshotValue& v
   std::optional<Failure> failure;
   if (const auto accepted = TestRunner::current().check_snapshot(path, actual)) {
     failure = runner_result(*accepted, path);
-  } else if (const std::string problem = find_namesake(*owner, suite, site.list_lookalikes);
-             !problem.empty()) {
+  } else if (const std::string problem = find_namesake(*owner, suite); !problem.empty()) {
     failure = Failure{.message = fmt::format("{}: {}", snapshot.path, problem)};
   } else if (const auto expected = os::read_file_if_present(path); expected != actual) {
     failure = mismatch_failure(snapshot.path, expected, actual);
@@ -206,13 +205,12 @@ SnapshotVerdict check_inline(const InlineSite& site, const SnapshotValue& value,
   });
 }
 
-SnapshotVerdict check_file(const FileSite& site, const SnapshotValue& value) {
-  return verdict_at(site.position, [&] { return compare_file(site, value, std::nullopt); });
+SnapshotVerdict check_file(Position position, const SnapshotValue& value) {
+  return verdict_at(position, [&] { return compare_file(value, std::nullopt); });
 }
 
-SnapshotVerdict check_file(const FileSite& site, const SnapshotValue& value,
-                           std::string_view name) {
-  return verdict_at(site.position, [&] { return compare_file(site, value, name); });
+SnapshotVerdict check_file(Position position, const SnapshotValue& value, std::string_view name) {
+  return verdict_at(position, [&] { return compare_file(value, name); });
 }
 
 }  // namespace assay::detail

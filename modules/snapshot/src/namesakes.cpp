@@ -9,6 +9,7 @@
 #include "assay/snapshot/naming.hpp"
 #include "assay/supervisor/suite.hpp"
 #include "assay/system/files.hpp"
+#include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 
 namespace assay::detail {
@@ -95,7 +96,7 @@ std::string sharing_problem(std::string_view one, std::string_view other) {
   return fmt::format("the tests {} and {} would share this file; rename one", one, other);
 }
 
-std::string find_namesake(Scope& owner, const Suite& suite, ListLookalikes list_lookalikes) {
+std::string find_namesake(Scope& owner, const Suite& suite) {
   Scope* test = &owner;
   while (test->parent() != nullptr) test = test->parent();
   auto& owners = test->state<FileOwners>();
@@ -107,7 +108,7 @@ std::string find_namesake(Scope& owner, const Suite& suite, ListLookalikes list_
     if (const auto known = owners.names_by_slug.find(wanted); known != owners.names_by_slug.end()) {
       if (known->second != scope->name()) other = known->second;
     } else {
-      other = namesake_among(list_lookalikes(scope->name()), *scope, wanted);
+      other = namesake_among(lookalikes_of(scope->name()), *scope, wanted);
       if (other.empty()) other = namesake_elsewhere(suite, wanted);
     }
     if (!other.empty()) return sharing_problem(scope->name(), other);

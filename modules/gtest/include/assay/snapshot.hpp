@@ -11,7 +11,6 @@
 
 #include <gtest/gtest.h>
 
-#include "assay/gtest/lookalikes.hpp"
 #include "assay/property/derive.hpp"
 #include "assay/snapshot/check.hpp"
 
@@ -71,8 +70,7 @@ struct SnapshotReporter {
                 {arguments, sizeof(arguments) - 1}}, \
                __VA_ARGS__)
 
-#define ASSAY_DETAIL_FILE(...) \
-  check_file({{__FILE__, __LINE__}, ::assay::detail::list_lookalikes}, __VA_ARGS__)
+#define ASSAY_DETAIL_FILE(...) check_file({__FILE__, __LINE__}, __VA_ARGS__)
 
 // Each quotes its own arguments: passed on, they would no longer read as they do in the source.
 #define ASSAY_EXPECT_SNAPSHOT(...) \

@@ -90,14 +90,6 @@ struct InlineSite {
   std::string_view arguments;
 };
 
-/// Gives the tests of this executable that could have the slug of `name`.
-using ListLookalikes = std::vector<std::string> (*)(const std::string& name);
-
-struct FileSite {
-  Position position;
-  ListLookalikes list_lookalikes;
-};
-
 /// The result of a check. A failure is yet to be reported, since the user may add a message.
 class SnapshotVerdict {
  public:
@@ -117,8 +109,8 @@ class SnapshotVerdict {
 SnapshotVerdict check_inline(const InlineSite& site, const SnapshotValue& value);
 SnapshotVerdict check_inline(const InlineSite& site, const SnapshotValue& value,
                              ExpectedText expected);
-SnapshotVerdict check_file(const FileSite& site, const SnapshotValue& value);
-SnapshotVerdict check_file(const FileSite& site, const SnapshotValue& value, std::string_view name);
+SnapshotVerdict check_file(Position position, const SnapshotValue& value);
+SnapshotVerdict check_file(Position position, const SnapshotValue& value, std::string_view name);
 
 }  // namespace detail
 }  // namespace assay

@@ -7,8 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "assay/snapshot/check.hpp"
-
 namespace assay::detail {
 
 class Scope;
@@ -18,7 +16,7 @@ struct Suite;
 std::string sharing_problem(std::string_view one, std::string_view other);
 
 /// Why the running test, row or subtest `owner` may keep no snapshot file, or empty.
-std::string find_namesake(Scope& owner, const Suite& suite, ListLookalikes list_lookalikes);
+std::string find_namesake(Scope& owner, const Suite& suite);
 
 struct TestsOfSuite {
   const Suite* suite;
