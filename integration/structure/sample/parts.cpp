@@ -244,7 +244,8 @@ TEST_EACH(Ends, RowsAtExit, (bool badly), std::vector{true, false}) {
 
 TEST_EACH(Ends, RowsWithMocks, (const std::string& fate), fates_of_a_mock()) {
   static Mock kept;
-  Mock* mock = fate == "static" ? &kept : fate == "older" ? older_mock : new Mock();
+  static Mock* volatile mock;  // What it points to is no leak to LeakSanitizer.
+  mock = fate == "static" ? &kept : fate == "older" ? older_mock : new Mock();
   EXPECT_CALL(*mock, Call());
   if (fate != "allowed" && fate != "older") mock->Call();
   if (fate == "allowed") testing::Mock::AllowLeak(mock);
