@@ -115,7 +115,7 @@ TEST_F(SnapshotFiles, ATypeWithNoPrinterDoesNotCompile) {
 }
 
 TEST_F(SnapshotFiles, ASavedReportGivesItsSnapshotsAndRegressions) {
-  const std::string report = saved_report("Renders|Any", {"WORD=saved", "PROPERTY=1"});
+  const std::string report = saved_report("Renders|Any", {"WORD=saved", "PROPERTY=fails"});
   project.remove("regressions");
   EXPECT_THAT(project.assay({"update", report}).out, HasSubstr("saved   regressions/files/any-"));
   EXPECT_EQ(project.read(page_snapshot), "title\nsaved world\n");

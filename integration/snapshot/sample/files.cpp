@@ -48,6 +48,7 @@ TEST(Runs, ATrial) {
 }
 
 TEST_PROPERTY(Any, Number, (int n)) {
+  ASSERT_NE(setting("PROPERTY", ""), "fails");
   if (!setting("PROPERTY", "").empty()) {
     EXPECT_SNAPSHOT_FILE(n);
   }
