@@ -42,6 +42,17 @@ TEST(Report, HasTheFailuresOfTwoCtestsAtOnce) {
       (Verdicts{{"early", Status::failed}, {"fickle", Status::failed}, {"late", Status::failed}}));
 }
 
+TEST(Report, HasTheResultsOfACtestWhoseLogWasRemovedAsItStarted) {
+  SampleProject project =
+      answer_sample("add_test(NAME good COMMAND true)\nadd_test(NAME bad COMMAND false)");
+  project.write("above/CTestTestfile.cmake",
+                "file(GLOB logs Testing/Temporary/*)\nfile(REMOVE ${logs})\nsubdirs([[" +
+                    project.binary() + "]])\n");
+  project.ctest({"-R", "good|bad"}, {.cwd = project.source("above")});
+  EXPECT_EQ(verdicts_of(project.assay({"report", "--json", "-L", "ctest"})),
+            (Verdicts{{"good", Status::passed}, {"bad", Status::failed}}));
+}
+
 /// The names that a report shows as stale.
 std::vector<std::string> stale_tests(SampleProject& project) {
   std::vector<std::string> names;

@@ -46,11 +46,8 @@ ExitCode prepare_for_ctest(ProjectOptions options) {
     call.jobs = std::max<std::uint64_t>(level.value_or(1), 1);
   }
   // First of all, since a run counts even if its build fails.
-  if (call.only_lists) {
-    update_ctest_results(find_project(options));
-  } else {
+  if (!call.only_lists)
     note_run(find_project(options), call.selection.name_pattern(), os::parent_id());
-  }
   options.for_ctest = true;
   // An IDE parses what a listing prints, and does not expect it to build.
   options.allow_unbuilt = call.only_lists;

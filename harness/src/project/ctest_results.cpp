@@ -34,7 +34,7 @@ void fields(Archive& archive, OpenRun& run) {
   archive.field("process", run.process);
   archive.field("given_up_ms", run.given_up_ms);
   archive.field("log", run.log);
-  archive.field("own_log", run.own_log);
+  archive.field("list_of_skipped", run.list_of_skipped);
 }
 
 void fields(Archive& archive, CTestResults& results) {
@@ -46,12 +46,9 @@ namespace {
 
 /// Only this list tells of SKIP_RETURN_CODE. A run that skips nothing leaves an older one there.
 std::set<std::string> skipped_by(const OpenRun& run) {
-  const std::string name = os::file_name(run.log);
-  const std::string list =
-      os::parent_path(run.log) + "/LastTestsDisabled" + name.substr(name.find_first_of("_."));
   std::set<std::string> names;
-  if (modified_ms(list) < run.started_ms) return names;
-  const std::string text = os::read_file_if_present(list).value_or("");
+  if (modified_ms(run.list_of_skipped) < run.started_ms) return names;
+  const std::string text = os::read_file_if_present(run.list_of_skipped).value_or("");
   for (const std::string_view line : lines(text)) names.emplace(line.substr(line.find(':') + 1));
   return names;
 }
@@ -76,9 +73,10 @@ void keep_logged(CTestResults& results, LoggedTest test) {
 
 /// Of a run whose process has gone. False unless it came to its end.
 bool read_log(CTestResults& results, const OpenRun& run) {
-  const double logged_ms = modified_ms(run.own_log);
-  if (logged_ms < run.started_ms) return false;
-  const std::string log = os::read_file_if_present(run.own_log).value_or("");
+  if (!os::exists(run.log)) return false;
+  const os::FileLock once_it_is_copied(run.log);
+  const double logged_ms = modified_ms(run.log);
+  const std::string log = os::read_file(run.log);
   const std::set<std::string> skipped = skipped_by(run);
   for (LoggedTest& test : parse_ctest_log(log)) {
     if (skipped.contains(test.name)) {
@@ -109,7 +107,7 @@ void settle_open_runs(CTestResults& results) {
   for (auto run = runs.begin(); run != runs.end();) {
     if (has_just_gone(*run)) run->given_up_ms = milliseconds_since_epoch();
     const bool has_ended = run->given_up_ms > 0 && read_log(results, *run);
-    if (run->given_up_ms > 0) run->own_log.clear();
+    if (run->given_up_ms > 0) run->log.clear();
     run = has_ended ? runs.erase(run) : run + 1;
   }
   // Of those given up with one pattern, the last says all.
@@ -124,23 +122,28 @@ std::string folder_of_own_logs(const Project& project) {
   return project.build_dir + "/.assay/ctest-logs";
 }
 
+void keep_log(const os::OpenFile& log, const std::string& path) {
+  os::make_folders(os::parent_path(path));
+  try {
+    os::make_hard_link(log.handle, path);
+  } catch (const Error&) {
+    // In CMake 3.25 all runs use one name, so one that started at the same moment has removed it.
+    os::copy_when_closed(log, path);
+  }
+}
+
 /// ctest writes "<log>.tmp", with more letters in newer versions, and renames that at its end.
 void find_log(const Project& project, OpenRun& run) {
   for (const os::OpenFile& file : os::open_files_of(run.process)) {
-    const std::string log = file.path.substr(0, file.path.rfind(".tmp"));
-    // Before CMake gave each its own name, a ctest that started at the same moment removed it.
-    if (!is_ctest_log(os::file_name(log)) || file.path.ends_with(" (deleted)")) continue;
+    const std::string log = os::file_name(file.path.substr(0, file.path.rfind(".tmp")));
     // A ctest that a test has started has the outer one's log too, which is no longer empty.
-    if (os::stamp_of(file.handle).value_or(os::FileStamp()).size > 0) continue;
-    run.log = log;
-    run.own_log = fmt::format("{}/{}-{:.0f}", folder_of_own_logs(project), run.process,
-                              1000 * run.started_ms);
-    try {
-      os::make_folders(folder_of_own_logs(project));
-      os::make_hard_link(file.handle, run.own_log);
-    } catch (const Error&) {
-      run.own_log = os::exists(file.path) ? log : "";
-    }
+    if (!is_ctest_log(log) || os::stamp_of(file.handle).value_or(os::FileStamp()).size > 0)
+      continue;
+    run.log = fmt::format("{}/{}-{:.0f}", folder_of_own_logs(project), run.process,
+                          1000 * run.started_ms);
+    run.list_of_skipped =
+        os::parent_path(file.path) + "/LastTestsDisabled" + log.substr(log.find_first_of("_."));
+    return keep_log(file, run.log);
   }
 }
 
@@ -148,7 +151,7 @@ void remove_read_logs(const Project& project, const std::vector<OpenRun>& runs) 
   const std::string folder = folder_of_own_logs(project);
   for (const std::string& name : os::list_folder(folder)) {
     const std::string path = fmt::format("{}/{}", folder, name);
-    if (std::ranges::count(runs, path, &OpenRun::own_log) == 0) os::remove_file(path);
+    if (std::ranges::count(runs, path, &OpenRun::log) == 0) os::remove_file(path);
   }
 }
 
@@ -187,8 +190,12 @@ CTestResults update_ctest_results(const Project& project) {
 
 void note_run(const Project& project, const std::string& pattern, int process) {
   change_results(project, [&](CTestResults& results) {
-    find_log(project, results.open_runs.emplace_back(OpenRun{project.configuration, pattern,
-                                                             milliseconds_since_epoch(), process}));
+    results.open_runs.push_back(
+        {project.configuration, pattern, milliseconds_since_epoch(), process});
+    try {
+      find_log(project, results.open_runs.back());
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): with no log, it counts as broken off
+    }
   });
 }
 

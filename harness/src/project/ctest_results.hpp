@@ -21,9 +21,9 @@ struct OpenRun {
   std::string pattern;  ///< Matches the name of every test that it was to run.
   double started_ms = 0;
   int process = 0;
-  double given_up_ms = 0;    ///< When its process was found gone; zero while that lives.
-  std::string log = {};      ///< Where ctest puts its log at the end; empty when it has none.
-  std::string own_log = {};  ///< The second name, or `log` on a file system that gives none.
+  double given_up_ms = 0;  ///< When its process was found gone; zero while that lives.
+  std::string log = {};    ///< The second name; empty when it has none, or that has been read.
+  std::string list_of_skipped = {};
 };
 
 struct CTestResults {

@@ -1,6 +1,8 @@
 #include "assay/system/process_tree.hpp"
 
+#include <fcntl.h>
 #include <sched.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -15,6 +17,8 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/system/entries.hpp"
+#include "assay/system/process.hpp"
 #include "proc.hpp"
 
 namespace assay::detail::os {
@@ -84,6 +88,23 @@ std::vector<OpenFile> open_files_of(int id) {
     files.push_back({read_proc_link(handle), handle});
   }
   return files;
+}
+
+void copy_when_closed(const OpenFile& file, const std::string& path) {
+  const Descriptor from(open(file.handle.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor to(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  const int copier = from && to && flock(to.get(), LOCK_EX) == 0 ? fork() : -1;
+  if (copier < 0) throw_errno("make", path);
+  if (copier > 0) return;
+  // Others wait for the pipes and locks that this process has inherited.
+  dup2(from.get(), 0);
+  dup2(to.get(), 1);
+  closefrom(2);
+  while (is_open_as(file.handle, 0)) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  std::array<char, 1 << 16> buffer{};
+  for (ssize_t count = 0; (count = read(0, buffer.data(), buffer.size())) > 0;)
+    write_all(1, {buffer.data(), static_cast<std::size_t>(count)});
+  exit_now(0);
 }
 
 void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }

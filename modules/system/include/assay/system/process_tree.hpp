@@ -31,6 +31,9 @@ struct OpenFile {
   std::string handle;  ///< Leads to the file for as long as the process has it open.
 };
 std::vector<OpenFile> open_files_of(int id);
+/// Leaves a process behind that copies the file to `path` once it has been closed. Until then,
+/// `path` is empty and locked.
+void copy_when_closed(const OpenFile& file, const std::string& path);
 
 /// From now on, descendants whose parent ends become children of this process.
 void adopt_orphans();
