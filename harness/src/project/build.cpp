@@ -82,7 +82,7 @@ bool is_up_to_date(const Project& project, std::vector<std::string> targets) {
 
 bool says_nothing_happened(std::string_view line) {
   return std::ranges::any_of(
-      std::array{"ninja: no work to do", "] Built target ", "] Re-checking globbed directories"},
+      std::array{"ninja: no work to do", "Built target ", "] Re-checking globbed directories"},
       [&](const char* phrase) { return line.find(phrase) != std::string_view::npos; });
 }
 
