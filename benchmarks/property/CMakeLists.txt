@@ -26,4 +26,7 @@ add_custom_target(
   COMMAND property_speed
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compiling.sh" "${CMAKE_CXX_COMPILER}"
           "-I$<JOIN:${includes},;-I>"
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/starting.sh" "${PROJECT_BINARY_DIR}/stage"
+          "${CMAKE_CURRENT_BINARY_DIR}/work"
   COMMAND_EXPAND_LISTS VERBATIM USES_TERMINAL)
+add_dependencies(bench-property assay_stage)

@@ -19,8 +19,9 @@ using CreateDeathTest = bool(const char* statement, void* matcher, const char* f
 bool create_death_test(const char* statement, void* matcher, const char* file, int line,
                        void* test) {
   const Scope* scope = Scope::current();
-  while (scope != nullptr && scope->kind() != Scope::Kind::generated_case) scope = scope->parent();
-  if (scope == nullptr) return gtest_create_death_test(statement, matcher, file, line, test);
+  if (scope == nullptr || !scope->is_in_case()) {
+    return gtest_create_death_test(statement, matcher, file, line, test);
+  }
 
   const std::string style = GTEST_FLAG_GET(death_test_style);
   GTEST_FLAG_SET(death_test_style, "fast");

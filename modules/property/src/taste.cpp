@@ -12,14 +12,15 @@ namespace assay::detail {
 namespace {
 
 // How an integer is made, a letter for each sixteenth: u uniform, w of a random width, s small,
-// t tiny, b at a bound, r round, e equal to an earlier one, n next to an earlier one, and a a
-// little way on from the last, which gives sorted lists.
+// t tiny, b at a bound, r round, e equal to an earlier one, n next to an earlier one.
 constexpr std::array<std::string_view, 10> moods = {
-    "aaaaaaaaaaaaaaaa", "uuuwwwsssstbreen", "uuuwwwsssstbreen", "uuuuuuuuuuuuuwbr",
+    "wwwwwwwwssssssss", "uuuwwwsssstbreen", "uuuwwwsssstbreen", "uuuuuuuuuuuuuwbr",
     "uuuuuuuwwwwwwwen", "ssssssssssssstte", "ttttttttttttsssn", "uuwwssbeeeeeennn",
     "uuwstbbbbbrrrren", "bbbbbbbbbbtttttt"};
+/// In this one, each integer after the first is a little way on from the last, so lists are sorted.
+constexpr std::size_t drifting = 0;
 
-constexpr std::string_view ways = "uwstbrena";
+constexpr std::string_view ways = "uwstbren";
 /// The bit of a roll that makes an integer negative, or less than the one that it follows.
 constexpr std::uint64_t downward = 16;
 constexpr auto ways_by_mood = [] {
@@ -67,7 +68,7 @@ void Taste::start(std::uint64_t seed, std::uint64_t size) {
   size_ = std::min(size, max_size);
   const std::uint64_t roll = dice_.word();
   mood_ = (roll & 0xFFFFU) % moods.size();
-  const bool leans = mood_ == 0 || (roll >> 16U) % 4 == 0;
+  const bool leans = mood_ == drifting || (roll >> 16U) % 4 == 0;
   fixed_bits_ = leans ? downward : 0;
   lean_ = roll >> 20U & fixed_bits_;
   enabled_ = roll >> 63U != 0 ? dice_.word() : ~std::uint64_t{0};
@@ -113,20 +114,17 @@ inline std::uint64_t Taste::favoured_position(const Range& range, std::uint64_t 
   const std::size_t kept = std::min(integer_count_, integers_.size());
   const std::size_t back = scale_to(roll, kept - 1) * (roll >> 5U & 1U);
   const std::uint64_t earlier = integers_[(integer_count_ - 1 - back) % integers_.size()];
-  const std::uint64_t last = integers_[(integer_count_ - 1) % integers_.size()];
-  const std::uint64_t small = scale_to(word, size_ + 4);
   const std::uint64_t step = 0x432111111111U >> (4 * scale_to(word, 11)) & 7U;
 
   const std::array<std::uint64_t, ways.size()> found = {
       width < grown ? uniform : of_width,
       of_width,
-      range.below + negated_if(down, small),
+      range.below + negated_if(down, scale_to(word, size_ + 4)),
       range.below + negated_if(down, word % 4),
       bounds[roll >> 5U & 1U],
       round,
       kept == 0 ? round : position_of(range, negated_if(word % 16 == 0, earlier)),
-      kept == 0 ? round : position_of(range, earlier + negated_if(is_downward, step)),
-      kept == 0 ? of_width : position_of(range, last + negated_if(is_downward, small))};
+      kept == 0 ? round : position_of(range, earlier + negated_if(is_downward, step))};
   return found[ways_by_mood[mood_][roll % 16]];
 }
 
@@ -134,6 +132,10 @@ std::uint64_t Taste::position(const Range& range) {
   std::uint64_t found = 0;
   if (range.bound < 16) {
     found = among_enabled(std::rotr(enabled_, static_cast<int>(4 * range.bound)), range.bound);
+  } else if (mood_ == drifting && integer_count_ > 0) {
+    const std::uint64_t last = integers_[(integer_count_ - 1) % integers_.size()];
+    found = position_of(range, last + negated_if(lean_ != 0, dice_.up_to(size_ + 4)));
+    if (found > range.bound) found = dice_.up_to(range.bound);
   } else {
     const std::uint64_t roll = (dice_.word() & ~fixed_bits_) | lean_;
     const std::uint64_t word = dice_.word();

@@ -92,6 +92,34 @@ TEST_F(Engine, ASubtestMayDiscardItsCase) {
   EXPECT_GT(outcome.property->discarded, 0);
 }
 
+TEST_F(Engine, ASubtestFailsItsCaseAndSkipsOnlyItself) {
+  const Outcome outcome = run(PROPERTY((int n),
+                                       {
+                                         assay::subtest("skips", [] { GTEST_SKIP(); });
+                                         assay::subtest("checks", [&] {
+                                           assay::note(std::to_string(n));
+                                           EXPECT_LT(n, 500);
+                                         });
+                                       },
+                                       .generator = to_1000));
+  EXPECT_EQ(outcome.failures.size(), 1U);
+  EXPECT_THAT(input(outcome), ElementsAre("500"));
+  EXPECT_THAT(outcome.notes, ElementsAre("500"));
+  EXPECT_EQ(run(PROPERTY((int), { assay::subtest("skips", [] { GTEST_SKIP(); }); })).status,
+            Status::passed);
+}
+
+TEST_F(Engine, TheLimitOfASubtestEndsWithIt) {
+  const Outcome outcome = run(PROPERTY((int),
+                                       {
+                                         assay::subtest("patient", [] { assay::set_timeout(0s); });
+                                         pause();
+                                       },
+                                       .cases = 1),
+                              100ms);
+  EXPECT_THAT(message(outcome), testing::StartsWith("timeout: exceeded 100 ms"));
+}
+
 TEST_F(Engine, ADiscardDoesNotUndoAFailure) {
   const Outcome outcome = run(PROPERTY((Choices & c), {
     ADD_FAILURE() << "first";

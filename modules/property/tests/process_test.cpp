@@ -137,19 +137,19 @@ TEST_F(Engine, MemoryDoesNotGrowWithTheCases) {
   if (dlsym(RTLD_DEFAULT, "__sanitizer_get_heap_size") != nullptr) {
     GTEST_SKIP() << "a sanitizer holds on to what is freed";
   }
-  constexpr int cases = 100'000;
+  constexpr int cases = 30'000;
   int calls = 0;
   run(PROPERTY((bool flag, Choices& c),
                {
                  assay::label(flag ? "set" : "clear");
-                 assay::note("a note that is too long to fit in the string itself");
-                 c.string(8);
+                 assay::subtest("inner", [&] { assay::note(c.string(8)); });
+                 assay::note(std::to_string(assay::seed()));
                  if (++calls == 1000 || calls == cases) {
                    log_.add(os::process_info(getpid()).value().resident_bytes);
                  }
                },
                .cases = cases));
-  EXPECT_LT(log_.all().at(1) - log_.all().at(0), 8 * cases);
+  EXPECT_LT(log_.all().at(1) - log_.all().at(0), 16 * cases);
 }
 
 }  // namespace

@@ -61,7 +61,9 @@ std::uint64_t seed() {
   const detail::OwnWork exempt;
   const std::uint64_t chosen = detail::run_seed();
   detail::running().used_seed = true;
-  detail::emit(detail::Event::seed, std::to_string(chosen));
+  const detail::Scope* scope = detail::Scope::current();
+  if (scope == nullptr || !scope->is_in_case())
+    detail::emit(detail::Event::seed, std::to_string(chosen));
   return chosen;
 }
 

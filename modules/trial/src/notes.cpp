@@ -49,7 +49,7 @@ void keep_note(WaitingNote note) {
   const OwnWork exempt;
   Scope* scope = Scope::current();
   if (scope == nullptr) return;
-  if (scope->failed() || (!note.make && scope->kind() != Scope::Kind::generated_case)) {
+  if (scope->failed() || (!note.make && !scope->is_in_case())) {
     return send_waiting_note(std::move(note));
   }
   Link::before_death([] { release_notes(); });

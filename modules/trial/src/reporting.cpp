@@ -76,8 +76,9 @@ void on_failure(const Failure& failure, bool in_destructor) {
 
 void on_skip(const std::string& reason) {
   const OwnWork exempt;
-  if (Scope* scope = Scope::current()) ScopeAccess::mark_skipped(*scope);
-  emit(Event::skip, reason);
+  Scope* scope = Scope::current();
+  if (scope != nullptr) ScopeAccess::mark_skipped(*scope);
+  if (scope == nullptr || !scope->is_subtest_of_case()) emit(Event::skip, reason);
 }
 
 void fail(const Failure& failure, Severity severity) {

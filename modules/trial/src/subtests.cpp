@@ -43,12 +43,13 @@ std::string subtest_problem(Siblings& siblings, const std::string& name) {
 bool run_supervised_subtest(const Place& place, FunctionRef<bool()> run) {
   const ChildChoice& choice = running().children;
   bool passed = false;
-  emit(Event::enter, to_binary(place));
+  const bool has_outcome = !Scope::current()->is_in_case();
+  if (has_outcome) emit(Event::enter, to_binary(place));
   if (std::ranges::count(choice.omitted, choice.path) == 0) {
     const LimitLevel own_limit;
     passed = run();
   }
-  emit(Event::leave);
+  if (has_outcome) emit(Event::leave);
   if (Framework* framework = running().framework; !passed && framework != nullptr) {
     framework->fail_unrecorded(misuse(fmt::format("the subtest \"{}\" failed", place.name),
                                       {place.file.c_str(), place.line}));

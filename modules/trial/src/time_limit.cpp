@@ -1,6 +1,7 @@
 #include "time_limit.hpp"
 
 #include "assay/base/own_work.hpp"
+#include "assay/outcome/archive.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/system/environment.hpp"
@@ -58,6 +59,11 @@ void set_time_limit(std::chrono::milliseconds limit) {
   const std::scoped_lock lock(running().mutex);
   if (Link::current() == nullptr && os::under_debugger()) return;
   if (running().limits) running().limits->set(limit);
+  if (Scope* scope = Scope::current(); scope != nullptr && scope->is_subtest_of_case()) {
+    // The limit needs something to end with.
+    emit(Event::enter, to_binary(Place{scope->name()}));
+    scope->at_end([] { emit(Event::leave); });
+  }
   emit(Event::limit, std::to_string(limit.count()));
   watch_for_hang();
 }

@@ -79,12 +79,14 @@ Result call_one(Choices& c, std::size_t index, First& first, Rest&... rest) {
 }
 
 /// Replaces the value of an equal key, even one that cannot be assigned to.
-template <class Map>
-void put(Map& entries, typename Map::key_type key, typename Map::mapped_type value) {
-  const auto [at, is_new] = entries.try_emplace(std::move(key), std::move(value));
-  if (is_new) return;
-  entries.erase(at);
-  entries.emplace(std::move(key), std::move(value));  // NOLINT(bugprone-use-after-move): not taken.
+template <class Map, class Value>
+void put(Map& entries, typename Map::key_type&& key, Value&& value) {
+  if constexpr (std::is_assignable_v<typename Map::mapped_type&, Value>) {
+    entries.insert_or_assign(std::move(key), std::forward<Value>(value));
+  } else {
+    entries.erase(key);
+    entries.emplace(std::move(key), std::forward<Value>(value));
+  }
 }
 
 template <class Wanted, class... G>

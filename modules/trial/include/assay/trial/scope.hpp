@@ -31,6 +31,12 @@ class Scope {
   Scope* parent() const { return kind_ == Kind::test ? nullptr : outer_; }
   /// The full name: "Suite.Name", "Suite.Name[x]" or "Suite.Name/child".
   const std::string& name() const { return name_.empty() && outer_ ? outer_->name() : name_; }
+  /// Whether it is a generated case, or inside one. There may be millions, so what passes in them
+  /// leaves no event.
+  bool is_in_case() const {
+    return kind_ == Kind::generated_case || (parent() != nullptr && parent()->is_in_case());
+  }
+  bool is_subtest_of_case() const { return kind_ == Kind::subtest && is_in_case(); }
   /// For a row: its index in the table.
   std::size_t row() const { return row_; }
 
