@@ -79,7 +79,7 @@ struct DottedPath : Of<std::string> {
       return d.choose(std::vector<std::string>{"usr", "lib", "", ".", ".."});
     };
     std::string path;
-    for (const std::string& name : c.list(20, part)) path += '/' + name;
+    for (const std::string& step : c.list(20, part)) path += '/' + step;
     return path;
   }
   static bool fails(const std::string& path) {
