@@ -20,6 +20,8 @@ measure() {
   hyperfine --shell=none --warmup 1 --runs 7 --export-csv times.csv \
     -n 'ctest -R one; gtest_discover_tests' "ctest --test-dir $folder-plain -R $4" \
     -n 'ctest -R one' "ctest --test-dir $folder-assay -R $4" \
+    -n 'all but the tests; gtest_discover_tests' "ctest --test-dir $folder-plain -E . --no-tests=ignore" \
+    -n 'all but the tests' "ctest --test-dir $folder-assay -E . --no-tests=ignore" \
     -n 'ninja with nothing to do' "ninja -C $folder-assay" \
     -n 'ctest -N; gtest_discover_tests' "ctest --test-dir $folder-plain -N" \
     -n 'ctest -N' "ctest --test-dir $folder-assay -N" \
@@ -29,7 +31,7 @@ measure() {
     -n 'assay list' "'$assay' list -B $folder-assay" \
     -n 'assay report' "'$assay' report -B $folder-assay" >/dev/null 2>&1
   printf '\n%s\n' "$1"
-  awk -F, 'NR > 1 { printf "  %-36s %7.1f ms\n", $1, $4 * 1000 }' times.csv
+  awk -F, 'NR > 1 { printf "  %-40s %7.1f ms\n", $1, $4 * 1000 }' times.csv
 }
 
 measure "4 tests" registered 4 'Adds3$'

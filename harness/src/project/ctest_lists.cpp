@@ -180,7 +180,7 @@ bool is_grouped(const Project& project, const Suite& suite) {
 
 std::string write_ctest_lists(const Project& project, CTestLists lists) {
   constexpr std::array names = {"all", "placed", "bare", "delegated"};
-  const std::string folder =
+  std::string folder =
       fmt::format("{}/ctest/{}", project.state_dir, names[static_cast<std::size_t>(lists)]);
   std::string key = fmt::format("{} {} {}\n", project.groups_tests, project.has_foreign_tests,
                                 shows_any_property(project));
