@@ -20,8 +20,8 @@ measure() {
   hyperfine --shell=none --warmup 1 --runs 7 --export-csv times.csv \
     -n 'ctest -R one; gtest_discover_tests' "ctest --test-dir $folder-plain -R $4" \
     -n 'ctest -R one' "ctest --test-dir $folder-assay -R $4" \
-    -n 'all but the tests; gtest_discover_tests' "ctest --test-dir $folder-plain -E . --no-tests=ignore" \
-    -n 'all but the tests' "ctest --test-dir $folder-assay -E . --no-tests=ignore" \
+    -n 'all but the tests; gtest_discover_tests' "ctest --test-dir $folder-plain -L none --no-tests=ignore" \
+    -n 'all but the tests' "ctest --test-dir $folder-assay -L none --no-tests=ignore" \
     -n 'ninja with nothing to do' "ninja -C $folder-assay" \
     -n 'ctest -N; gtest_discover_tests' "ctest --test-dir $folder-plain -N" \
     -n 'ctest -N' "ctest --test-dir $folder-assay -N" \
