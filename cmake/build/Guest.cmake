@@ -14,7 +14,7 @@ endfunction()
 function(_assay_filter_inherited_settings)
   # The assay binary has no static copies of its libraries to count on, and none of the user's
   # wrappers.
-  set(unwanted "--?static(-pie)?|(-Wl,|LINKER:)--?wrap[=,][^ >]*|(-D)?${_assay_foreign_macro}[^ >\"']*")
+  set(unwanted "--?static(-pie)?|(-Wl,|LINKER:)--?wrap[=,][^ >]*|-D ?${_assay_foreign_macro}[^ >\"']*")
   foreach(configuration IN ITEMS "" ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
     foreach(flags IN ITEMS C_FLAGS CXX_FLAGS EXE_LINKER_FLAGS)
       string(JOIN _ variable CMAKE ${flags} ${configuration})
@@ -28,6 +28,9 @@ function(_assay_filter_inherited_settings)
   foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS LINK_LIBRARIES)
     get_directory_property(items ${property})
     list(FILTER items EXCLUDE REGEX "^(${unwanted})$")
+    if(property STREQUAL "COMPILE_DEFINITIONS")
+      list(FILTER items EXCLUDE REGEX "^${_assay_foreign_macro}[^>]*$")
+    endif()
     set_property(DIRECTORY PROPERTY ${property} "${items}")
   endforeach()
 

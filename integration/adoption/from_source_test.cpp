@@ -63,9 +63,10 @@ TEST(FromSource, BringsNoneOfItsTestsWarningsOrFlags) {
   EXPECT_THAT(
       compile_commands(project, "assay_outcome.dir"),
       AllOf(Not(testing::IsEmpty()),
-            testing::Each(AllOf(HasSubstr(" -w "), HasSubstr("-O2"), HasSubstr("-fPIC"),
-                                HasSubstr("-fexceptions"), HasSubstr("-DHOST_ABI"),
-                                Not(testing::ContainsRegex("(-I|-isystem )\\S*own_fmt"))))));
+            testing::Each(AllOf(
+                HasSubstr(" -w "), HasSubstr("-O2"), HasSubstr("-fPIC"), HasSubstr("-fexceptions"),
+                HasSubstr("-DHOST_ABI"),
+                Not(testing::ContainsRegex("(-I|-isystem )\\S*own_fmt| -D |JSON_|PUGIXML_"))))));
   EXPECT_THAT(compile_commands(project, "(_tests|_integration|_properties).dir"),
               testing::IsEmpty());
   EXPECT_THAT(detail::os::read_file(project.binary("CMakeCache.txt")),

@@ -7,7 +7,7 @@ enable_testing()
 set(CMAKE_CXX_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LINK_LIBRARIES_ONLY_TARGETS ON)
-string(APPEND CMAKE_CXX_FLAGS " -fno-exceptions -fno-rtti -Wall -Wfloat-equal -Werror")
+string(APPEND CMAKE_CXX_FLAGS " -fno-exceptions -fno-rtti -Wall -Wfloat-equal -Werror -D JSON_NOEXCEPTION")
 add_compile_options(-ffast-math -std=c++17 -fno-char8_t)
 add_compile_definitions(PUGIXML_WCHAR_MODE)
 
