@@ -123,7 +123,7 @@ endfunction()
 # The adapter has the flags of the folder with the first test. Those that need a run-time library must
 # not break the link of <tests> that do without it.
 function(_assay_fit_adapter_to tests)
-  _assay_flags_of(flags assay_hooks)
+  _assay_flags_of(flags assay_hooks COMPILE_OPTIONS)
   if(flags MATCHES "--coverage|-fprofile-arcs")
     target_link_options(assay_gtest INTERFACE --coverage)
   endif()

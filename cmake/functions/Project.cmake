@@ -68,7 +68,8 @@ function(_assay_linked_targets result target)
   set(${result} "${linked}" PARENT_SCOPE)
 endfunction()
 
-# Sets <result> to the flags that <target> is compiled or linked with, in no order and unevaluated.
+# _assay_flags_of(<result> <target> [<further property>...])
+# Sets <result> to the flags that <target> is linked with, in no order and unevaluated.
 function(_assay_flags_of result target)
   get_target_property(folder ${target} SOURCE_DIR)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
@@ -77,7 +78,7 @@ function(_assay_flags_of result target)
     get_directory_property(more DIRECTORY "${folder}" DEFINITION CMAKE_${variable})
     list(APPEND flags "${more}")
   endforeach()
-  foreach(property IN ITEMS COMPILE_OPTIONS LINK_FLAGS LINK_OPTIONS LINK_LIBRARIES)
+  foreach(property IN LISTS ARGN ITEMS LINK_FLAGS LINK_OPTIONS LINK_LIBRARIES)
     get_property(more TARGET ${target} PROPERTY ${property})
     list(APPEND flags "${more}")
   endforeach()
