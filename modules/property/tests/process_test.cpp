@@ -7,6 +7,7 @@
 
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/replaced_stream.hpp"
 #include "assay/trial/last_check.hpp"
 #include "engine.hpp"
 
@@ -80,6 +81,21 @@ TEST_F(Engine, ManyPropertiesLeaveTwoProcessesThatEndAsOne) {
     pause();
   });
   EXPECT_EQ(hung.failures.at(0).kind, FailureKind::timeout);
+}
+
+TEST_F(Engine, HelpersFromBeforeAPropertyHaveGoneWhenTheirWorkIsDone) {
+  const Outcome outcome = run([] {
+    const int first = getpid();
+    for (int round = 0; round < 10; ++round) {
+      {
+        const os::CapturedOutput captured(STDOUT_FILENO);
+        EXPECT_EQ(assay::run({assay::with_cases(1, assay::property("p", [](int) {}))}).passed, 1);
+      }
+      const auto left = os::descendants(first);
+      EXPECT_EQ(std::ranges::count(left, false, &os::ProcessInfo::zombie), 1);
+    }
+  });
+  EXPECT_THAT(outcome.failures, IsEmpty());
 }
 
 TEST_F(Engine, TheFirstProcessPassesSignalsOnAndHoldsNothingOpen) {

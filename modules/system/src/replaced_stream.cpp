@@ -15,6 +15,8 @@
 #include <csignal>
 #include <cstdio>
 
+#include "assay/system/succession.hpp"
+
 namespace assay::detail::os {
 namespace {
 
@@ -83,16 +85,16 @@ CapturedOutput::CapturedOutput(int number) : file_(stream_file({})) {
     pipe_ = copy_above_standard(pipe.write.get());
     if (!read_end || !pipe_) throw_errno("capture", "a standard stream");
     drainer_.id = start_draining(read_end.get(), file_.get());
+    drainer_.owner = lasting_id();
   }
   replaced_.emplace(number, pipe_);
 }
 
 CapturedOutput::Drainer::~Drainer() {
-  // In a fork it is no child, and goes on serving the process that started it.
-  if (id == 0 || ::waitpid(id, nullptr, WNOHANG | __WALL) != 0) return;
+  // In a fork it goes on serving the process that started it.
+  if (owner != lasting_id()) return;
   ::kill(id, SIGKILL);
-  while (::waitpid(id, nullptr, __WALL) < 0 && errno == EINTR) {
-  }
+  wait_for_helper(id);
 }
 
 // `splice` holds the pipe's lock until the bytes are in the file, so none is ever between the two.

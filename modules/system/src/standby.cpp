@@ -22,6 +22,7 @@
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/signals.hpp"
+#include "assay/system/succession.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -163,7 +164,7 @@ void Standby::dismiss() {
     socket_.release();
     send_signal(copy_, SIGKILL);
   }
-  TEMP_FAILURE_RETRY(waitpid(copy_, nullptr, __WALL));
+  wait_for_helper(copy_);
   copy_ = 0;
   const timespec no_time{};
   sigtimedwait(&stop, nullptr, &no_time);
@@ -206,7 +207,7 @@ void Standby::hand_over() {
 
   const int status = receive_number(socket).value_or(EXIT_FAILURE);
   receive_number(socket);
-  waitpid(copy_, nullptr, __WALL);
+  wait_for_helper(copy_);
   exit_now(status);
 }
 

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 
 #include "assay/system/folder.hpp"
@@ -92,6 +93,13 @@ int lasting_id() { return inherited.heir == getpid() ? inherited.lasting_id : ge
 bool has_own_children() {
   siginfo_t info{};
   return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+void wait_for_helper(int id) {
+  if (TEMP_FAILURE_RETRY(waitpid(id, nullptr, __WALL)) == id || inherited.heir != getpid()) return;
+  // A stand-in reaps it.
+  constexpr int most_pauses = 50'000;
+  for (int pauses = 0; pauses < most_pauses && kill(id, 0) == 0; ++pauses) usleep(50);
 }
 
 Succession::Succession()

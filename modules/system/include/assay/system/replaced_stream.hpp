@@ -52,6 +52,7 @@ class CapturedOutput {
     Drainer(const Drainer&) = delete;
     Drainer& operator=(const Drainer&) = delete;
     int id = 0;
+    int owner = 0;
   };
   /// The size of the file, once all that was written is in it.
   std::size_t drained_size() const;

@@ -17,6 +17,10 @@ int lasting_id();
 /// Whether this process has a child that `wait` would see, and that an heir could not wait for.
 bool has_own_children();
 
+/// Waits until a helper process that is ending has gone, even if it was started before this process
+/// became an heir. Safe in a signal handler.
+void wait_for_helper(int id);
+
 /// Made before the fork.
 class Succession {
  public:
