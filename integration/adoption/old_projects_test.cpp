@@ -32,6 +32,9 @@ TEST(OldProject, LoadsNoLibraryThatItDoesNotUse) {
   const SampleProject project = old_project();
   EXPECT_THAT(run_tool({"ldd", project.executable("plain")}).checked().out,
               Not(HasSubstr("pcre2")));
+  // It loads glibc's plugins, which a static link warns of.
+  EXPECT_THAT(run_tool({"nm", "--undefined-only", project.executable("plain")}).checked().out,
+              Not(HasSubstr("getpwuid_r")));
 }
 
 TEST(OldProject, KeepsAMainThatStartsThreads) {

@@ -1,2 +1,5 @@
 _assay_module(system USES base)
 _assay_module_tests(system)
+
+# Apart, so that only a static executable that asks for the user's name gets glibc's warning about it.
+set_source_files_properties(src/identity.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
