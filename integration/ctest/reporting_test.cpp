@@ -42,6 +42,35 @@ TEST(Report, HasTheFailuresOfTwoCtestsAtOnce) {
       (Verdicts{{"early", Status::failed}, {"fickle", Status::failed}, {"late", Status::failed}}));
 }
 
+TEST(Report, ShowsNoSkipAsAPassAfterTwoCtestsAtOnce) {
+  SampleProject project = answer_sample(R"cmake(
+    add_test(NAME slow COMMAND sh -c "echo begun$$; cat ../source/gate; exit 77")
+    add_test(NAME quick COMMAND sh -c "exit 77")
+    add_test(NAME good COMMAND true)
+    set_tests_properties(slow quick PROPERTIES SKIP_RETURN_CODE 77))cmake");
+  run_tool({"mkfifo", project.source("gate")}).checked();
+  Process slow = start_on_path(
+      tool_command({toolchain().ctest, "-V", "-R", "slow"}, {.cwd = project.binary()}));
+  ASSERT_TRUE(slow.wait_for_output(": begun"));
+  project.ctest({"-R", "quick|good"});
+  os::overwrite_file(project.source("gate"), "");
+  slow.wait();
+  project.remove("gate");
+  EXPECT_EQ(
+      verdicts_of(project.assay({"report", "--json", "-L", "ctest"})),
+      (Verdicts{{"slow", Status::skipped}, {"quick", Status::stale}, {"good", Status::passed}}));
+}
+
+TEST(Report, TrustsNoPassWhenWhatItKeptOfCtestsLogsIsDamaged) {
+  SampleProject project = answer_sample("assay_add_program_test(good COMMAND true)");
+  project.ctest({"-R", "good"}).checked();
+  EXPECT_EQ(project.outcome("good").status, Status::passed);
+  os::publish_file(project.binary(".assay/ctest-results"), "\xff damaged");
+  EXPECT_EQ(project.outcome("good").status, Status::stale);
+  project.ctest({"-R", "good"}).checked();
+  EXPECT_EQ(project.outcome("good").status, Status::passed);
+}
+
 TEST(Report, HasTheResultsOfACtestWhoseLogWasRemovedAsItStarted) {
   SampleProject project =
       answer_sample("add_test(NAME good COMMAND true)\nadd_test(NAME bad COMMAND false)");

@@ -24,6 +24,8 @@ struct LoggedTest {
   bool has_outcome = false;
   /// Whether that outcome has all that there is to know.
   bool is_redundant = false;
+  /// Whether a ctest beside its own may have overwritten the only record of a SKIP_RETURN_CODE.
+  bool may_hide_skip = false;
 };
 
 /// Whether a logged command starts one of Assay's tests, or a group of them.

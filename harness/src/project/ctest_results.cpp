@@ -25,6 +25,7 @@ void fields(Archive& archive, LoggedTest& test) {
   archive.field("since_ms", test.since_ms);
   archive.field("logged_ms", test.logged_ms);
   archive.field("has_outcome", test.has_outcome);
+  archive.field("may_hide_skip", test.may_hide_skip);
 }
 
 void fields(Archive& archive, OpenRun& run) {
@@ -35,6 +36,7 @@ void fields(Archive& archive, OpenRun& run) {
   archive.field("given_up_ms", run.given_up_ms);
   archive.field("log", run.log);
   archive.field("list_of_skipped", run.list_of_skipped);
+  archive.field("shares_list", run.shares_list);
 }
 
 void fields(Archive& archive, CTestResults& results) {
@@ -86,6 +88,7 @@ bool read_log(CTestResults& results, const OpenRun& run) {
         test.is_redundant = false;
       }
     }
+    test.may_hide_skip = run.shares_list && !skipped.empty();
     test.since_ms = run.started_ms;
     test.logged_ms = logged_ms;
     keep_logged(results, std::move(test));
@@ -195,6 +198,11 @@ void note_run(const Project& project, const std::string& pattern, int process) {
     try {
       find_log(project, results.open_runs.back());
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): with no log, it counts as broken off
+    }
+    OpenRun& own = results.open_runs.back();
+    for (OpenRun& other : results.open_runs) {
+      if (&other != &own && other.given_up_ms == 0 && other.list_of_skipped == own.list_of_skipped)
+        other.shares_list = own.shares_list = true;
     }
   });
 }

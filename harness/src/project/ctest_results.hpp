@@ -24,6 +24,7 @@ struct OpenRun {
   double given_up_ms = 0;  ///< When its process was found gone; zero while that lives.
   std::string log = {};    ///< The second name; empty when it has none, or that has been read.
   std::string list_of_skipped = {};
+  bool shares_list = false;  ///< With a run that overlaps it.
 };
 
 struct CTestResults {

@@ -89,7 +89,8 @@ void list_delegated_tests(Project& project, bool with_foreign) {
     } else {
       known = &foreign.tests.emplace_back(
           TestCase{.name = test.name, .own_name = test.name, .command = std::move(test.command)});
-      for (const char* name : {"WORKING_DIRECTORY", "ENVIRONMENT", "REQUIRED_FILES"}) {
+      for (const char* name :
+           {"WORKING_DIRECTORY", "ENVIRONMENT", "REQUIRED_FILES", "SKIP_RETURN_CODE"}) {
         for (std::string& item : test.property(name))
           known->settings.push_back({name, std::move(item)});
       }

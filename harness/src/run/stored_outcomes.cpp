@@ -144,6 +144,14 @@ bool StoredOutcomes::was_passed_over(const SelectedTest& test, const Outcome& ou
   });
 }
 
+bool StoredOutcomes::may_have_skipped(const SelectedTest& test, const Outcome& outcome) const {
+  if (outcome.status != Status::passed || test.test->ctest_number == 0) return false;
+  const LoggedTest* logged = find_logged(test);
+  return logged != nullptr && logged->may_hide_skip && outcome.started_ms <= logged->logged_ms &&
+         !(value_of(test.test->settings, "SKIP_RETURN_CODE").empty() &&
+           test.suite->suite.property("SKIP_RETURN_CODE").empty());
+}
+
 double StoredOutcomes::built_ms(const SelectedTest& test) {
   const Suite& suite = test.suite->suite;
   const auto [known, is_new] = suites_built_ms_.try_emplace(test.suite);
@@ -168,6 +176,8 @@ Outcome StoredOutcomes::current(const SelectedTest& test) {
     return stale("CTest cannot find its executable");
   if (was_passed_over(test, *outcome))
     return stale("a later run was to run it, but its build failed or it was ended");
+  if (may_have_skipped(test, *outcome))
+    return stale("it passed or was skipped: two ctests ran at once, and one list of skips is left");
   return std::move(*outcome);
 }
 

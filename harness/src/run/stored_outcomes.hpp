@@ -44,6 +44,7 @@ class StoredOutcomes {
  private:
   const LoggedTest* find_logged(const SelectedTest& test) const;
   bool was_passed_over(const SelectedTest& test, const Outcome& outcome) const;
+  bool may_have_skipped(const SelectedTest& test, const Outcome& outcome) const;
   double built_ms(const SelectedTest& test);
 
   const Project& project_;

@@ -25,7 +25,7 @@ struct TestCase {
   bool disabled = false;
   std::vector<std::string> command;   ///< For a test that is a whole program.
   std::vector<std::string> labels;    ///< Beyond its suite's.
-  std::vector<Record> settings = {};  ///< Of a foreign test: the properties that name files.
+  std::vector<Record> settings = {};  ///< Of a foreign test: the properties that a report needs.
   int ctest_number = 0;               ///< For a test that only CTest can run; else 0.
 };
 
