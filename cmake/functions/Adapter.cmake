@@ -158,7 +158,7 @@ function(_assay_link_hooks)
                PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial
                         Assay::supervisor Assay::outcome Assay::system Assay::base)
   # modules/gtest/main/hooks.cpp wraps the first four, src/death_tests.cpp the fifth, and
-  # src/mocks.cpp the rest.
+  # src/mocks.cpp the rest. GoogleTest's are in main/exports.list too.
   set(wraps
       main
       _exit

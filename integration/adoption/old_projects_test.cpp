@@ -59,6 +59,8 @@ TEST(OldProject, KeepsAMainInASharedLibraryWithEachLinker) {
   for (const std::string linker : {"bfd", "gold", "lld", "mold"}) {
     expect_right_verdicts(project, linker + "/Linked");
   }
+  const ToolRun run = project.assay({"run", "-R", "InLibrary"});
+  EXPECT_THAT(run.out, HasSubstr("4 passed, 0 failed")) << run;
 }
 
 TEST(OldProject, KeepsAnEmulatorInANativeBuild) {

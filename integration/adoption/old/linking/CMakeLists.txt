@@ -26,12 +26,13 @@ set_target_properties(moved PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_
 install(TARGETS moved EXPORT tests DESTINATION bin)
 install(EXPORT tests DESTINATION lib)
 
-add_library(main_in_library SHARED main.cpp)
+add_library(main_in_library SHARED main.cpp in_library.cpp)
 target_include_directories(main_in_library SYSTEM
                            PRIVATE $<TARGET_PROPERTY:GTest::gtest,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_features(main_in_library PRIVATE cxx_std_17)
 foreach(linker IN ITEMS bfd gold lld mold)
-  add_tests(${linker} -fuse-ld=${linker} -Wl,--as-needed,--fatal-warnings main_in_library GTest::gtest)
+  add_tests(${linker} -fuse-ld=${linker} -Wl,--as-needed,--fatal-warnings main_in_library
+            -Wl,--no-as-needed GTest::gmock)
 endforeach()
 
 add_executable(combined cases.cpp main.cpp)
