@@ -113,6 +113,8 @@ TEST(Selecting, ATestThatOnlyCtestKnowsOfIsNoError) {
   EXPECT_THAT(verdicts_of_ctest(project.ctest({"-R", "^foreign$"}).checked()), testing::SizeIs(1));
   EXPECT_EQ(project.ctest({"-L", "everywhere", "-R", "Tool"}).status, 0);
 
+  // As a ctest that was killed leaves it.
+  os::publish_file(project.binary("Testing/Temporary/LastTest.log.tmp12345"), "");
   project.write("above/CTestTestfile.cmake",
                 "add_test(outer true)\nsubdirs([[" + project.binary() + "]])\n");
   EXPECT_EQ(verdicts_of_ctest(project.ctest({"-R", "outer"}, {.cwd = project.source("above")})),

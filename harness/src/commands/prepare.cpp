@@ -11,7 +11,6 @@
 #include "assay/base/text.hpp"
 #include "assay/supervisor/seed.hpp"
 #include "assay/system/files.hpp"
-#include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
 
 namespace assay::detail {
@@ -19,11 +18,12 @@ namespace {
 
 bool is_set(const char* variable) { return !os::get_variable(variable).value_or("").empty(); }
 
-/// A ctest that started above this build folder has tests that Assay knows nothing of. It keeps
-/// its unfinished log where it started.
+/// A ctest that started above this build folder has tests that Assay knows nothing of. It has its
+/// log open where it started.
 bool ctest_started_here() {
-  return std::ranges::any_of(os::list_folder("Testing/Temporary"), [](const std::string& name) {
-    return name.find(".log.tmp") != std::string::npos;
+  const std::string logs = os::real_path("Testing/Temporary");
+  return std::ranges::any_of(os::open_files_of(os::parent_id()), [&](const os::OpenFile& file) {
+    return os::parent_path(file.path) == logs;
   });
 }
 
