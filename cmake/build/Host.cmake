@@ -48,6 +48,8 @@ endfunction()
 # For a target of ours in a user's build. It keeps their flags, since some change the ABI (-stdlib,
 # sanitizers, _GLIBCXX_DEBUG), and overrides those that would break it, slow it or report on it.
 function(_assay_shield_from_host target)
+  # Our copy of an inline function may serve the user's objects, which may have no RTTI to check.
+  target_compile_options(${target} PRIVATE -fno-sanitize=vptr)
   target_compile_options(
     ${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto -fvisibility=default -fasynchronous-unwind-tables
                       "$<$<COMPILE_LANGUAGE:CXX>:-std=gnu++20;-fchar8_t;-fthreadsafe-statics>"

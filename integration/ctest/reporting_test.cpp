@@ -208,6 +208,8 @@ TEST(Report, KeepsTheOutcomesOfAGroupThatWasKilledAfterThem) {
 TEST(Report, HasNoPassForWhatARunStoppedBefore) {
   SampleProject project = answer_sample();
   project.assay({"run"}).checked();
+  // The last failure starts first, however long the others took.
+  project.assay({"run", "-R", "Surroundings"}, {.env = {"FAIL=1"}});
   project.assay({"run", "-j1", "--fail-fast", "-R", "^Other"}, {.env = {"FAIL=1"}});
   EXPECT_EQ(project.outcome("Other.Skips").status, Status::stale);
   EXPECT_EQ(project.outcome("Answer.IsRight").status, Status::passed);

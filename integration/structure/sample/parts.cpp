@@ -316,6 +316,8 @@ TEST(Ends, BeforeSubtestsThatNeedAThread) {
   const auto ask = [&] {
     for (asked = 1; asked != 0;) std::this_thread::sleep_for(1ms);
   };
+  // A thread allocates as it starts, and GCC 12's AddressSanitizer would keep that lock in a fork.
+  ask();
   subtest("outer", [&] {
     subtest("crash", [] { std::jthread(end_by, "crash"); });
     subtest("asks", ask);

@@ -30,6 +30,8 @@ add_library(main_in_library SHARED main.cpp in_library.cpp)
 target_include_directories(main_in_library SYSTEM
                            PRIVATE $<TARGET_PROPERTY:GTest::gtest,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_features(main_in_library PRIVATE cxx_std_17)
+# In Assay's own sanitized build, its libraries check the type of what they share with this one.
+target_compile_options(main_in_library PRIVATE -frtti)
 foreach(linker IN ITEMS bfd gold lld mold)
   add_tests(${linker} -fuse-ld=${linker} -Wl,--as-needed,--fatal-warnings main_in_library
             -Wl,--no-as-needed GTest::gmock)
