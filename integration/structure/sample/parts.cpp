@@ -8,7 +8,9 @@
 #include <assay/test.hpp>
 #include <csignal>
 #include <fstream>
+#include <functional>
 #include <future>
+#include <latch>
 #include <memory>
 #include <thread>
 
@@ -17,6 +19,18 @@ using assay::named;
 using assay::subtest;
 
 namespace {
+
+/// Returns once the thread runs. Starting allocates, and GCC 12's AddressSanitizer would keep that
+/// lock in a fork.
+std::jthread start_thread(std::function<void(const std::stop_token&)> body) {
+  const auto running = std::make_shared<std::latch>(1);
+  std::jthread thread([running, body = std::move(body)](const std::stop_token& stop) {
+    running->count_down();
+    body(stop);
+  });
+  running->wait();
+  return thread;
+}
 
 /// Appends a line to the file that TRACE names, if any.
 void trace(const std::string& line) {
@@ -263,7 +277,7 @@ TEST(Ends, OnlyASubtest) {
 }
 
 TEST(Ends, Subtests) {
-  std::jthread bystander([](const std::stop_token& stop) {
+  const std::jthread bystander = start_thread([](const std::stop_token& stop) {
     while (!stop.stop_requested()) std::this_thread::sleep_for(1ms);
   });
   subtest("before", [] { ADD_FAILURE() << "once"; });
@@ -310,14 +324,12 @@ TEST(Ends, WithAPipeOpen) {
 
 TEST(Ends, BeforeSubtestsThatNeedAThread) {
   std::atomic<int> asked = 0;
-  const std::jthread worker([&](const std::stop_token& stop) {
+  const std::jthread worker = start_thread([&](const std::stop_token& stop) {
     for (; !stop.stop_requested(); std::this_thread::sleep_for(1ms)) asked = 0;
   });
   const auto ask = [&] {
     for (asked = 1; asked != 0;) std::this_thread::sleep_for(1ms);
   };
-  // A thread allocates as it starts, and GCC 12's AddressSanitizer would keep that lock in a fork.
-  ask();
   subtest("outer", [&] {
     subtest("crash", [] { std::jthread(end_by, "crash"); });
     subtest("asks", ask);
@@ -336,7 +348,8 @@ TEST(Ends, BeforeASubtestThatWaitsForAChild) {
 TEST(Stranded, WaitsForAThreadAfterItsSubtests) {
   std::promise<void> start;
   std::promise<void> answer;
-  const std::jthread worker([&] { start.get_future().wait(), answer.set_value(); });
+  const std::jthread worker =
+      start_thread([&](const auto&) { start.get_future().wait(), answer.set_value(); });
   subtest("crash", [] { end_by("crash"); });
   subtest("after", [] {});
   start.set_value();

@@ -159,6 +159,10 @@ void Standby::dismiss() {
   if (identity_of(socket_.get()) == socket_file_) {
     // Closing would not do: a process that the program has forked holds the socket too.
     shutdown(socket_.get(), SHUT_WR);
+    // The copy may be stuck on a lock that another thread held at the fork.
+    constexpr int patience_ms = 1000;
+    pollfd answer{socket_.get(), POLLIN, 0};
+    if (poll(&answer, 1, patience_ms) <= 0) send_signal(copy_, SIGKILL);
     receive_number(socket_.get());
   } else {
     socket_.release();
