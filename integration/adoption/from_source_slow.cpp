@@ -16,17 +16,23 @@ TEST(FromSource, AddSubdirectoryBuildsBesideTheProjectsOwnLibraries) {
   expect_right_verdicts(project, "Everything", assay);
 }
 
-TEST(FromSource, BuildsWithLibcxx) {
+/// Builds a new project with Assay and GoogleTest as its subfolders.
+void expect_guest_works_with(const Arguments& options) {
   Files files = new_project();
   files["CMakeLists.txt"].insert(0,
                                  "cmake_minimum_required(VERSION 3.25)\nproject(Sample CXX)\n"
                                  "enable_testing()\nadd_subdirectory(/usr/src/googletest gtest)\n" +
                                      add_checkout_as_subdirectory() + "\n");
-  SampleProject project(files,
-                        {"-DCMAKE_CXX_COMPILER=clang++-16", "-DCMAKE_CXX_FLAGS=-stdlib=libc++"});
+  SampleProject project(files, options);
   project.build().checked();
   expect_right_verdicts(project, "Everything", project.executable("assay", "assay/harness"));
 }
+
+TEST(FromSource, BuildsWithLibcxx) {
+  expect_guest_works_with({"-DCMAKE_CXX_COMPILER=clang++-16", "-DCMAKE_CXX_FLAGS=-stdlib=libc++"});
+}
+
+TEST(FromSource, BuildsWithCoverage) { expect_guest_works_with({"-DCMAKE_CXX_FLAGS=--coverage"}); }
 
 TEST(FromSource, WorksInAProjectWithANewerFmtAsItDoesInstalled) {
   const std::string prefix = toolchain().checkout + "/.cache/newest-fmt";
