@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <assay/test.hpp>
@@ -38,13 +39,17 @@ void start_daemon() {
   int ends[2];
   int daemon = 0;
   ASSERT_EQ(pipe2(ends, O_CLOEXEC), 0);
-  if (fork() == 0) {
+  const int starter = fork();
+  if (starter == 0) {
     setsid();
     if ((daemon = fork()) == 0) execlp("sleep", "sleep", "600", nullptr);
     _exit(write(ends[1], &daemon, sizeof daemon) < 0);
   }
   close(ends[1]);
   while (read(ends[0], &daemon, sizeof daemon) > 0) continue;
+  // The pipe closes before the one has ended, and before the other has its command line.
+  waitpid(starter, nullptr, 0);
+  while (std::ifstream("/proc/" + std::to_string(daemon) + "/cmdline").get() == EOF) usleep(100);
   say("daemon", std::to_string(daemon));
 }
 
