@@ -5,6 +5,9 @@ if(ASSAY_INSTALL)
   include(GNUInstallDirs)
 endif()
 
+option(ASSAY_PORTABLE "Use no fork without exec, no --wrap and no private member of GoogleTest's" OFF)
+set_property(GLOBAL PROPERTY _ASSAY_PORTABLE ${ASSAY_PORTABLE})
+
 set(ASSAY_OWN_TESTS OFF)
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build Assay's own tests" ON)

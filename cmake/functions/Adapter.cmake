@@ -18,7 +18,7 @@ function(_assay_add_adapter_library target)
                                              POSITION_INDEPENDENT_CODE ON EXCLUDE_FROM_ALL ON
                                              CXX_SCAN_FOR_MODULES OFF)
   # It keeps the user's choice of RTTI, which their GoogleTest was built with.
-  target_compile_options(${target} PRIVATE -fexceptions -fno-access-control)
+  target_compile_options(${target} PRIVATE -fexceptions)
   if(ASSAY_OWN_TESTS)
     _assay_own_target(${target})
     return()
@@ -34,7 +34,13 @@ function(_assay_add_adapter_targets)
     message(FATAL_ERROR "GoogleTest tests need C++. Add CXX to the languages of project().")
   endif()
   get_property(folder GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR)
-  set(sources death_tests entry framework listener listing mocks register registry test_index)
+  get_property(portable GLOBAL PROPERTY _ASSAY_PORTABLE)
+  set(sources framework listener listing register registry)
+  if(portable)
+    list(APPEND sources portable)
+  else()
+    list(APPEND sources short_cuts)
+  endif()
   list(TRANSFORM sources REPLACE ".+" "${folder}/src/\\0.cpp")
   _assay_add_adapter_library(assay_gtest STATIC ${sources})
   target_include_directories(assay_gtest PUBLIC "${folder}/include")
@@ -43,6 +49,11 @@ function(_assay_add_adapter_targets)
                                            Assay::fakes Assay::faults Assay::trial)
 
   _assay_add_adapter_library(assay_hooks OBJECT "${folder}/main/hooks.cpp")
+  if(portable)
+    target_compile_definitions(assay_hooks PRIVATE ASSAY_PORTABLE)
+  else()
+    target_compile_options(assay_gtest PRIVATE -fno-access-control)
+  endif()
 
   add_library(assay_library INTERFACE)
   add_library(Assay::assay ALIAS assay_library)
@@ -157,20 +168,12 @@ function(_assay_link_hooks)
   set_property(TARGET ${targets} APPEND
                PROPERTY LINK_LIBRARIES $<TARGET_OBJECTS:assay_hooks> assay_gtest Assay::trial
                         Assay::supervisor Assay::outcome Assay::system Assay::base)
-  # modules/gtest/main/hooks.cpp wraps the first four, src/death_tests.cpp the fifth, and
-  # src/mocks.cpp the rest. GoogleTest's are in main/exports.list too.
-  set(wraps
-      main
-      _exit
-      _Exit
-      _ZN7testing8UnitTest3RunEv
-      _ZN7testing8internal9DeathTest6CreateEPKcNS_7MatcherIRKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEEES3_iPPS1_
-      _ZN7testing8internal25UntypedFunctionMockerBaseC2Ev
-      _ZN7testing8internal25UntypedFunctionMockerBaseD2Ev
-      _ZN7testing8internal25UntypedFunctionMockerBase13RegisterOwnerEPKv
-      _ZN7testing4Mock31RegisterUseByOnCallOrExpectCallEPKvPKci
-      _ZN7testing4Mock9AllowLeakEPKv)
-  list(JOIN wraps ",--wrap=" wraps)
+  get_property(portable GLOBAL PROPERTY _ASSAY_PORTABLE)
+  if(portable)
+    return()
+  endif()
+  # modules/gtest/main/hooks.cpp wraps these. GoogleTest's is in main/exports.list too.
+  set(wraps "main,--wrap=_exit,--wrap=_ZN7testing8UnitTest3RunEv")
   get_property(folder GLOBAL PROPERTY _ASSAY_GTEST_MODULE_DIR)
   # With `-z now` symbols are bound once, and not again in each fork.
   set_property(TARGET ${targets} APPEND

@@ -330,7 +330,7 @@ TEST(Process, AForkCannotUseItAndLeavesItRunning) {
         EXPECT_THROW(cat.wait(), Error);
         cat = Process();
       },
-      {.check_leaks = false});
+      {.checks_exit = false});
   EXPECT_EQ(fork.status, detail::Status::passed);
   cat.write("still here\n");
   EXPECT_EQ(cat.read_line(), "still here");

@@ -88,17 +88,27 @@ TEST(Properties, ASeedGivesTheSameCasesUnderEveryCaller) {
   EXPECT_NE(project.read("bare"), project.read("other"));
 }
 
-TEST(Properties, TheBareBinaryOutlivesACrashingCase) {
+TEST(Properties, TheBareBinaryEndsAtACrashWithItsInputAndTheCommandThatShrinksIt) {
   auto project = shop();
-  const ToolRun run = project.run("shop", {"--gtest_filter=*.Crashes:*.NeverOpens"});
+  const ToolRun run = project.run("shop", {"--gtest_filter=*.Crashes"});
+  EXPECT_NE(run.status, 0) << run;
+  EXPECT_THAT(run.out, testing::ContainsRegex("price = [0-9]+\n"));
+  const std::size_t at = run.out.find("ASSAY_SEED=");
+  ASSERT_NE(at, std::string::npos) << run;
+  const ToolRun finished =
+      assay::samples::run_tool({"sh", "-c", run.out.substr(at, run.out.find('\n', at) - at)});
+  EXPECT_EQ(finished.status, 1) << finished;
+  EXPECT_THAT(finished.out, testing::AllOf(HasSubstr("price = 100\n"), HasSubstr("crash_on")));
+}
+
+TEST(Properties, AFixtureThatFailsItsSetUpIsTornDownAndRunsNoBody) {
+  const ToolRun run = shop().run("shop", {"--gtest_filter=*.NeverOpens"});
   EXPECT_EQ(run.status, 1) << run;
-  EXPECT_THAT(run.out, HasSubstr("price = 100\n"));
-  EXPECT_THAT(run.out, HasSubstr("crash_on"));
   EXPECT_THAT(run.out, HasSubstr("torn down"));
   EXPECT_THAT(run.out, Not(HasSubstr("the body ran")));
 }
 
-TEST(Properties, ACrashBesideAThreadIsShrunkUnderEveryCaller) {
+TEST(Properties, ACrashBesideAThreadIsShrunkUnderEachSupervisor) {
   auto project = shop();
   const auto expect_shrunk = [&](const ToolRun& run) {
     EXPECT_NE(run.status, 0) << run;
@@ -106,7 +116,6 @@ TEST(Properties, ACrashBesideAThreadIsShrunkUnderEveryCaller) {
     EXPECT_THAT(run.text(), Not(HasSubstr("exited with")));
     EXPECT_TRUE(std::filesystem::remove(project.source("regressions/shop/radio-breaks")));
   };
-  expect_shrunk(project.run("shop", {"--gtest_filter=Radio.*"}));
   expect_shrunk(project.ctest({"--output-on-failure", "-R", "Radio"}));
   expect_shrunk(project.assay({"run", "-R", "Radio"}));
 }

@@ -1,12 +1,19 @@
 // When `assay run` forks tests from one process, and when it must not.
 #include <set>
 
+#include "assay/system/process.hpp"
 #include "callers.hpp"
 
 namespace assay::samples {
 namespace {
 
 using testing::HasSubstr;
+
+struct WarmStart : testing::Test {
+  void SetUp() override {
+    if (!detail::os::can_fork()) GTEST_SKIP() << "a portable build has no warm starts";
+  }
+};
 
 /// How many times the static initialisers ran, for four tests on one job.
 std::size_t starts_in(const ToolRun& run) {
@@ -16,7 +23,7 @@ std::size_t starts_in(const ToolRun& run) {
   return starts.size();
 }
 
-TEST(WarmStart, IsTheDefault) {
+TEST_F(WarmStart, IsTheDefault) {
   SampleProject project = endings_sample();
   EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^nothing/"})), 1U);
   EXPECT_LE(starts_in(project.assay({"run", "--json", "-j2", "-R", "^nothing/"})), 2U);
@@ -24,7 +31,7 @@ TEST(WarmStart, IsTheDefault) {
   EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^fresh_start/"})), 4U);
 }
 
-TEST(WarmStart, RunsAUsersMainWholeInEachTest) {
+TEST_F(WarmStart, RunsAUsersMainWholeInEachTest) {
   SampleProject project = endings_sample();
   const ToolRun run = project.assay({"run", "--json", "-j1", "-R", "^owns_folder/"});
   EXPECT_EQ(starts_in(run), 1U);
@@ -33,13 +40,12 @@ TEST(WarmStart, RunsAUsersMainWholeInEachTest) {
   }
 }
 
-TEST(WarmStart, GivesAListenerInThePrintersPlaceEveryEvent) {
+TEST_F(WarmStart, GivesAListenerInThePrintersPlaceEveryEvent) {
   SampleProject project = endings_sample();
-  // One that declines to fork just before the tests, and one that forks before main.
-  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^own_printer/"})), 2U);
+  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^own_printer/"})), 1U);
 }
 
-TEST(WarmStart, GivesWayToStaticsThatLeaveSomethingToShare) {
+TEST_F(WarmStart, GivesWayToStaticsThatLeaveSomethingToShare) {
   SampleProject project = endings_sample();
   for (const std::string quirk : {"thread", "child", "descriptor", "mapping", "file"}) {
     const ToolRun run = project.assay({"run", "--json", "-j1", "-R", "^" + quirk + "/"});

@@ -7,6 +7,7 @@
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/process.hpp"
 #include "sample_project.hpp"
 
 namespace assay::samples {
@@ -41,6 +42,7 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Rows.None", "failed"},
       {"Rows.NoTable", "failed"},
       {"Rows.SameName", "failed"},
+      {"Rows.HaveTheirOwnProcesses", "passed([0] passed, [1] passed, [2] passed)"},
       {"Rows.MoveOnly", "passed([0] passed)"},
       {"Rows.HaveTheirOwnFolders", "passed([0] passed, [1] passed, [2] passed)"},
       {"Rows.HaveSubtests",
@@ -59,6 +61,8 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Subtests.HaveTheirOwnFolders", "passed(/first passed, /second passed)"},
       {"Subtests.WaitForEveryChild", "passed(/alone passed, /beside a thread passed)"},
       {"Subtests.CloseWhatTheTestOpened", "passed(/pipe passed, /lock passed, /everything passed)"},
+      {"Subtests.FailInTheirForks", "failed(/forks failed, /after passed)"},
+      {"Subtests.SeeOnlyTheirOwnFailures", "failed(/fails failed, /after passed)"},
       {"Ends.Rows", "failed([0] failed, [1] passed, [2] failed, [3] failed, [4] passed)"},
       {"Ends.RowsAtExit", "failed([0] failed, [1] passed)"},
       {"Ends.RowsWithMocks", "failed([0] failed, [1] passed, [2] passed, [3] passed, [4] failed)"},
@@ -132,7 +136,6 @@ TEST_EACH(Structure, HasItsVerdictsUnder, (bool ctest), supervised_callers()) {
                                                                  << words_of(outcome);
     }
     EXPECT_EQ(report.test("Subtests.FromSeveralThreads").children.size(), 4U);
-    EXPECT_EQ(report.test("Supervised.RowsHaveTheirOwnProcesses").status, Status::passed);
   });
 
   subtest("reports", [&] {
@@ -187,11 +190,23 @@ std::string printed_shape(const std::string& output, const std::string& name) {
   return shape_of(test);
 }
 
+/// The tests whose process ends in a subtest, or in a test of `assay::run`.
+const std::vector<std::string> ending_their_process = {
+    "Ends.SubtestsWithNoExitHandlers",
+    "Ends.OnlyASubtest",
+    "Ends.Subtests",
+    "Ends.NestedSubtests",
+    "Ends.WithAPipeOpen",
+    "Ends.BeforeSubtestsThatNeedAThread",
+    "Ends.BeforeASubtestThatWaitsForAChild",
+    "Values.RunGoesOnInOrderAndFailsNothingAroundIt"};
+
 TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
-  const ToolRun run = structure_sample().run("structure",
-                                             {"--gtest_filter=-Ends.registered:Stranded.*:CutOff.*:"
-                                              "Supervised.*:Scratch.CleanupReportsItsBudget*"},
-                                             {.env = {"TMPDIR=" + temp_dir().string()}});
+  const ToolRun run = structure_sample().run(
+      "structure",
+      {"--gtest_filter=-Ends.registered:CutOff.*:Scratch.CleanupReportsItsBudget*:" +
+       detail::join(ending_their_process, ":")},
+      {.env = {"TMPDIR=" + temp_dir().string()}});
   note(run.text());
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.text(), testing::Not(HasSubstr("framework.cpp")));
@@ -199,6 +214,7 @@ TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
     std::string name = full_name;
     // What is past the budget of a Scratch stays, with no supervisor to remove it.
     if (name.starts_with("Scratch.CleanupReportsItsBudget")) continue;
+    if (std::ranges::count(ending_their_process, name) > 0) continue;
     // GoogleTest's names have a dot after the suite.
     if (name.find('.') == std::string::npos) name[name.find('/')] = '.';
     EXPECT_THAT(printed_shape(run.out, name), testing::StartsWith(shape)) << name;
@@ -207,18 +223,30 @@ TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
   EXPECT_THAT(detail::os::list_folder(temp_dir()), testing::IsEmpty());
 }
 
-TEST(Structure, TheBareBinaryDoesNotWaitForEverForAThreadThatACrashCostIt) {
-  const ToolRun run = structure_sample().run("structure", {"--gtest_filter=Stranded.*"},
-                                             {.env = {"TMPDIR=" + temp_dir().string()}});
-  EXPECT_EQ(run.status, 1) << run;
-  EXPECT_THAT(run.out, AllOf(HasSubstr("ok      Stranded.WaitsForAThreadAfterItsSubtests/after"),
-                             HasSubstr("timeout"), HasSubstr("[  FAILED  ] Stranded")));
-}
-
-TEST(Structure, TheBareBinaryFailsAnExitThatNoCopyCanOutlive) {
+TEST(Structure, TheBareBinaryEndsAtACrashAndNamesTheCommandThatFinishesTheTest) {
   const Context own_folder = {.env = {"TMPDIR=" + temp_dir().string()}};
   SampleProject project = structure_sample();
-  for (const std::string test : {"CutOff.*ClosesEverything*", "CutOff.*OffTheMainThread"}) {
+  const ToolRun run = project.run("structure", {"--gtest_filter=Ends.NestedSubtests"}, own_folder);
+  EXPECT_NE(run.status, 0);
+  EXPECT_THAT(run.out, AllOf(HasSubstr("crashed with SIGSEGV"), HasSubstr("outer/crash"),
+                             HasSubstr("[  FAILED  ] Ends.NestedSubtests")));
+  const std::size_t command = run.out.find("ASSAY_SEED=");
+  ASSERT_NE(command, std::string::npos) << run;
+  const ToolRun finished = run_tool(
+      {"sh", "-c", std::string(detail::lines(std::string_view(run.out).substr(command))[0])},
+      own_folder);
+  EXPECT_EQ(printed_shape(finished.out, "Ends.NestedSubtests"),
+            expected_shapes().at("Ends.NestedSubtests"));
+}
+
+TEST(Structure, TheBareBinaryFailsAnExitInASubtest) {
+  const Context own_folder = {.env = {"TMPDIR=" + temp_dir().string()}};
+  SampleProject project = structure_sample();
+  std::vector<std::string> tests = {"CutOff.*ClosesEverything*", "CutOff.*Quickly"};
+  // Only the link can see an `_exit`.
+  if (detail::os::can_fork())
+    tests.insert(tests.end(), {"CutOff.*OffTheMainThread", "CutOff.*AtOnce"});
+  for (const std::string& test : tests) {
     EXPECT_EQ(project.run("structure", {"--gtest_filter=" + test}, own_folder).status, 1) << test;
   }
 }
@@ -298,10 +326,13 @@ TEST(Structure, ARunPatternThatSelectsNothingIsAnError) {
 }
 
 TEST(Structure, RunWorksFromAnyMainWithTheDefaultLimit) {
-  const ToolRun run = structure_sample().run("own_main", {}, {.env = {"ASSAY_TIMEOUT_SCALE=0.02"}});
+  const ToolRun run =
+      structure_sample().run("own_main", {}, {.env = {"ASSAY_TIMEOUT_SCALE=0.005"}});
   EXPECT_EQ(run.err, "");
   EXPECT_THAT(run.out, AllOf(testing::StartsWith("1 passed\nthrows: "), HasSubstr("thrown"),
-                             HasSubstr("hangs: timeout: exceeded 1200 ms")));
+                             HasSubstr("is late: timeout: exceeded 300 ms"),
+                             HasSubstr("error: timeout: exceeded 300 ms\n  in hangs")));
+  EXPECT_EQ(run.status, 1);
 }
 
 TEST(Structure, TheCompilerWarnsOfAReportThatIsNotRead) {

@@ -2,5 +2,4 @@
 # cmake/functions/Adapter.cmake.
 if(ASSAY_OWN_TESTS)
   _assay_make_adapter()
-  _assay_module_tests(gtest)
 endif()

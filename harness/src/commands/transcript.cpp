@@ -26,7 +26,8 @@ Subcommand transcript_command() {
             }
             const Suite suite = load_suite(given->suite);
             const int status =
-                run_as_test(suite, given->name, [&] { run_transcript(suite, given->file); });
+                run_as_test_of_file(suite, {given->name, given->file},
+                                    [&](const std::string& file) { run_transcript(suite, file); });
             return status == 0 ? ExitCode::success : ExitCode::failure;
           }};
 }

@@ -4,10 +4,8 @@
 #include <map>
 
 #include "assay/outcome/archive.hpp"
-#include "assay/program/transcript.hpp"
 #include "assay/supervisor/supervisor.hpp"
 #include "assay/system/process.hpp"
-#include "assay/trial/reporting.hpp"
 #include "pool.hpp"
 
 namespace assay::detail {
@@ -17,36 +15,23 @@ class Worker {
  public:
   Worker(os::Channel channel, bool relay)
       : channel_(std::move(channel)),
-        supervisor_(
-            std::make_unique<Supervisor>(relay ? Relay::everything : Relay::nothing, false)) {
-    supervisor_->fork_for_transcripts();
-  }
+        supervisor_(relay ? Relay::everything : Relay::nothing, false) {}
 
   void run() {
     const auto while_running = [this] { give_back(); };
     while (!line_.empty() || receive()) {
       const Assignment assignment = std::move(line_.front());
       line_.pop_front();
-      auto result = supervisor_->run(suite_of(assignment), assignment, while_running);
-      if (!result) become_transcript(assignment);
+      auto result = supervisor_.run(suite_of(assignment), assignment, while_running);
       const bool passed = result->outcome.status == Status::passed && result->rows.empty();
       news_.results.push_back(std::move(*result));
       // Each message wakes the scheduler. It need only hear in time to fill the line again.
       if (line_.size() <= 1 || !passed) send();
-      if (supervisor_->was_interrupted()) return refuse_the_rest();
+      if (supervisor_.was_interrupted()) return refuse_the_rest();
     }
   }
 
  private:
-  /// In the fork that the supervisor made for it.
-  [[noreturn]] void become_transcript(const Assignment& assignment) {
-    supervisor_.reset();
-    channel_ = {};
-    const Suite& suite = suite_of(assignment);
-    os::exit_now(run_as_test(suite, assignment.request.test,
-                             [&] { run_transcript(suite, assignment.place.file); }));
-  }
-
   const Suite& suite_of(const Assignment& assignment) {
     const std::string& file = assignment.request.suite_file;
     const auto known = suites_.find(file);
@@ -87,7 +72,7 @@ class Worker {
   }
 
   os::Channel channel_;
-  std::unique_ptr<Supervisor> supervisor_;
+  Supervisor supervisor_;
   std::map<std::string, Suite> suites_;
   std::deque<Assignment> line_;
   JobPool::News news_;

@@ -37,14 +37,12 @@ struct KeptListing {
   /// A test's `file` is empty where it is that of the test before.
   std::vector<ListedTest> tests = {};
   bool stock_main = false;
-  std::string fresh_reason = {};
 };
 
 void fields(Archive& archive, KeptListing& kept) {
   archive.field("key", kept.key);
   archive.field("tests", kept.tests);
   archive.field("stock_main", kept.stock_main);
-  archive.field("fresh_reason", kept.fresh_reason);
 }
 
 std::string kept_listing_file(const Suite& suite) { return suite.state_dir + "/lists/" + suite.id; }
@@ -61,7 +59,6 @@ std::optional<KeptListing> read_kept_listing(const ListedSuite& listed) {
 
 void take_listing(ListedSuite& listed, KeptListing kept) {
   listed.stock_main = kept.stock_main;
-  listed.fresh_reason = std::move(kept.fresh_reason);
   listed.tests.reserve(kept.tests.size());
   std::string file;
   for (ListedTest& test : kept.tests) {
@@ -111,7 +108,6 @@ struct Question {
   ListedSuite* listed = nullptr;
   std::vector<std::string> launcher;
   /// Another process can make a file come and go, so a sign of that must be seen twice.
-  bool saw_own_file = false;
 };
 
 /// False when the question must be asked again.
@@ -132,15 +128,8 @@ bool take_answer(Question& question, RunResult result) {
     if (!suite.value("must_have_tests").empty())
       refuse_listing(suite, "its sources define no test");
   }
-  // What a static removes at exit, the first test would take from all the others.
-  const bool owns_file = std::ranges::any_of(listing.new_files, [&](const std::string& file) {
-    return !os::exists(file) ||
-           (suite.working_directory.empty() && os::parent_path(file) != "/tmp");
-  });
-  if (owns_file && !std::exchange(question.saw_own_file, true)) return false;
-  keep_listing(*question.listed, {.tests = std::move(listing.tests),
-                                  .stock_main = result.stock_main,
-                                  .fresh_reason = owns_file ? "a temporary file" : ""});
+  keep_listing(*question.listed,
+               {.tests = std::move(listing.tests), .stock_main = result.stock_main});
   return true;
 }
 

@@ -36,17 +36,22 @@ Assigner::Assigner(RunContext& context, std::uint64_t seed)
 
 void Assigner::start_afresh(const ListedSuite& listed, const std::string& reason) {
   if (!context_.fresh.insert(&listed).second) return;
-  context_.observer.notice(fmt::format(
-      "{} starts afresh for each test, which is slower: its static initialisers leave {}",
-      listed.suite.target, reason));
+  context_.observer.notice(fmt::format("{} starts afresh for each test, which is slower: {}",
+                                       listed.suite.target, reason));
+}
+
+void Assigner::note_slowness(const ListedSuite& listed, const std::string& reason) {
+  if (!context_.options.verbose || !slow_.insert({&listed, reason}).second) return;
+  context_.observer.notice(
+      fmt::format("{} does without a short cut: {}", listed.suite.target, reason));
 }
 
 WarmPoint Assigner::warm_point(const ListedSuite& listed, const TestCase& test) {
   const Suite& suite = listed.suite;
-  if (!test.command.empty() || suite.fresh_start || context_.options.fresh ||
-      !common_.wrapper.empty())
+  if (suite.fresh_start || context_.options.fresh || !common_.wrapper.empty())
     return WarmPoint::none;
-  if (!listed.fresh_reason.empty()) start_afresh(listed, listed.fresh_reason);
+  if (suite.source == Suite::Source::transcripts) return WarmPoint::before_main;
+  if (!test.command.empty()) return WarmPoint::none;
   if (context_.fresh.contains(&listed)) return WarmPoint::none;
   // GoogleTest reads its flags once, before the later point.
   const bool has_own_flags = !suite.extra_args.empty() || !suite.value("xml_output_dir").empty();

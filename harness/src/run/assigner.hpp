@@ -2,6 +2,8 @@
 // which job, is the round's business.
 #pragma once
 
+#include <set>
+
 #include "round.hpp"
 
 namespace assay::detail {
@@ -14,12 +16,15 @@ class Assigner {
   Assignment assignment_for(std::size_t index);
   /// No more warm starts for `listed`, whose static initialisers leave `reason`. Says so once.
   void start_afresh(const ListedSuite& listed, const std::string& reason);
+  /// Under -v, says so once.
+  void note_slowness(const ListedSuite& listed, const std::string& reason);
 
  private:
   WarmPoint warm_point(const ListedSuite& listed, const TestCase& test);
 
   RunContext& context_;
   Assignment common_;
+  std::set<std::pair<const ListedSuite*, std::string>> slow_;
 };
 
 }  // namespace assay::detail

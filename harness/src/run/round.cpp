@@ -145,6 +145,8 @@ class Round {
   void take_result(Work work, RunResult result) {
     if (!result.fresh_reason.empty())
       assigner_.start_afresh(*context_.tests[work.test].suite, result.fresh_reason);
+    if (!result.slow_reason.empty())
+      assigner_.note_slowness(*context_.tests[work.test].suite, result.slow_reason);
     if (work.row) {
       Table& table = tables_.at(work.test);
       table.rows[*work.row] = std::move(result.outcome);

@@ -120,6 +120,7 @@ void add_options(std::vector<Option>& options, RunOptions& run) {
        {"--no-capture", "", "Print the tests' output as it comes, by default one test at a time",
         &run.no_capture},
        {"--fresh", "", "Start the executable anew for each test", &run.fresh},
+       {"-v,--verbose", "", "Say which short cuts cannot be taken, and why", &run.verbose},
        {"--wrapper", "COMMAND", "Run each test under a command such as valgrind", &run.wrapper}});
 }
 

@@ -53,6 +53,7 @@ std::vector<std::string> remote_arguments(const RunOptions& options, const std::
   add_value("repeat", options.repeat);
   if (options.fail_fast) words.emplace_back("--fail-fast");
   if (options.fresh) words.emplace_back("--fresh");
+  if (options.verbose) words.emplace_back("--verbose");
   if (!options.wrapper.empty()) words.push_back("--wrapper=" + options.wrapper);
   if (!levels.empty()) words.push_back("--run=" + levels);
   return words;

@@ -1,6 +1,7 @@
 // Tests that know nothing of Assay, in the shapes that other runners get wrong.
 #include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -48,7 +49,6 @@ struct Thrower : testing::EmptyTestEventListener {
 };
 
 struct Statics {
-  int process = getpid();
   std::string database = testing::TempDir() + "/db";
   std::string file = testing::TempDir() + "/of-statics";
   int descriptor = -1;
@@ -110,7 +110,9 @@ TEST(Waits, HalfASecond) { usleep(500'000); }
 
 /// Each of these passes only if no other has used what the statics made.
 void use_statics() {
-  std::printf("statics=%d\nprocess=%d\n", statics.process, getpid());
+  // The kernel gives each exec these bytes, and a fork has its parent's.
+  std::printf("statics=%lu\nprocess=%d\n", *reinterpret_cast<unsigned long*>(getauxval(AT_RANDOM)),
+              getpid());
   EXPECT_FALSE(std::exchange(statics.has_tested, true));
   EXPECT_EQ(mkdir(statics.database.c_str(), 0700), 0);
   usleep(10'000);

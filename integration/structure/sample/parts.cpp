@@ -8,9 +8,7 @@
 #include <assay/test.hpp>
 #include <csignal>
 #include <fstream>
-#include <functional>
 #include <future>
-#include <latch>
 #include <memory>
 #include <thread>
 
@@ -19,18 +17,6 @@ using assay::named;
 using assay::subtest;
 
 namespace {
-
-/// Returns once the thread runs. Starting allocates, and GCC 12's AddressSanitizer would keep that
-/// lock in a fork.
-std::jthread start_thread(std::function<void(const std::stop_token&)> body) {
-  const auto running = std::make_shared<std::latch>(1);
-  std::jthread thread([running, body = std::move(body)](const std::stop_token& stop) {
-    running->count_down();
-    body(stop);
-  });
-  running->wait();
-  return thread;
-}
 
 /// Appends a line to the file that TRACE names, if any.
 void trace(const std::string& line) {
@@ -130,7 +116,7 @@ TEST_EACH(Rows, HaveSubtests, (int n), std::vector{0, 1}) {
   subtest("is small", [&] { EXPECT_LT(n, 2); });
 }
 
-TEST_EACH(Supervised, RowsHaveTheirOwnProcesses, ([[maybe_unused]] int n), std::vector{0, 1, 2}) {
+TEST_EACH(Rows, HaveTheirOwnProcesses, ([[maybe_unused]] int n), std::vector{0, 1, 2}) {
   static int runs = 0;
   EXPECT_EQ(++runs, 1);
 }
@@ -216,6 +202,25 @@ TEST(Subtests, HaveTheirOwnFolders) {
   EXPECT_TRUE(exists(own / "left behind"));
 }
 
+TEST(Subtests, FailInTheirForks) {
+  subtest("forks", [] {
+    if (fork() != 0) return static_cast<void>(wait(nullptr));
+    EXPECT_EQ(1, 2);
+    _exit(0);
+  });
+  subtest("after", [] {});
+}
+
+TEST(Subtests, SeeOnlyTheirOwnFailures) {
+  bool saw_its_own = false;
+  subtest("fails", [&] {
+    [] { FAIL(); }();
+    saw_its_own = HasFatalFailure();
+  });
+  const bool test_has_failed = HasFailure();
+  subtest("after", [&] { EXPECT_TRUE(saw_its_own && test_has_failed && !HasFailure()); });
+}
+
 TEST(Subtests, BesideARun) {
   const auto failing = [] { subtest("not selected", [] { FAIL(); }); };
   EXPECT_EQ(assay::run({assay::test("inner", failing)}).failed, 1);
@@ -277,7 +282,7 @@ TEST(Ends, OnlyASubtest) {
 }
 
 TEST(Ends, Subtests) {
-  const std::jthread bystander = start_thread([](const std::stop_token& stop) {
+  const std::jthread bystander([](const std::stop_token& stop) {
     while (!stop.stop_requested()) std::this_thread::sleep_for(1ms);
   });
   subtest("before", [] { ADD_FAILURE() << "once"; });
@@ -324,7 +329,7 @@ TEST(Ends, WithAPipeOpen) {
 
 TEST(Ends, BeforeSubtestsThatNeedAThread) {
   std::atomic<int> asked = 0;
-  const std::jthread worker = start_thread([&](const std::stop_token& stop) {
+  const std::jthread worker([&](const std::stop_token& stop) {
     for (; !stop.stop_requested(); std::this_thread::sleep_for(1ms)) asked = 0;
   });
   const auto ask = [&] {
@@ -344,16 +349,12 @@ TEST(Ends, BeforeASubtestThatWaitsForAChild) {
   subtest("waits", [&] { EXPECT_EQ(waitpid(child, nullptr, 0), child); });
 }
 
-// In the bare binary the understudy has no worker, and so never gets to the end.
-TEST(Stranded, WaitsForAThreadAfterItsSubtests) {
-  std::promise<void> start;
-  std::promise<void> answer;
-  const std::jthread worker =
-      start_thread([&](const auto&) { start.get_future().wait(), answer.set_value(); });
-  subtest("crash", [] { end_by("crash"); });
-  subtest("after", [] {});
-  start.set_value();
-  answer.get_future().wait();
+TEST(CutOff, ASubtestExitsQuickly) {
+  subtest("exit", [] { std::quick_exit(0); });
+}
+
+TEST(CutOff, ASubtestExitsAtOnce) {
+  subtest("exit", [] { std::_Exit(0); });
 }
 
 TEST(CutOff, ASubtestClosesEverythingAndExits) {

@@ -11,6 +11,7 @@
 #include "assay/fakes.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/inheritance.hpp"
 #include "assay/system/process.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/scope.hpp"
@@ -260,7 +261,7 @@ TEST(MemoryConsole, KeepsEarlierTextWhenAStreamIsOpenedByName) {
   shell("echo a; echo b >/dev/stdout; echo c; echo d >&2; echo e >/dev/stderr");
   EXPECT_EQ(console.out(), "a\nb\nc\n");
   EXPECT_EQ(console.err(), "d\ne\n");
-  EXPECT_TRUE(assay::detail::can_isolate());
+  EXPECT_TRUE(assay::detail::os::fork_loses_nothing());
   EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
 }
 

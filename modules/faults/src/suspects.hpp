@@ -5,13 +5,13 @@
 // A run's first refusal is no suspect: the next budget grants it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <set>
 #include <string_view>
 #include <vector>
 
-#include "assay/system/shared_memory.hpp"
 #include "framework_code.hpp"
 
 namespace assay::detail {
@@ -23,25 +23,32 @@ class Suspects {
     std::size_t refused_before;
   };
 
-  Suspects();
+  /// The new stacks of one run. Those that do not fit are still new to the next.
+  struct Sightings {
+    struct Sighting {
+      std::uint64_t stack;
+      std::size_t refused_before;
+    };
+    std::size_t count;
+    std::array<Sighting, 65536> items;
+  };
 
   /// In a run, from inside each refused allocation but the first.
-  void consider(std::string_view call);
+  void consider(std::string_view call, Sightings& sightings);
   /// In the sweep, after each run.
-  void end_run(std::size_t budget);
+  void end_run(std::size_t budget, Sightings& sightings);
 
   /// In the order of their budgets.
   const std::vector<Suspect>& all() const { return all_; }
 
  private:
-  struct Sightings;
   bool may_be_a_checks(std::string_view call) const;
 
   /// Those that run the test itself.
   std::size_t outer_framework_frames_ = count_framework_frames();
-  os::SharedMemory memory_;
-  Sightings& sightings_;
+  /// Those that the run knows of, and those that the sweep does. A new process starts with none.
   std::set<std::uint64_t> stacks_;
+  std::set<std::uint64_t> reported_;
   std::vector<Suspect> all_;
 };
 

@@ -6,7 +6,6 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/stack.hpp"
-#include "assay/system/process_tree.hpp"
 #include "assay/trial/reporting.hpp"
 
 namespace assay::detail {
@@ -80,9 +79,6 @@ void SweepFindings::report(const SweepRun& run, const std::vector<std::size_t>& 
     message += "though no call was made to fail\n";
   } else {
     message += fmt::format("after {} was made to fail\nThat call:\n{}", run.call, named(run.trace));
-  }
-  if (kind == FailureKind::timeout && os::thread_count() > 1) {
-    message += "A run is a fork, without the test's other threads. Start them in the action.\n";
   }
   message += "What followed:\n";
   for (Failure failure : run.outcome.failures) {

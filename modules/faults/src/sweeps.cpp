@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <new>
+#include <functional>
 #include <utility>
 
 #include "arming.hpp"
+#include "assay/base/format.hpp"
 #include "assay/system/instruments.hpp"
-#include "assay/system/process_tree.hpp"
-#include "assay/system/shared_memory.hpp"
 #include "assay/system/stack_trace.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
@@ -21,23 +20,35 @@
 namespace assay::detail {
 namespace {
 
-/// What a run tells its sweep, in memory that outlives the run's crash.
+/// What a run tells its sweep, on the slate that outlives the run's crash.
 struct RunProgress {
-  const char* call;  ///< A literal, so it is at the same address in both processes.
+  std::array<char, 64> call;
   bool reached_check;
   std::size_t trace_size;
-  Suspects* suspects;  ///< Null unless they are wanted.
   std::array<char, 32768> trace;
+  Suspects::Sightings sightings;
 };
 
-constinit thread_local RunProgress* progress_of_run = nullptr;
+struct RunOrder {
+  std::size_t budget = 0;
+  std::size_t most_refused = 0;  ///< Unless it is zero, the action alone is run.
+  bool wants_suspects = false;
+};
+
+struct RunningAction {
+  RunProgress* progress = nullptr;
+  Suspects* suspects = nullptr;  ///< Null unless they are wanted.
+};
+constinit thread_local RunningAction running_action;
 
 void remember_refusal(const char* call) {
-  if (progress_of_run->call == nullptr) {
-    progress_of_run->call = call;
-    progress_of_run->trace_size = os::take_stack_trace(progress_of_run->trace).size();
-  } else if (progress_of_run->suspects != nullptr) {
-    progress_of_run->suspects->consider(call);
+  RunProgress& progress = *running_action.progress;
+  if (progress.call[0] == '\0') {
+    progress.call[std::string_view(call).copy(progress.call.data(), progress.call.size() - 1)] =
+        '\0';
+    progress.trace_size = os::take_stack_trace(progress.trace).size();
+  } else if (running_action.suspects != nullptr) {
+    running_action.suspects->consider(call, progress.sightings);
   }
 }
 
@@ -48,7 +59,7 @@ class BudgetsSetAside {
   ~BudgetsSetAside() {
     allocation_meter = allocations_;
     file_meter = files_;
-    progress_of_run = progress_;
+    running_action = action_;
   }
   BudgetsSetAside(const BudgetsSetAside&) = delete;
   BudgetsSetAside& operator=(const BudgetsSetAside&) = delete;
@@ -56,7 +67,7 @@ class BudgetsSetAside {
  private:
   Meter allocations_ = std::exchange(allocation_meter, {});
   Meter files_ = std::exchange(file_meter, {});
-  RunProgress* progress_ = progress_of_run;
+  RunningAction action_ = running_action;
 };
 
 /// Gives every run the temp_dir() of the body around the sweep, where that body put its files.
@@ -101,25 +112,22 @@ void take_in_subtests(Outcome& outcome) {
 class Sweeper {
  public:
   Sweeper(Resource resource, int error, FunctionRef<void()> action, FunctionRef<void()> check)
-      : resource_(resource), error_(error), action_(action), check_(check) {
-    progress_.suspects = resource == Resource::allocations ? &suspects_.emplace() : nullptr;
-  }
+      : resource_(resource), error_(error), action_(action), check_(check) {}
 
   /// With `most_refused`, the action alone is run.
   SweepRun run(std::size_t budget, bool name_frames, std::size_t most_refused = 0) {
-    progress_.call = nullptr;
-    progress_.reached_check = false;
-    progress_.trace_size = 0;
-    const auto body = [&] { run_here(budget, most_refused); };
-    Outcome outcome = debugged_
-                          ? capture(body)
-                          : isolate(body, {.limit = limit_of_run(), .name_frames = name_frames});
+    RunProgress& progress = *reinterpret_cast<RunProgress*>(isolator_.slate());
+    const RunOrder order{budget, most_refused, wants_suspects_};
+    progress.call[0] = '\0';
+    Outcome outcome = isolator_.run(
+        {reinterpret_cast<const char*>(&order), sizeof order},
+        {.limit = limit_of_run(), .name_frames = name_frames, .shares_temp_dir = true});
     take_in_subtests(outcome);
-    if (progress_.suspects != nullptr) suspects_->end_run(budget);
+    if (wants_suspects_) suspects_.end_run(budget, progress.sightings);
     return {.budget = budget,
-            .call = progress_.call != nullptr ? progress_.call : "",
-            .trace = std::string(progress_.trace.data(), progress_.trace_size),
-            .reached_check = progress_.reached_check,
+            .call = progress.call.data(),
+            .trace = std::string(progress.trace.data(), progress.trace_size),
+            .reached_check = progress.reached_check,
             .outcome = std::move(outcome)};
   }
 
@@ -127,8 +135,8 @@ class Sweeper {
   /// given its memory.
   std::vector<SweepRun> find_lost_checks(std::size_t last_budget) {
     std::vector<SweepRun> found;
-    if (std::exchange(progress_.suspects, nullptr) == nullptr) return found;
-    for (const auto& [budget, refused_before] : suspects_->all()) {
+    if (!std::exchange(wants_suspects_, false)) return found;
+    for (const auto& [budget, refused_before] : suspects_.all()) {
       if (!found.empty() && found.back().budget == budget) continue;
       SweepRun again = run(budget, false, refused_before);
       std::erase_if(again.outcome.failures,
@@ -136,14 +144,18 @@ class Sweeper {
       if (!again.outcome.failures.empty()) found.push_back(std::move(again));
     }
     // The test finds its files as a run without a fault leaves them.
-    if (!suspects_->all().empty()) run(last_budget, false, SIZE_MAX);
+    if (!suspects_.all().empty()) run(last_budget, false, SIZE_MAX);
     return found;
   }
 
  private:
-  void run_here(std::size_t budget, std::size_t most_refused) {
+  void run_here(const RunOrder& order, RunProgress& progress) {
+    const auto [budget, most_refused, wants_suspects] = order;
     const ScopedTestRunner installed(runner_);
-    progress_of_run = &progress_;
+    progress.call[0] = '\0';
+    progress.reached_check = false;
+    progress.trace_size = progress.sightings.count = 0;
+    running_action = {&progress, wants_suspects ? &suspects_ : nullptr};
     Meter& meter = meter_of(resource_);
     meter = {.armed = true,
              .left = budget,
@@ -154,11 +166,11 @@ class Sweeper {
       action_();
     } catch (...) {
       meter.armed = false;
-      if (progress_.call == nullptr) throw;  // After a fault, throwing is a way to report it.
+      if (progress.call[0] == '\0') throw;  // After a fault, throwing is a way to report it.
     }
     meter.armed = false;
     if (most_refused != 0) return;
-    progress_.reached_check = !Scope::current()->failed();
+    progress.reached_check = !Scope::current()->failed();
     check_();
   }
 
@@ -166,11 +178,17 @@ class Sweeper {
   int error_;
   FunctionRef<void()> action_;
   FunctionRef<void()> check_;
-  bool debugged_ = os::under_debugger();
   SharingTempDir runner_;
-  std::optional<Suspects> suspects_;
-  os::SharedMemory memory_{sizeof(RunProgress)};
-  RunProgress& progress_ = *new (memory_.data()) RunProgress;
+  Suspects suspects_;
+  bool wants_suspects_ = resource_ == Resource::allocations;
+  std::function<void(std::string_view, char*)> serve_ = [this](std::string_view input,
+                                                               char* slate) {
+    RunOrder order;
+    input.copy(reinterpret_cast<char*>(&order), sizeof order);
+    run_scope(Scope::Kind::apart, {}, 0,
+              [&] { run_here(order, *reinterpret_cast<RunProgress*>(slate)); });
+  };
+  Isolator isolator_{serve_, sizeof(RunProgress)};
 };
 
 }  // namespace
@@ -182,11 +200,12 @@ SweepReport sweep(Resource resource, int error, FunctionRef<void()> action,
   report.error = check_can_arm(resource, error, position);
   if (report.error) return report;
 
+  join_running_test();
   Sweeper sweeper(resource, error, action, check);
-  SweepFindings findings(resource == Resource::allocations
-                             ? "sweep_allocations"
-                             : "sweep_files (" + std::generic_category().message(error) + ")",
-                         position);
+  const std::string name = resource == Resource::allocations
+                               ? "sweep_allocations"
+                               : "sweep_files (" + std::generic_category().message(error) + ")";
+  SweepFindings findings(name, position);
   const auto add_failed = [&](SweepRun run) {
     report.failed_budgets.push_back(run.budget);
     findings.add(std::move(run));
@@ -210,6 +229,14 @@ SweepReport sweep(Resource resource, int error, FunctionRef<void()> action,
     for (SweepRun& run : sweeper.find_lost_checks(report.runs - 1)) add_failed(std::move(run));
   }
   findings.report_the_rest();
+  if (Scope* scope = Scope::current(); scope != nullptr && !scope->is_in_case() &&
+                                       report.faults == 0 && report.failed_budgets.empty()) {
+    auto& idle = scope->state<PropertyRecord>();
+    if (!is_supervised()) idle.notices.clear();
+    idle.notices += fmt::format("{}:{}: {} found no call to make fail.\n",
+                                locate_source(position.file), position.line, name);
+    record(idle);
+  }
   return report;
 }
 

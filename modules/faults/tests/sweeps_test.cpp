@@ -290,7 +290,7 @@ TEST(Sweep, AMockThatARunLeaksIsReported) {
     });
   });
   EXPECT_THAT(report.failed_budgets, ElementsAre(0));
-  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("this mock is leaked"));
+  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("leaked mock object"));
 }
 
 TEST(Sweep, WhatARunExpectsOfTheTestsOwnMockIsChecked) {

@@ -1,44 +1,64 @@
-// Linked into each test executable, with --wrap for each symbol, so that Assay has its say before
-// any static initialiser and before main, whoever wrote those, and before an exit with no handlers.
-#include "../src/entry.hpp"
+// Linked into each test executable, so that Assay has its say before any static initialiser.
+#include "../src/hooks.hpp"
+
+namespace {
+
+// 101 is the first priority that is not the compiler's own.
+[[gnu::constructor(101)]] void start_assay(int argc, char** argv) {
+  assay::detail::at_program_start(argc, argv);
+}
+
+}  // namespace
+
+#ifdef ASSAY_PORTABLE
+
+namespace {
+// This object is linked after the program's own.
+[[maybe_unused]] const bool is_prepared = (assay::detail::after_initialisers(), true);
+}  // namespace
+
+#else
+
+// What follows lets tests be forked, and shortens their runs. The link has --wrap for each symbol.
+
+namespace {
+
+void start_watching(int /*argc*/, char** argv, char** environment) {
+  assay::detail::before_libraries(argv, environment);
+}
+[[gnu::used, gnu::section(".preinit_array")]] auto* const before_any_library = &start_watching;
+
+}  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
 int __real_main(int argc, char** argv, char** environment);
 int __real__ZN7testing8UnitTest3RunEv(void* unit_test);
-void __real__exit(int status);
-void __real__Exit(int status);
+[[noreturn]] void __real__exit(int status);
 
 [[gnu::used]] int __wrap_main(int argc, char** argv, char** environment) {
+  assay::detail::after_initialisers();
   argv = assay::detail::before_main(argc, argv);
-  return assay::detail::after_main(__real_main(argc, argv, environment));
+  return __real_main(argc, argv, environment);
 }
 
 /// RUN_ALL_TESTS. A call from a shared library does not come here, so nothing may depend on it.
 [[gnu::used]] int __wrap__ZN7testing8UnitTest3RunEv(void* unit_test) {
   assay::detail::before_all_tests();
-  return assay::detail::after_all_tests(__real__ZN7testing8UnitTest3RunEv(unit_test));
+  const int status = __real__ZN7testing8UnitTest3RunEv(unit_test);
+  assay::detail::after_all_tests();
+  return status;
 }
 
-// These two give way to a program that wraps them itself.
-[[gnu::used, gnu::weak]] void __wrap__exit(int status) {
+// These two give way to a program's own.
+[[noreturn, gnu::used, gnu::weak]] void __wrap__exit(int status) {
   assay::detail::before_immediate_exit();
   __real__exit(status);
 }
 
-[[gnu::used, gnu::weak]] void __wrap__Exit(int status) {
-  assay::detail::before_immediate_exit();
-  __real__Exit(status);
-}
+[[gnu::weak]] void _Exit(int status) noexcept { __wrap__exit(status); }
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
-namespace {
-
-// 101 is the first priority that is not the compiler's own.
-[[gnu::constructor(101)]] void start_assay(int argc, char** argv) {
-  assay::detail::before_initialisers(argc, argv);
-}
-
-}  // namespace
+#endif

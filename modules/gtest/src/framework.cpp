@@ -1,13 +1,12 @@
 // Assay's failures as GoogleTest's results, and the other way round.
-#include <gtest/gtest-spi.h>
+#include <algorithm>
+#include <cstdlib>
 
 #include "adapter.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/gtest/install.hpp"
-#include "assay/outcome/describe.hpp"
-#include "assay/trial/framework.hpp"
-#include "registry.hpp"
+#include "hooks.hpp"
 
 namespace assay::detail {
 namespace {
@@ -74,70 +73,59 @@ Failure failure_in_result(const TestPartResult& result) {
   return failure;
 }
 
-/// While one lives, results go to Assay and to a list of their own, where HasFailure() finds them.
-class Interceptor final : public ::testing::ScopedFakeTestPartResultReporter {
- public:
-  Interceptor() : ScopedFakeTestPartResultReporter(INTERCEPT_ALL_THREADS, nullptr) {
-    results_.swap(outer_results_);
-  }
-  ~Interceptor() override { results_.swap(outer_results_); }
-  Interceptor(const Interceptor&) = delete;
-  Interceptor& operator=(const Interceptor&) = delete;
-
-  void ReportTestPartResult(const TestPartResult& result) override {
-    if (result.passed()) return;
-    const OwnWork exempt;
-    results_.push_back(result);
-    report_result(result);
-  }
-
- private:
-  std::vector<TestPartResult>& results_ = registry::current_results();
-  std::vector<TestPartResult> outer_results_;
-};
-
 class GoogleTest final : public Framework {
  public:
-  void fail(const Failure& failure, Severity severity) override { pass(failure, severity, true); }
-  void fail_unrecorded(const Failure& failure) override {
-    pass(failure, Severity::nonfatal, false);
-  }
-  void skip(const std::string& reason) override {
-    const ::testing::TestInfo* test = ::testing::UnitTest::GetInstance()->current_test_info();
-    GTEST_MESSAGE_AT_(test != nullptr ? test->file() : nullptr, test != nullptr ? test->line() : 0,
-                      reason.c_str(), TestPartResult::kSkip);
-  }
-  void intercept(FunctionRef<void()> body) override {
-    const Interceptor interceptor;
-    body();
-  }
-  std::string obstacle_to_sharing() override { return obstacle_to_late_fork(); }
-  std::vector<std::string> flags_for_test() override {
-    const auto name = registry::full_name(*::testing::UnitTest::GetInstance()->current_test_info());
-    return {"--assay_test=" + name, "--assay_name=" + registered_name(name)};
-  }
-  std::vector<std::string> lookalikes(const std::string& name) override {
-    return list_lookalikes(name);
-  }
-  void watch_mocks() override { detail::watch_mocks(); }
-  void check_mocks() override { detail::check_mocks(); }
-
- private:
-  static void pass(const Failure& failure, Severity severity, bool is_recorded) {
-    const std::string file = locate_source(failure.file);
-    const std::string text =
-        replace_all(trim(describe_without_place(failure)), std::string(1, '\0'), "\\0");
-    const Passing outer = std::exchange(passing_through, {&failure, text.size(), is_recorded});
+  void fail(const Failure& failure, const std::string& text, Severity severity,
+            bool comes_back) override {
+    const Passing outer = std::exchange(passing_through, {&failure, text.size(), comes_back});
     const auto type = severity == Severity::fatal ? TestPartResult::kFatalFailure
                                                   : TestPartResult::kNonFatalFailure;
     try {
-      GTEST_MESSAGE_AT_(file.empty() ? nullptr : file.c_str(), failure.line, text.c_str(), type);
+      GTEST_MESSAGE_AT_(failure.file.empty() ? nullptr : failure.file.c_str(), failure.line,
+                        text.c_str(), type);
     } catch (...) {
       passing_through = outer;  // --gtest_throw_on_failure
       throw;
     }
     passing_through = outer;
   }
+  void skip(const std::string& reason) override {
+    const ::testing::TestInfo* test = ::testing::UnitTest::GetInstance()->current_test_info();
+    GTEST_MESSAGE_AT_(test != nullptr ? test->file() : nullptr, test != nullptr ? test->line() : 0,
+                      reason.c_str(), TestPartResult::kSkip);
+  }
+  std::optional<RunningTest> running_test() override {
+    // Asking for the test takes a lock that a failing check holds, as it may at a crash.
+    const ::testing::UnitTest& unit = *::testing::UnitTest::GetInstance();
+    const ::testing::TestInfo* test =
+        listened_test != nullptr ? listened_test : unit.current_test_info();
+    if (test == nullptr) return std::nullopt;
+    return RunningTest{full_name(*test), place_of(*test), unit.original_working_dir()};
+  }
+  bool is_in_death_test() override {
+#if GTEST_HAS_DEATH_TEST
+    return ::testing::internal::InDeathTestChild() ||
+           !GTEST_FLAG_GET(internal_run_death_test).empty();
+#else
+    return false;
+#endif
+  }
+  std::vector<std::string> lookalikes(const std::string& name) override {
+    std::vector<std::string> names;
+    for (const Entry& entry : tests_like(name)) names.push_back(place_of(*entry.test).name);
+    return names;
+  }
+
+  std::shared_ptr<void> intercept() override { return detail::intercept(); }
+  bool has_used_mocks() override { return detail::has_used_mocks(); }
+  std::string prepare_for_forks(int argc, char** argv) override {
+    return detail::prepare_for_forks(argc, argv);
+  }
+  void prepare_for_fork(const std::string& test) override { detail::prepare_for_fork(test); }
+  void choose_test(const std::string& test, const std::string& filter_flag) override {
+    detail::choose_test(test, filter_flag);
+  }
+  std::string obstacle_to_forks() override { return detail::obstacle_to_forks(); }
 };
 
 }  // namespace
@@ -151,13 +139,24 @@ void report_result(const TestPartResult& result) {
   const bool is_unmet_expectation =
       failure.message.starts_with("Actual function ") &&
       failure.message.find("call count doesn't match") != std::string::npos;
-  on_failure(failure, is_unmet_expectation);
+  on_failure(failure, is_unmet_expectation      ? Origin::mock_destructor
+                      : result.fatally_failed() ? Origin::fatal_check
+                                                : Origin::check);
 }
 
 bool install_gtest() {
   static GoogleTest framework;
   static const bool installed = (install_framework(framework), install_listener(), true);
   return installed;
+}
+
+void at_program_start(int argc, char** argv) {
+  before_initialisers(argc, argv, ::testing::UnitTest::GetInstance()->total_test_suite_count() > 0);
+}
+
+void after_initialisers() {
+  install_gtest();
+  if (requested_test() != nullptr && requested_test()->empty()) std::atexit(send_listing);
 }
 
 }  // namespace assay::detail

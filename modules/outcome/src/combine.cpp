@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "assay/base/text.hpp"
 
@@ -9,6 +10,14 @@ namespace assay::detail {
 
 bool any_failed(const std::vector<Outcome>& outcomes) {
   return std::ranges::any_of(outcomes, [](const Outcome& one) { return is_bad(one.status); });
+}
+
+std::vector<Failure> take_failures(Outcome& outcome) {
+  std::vector<Failure> failures = std::exchange(outcome.failures, {});
+  for (Outcome& child : outcome.children) {
+    std::ranges::move(take_failures(child), std::back_inserter(failures));
+  }
+  return failures;
 }
 
 Outcome with_rows(Outcome table, std::vector<Outcome> rows, std::size_t announced) {
@@ -50,19 +59,24 @@ Outcome merge_runs(Outcome earlier, Outcome later) {
     if (std::ranges::none_of(earlier.failures, same))
       earlier.failures.push_back(std::move(failure));
   }
-  // The later run got further, apart from the subtest that it left out.
+  // The later run got further, apart from the part that it left out.
   if (later.notes.size() > earlier.notes.size()) earlier.notes = std::move(later.notes);
   if (later.snapshots.size() > earlier.snapshots.size()) {
     earlier.snapshots = std::move(later.snapshots);
   }
   if (earlier.seed.empty()) earlier.seed = later.seed;
-  if (later.status == Status::failed) earlier.status = Status::failed;
+  if (later.property) earlier.property = std::move(later.property);
+  if (earlier.status != Status::failed) {
+    earlier.status = later.status;
+    earlier.skip_reason = std::move(later.skip_reason);
+  }
   earlier.duration_ms = std::max(earlier.duration_ms, later.duration_ms);
   earlier.peak_memory_bytes = std::max(earlier.peak_memory_bytes, later.peak_memory_bytes);
   earlier.strays.insert(earlier.strays.end(), later.strays.begin(), later.strays.end());
-  if (!later.output.empty()) {
-    earlier.output += "[run again, without the subtest that ended the process]\n" + later.output;
+  if (!earlier.output.empty() && !later.output.empty()) {
+    earlier.output += "[run again, without the part that ended the process]\n";
   }
+  earlier.output += later.output;
   return earlier;
 }
 

@@ -2,7 +2,6 @@
 
 #include "assay/base/format.hpp"
 #include "assay/system/process_tree.hpp"
-#include "assay/system/succession.hpp"
 #include "assay/system/threads.hpp"
 
 namespace assay::detail {
@@ -10,7 +9,7 @@ namespace assay::detail {
 BackgroundProgram::BackgroundProgram(std::unique_ptr<RunningProgram> program, Position position)
     : program_(std::move(program)),
       position_(position),
-      owner_(os::lasting_id()),
+      owner_(os::process_id()),
       interruptions_(os::make_pipe()) {
   os::set_blocking(interruptions_.write.get(), false);
   thread_ = os::start_background_thread([this] { take_turns(); });
@@ -25,7 +24,7 @@ BackgroundProgram::~BackgroundProgram() {
   thread_.join();
 }
 
-bool BackgroundProgram::belongs_to_this_process() const { return owner_ == os::lasting_id(); }
+bool BackgroundProgram::belongs_to_this_process() const { return owner_ == os::process_id(); }
 
 std::unique_lock<std::mutex> BackgroundProgram::lock_as_owner() {
   if (!belongs_to_this_process()) {

@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
+#include <cstring>
 
+#include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-#include "assay/system/affinity.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/outcome/combine.hpp"
+#include "assay/supervisor/journal.hpp"
 #include "assay/system/instruments.hpp"
-#include "assay/system/process_tree.hpp"
-#include "assay/system/succession.hpp"
-#include "assay/system/threads.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 #include "replayer.hpp"
+#include "report.hpp"
 #include "undefined_behaviour.hpp"
 
 namespace assay::detail {
@@ -34,38 +35,19 @@ void guard_case(const Body& body) {
   guard([&] { os::note_throw_site(run, *case_throw_site); });
 }
 
-/// Cases read no clock: this sees, from another process, how long the count of them has stood
-/// still.
-class CaseWatchdog {
- public:
-  CaseWatchdog(const Ledger& ledger, std::chrono::milliseconds limit)
-      : ledger_(ledger), limit_(limit), seen_(ledger.started) {}
+constexpr std::size_t size_for_a_search = offsetof(Ledger, log);
+static_assert(sizeof(Ledger) <= Journal::slate_capacity);
+static_assert(size_for_a_search <= Journal::slate_start_size);
 
-  std::optional<Failure> operator()() {
-    const std::uint64_t started = ledger_.started;
-    if (std::exchange(seen_, started) != started) since_ = Clock::now();
-    has_barked_ = Clock::now() - since_ > limit_;
-    return has_barked_ ? std::optional(timeout_failure(limit_)) : std::nullopt;
-  }
-  bool has_barked() const { return has_barked_; }
-
- private:
-  const Ledger& ledger_;
-  std::chrono::milliseconds limit_;
-  std::uint64_t seen_;
-  Clock::time_point since_ = Clock::now();
-  bool has_barked_ = false;
-};
-
-Venue safest_venue() {
-  if (can_isolate() && !os::has_own_children()) return Venue::fork;
-  const bool is_main_thread = os::thread_id() == os::process_id();
-  return is_main_thread && !os::under_debugger() ? Venue::beside_threads : Venue::unguarded;
+/// For a record that holds no pointer, between the processes of one executable.
+template <class T>
+std::string bytes_of(const T* items, std::size_t count = 1) {
+  return {reinterpret_cast<const char*>(items), count * sizeof(T)};
 }
 
-void move_failures(Outcome& from, std::vector<Failure>& to) {
-  std::ranges::move(std::exchange(from.failures, {}), std::back_inserter(to));
-  for (Outcome& child : from.children) move_failures(child, to);
+template <class T>
+void read_bytes(std::string_view bytes, T* items) {
+  bytes.copy(reinterpret_cast<char*>(items), bytes.size());
 }
 
 }  // namespace
@@ -78,69 +60,152 @@ void run_with_fixture(FunctionRef<void()> set_up, FunctionRef<void()> body,
   tear_down();
 }
 
+/// What an isolated process is to do. A replay's script follows it.
+struct Cases::Task {
+  std::size_t example = Property::no_example;
+  bool is_search = false;
+  bool hunts_leak = false;
+  bool is_attempt = false;
+};
+
 Cases::Cases(const Property& property, const Plan& plan)
     : property_(property),
       plan_(plan),
-      watcher_(PropertyRunner::installed()),
-      venue_(watcher_ != nullptr ? Venue::unguarded : safest_venue()),
-      memory_(sizeof(Ledger)),
-      ledger_(*reinterpret_cast<Ledger*>(memory_.data())) {}
+      serve_([this](std::string_view input, char* slate) {
+        serve(input, *reinterpret_cast<Ledger*>(slate));
+      }),
+      isolator_(serve_, sizeof(Ledger), Isolator::LastResort::this_process) {}
 
-CaseResult Cases::run_apart(FunctionRef<void()> body, Isolation how) {
-  CaseWatchdog watchdog(ledger_, plan_.case_timeout);
-  how.name_frames = false;
-  if (plan_.case_timeout.count() > 0) how.watchdog = watchdog;
+Search Cases::search(std::chrono::milliseconds limit) {
+  const Slate slate(sizeof(Ledger));
+  Ledger& ledger = *reinterpret_cast<Ledger*>(slate.data());
+  const auto describe = [&] { return describe_running_case(ledger); };
+  const LastReport last_report(describe);
+  Outcome outcome = capture([&] {
+    set_time_limit(limit);
+    run_search(ledger);
+  });
+  const bool is_recalled = slate.recall(size_for_a_search);
+  Search search = search_of(std::move(outcome), ledger);
+  search.is_recalled = is_recalled;
+  return search;
+}
 
-  ledger_.thrown.size = 0;
-  os::ThrowSite* const outer = std::exchange(case_throw_site, &ledger_.thrown);
-  const int process = os::lasting_id();
-  CaseResult result{venue_ == Venue::fork             ? isolate(body, how)
-                    : venue_ == Venue::beside_threads ? capture_surviving(body, how)
-                                                      : capture(body)};
-  case_throw_site = outer;
-  if (venue_ == Venue::beside_threads && os::lasting_id() != process) {
-    lost_threads_ = true;
-    venue_ = Venue::fork;
-  }
+Search Cases::search_again(std::chrono::milliseconds limit, bool hunts_leak) {
+  CaseResult result = run_apart({.is_search = true, .hunts_leak = hunts_leak}, {},
+                                {.limit = limit, .checks_exit = hunts_leak});
+  Search search = search_of({}, *reinterpret_cast<Ledger*>(isolator_.slate()));
+  search.result = std::move(result);
+  return search;
+}
 
-  std::vector<Failure>& failures = result.failures;
-  move_failures(result.outcome, failures);
-  result.out_of_time =
-      !failures.empty() && failures.front().kind == FailureKind::timeout && !watchdog.has_barked();
+CaseResult Cases::replay(const Replay& how) {
+  return run_apart({.example = how.example, .is_attempt = how.is_attempt}, how.script,
+                   {.limit = how.limit, .checks_exit = how.checks_leaks});
+}
+
+CaseResult Cases::run_apart(const Task& task, const Trace& script, const Isolation& how) {
+  Isolation raw = how;
+  raw.name_frames = false;
+  // A process may end before it has written anything.
+  Ledger& ledger = *reinterpret_cast<Ledger*>(isolator_.slate());
+  ledger.thrown.size = ledger.tape.size = ledger.log.size = ledger.log.text_size = 0;
+  std::string input = bytes_of(&task) + bytes_of(script.data(), script.size());
+  return result_of(
+      stays_here_ ? isolator_.run_here(input, raw) : isolator_.run(std::move(input), raw), ledger);
+}
+
+void Cases::serve(std::string_view input, Ledger& ledger) {
+  Task task;
+  read_bytes(input.substr(0, sizeof task), &task);
+  Trace script((input.size() - sizeof task) / sizeof(TraceToken));
+  read_bytes(input.substr(sizeof task), script.data());
+  hunts_leak_ = task.hunts_leak;
+  run_scope(Scope::Kind::apart, {}, 0, [&] {
+    if (task.is_search) return run_search(ledger);
+    const LabelCounter uncounted(nullptr);
+    Replayer draws(script, task.is_attempt ? Replayer::Ending::zeros : Replayer::Ending::afresh,
+                   ledger.tape, ledger.log, watcher_);
+    draws.showing = !task.is_attempt;
+    run_case(ledger, draws, CaseSource::replay, task.example);
+  });
+}
+
+CaseResult Cases::result_of(Outcome outcome, const Ledger& ledger) const {
+  CaseResult result{std::move(outcome)};
+  std::vector<Failure>& failures = result.failures = take_failures(result.outcome);
+  result.out_of_time = !failures.empty() && failures.front().kind == FailureKind::timeout &&
+                       failures.front().message != timeout_failure(plan_.case_timeout).message;
   const auto thrown = std::ranges::find(failures, FailureKind::exception, &Failure::kind);
   if (thrown != failures.end()) {
-    const auto frames = lines(ledger_.thrown.trace());
+    const auto frames = lines(ledger.thrown.trace());
     thrown->stack.assign(frames.begin(), frames.end());
   }
   return result;
 }
 
-Cases::End Cases::run_case(Draws& draws, CaseSource source, std::size_t example) {
-  ledger_.progress.source = source;
-  ledger_.started.store(ledger_.started.load(std::memory_order_relaxed) + 1,
-                        std::memory_order_relaxed);
+Search Cases::search_of(Outcome outcome, const Ledger& ledger) const {
+  Search search{result_of(std::move(outcome), ledger), ledger.progress, ledger.labels.counts()};
+  if (!search.progress.finished) search.draws = ledger.tape.copy();
+  return search;
+}
+
+std::string Cases::describe_running_case(const Ledger& ledger) {
+  const bool is_example = ledger.progress.source == CaseSource::example;
+  const Task task{.example = is_example ? ledger.progress.index : Property::no_example};
+  const Trace script = script_of(ledger.tape.copy());
+  const std::string input = bytes_of(&task) + bytes_of(script.data(), script.size());
+  const Isolation how{.limit = scaled(std::chrono::milliseconds(250)), .name_frames = false};
+  if (!isolator_.run_afresh(input, how)) isolator_.run(input, how);
+  return fmt::format(
+      "  The input of that case, with the seed {}:\n{}", plan_.run_seed,
+      indent(describe_input(log().shown(), property_.parts, property_.parameters), "  "));
+}
+
+void Cases::run_search(Ledger& ledger) {
+  ledger.progress = {};
+  ledger.labels.size = ledger.tape.size = 0;
+  ledger.progress.finished = pass_given_cases(ledger) && pass_generated_cases(ledger);
+}
+
+Cases::End Cases::run_case(Ledger& ledger, Draws& draws, CaseSource source, std::size_t example) {
+  ledger.progress.source = source;
+  ledger.thrown.size = 0;
+  os::ThrowSite* const outer = std::exchange(case_throw_site, &ledger.thrown);
   if (watcher_ != nullptr) watcher_->start_case(source);
+  // Only cases that have a limit read a clock.
+  std::optional<Deadline> due;
+  if (plan_.case_timeout.count() > 0) {
+    set_case_deadline(due = {Clock::now() + plan_.case_timeout, plan_.case_timeout});
+  }
 
   Scope scope(Scope::Kind::generated_case);
   Choices choices(draws);
   forget_undefined_behaviour();
   guard_case([&] { property_.run(choices, example); });
   fail_for_undefined_behaviour();
+  fail_for_forks();
   scope.end();
+  case_throw_site = outer;
+  if (due) {
+    set_case_deadline({});
+    if (!scope.failed() && Clock::now() > due->at && !is_debugged())
+      fail(timeout_failure(due->limit));
+  }
   if (scope.failed() || scope.skipped() || (hunts_leak_ && os::has_leaks())) return End::stopped;
   if (draws.discarded) return End::discarded;
-  ++ledger_.progress.passed;
+  ++ledger.progress.passed;
   return End::passed;
 }
 
-bool Cases::pass_given_cases() {
+bool Cases::pass_given_cases(Ledger& ledger) {
   const LabelCounter uncounted(nullptr);
   const auto passes = [&](const Trace& script, CaseSource source, std::size_t example) {
-    Replayer draws(script, Replayer::Ending::afresh, ledger_.tape, ledger_.log, watcher_);
+    Replayer draws(script, Replayer::Ending::afresh, ledger.tape, ledger.log, watcher_);
     draws.showing = true;
-    return run_case(draws, source, example) != End::stopped;
+    return run_case(ledger, draws, source, example) != End::stopped;
   };
-  std::size_t& index = ledger_.progress.index;
+  std::size_t& index = ledger.progress.index;
   for (index = 0; index < property_.examples; ++index) {
     if (!passes({}, CaseSource::example, index)) return false;
   }
@@ -150,20 +215,20 @@ bool Cases::pass_given_cases() {
     if (!passes(script_of(saved.regression.draws), CaseSource::regression, Property::no_example)) {
       break;
     }
-    so_far.notices += saved.notice_for(ledger_.log.shown());
+    so_far.notices += saved.notice_for(ledger.log.shown());
   }
   if (!so_far.notices.empty()) record(so_far);
   return index == plan_.saved.size();
 }
 
-bool Cases::pass_generated_cases() {
-  LabelCounter labels(&ledger_.labels);
-  Inventor draws(ledger_.tape, watcher_);
-  Progress& progress = ledger_.progress;
+bool Cases::pass_generated_cases(Ledger& ledger) {
+  LabelCounter labels(&ledger.labels);
+  Inventor draws(ledger.tape, watcher_);
+  Progress& progress = ledger.progress;
   for (std::uint64_t seed = plan_.first_seed;
        progress.cases < plan_.cases && progress.discarded <= plan_.discards; ++seed) {
     draws.start(seed, static_cast<std::uint64_t>(progress.cases));
-    const End end = run_case(draws, CaseSource::generated);
+    const End end = run_case(ledger, draws, CaseSource::generated);
     labels.end_case(end != End::discarded);
     if (end == End::stopped) return false;
     ++(end == End::passed ? progress.cases : progress.discarded);
@@ -171,46 +236,19 @@ bool Cases::pass_generated_cases() {
   return true;
 }
 
-Search Cases::search(std::chrono::milliseconds limit) {
-  Search first = search_once(limit);
-  const bool has_leaked = first.progress.finished && !first.result.failures.empty() &&
-                          first.result.failures.front().kind == FailureKind::exit;
-  if (!has_leaked) return first;
-  // Asking LeakSanitizer after each case is too slow to do before a leak is known.
-  hunts_leak_ = true;
-  Search hunted = search_once(limit);
-  hunts_leak_ = false;
-  return hunted.result.failures.empty() ? first : hunted;
+void fields(Archive& archive, CaseResult& result) {
+  archive.field("outcome", result.outcome);
+  archive.field("failures", result.failures);
+  archive.field("out_of_time", result.out_of_time);
 }
 
-Search Cases::search_once(std::chrono::milliseconds limit) {
-  ledger_.progress = {};
-  ledger_.labels.size = 0;
-  const auto body = [&] {
-    ledger_.progress.finished = pass_given_cases() && pass_generated_cases();
-  };
-  // A search that is made again is part of an investigation, which goes on in this process.
-  const auto has_passed = [&] { return ledger_.progress.finished; };
-  Isolation how{.limit = limit};
-  if (!std::exchange(has_searched_, true)) how.goes_on = has_passed;
-  return {run_apart(body, how), ledger_.progress, ledger_.labels.counts(), ledger_.tape.copy()};
-}
-
-CaseResult Cases::replay(const Replay& how) {
-  // On a busy machine, a fork that starts on another processor waits long for its turn there.
-  os::Pinning pinning;
-  const std::unique_ptr<os::Pinning, void (*)(os::Pinning*)> releaser(
-      &pinning, [](os::Pinning* held) { held->release(); });
-  if (venue_ == Venue::fork) pinning.pin_here();
-  const auto body = [&] {
-    pinning.release();
-    const LabelCounter uncounted(nullptr);
-    Replayer draws(how.script, how.is_attempt ? Replayer::Ending::zeros : Replayer::Ending::afresh,
-                   ledger_.tape, ledger_.log, watcher_);
-    draws.showing = !how.is_attempt;
-    run_case(draws, CaseSource::replay, how.example);
-  };
-  return run_apart(body, {.limit = how.limit, .check_leaks = how.check_leaks});
+void fields(Archive& archive, Search& search) {
+  std::string progress = bytes_of(&search.progress);
+  archive.field("progress", progress);
+  read_bytes(progress, &search.progress);
+  archive.field("result", search.result);
+  archive.field("labels", search.labels);
+  archive.field("draws", search.draws);
 }
 
 }  // namespace assay::detail

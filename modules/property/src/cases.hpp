@@ -1,34 +1,23 @@
-// Runs the cases of a property: the search in one fork, which goes on as the test if they all pass,
-// and each replay in another. Where a fork would lose something that the cases or the rest of the
-// test may need, they run in the test's own process.
+// Runs the cases of a property: the search in the test's own process, and each replay in another.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "assay/outcome/outcome.hpp"
-#include "assay/system/shared_memory.hpp"
 #include "assay/trial/isolation.hpp"
 #include "ledger.hpp"
 #include "plan.hpp"
 
 namespace assay::detail {
 
-enum class Venue {
-  fork,
-  /// This process, which has other threads, or children. After a crash or a hang, a copy without
-  /// them goes on.
-  beside_threads,
-  /// This process, with nothing to stop a case: for a debugger, or a PropertyRunner.
-  unguarded,
-};
-
-/// How a search or a replay ended. Its stacks have raw frames.
+/// How a search or a replay ended. Its stacks may have raw frames.
 struct CaseResult {
-  Outcome outcome;                     ///< Less its failures.
+  Outcome outcome = {};                ///< Less its failures.
   std::vector<Failure> failures = {};  ///< Those of its subtests too.
   bool out_of_time = false;            ///< A limit other than `case_timeout` ended it.
 
@@ -37,10 +26,12 @@ struct CaseResult {
 };
 
 struct Search {
-  CaseResult result;
-  Progress progress;
-  std::map<std::string, std::int64_t> labels;
-  std::vector<std::uint64_t> draws;  ///< Of its last case.
+  CaseResult result = {};
+  Progress progress = {};
+  std::map<std::string, std::int64_t> labels = {};
+  std::vector<std::uint64_t> draws = {};  ///< Of its last case, unless all have passed.
+  /// Whether it was an earlier process's, so that this one has run no case.
+  bool is_recalled = false;
 };
 
 struct Replay {
@@ -48,43 +39,55 @@ struct Replay {
   std::size_t example = Property::no_example;
   /// An attempt shows nothing, and has zeros after its script.
   bool is_attempt = false;
-  bool check_leaks = true;
+  bool checks_leaks = false;
   std::chrono::milliseconds limit = {};
 };
 
 class Cases {
  public:
-  /// Borrows its arguments.
+  /// Borrows its arguments. In a process that was started for a replay, it runs that.
   Cases(const Property& property, const Plan& plan);
 
   /// Runs the examples, the regressions and the generated cases, up to the first that fails.
   Search search(std::chrono::milliseconds limit);
+  /// The same, apart from this process. With `hunts_leak` a case that leaks is one that fails.
+  Search search_again(std::chrono::milliseconds limit, bool hunts_leak);
   CaseResult replay(const Replay& how);
-  /// Of the last replay, example or regression.
-  const ReplayLog& log() const { return ledger_.log; }
+  /// Of the last replay.
+  const ReplayLog& log() { return reinterpret_cast<Ledger*>(isolator_.slate())->log; }
+  /// Whether that was in this process.
+  bool replayed_here() const { return isolator_.ran_here(); }
 
-  Venue venue() const { return venue_; }
-  /// Whether this is the copy that went on without the other threads. Its venue is `fork`.
-  bool lost_threads() const { return lost_threads_; }
+  /// From now on the replays are in this process, where a PropertyRunner sees them.
+  void stay_here() { stays_here_ = true; }
+  bool stays_here() const { return stays_here_; }
 
  private:
   enum class End { passed, discarded, stopped };
+  struct Task;
 
-  CaseResult run_apart(FunctionRef<void()> body, Isolation how);
-  Search search_once(std::chrono::milliseconds limit);
-  End run_case(Draws& draws, CaseSource source, std::size_t example = Property::no_example);
-  bool pass_given_cases();
-  bool pass_generated_cases();
+  CaseResult run_apart(const Task& task, const Trace& script, const Isolation& how);
+  void serve(std::string_view input, Ledger& ledger);
+  CaseResult result_of(Outcome outcome, const Ledger& ledger) const;
+  Search search_of(Outcome outcome, const Ledger& ledger) const;
+  std::string describe_running_case(const Ledger& ledger);
+
+  void run_search(Ledger& ledger);
+  End run_case(Ledger& ledger, Draws& draws, CaseSource source,
+               std::size_t example = Property::no_example);
+  bool pass_given_cases(Ledger& ledger);
+  bool pass_generated_cases(Ledger& ledger);
 
   const Property& property_;
   const Plan& plan_;
-  PropertyRunner* watcher_;
-  Venue venue_;
-  bool lost_threads_ = false;
-  bool has_searched_ = false;
+  PropertyRunner* watcher_ = PropertyRunner::installed();
+  bool stays_here_ = false;
   bool hunts_leak_ = false;
-  os::SharedMemory memory_;
-  Ledger& ledger_;
+  std::function<void(std::string_view, char*)> serve_;
+  Isolator isolator_;
 };
+
+void fields(Archive& archive, CaseResult& result);
+void fields(Archive& archive, Search& search);
 
 }  // namespace assay::detail

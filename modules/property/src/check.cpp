@@ -5,6 +5,8 @@
 #include "assay/base/text.hpp"
 #include "assay/snapshot/check.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/system/instruments.hpp"
+#include "assay/trial/context.hpp"
 #include "assay/trial/reporting.hpp"
 #include "investigation.hpp"
 #include "report.hpp"
@@ -80,8 +82,8 @@ std::string heading_of(const Search& search, const Plan& plan, std::int64_t shri
   return text + ", and was shrunk in " + counted(static_cast<std::uint64_t>(shrinks), "step");
 }
 
-void report(const Search& search, Counterexample found, const Plan& plan,
-            const Property& property) {
+void report(Counterexample found, const Plan& plan, const Property& property) {
+  const Search& search = found.search;
   PropertyRecord kept = record_of(search, plan);
   kept.input = found.input;
   kept.shrinks = found.shrinks;
@@ -109,21 +111,30 @@ void report(const Search& search, Counterexample found, const Plan& plan,
 }
 
 void run_property(const Property& property) {
+  join_running_test();
   if (property.timeout.given) set_timeout(std::chrono::milliseconds(property.timeout.value));
   const Plan plan = make_plan(property);
   Cases cases(property, plan);
-  const TimeKeeper time(cases.venue() != Venue::unguarded);
+  Investigator investigator(cases, plan);
+  if (has_done_errand()) return;
+  const TimeKeeper time;
+  HeldOutput output;
   const Search search = cases.search(time.limit());
-  if (search.progress.finished || search.result.failures.empty()) {
+  const std::vector<Failure>& failures = search.result.failures;
+  const bool has_leaked = search.progress.finished && failures.empty() && os::has_leaks();
+  if (is_on_errand() || (!has_leaked && (search.progress.finished || failures.empty()))) {
     conclude(search, plan);
-  } else if (search.result.failures.front().message.starts_with(no_snapshots_in_a_property)) {
+  } else if (!has_leaked && failures.front().message.starts_with(no_snapshots_in_a_property)) {
     // No input is to blame.
     record(record_of(search, plan));
-    fail_with(search.result.failures);
+    fail_with(failures);
+  } else if (Counterexample found = investigator.investigate(search, time);
+             found.result.failures.empty()) {
+    conclude(search, plan);
   } else {
-    report(search, investigate(search, cases, plan, time), plan, property);
+    if (found.is_replayed && !cases.replayed_here()) output.drop();
+    report(std::move(found), plan, property);
   }
-  if (cases.lost_threads()) abandon_test();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
 #include "sameness.hpp"
 #include "shrinker.hpp"
 
@@ -18,20 +19,26 @@ milliseconds limit_for_repeating(const CaseResult& result, const Plan& plan) {
          10 * milliseconds(static_cast<std::int64_t>(result.outcome.duration_ms));
 }
 
+/// How a new process hands back a Counterexample.
+struct Answer {
+  std::size_t size;
+  std::array<char, std::size_t{128} << 20> bytes;
+};
+
+bool is_leak(FailureKind kind) { return kind == FailureKind::exit; }
+
 class Investigation final : public Judge {
  public:
-  Investigation(const Search& search, Cases& cases, const Plan& plan, const TimeKeeper& time)
-      : search_(search), cases_(cases), plan_(plan), time_(time), found_{search.result} {}
+  /// `is_fresh`: no case has run in this process.
+  Investigation(const Search& search, Cases& cases, const Plan& plan, const TimeKeeper& time,
+                bool is_fresh)
+      : cases_(cases), plan_(plan), time_(time), is_fresh_(is_fresh), found_{search} {}
 
   Counterexample run();
 
  private:
   /// Replays `draws`, and takes the values that they give as the input.
   CaseResult show(const std::vector<std::uint64_t>& draws, milliseconds limit);
-  /// Reports the search's own case, which a replay would not finish.
-  void leave_as_it_is(std::string_view why);
-  bool search_ends_alike();
-  bool recurs_without_threads();
   bool depends_on_earlier_cases();
   void shrink_found();
 
@@ -39,38 +46,39 @@ class Investigation final : public Judge {
   void keep() override;
   bool is_spent() override;
 
-  const Search& search_;
   Cases& cases_;
   const Plan& plan_;
   const TimeKeeper& time_;
+  bool is_fresh_;
   Counterexample found_;
+  Search& search_ = found_.search;
 
   std::optional<SameFailure> same_;
-  Venue venue_ = {};  ///< In which the failure was confirmed.
   milliseconds attempt_limit_ = {};
   std::int64_t attempts_ = 0;
   CaseResult last_attempt_;
 };
 
 Counterexample Investigation::run() {
-  const bool is_generated = search_.progress.source == CaseSource::generated;
+  // Asking LeakSanitizer after each case is too slow to do before a leak is known.
+  if (search_.progress.finished) search_ = cases_.search_again(time_.limit(), true);
+  found_.result = search_.result;
+  if (search_.result.failures.empty()) return std::move(found_);
   if (search_.result.out_of_time) {
-    leave_as_it_is("To shrink a hang, give the property a .case_timeout.");
-  } else if (cases_.lost_threads() && !recurs_without_threads()) {
-    leave_as_it_is(
-        "The failure cut this process off from its other threads or children, and may depend on "
-        "them. To shrink it, start them in the body or in a fixture's SetUp.");
-  } else if (!is_generated && cases_.venue() != Venue::fork) {
-    found_.input = cases_.log().shown();
+    found_.result.outcome.output = show(search_.draws, scaled(milliseconds(250))).outcome.output;
+    found_.is_replayed = true;
+    found_.remarks =
+        "It is neither shrunk nor saved. To shrink a hang, give the property a .case_timeout.\n";
   } else if (CaseResult again = show(search_.draws, time_.limit());
              !again.falsifies() || depends_on_earlier_cases()) {
     found_.remarks = fmt::format(
         "The failure did not recur {}, so it is neither shrunk nor saved. It depends on more than "
         "its input: on what earlier cases left behind, on timing, or on other randomness.\n",
-        cases_.venue() == Venue::fork ? "in a fresh process" : "in the same way");
+        is_fresh_ ? "in a fresh process" : "in the same way");
   } else {
     found_.result = std::move(again);
-    if (is_generated) shrink_found();
+    found_.is_replayed = true;
+    if (search_.progress.source == CaseSource::generated) shrink_found();
   }
   return std::move(found_);
 }
@@ -80,39 +88,25 @@ CaseResult Investigation::show(const std::vector<std::uint64_t>& draws, millisec
   CaseResult result =
       cases_.replay({.script = script_of(draws),
                      .example = is_example ? search_.progress.index : Property::no_example,
+                     .checks_leaks = is_leak(search_.result.failures.front().kind),
                      .limit = limit});
   found_.input = cases_.log().shown();
   return result;
 }
 
-void Investigation::leave_as_it_is(std::string_view why) {
-  const CaseResult shown = show(search_.draws, scaled(milliseconds(250)));
-  if (!cases_.lost_threads()) found_.result.outcome.output = shown.outcome.output;
-  found_.remarks = fmt::format("It is neither shrunk nor saved. {}\n", why);
-}
-
-bool Investigation::search_ends_alike() {
-  const Search again = cases_.search(limit_for_repeating(search_.result, plan_));
-  return again.result.falsifies() && again.progress == search_.progress &&
-         again.result.failures.front().kind == search_.result.failures.front().kind;
-}
-
-// Cases that need the lost threads all fail or hang now, and would shrink to nonsense. They do not
-// if the search, made again, passes the same cases first.
-bool Investigation::recurs_without_threads() {
-  const bool hung = search_.result.failures.front().kind == FailureKind::timeout;
-  return !(hung && search_.progress.passed == 0) && search_ends_alike();
-}
-
-// In the process of the search, what earlier cases left behind may now fail any input.
+// They do not if the search, made again, passes the same cases first.
 bool Investigation::depends_on_earlier_cases() {
-  if (cases_.venue() != Venue::beside_threads) return false;
-  return !search_ends_alike() || !show(search_.draws, time_.limit()).falsifies();
+  if (cases_.stays_here() || (is_fresh_ && !cases_.replayed_here())) return false;
+  const Search again = cases_.search_again(limit_for_repeating(search_.result, plan_), false);
+  const bool ends_alike =
+      again.result.falsifies() && again.progress == search_.progress &&
+      again.result.failures.front().kind == search_.result.failures.front().kind;
+  const bool recurs = show(search_.draws, time_.limit()).falsifies();
+  return !is_leak(search_.result.failures.front().kind) && !(ends_alike && recurs);
 }
 
 void Investigation::shrink_found() {
   same_.emplace(found_.result.failures.front());
-  venue_ = cases_.venue();
   attempt_limit_ = limit_for_repeating(found_.result, plan_);
   const ReplayLog& log = cases_.log();
   found_.draws_to_save = log.is_full() ? search_.draws : draws_in(shrink(log.trace(), *this));
@@ -125,7 +119,7 @@ std::optional<Trace> Investigation::attempt(const Trace& script) {
   last_attempt_ =
       cases_.replay({.script = script,
                      .is_attempt = true,
-                     .check_leaks = same_->kind() == FailureKind::exit,
+                     .checks_leaks = is_leak(same_->kind()),
                      .limit = std::clamp(time_.left(), milliseconds(1), attempt_limit_)});
   if (!last_attempt_.falsifies() || !same_->matches(last_attempt_.failures.front())) {
     return std::nullopt;
@@ -146,15 +140,43 @@ bool Investigation::is_spent() {
   if (attempts_ >= plan_.shrinks) {
     return stop("after " + counted(static_cast<std::uint64_t>(attempts_), "attempt"));
   }
-  if (time_.is_up()) return stop("at the time limit");
-  return cases_.venue() != venue_ && stop("when an attempt ended this process's other threads");
+  return time_.is_up() && stop("at the time limit");
 }
 
 }  // namespace
 
-Counterexample investigate(const Search& search, Cases& cases, const Plan& plan,
-                           const TimeKeeper& time) {
-  return Investigation(search, cases, plan, time).run();
+void fields(Archive& archive, Counterexample& found) {
+  archive.field("search", found.search);
+  archive.field("result", found.result);
+  archive.field("is_replayed", found.is_replayed);
+  archive.field("input", found.input);
+  archive.field("shrinks", found.shrinks);
+  archive.field("draws_to_save", found.draws_to_save);
+  archive.field("remarks", found.remarks);
+}
+
+Investigator::Investigator(Cases& cases, const Plan& plan)
+    : cases_(cases),
+      plan_(plan),
+      serve_([this](std::string_view input, char* slate) {
+        const TimeKeeper time;
+        const std::string answer =
+            to_binary(Investigation(from_binary<Search>(input), cases_, plan_, time, true).run());
+        if (answer.size() > sizeof(Answer::bytes)) return;
+        auto& left = *reinterpret_cast<Answer*>(slate);
+        left.size = answer.copy(left.bytes.data(), answer.size());
+      }),
+      isolator_(serve_, sizeof(Answer)) {}
+
+Counterexample Investigator::investigate(const Search& search, const TimeKeeper& time) {
+  if (!search.is_recalled && (is_debugged() || PropertyRunner::installed() != nullptr)) {
+    cases_.stay_here();
+  } else if (!search.is_recalled) {
+    auto& answer = *reinterpret_cast<Answer*>(isolator_.slate());
+    isolator_.run_afresh(to_binary(search), {.limit = time.limit(), .checks_exit = false});
+    if (answer.size > 0) return from_binary<Counterexample>({answer.bytes.data(), answer.size});
+  }
+  return Investigation(search, cases_, plan_, time, search.is_recalled).run();
 }
 
 }  // namespace assay::detail

@@ -1,8 +1,7 @@
-// What the processes that run cases leave for the one that reports. It holds no pointer, starts as
-// zeros, and lies in shared memory, so it is whole whatever a case does to its process.
+// What a process that runs cases leaves for the one that reports. It holds no pointer and lies on a
+// slate, so it is whole whatever a case does to its process. What a search leaves comes first.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 
 #include "assay/property/runner.hpp"
@@ -28,12 +27,11 @@ struct Progress {
 };
 
 struct Ledger {
-  std::atomic<std::uint64_t> started;  ///< How many cases have.
   Progress progress;
   LabelTable labels;
   os::ThrowSite thrown;
   Tape tape;
-  ReplayLog log;
+  ReplayLog log;  ///< Only a replay's.
 };
 
 }  // namespace assay::detail

@@ -40,7 +40,9 @@ bool fill_one_cycle(const std::vector<std::string>& one, const std::vector<std::
 void name_stack(Failure& failure) {
   const bool is_raw = failure.kind == FailureKind::crash || failure.kind == FailureKind::timeout ||
                       failure.kind == FailureKind::exception;
-  if (!is_raw || failure.stack.empty()) return;
+  // A raw frame is a number and a path.
+  if (!is_raw || failure.stack.empty() || failure.stack[0].find(" /") != failure.stack[0].find(' '))
+    return;
   Failure named;
   add_stack(named, join(failure.stack, "\n"));
   failure.stack = std::move(named.stack);

@@ -5,10 +5,11 @@
 #include <unistd.h>
 
 #include <assay/property.hpp>
+#include <fstream>
+#include <iterator>
 
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
-#include "assay/system/shared_memory.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
 
@@ -25,15 +26,27 @@ using testing::IsEmpty;
 using testing::Not;
 namespace os = assay::detail::os;
 
+/// The first process's temp_dir(), which the test's later processes inherit.
+inline std::string shared_folder() {
+  const std::string name =
+      std::string("FOLDER_OF_") + testing::UnitTest::GetInstance()->current_test_info()->name();
+  if (!os::get_variable(name.c_str())) os::set_variable(name, assay::temp_dir());
+  return *os::get_variable(name.c_str());
+}
+
 /// Numbers that the processes of a property leave for the test.
 class Log {
  public:
-  void add(std::int64_t number) const { numbers()[++numbers()[0]] = number; }
-  std::vector<std::int64_t> all() const { return {numbers() + 1, numbers() + 1 + numbers()[0]}; }
+  void add(std::int64_t number) const { std::ofstream(file_, std::ios::app) << number << '\n'; }
+  std::vector<std::int64_t> all() const {
+    std::ifstream in(file_);
+    return {std::istream_iterator<std::int64_t>(in), {}};
+  }
+
+  void clear() const { os::remove_file(file_); }
 
  private:
-  std::int64_t* numbers() const { return reinterpret_cast<std::int64_t*>(memory_.data()); }
-  os::SharedMemory memory_{1 << 20};
+  std::string file_ = shared_folder() + "/log";
 };
 
 class Engine : public testing::Test {
@@ -62,7 +75,7 @@ class Engine : public testing::Test {
   void SetUp() override { os::unset_variable("ASSAY_CASES"); }
 
   std::string name_ = "Some.Name";
-  std::string package_ = assay::temp_dir();
+  std::string package_ = shared_folder();
   std::int64_t suite_cases_ = 0;
   Log log_;
 };

@@ -39,10 +39,10 @@ TEST_F(Engine, TheFirstFourCasesHoldTheEdges) {
 
 TEST_F(Engine, EachTestNameHasItsOwnCases) {
   const auto cases_of = [&](const std::string& name) {
-    const Log log;
+    log_.clear();
     name_ = name;
-    run(PROPERTY((int n), { log.add(n); }, .cases = 20));
-    return log.all();
+    run(PROPERTY((int n), { log_.add(n); }, .cases = 20));
+    return log_.all();
   };
   EXPECT_EQ(cases_of("One.Name"), cases_of("One.Name"));
   EXPECT_NE(cases_of("One.Name"), cases_of("Other.Name"));
@@ -223,7 +223,8 @@ TEST_F(Engine, APropertyIsAValue) {
     EXPECT_THAT(report.failures.at(0).message, HasSubstr(std::to_string(assay::seed())));
   });
   EXPECT_THAT(outcome.failures, IsEmpty());
-  EXPECT_EQ(log_.all().size(), 7U);
+  // The process that shrinks the second property goes through the first again.
+  EXPECT_EQ(log_.all().size(), 14U);
 }
 
 TEST(ParameterNames, ComeFromTheDeclarations) {

@@ -53,6 +53,7 @@ TEST_F(Engine, EveryKindOfFailureShrinks) {
       assay::note("kept");
       if (xs.size() > 1 && xs.back() > 10) end.second();
     }));
+    if (assay::detail::is_on_errand()) continue;
     EXPECT_THAT(input(outcome), ElementsAre("{ 0, 11 }"));
     EXPECT_EQ(outcome.failures.at(0).kind, end.first);
     EXPECT_TRUE(os::remove_file(file()));
@@ -98,10 +99,10 @@ TEST_F(Engine, ShrinkingKeepsToThePlaceOfTheFailure) {
                        if (log_.all().empty()) log_.add(getpid());
                      },
                      .generator = to_1000, .examples = {0}));
+    if (assay::detail::is_on_errand()) continue;
     EXPECT_THAT(input(outcome), ElementsAre("600")) << name_of(kind);
     os::remove_file(file());
-    std::destroy_at(&log_);
-    std::construct_at(&log_);
+    log_.clear();
   }
 }
 

@@ -7,7 +7,6 @@
 
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
-#include "assay/system/replaced_stream.hpp"
 #include "assay/trial/last_check.hpp"
 #include "engine.hpp"
 
@@ -27,7 +26,7 @@ TEST_F(Engine, WhatPassingCasesChangeIsSeenAfterwards) {
     std::printf("%d calls, %d passed\n", calls, static_cast<int>(report.passed));
   });
   EXPECT_THAT(outcome.failures, IsEmpty());
-  EXPECT_EQ(outcome.output, "case 1\ncase 2\n14 calls, 2 passed\n");
+  EXPECT_THAT(outcome.output, testing::EndsWith("]\ncase 1\ncase 2\n14 calls, 2 passed\n"));
 }
 
 TEST_F(Engine, AllExitHandlersRunOnceAndSeeTheCases) {
@@ -60,60 +59,57 @@ TEST_F(Engine, ChecksAndFoldersFromBeforeAPropertyAreStillOwned) {
   EXPECT_FALSE(std::filesystem::exists(outcome.notes.at(0)));
 }
 
-TEST_F(Engine, ManyPropertiesLeaveTwoProcessesThatEndAsOne) {
-  const Outcome killed = run([] {
-    const int first = getpid();
-    for (int count = 0; count < 20; ++count) pass_a_property();
-    EXPECT_EQ(getppid(), first);
-    std::raise(SIGKILL);
-  });
-  EXPECT_THAT(message(killed), HasSubstr("SIGKILL"));
+TEST_F(Engine, PassingCasesHaveTheTestsIdTimersAndLocks) {
+  const int process = getpid();
+  static volatile std::sig_atomic_t rings = 0;
+  std::signal(SIGALRM, [](int) { rings = 1; });
+  ualarm(20'000, 0);
+  PROPERTY((int), {
+    EXPECT_EQ(getpid(), process);
+    while (rings == 0) usleep(1000);
+  })
+  ();
+  EXPECT_EQ(getpid(), process);
+  EXPECT_FALSE(os::has_children());
+}
 
+TEST_F(Engine, ACrashOrAHangAfterAPropertyIsTheTests) {
   const Outcome crashed = run([] {
     pass_a_property();
     std::abort();
   });
-  EXPECT_THAT(crashed.failures.at(0).stack, Not(IsEmpty()));
-
   const Outcome hung = run([] {
     pass_a_property();
     assay::set_timeout(1ms);
     pause();
   });
+  EXPECT_THAT(crashed.failures.at(0).stack, Not(IsEmpty()));
   EXPECT_EQ(hung.failures.at(0).kind, FailureKind::timeout);
 }
 
-TEST_F(Engine, HelpersFromBeforeAPropertyHaveGoneWhenTheirWorkIsDone) {
-  const Outcome outcome = run([] {
-    const int first = getpid();
-    for (int round = 0; round < 10; ++round) {
-      {
-        const os::CapturedOutput captured(STDOUT_FILENO);
-        EXPECT_EQ(assay::run({assay::with_cases(1, assay::property("p", [](int) {}))}).passed, 1);
-      }
-      const auto left = os::descendants(first);
-      EXPECT_EQ(std::ranges::count(left, false, &os::ProcessInfo::zombie), 1);
-    }
-  });
-  EXPECT_THAT(outcome.failures, IsEmpty());
+TEST_F(Engine, ACaseMayCloseEveryDescriptor) {
+  int calls = 0;
+  PROPERTY((int),
+           {
+             closefrom(STDERR_FILENO + 1);
+             ++calls;
+           })
+  ();
+  EXPECT_EQ(calls, 100);
 }
 
-TEST_F(Engine, TheFirstProcessPassesSignalsOnAndHoldsNothingOpen) {
-  const Outcome outcome = run([] {
-    const int first = getpid();
-    os::Pipe pipe = os::make_pipe();
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGUSR1);
-    sigprocmask(SIG_BLOCK, &signals, nullptr);
-    pass_a_property();
-    pass_a_property();
-    kill(first, SIGUSR1);
-    EXPECT_EQ(sigwaitinfo(&signals, nullptr), SIGUSR1);
-    pipe.write.close();
-    EXPECT_EQ(os::read_to_end(pipe.read.get()), "");
-  });
-  EXPECT_THAT(outcome.failures, IsEmpty());
+TEST_F(Engine, ACheckThatFailsInAForkOfACaseShrinks) {
+  const Outcome outcome = run(PROPERTY((int n),
+                                       {
+                                         if (auto child = os::fork_child()) {
+                                           child->wait();
+                                         } else {
+                                           EXPECT_LT(n, 500);
+                                           _exit(0);
+                                         }
+                                       },
+                                       .generator = to_1000));
+  EXPECT_THAT(input(outcome), ElementsAre("500"));
 }
 
 TEST_F(Engine, AStreamThatACaseKeptStillLeadsToTheOutput) {
@@ -160,12 +156,12 @@ TEST_F(Engine, MemoryDoesNotGrowWithTheCases) {
                  assay::label(flag ? "set" : "clear");
                  assay::subtest("inner", [&] { assay::note(c.string(8)); });
                  assay::note(std::to_string(assay::seed()));
-                 if (++calls == 1000 || calls == cases) {
+                 if (++calls == 1 || calls == 1000 || calls == cases) {
                    log_.add(os::process_info(getpid()).value().resident_bytes);
                  }
                },
                .cases = cases));
-  EXPECT_LT(log_.all().at(1) - log_.all().at(0), 16 * cases);
+  EXPECT_LT(log_.all().at(2) - log_.all().at(1), 16 * cases);
 }
 
 }  // namespace

@@ -99,19 +99,31 @@ TEST_F(BesideThreads, AHangShrinks) {
   EXPECT_EQ(outcome.failures.size(), 1U);
 }
 
-TEST_F(BesideThreads, ACrashThatNeedsThemIsReportedWithItsInput) {
+TEST_F(BesideThreads, ACrashThatNeedsThemShrinks) {
   const Outcome outcome = run_beside_worker(PROPERTY((int n),
                                                      {
                                                        worker_->use();
-                                                       log_.add(n);
                                                        if (n >= 500) std::abort();
                                                      },
                                                      .generator = to_1000));
-  EXPECT_THAT(input(outcome), ElementsAre(std::to_string(log_.all().back())));
+  EXPECT_THAT(input(outcome), ElementsAre("500"));
   ASSERT_EQ(outcome.failures.size(), 1U);
   EXPECT_EQ(outcome.failures[0].kind, FailureKind::crash);
-  EXPECT_THAT(message(outcome), HasSubstr("other threads"));
-  EXPECT_FALSE(os::exists(file()));
+  EXPECT_TRUE(os::exists(file()));
+}
+
+TEST_F(BesideThreads, AFailureShrinksThoughTheSetUpCannotRunTwice) {
+  const Outcome outcome = run_beside_worker([&] {
+    ASSERT_TRUE(std::filesystem::create_directory(package_ + "/port"));
+    PROPERTY((int n),
+             {
+               worker_->use();
+               EXPECT_LT(n, 500);
+             },
+             .generator = to_1000)
+    ();
+  });
+  EXPECT_THAT(input(outcome), ElementsAre("500"));
 }
 
 TEST_F(BesideThreads, TheCaseAtTheTestsLimitIsReported) {

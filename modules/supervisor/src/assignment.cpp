@@ -99,6 +99,7 @@ void fields(Archive& archive, RunResult& result) {
   archive.sparse("listing", result.listing);
   archive.sparse("stock_main", result.stock_main);
   archive.sparse("fresh_reason", result.fresh_reason);
+  archive.sparse("slow_reason", result.slow_reason);
 }
 
 }  // namespace assay::detail

@@ -12,6 +12,10 @@ struct Journal::Header {
   std::atomic<std::size_t> used;  ///< Bytes of entries, which follow the header.
   std::atomic<int> writer;
   std::atomic<bool> overflowed;
+  std::atomic<bool> has_slate;
+  std::atomic<int> forked_failures;
+  std::atomic<std::chrono::milliseconds::rep> case_limit;
+  std::atomic<Clock::rep> case_due;  ///< Zero means none.
 };
 
 struct Journal::Entry {
@@ -29,12 +33,14 @@ struct Journal::Entry {
 
 namespace {
 constexpr std::size_t journal_header_space = 64;
+constexpr std::size_t slate_offset = Journal::capacity - Journal::slate_capacity;
 }  // namespace
 
 Journal::Header& Journal::header() const { return *reinterpret_cast<Header*>(memory_.start()); }
 
 Journal::Entry* Journal::entry_at(std::size_t offset, std::size_t space) const {
   if (offset > capacity || space > capacity) return nullptr;
+  if (header().has_slate && journal_header_space + offset + space > slate_offset) return nullptr;
   char* const start = memory_.reach(journal_header_space + offset + space);
   return start != nullptr ? reinterpret_cast<Entry*>(start + journal_header_space + offset)
                           : nullptr;
@@ -88,6 +94,33 @@ bool Journal::overflowed() const { return header().overflowed; }
 void Journal::reset() {
   memory_.zero(journal_header_space + std::min(header().used.load(), capacity));
   read_ = 0;
+}
+
+std::optional<Deadline> Journal::case_deadline() const {
+  const Clock::duration due(header().case_due);
+  if (due.count() == 0) return std::nullopt;
+  return Deadline{Clock::time_point(due), std::chrono::milliseconds(header().case_limit)};
+}
+
+void Journal::set_case_deadline(std::optional<Deadline> deadline) {
+  if (deadline) header().case_limit = deadline->limit.count();
+  header().case_due = deadline ? deadline->at.time_since_epoch().count() : 0;
+}
+
+std::atomic<int>& Journal::forked_failures() const { return header().forked_failures; }
+
+char* Journal::slate() {
+  const bool has_room = journal_header_space + header().used <= slate_offset;
+  char* const whole = has_room ? memory_.reach(capacity) : nullptr;
+  if (whole == nullptr) return nullptr;
+  header().has_slate = true;
+  return whole + slate_offset;
+}
+
+std::string Journal::slate_start() {
+  const char* const start = header().has_slate ? slate() : nullptr;
+  const std::string_view bytes(start, start != nullptr ? slate_start_size : 0);
+  return std::string(bytes.substr(0, bytes.find_last_not_of('\0') + 1));
 }
 
 int Journal::writer() const { return header().writer; }

@@ -9,11 +9,8 @@ void LimitStack::pop(Clock::time_point now) {
   if (levels_.size() == 1) return;
   const Level ended = levels_.back();
   levels_.pop_back();
-  if (ended.limit) forgive(now - ended.start);
-}
-
-void LimitStack::forgive(Clock::duration spent) {
-  for (Level& level : levels_) level.start += spent;
+  if (!ended.limit) return;
+  for (Level& level : levels_) level.start += now - ended.start;
 }
 
 std::optional<Deadline> LimitStack::deadline() const {

@@ -7,7 +7,6 @@
 #include "assay/base/text.hpp"
 #include "assay/system/affinity.hpp"
 #include "assay/system/files.hpp"
-#include "assay/system/folder.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/signals.hpp"
@@ -20,14 +19,17 @@ namespace {
 Link* the_link = nullptr;
 void (*last_action)() = nullptr;
 
+std::unique_ptr<Journal> inherited_journal() {
+  const auto path = os::get_variable(journal_variable);
+  os::Descriptor memory = path ? os::MemoryFile::open(*path) : os::Descriptor();
+  return memory ? std::make_unique<Journal>(std::move(memory)) : nullptr;
+}
+
 /// Null unless this is the test's own process, and its test has yet to start. A test that replaces
 /// itself midway has not passed, whatever the new program does.
 std::unique_ptr<Journal> journal_from_before_exec() {
-  const auto path = os::get_variable(journal_variable);
-  os::Descriptor memory = path ? os::MemoryFile::open(*path) : os::Descriptor();
-  if (!memory) return nullptr;
-  auto journal = std::make_unique<Journal>(std::move(memory));
-  if (journal->writer() != os::process_id()) return nullptr;
+  auto journal = inherited_journal();
+  if (!journal || journal->writer() != os::process_id()) return nullptr;
   bool has_started = false;
   journal->read([&](Event event, auto&&...) { has_started |= event == Event::started; }, true);
   return has_started ? nullptr : std::move(journal);
@@ -62,37 +64,34 @@ void Link::attach(std::unique_ptr<Journal> journal) {
   os::on_fatal_signal(on_death);
 }
 
-Link* Link::replace(Link* link) { return std::exchange(the_link, link); }
+std::optional<Request> Link::inherited_request() {
+  const auto journal = inherited_journal();
+  Clock::time_point written;
+  return journal ? std::optional(journal->request(written)) : std::nullopt;
+}
 
 bool Link::is_the_tests_process() const { return journal_->writer() == os::process_id(); }
 
 void Link::write(Event event, std::string_view payload) {
-  if (is_the_tests_process()) journal_->write(event, payload);
+  if (event == Event::failure || is_the_tests_process()) journal_->write(event, payload);
 }
 
-bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepare,
-                              FunctionRef<void()> choose) {
-  if (request_.warm_point != point || !channel_) return false;
-  std::string obstacle = os::unforkable_state(channel_.descriptor());
-  if (obstacle.empty() && !os::list_folder(os::temporary_root()).empty()) {
-    obstacle = "a temporary file";
-  }
-  if (obstacle.empty() && prepare) obstacle = prepare();
-  if (!obstacle.empty()) {
-    write(Event::not_warm, obstacle);
-    channel_.close();
-    return false;
-  }
+void Link::decline_warm_parent(const std::string& obstacle) {
+  write(Event::not_warm, obstacle);
+  channel_.close();
+}
 
+void Link::become_warm_parent(FunctionRef<void()> prepare) {
   // A fork pays a fault for each page that it touches, of code too, so all that can be done for it
   // is done here.
-  const std::string folder = os::current_folder();
   os::adopt_orphans();
   os::make_forks_cheap();
-  os::flush_streams();
   os::Pinning pinning;
   pinning.pin(request_.processor);
-  while (auto test = os::fork_child(os::Flush::nothing)) {
+  while (true) {
+    if (prepare) prepare();
+    auto test = os::fork_child(os::Fork::new_start);
+    if (!test) break;
     os::reap_orphans_until_end_of(test->id());
     const WarmReply reply{test->wait(), os::has_children()};
     if (!channel_.send({reinterpret_cast<const char*>(&reply), sizeof reply}) ||
@@ -102,14 +101,12 @@ bool Link::become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepar
     request_ = journal_->request(requested_at_);
     os::lend_variables(request_.environment(), variables_);
     // The folder may have been made anew since the last test.
-    os::change_folder(folder);
-    if (choose) choose();
+    os::change_folder(request_.folder);
   }
   journal_->set_writer(os::process_id());
   channel_.close();
   os::start_own_group();
   pinning.release();
-  return true;
 }
 
 void Link::before_death(void (*action)()) { last_action = action; }
@@ -119,16 +116,13 @@ void Link::take_over_from(int original) {
 }
 
 void Link::on_death(int signal) {
-  if (the_link->is_the_tests_process()) write_last_words(*the_link, signal);
-}
-
-void write_last_words(EventSink& sink, int signal) {
+  if (!the_link->is_the_tests_process()) return;
   const OwnWork exempt;
   std::array<char, std::size_t{16} << 10> words;
   char* end = std::to_chars(words.data(), words.data() + words.size(), signal).ptr;
   *end++ = '\n';
   end += os::take_stack_trace({end, words.data() + words.size()}).size();
-  sink.write(Event::last_words, {words.data(), end});
+  the_link->write(Event::last_words, {words.data(), end});
   if (auto* action = std::exchange(last_action, nullptr)) action();
   // What the test printed last may still be in a buffer. This is not safe in a signal handler, but
   // the trace is out, and the supervisor does not wait long.

@@ -16,6 +16,13 @@ std::pair<std::uint64_t, std::string_view> number_and_text(std::string_view payl
   return {parse_unsigned(payload.substr(0, line_end)).value_or(0), payload.substr(line_end + 1)};
 }
 
+bool fails_besides(const Outcome& outcome, std::optional<FailureKind> besides) {
+  return std::ranges::any_of(outcome.failures,
+                             [&](const Failure& failure) { return failure.kind != besides; }) ||
+         std::ranges::any_of(outcome.children,
+                             [&](const Outcome& child) { return fails_besides(child, besides); });
+}
+
 }  // namespace
 
 OutcomeBuilder::OutcomeBuilder(Outcome outcome, Clock::time_point start,
@@ -26,6 +33,10 @@ OutcomeBuilder::OutcomeBuilder(Outcome outcome, Clock::time_point start,
 
 void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view payload) try {
   Outcome& current = open_.back().outcome;
+  if (is_frozen_ && event != Event::failure && event != Event::note && event != Event::seed &&
+      event != Event::last_words) {
+    return;
+  }
   switch (event) {
     case Event::request:
       break;
@@ -48,12 +59,13 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
     case Event::ended:
       ended = at;
       end_limit(at);
+      failed_before_end = has_failure();
       break;
     case Event::finished:
       finished = true;
       break;
     case Event::withheld:
-      status_withheld = true;
+      withholds_snapshots = true;
       break;
     case Event::failure:
       fail(from_binary<Failure>(payload));
@@ -82,13 +94,13 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
       limits_.set(std::chrono::milliseconds(parse_unsigned(payload).value_or(0)));
       break;
     case Event::enter: {
-      Place place = from_binary<Place>(payload);
-      Outcome child{.name = current.name + "/" + place.name,
+      auto [place, path, is_apart] = from_binary<PartStart>(payload);
+      Outcome child{.name = is_apart ? place.name : current.name + "/" + place.name,
                     .module = current.module,
                     .kind = current.kind,
                     .file = std::move(place.file),
                     .line = place.line};
-      open_.push_back({std::move(child), at});
+      open_.push_back({std::move(child), at, std::move(path), is_apart});
       limits_.push(at);
       break;
     }
@@ -96,6 +108,12 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
       end_limit(at);
       leave(at);
       break;
+    case Event::recalled: {
+      EndedPart part = from_binary<EndedPart>(payload);
+      current = std::move(part.outcome);
+      recalled_.insert(std::move(part.path));
+      break;
+    }
     case Event::rows:
       rows = from_binary<std::vector<RowChoice>>(payload);
       break;
@@ -105,10 +123,14 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
     case Event::last_words: {
       const auto [signal, trace] = number_and_text(payload);
       if (!last_words) last_words = {static_cast<int>(signal), std::string(trace), at};
+      freeze();
       break;
     }
     case Event::not_warm:
       not_warm = payload;
+      break;
+    case Event::slow:
+      slow = payload;
       break;
   }
 } catch (const Error&) {
@@ -123,8 +145,14 @@ void OutcomeBuilder::fail(Failure failure) {
     failure.line = current.line;
   }
   current.failures.push_back(std::move(failure));
-  has_failure_ = true;
 }
+
+bool OutcomeBuilder::has_failure(std::optional<FailureKind> besides) const {
+  return std::any_of(open_.begin(), std::ranges::find(open_, true, &Open::is_apart),
+                     [&](const Open& open) { return fails_besides(open.outcome, besides); });
+}
+
+bool OutcomeBuilder::is_in_apart() const { return std::ranges::any_of(open_, &Open::is_apart); }
 
 void OutcomeBuilder::erase_assertions() {
   if (open_.size() > 1 || !started || ended) return;
@@ -132,7 +160,6 @@ void OutcomeBuilder::erase_assertions() {
   const auto own = test.failures.begin() + static_cast<std::ptrdiff_t>(failures_before_start_);
   const auto is_assertion = [](const Failure& one) { return one.kind == FailureKind::assertion; };
   test.failures.erase(std::remove_if(own, test.failures.end(), is_assertion), test.failures.end());
-  has_failure_ = !test.failures.empty() || any_failed(test.children);
 }
 
 void OutcomeBuilder::set_note(std::uint64_t id, std::string_view text) {
@@ -157,8 +184,7 @@ void OutcomeBuilder::end_limit(Clock::time_point at) {
   limits_.pop(at);
 }
 
-Outcome OutcomeBuilder::close(Clock::time_point at) {
-  Open& innermost = open_.back();
+Outcome OutcomeBuilder::close(Open innermost, Clock::time_point at) {
   Outcome outcome = std::move(innermost.outcome);
   outcome.duration_ms = milliseconds_in(at - innermost.start);
   if (!outcome.failures.empty() || any_failed(outcome.children)) {
@@ -169,24 +195,29 @@ Outcome OutcomeBuilder::close(Clock::time_point at) {
     outcome.notes.clear();
   }
   if (outcome.status != Status::skipped) outcome.skip_reason.clear();
-  open_.pop_back();
   return outcome;
 }
 
 void OutcomeBuilder::leave(Clock::time_point at) {
   if (open_.size() == 1) return;
-  Outcome child = close(at);
-  open_.back().outcome.children.push_back(std::move(child));
+  Open part = std::move(open_.back());
+  open_.pop_back();
+  if (!part.is_apart) open_.back().outcome.children.push_back(close(std::move(part), at));
 }
 
-Outcome OutcomeBuilder::finish(Clock::time_point at) {
-  if (open_.size() > 1 && !has_failure_) fail({.message = "the subtest never returned"});
-  while (open_.size() > 1) leave(at);
-  return close(at);
-}
-
-std::string OutcomeBuilder::running_subtest() const {
-  return open_.back().outcome.name.substr(open_.front().outcome.name.size());
+Attempt OutcomeBuilder::finish(Clock::time_point at) {
+  Attempt attempt{.fatal_part_is_apart = is_in_apart(), .recalled = std::move(recalled_)};
+  if (open_.size() > 1 && open_.back().outcome.failures.empty()) {
+    fail({.message = "the subtest never returned"});
+  }
+  while (open_.size() > 1) {
+    if (!attempt.fatal_part && !open_.back().path.empty()) {
+      attempt.fatal_part = {open_.back().path, close(open_.back(), at)};
+    }
+    leave(at);
+  }
+  attempt.outcome = close(std::move(open_.front()), at);
+  return attempt;
 }
 
 }  // namespace assay::detail

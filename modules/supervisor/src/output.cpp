@@ -1,12 +1,17 @@
 #include "assay/supervisor/output.hpp"
 
 #include "assay/base/format.hpp"
+#include "assay/system/process.hpp"
 
 namespace assay::detail {
 namespace {
 
 constexpr std::size_t kept_at_each_end = std::size_t{128} << 10;
 constexpr std::size_t pipe_capacity = std::size_t{64} << 10;
+constexpr std::string_view mark_start(
+    "\0\x1b"
+    "assay\0",
+    8);
 
 }  // namespace
 
@@ -28,8 +33,17 @@ std::string KeptOutput::rest() const {
   return fmt::format("\n[... {} bytes left out ...]\n", dropped_ + excess) + tail_.substr(excess);
 }
 
+void mark_output(OutputMark mark, std::uint64_t marked_output) {
+  if (marked_output == 0 || os::pipe_id(os::standard_output) != marked_output) return;
+  os::flush_streams();
+  os::write_all(os::standard_output, std::string(mark_start) + static_cast<char>(mark));
+}
+
 OutputPipe::OutputPipe(Relay relay)
-    : pipe_(os::make_pipe()), relay_(relay), kept_(kept_at_each_end) {
+    : pipe_(os::make_pipe()),
+      relay_(relay),
+      kept_(kept_at_each_end),
+      id_(relay == Relay::everything ? 0 : os::pipe_id(read_end())) {
   os::set_blocking(read_end(), false);
 }
 
@@ -38,20 +52,54 @@ bool OutputPipe::pump() {
   if (buffer_.empty()) buffer_.resize(512);
   const std::size_t count = os::read_some(read_end(), buffer_).value_or(0);
   if (count == 0) return false;
-  const std::string_view bytes(buffer_.data(), count);
-  const std::string_view to_head = kept_.add(bytes);
-  if (relay_ != Relay::nothing) {
-    os::write_all(os::standard_output, relay_ == Relay::kept ? to_head : bytes);
-    line_is_open_ = bytes.back() != '\n';
+  undecided_.append(buffer_, 0, count);
+  std::string_view rest = undecided_;
+  for (std::size_t at = 0; (at = rest.find(mark_start.front(), at)) != std::string_view::npos;) {
+    if (!mark_start.starts_with(rest.substr(at, mark_start.size()))) {
+      ++at;
+      continue;
+    }
+    add(rest.substr(0, at));
+    rest.remove_prefix(std::exchange(at, 0));
+    if (rest.size() <= mark_start.size()) break;
+    obey(static_cast<OutputMark>(rest[mark_start.size()]));
+    rest.remove_prefix(mark_start.size() + 1);
   }
+  if (!mark_start.starts_with(rest)) add(std::exchange(rest, {}));
+  undecided_ = std::string(rest);
   if (count == buffer_.size()) buffer_.resize(pipe_capacity);
   return true;
 }
 
-std::string OutputPipe::take() {
+void OutputPipe::add(std::string_view bytes) {
+  const std::string_view to_head = (held_ ? *held_ : kept_).add(bytes);
+  if (relay_ == Relay::nothing || held_ || bytes.empty()) return;
+  os::write_all(os::standard_output, relay_ == Relay::kept ? to_head : bytes);
+  line_is_open_ = bytes.back() != '\n';
+}
+
+void OutputPipe::obey(OutputMark mark) {
+  const std::optional<KeptOutput> held = std::exchange(held_, std::nullopt);
+  if (mark == OutputMark::forget) kept_ = KeptOutput(kept_at_each_end);
+  if (held && (mark == OutputMark::release || mark == OutputMark::hold)) add(held->text());
+  if (mark == OutputMark::hold) held_.emplace(kept_at_each_end);
+}
+
+void OutputPipe::drain() {
   // Bounded, since a process that could not be ended may still be writing.
   constexpr int most_reads = 64;
   for (int reads = 0; reads < most_reads && pump();) ++reads;
+  add(std::exchange(undecided_, {}));
+}
+
+std::string OutputPipe::take_held() {
+  drain();
+  return held_ ? std::exchange(held_, std::nullopt)->text() : "";
+}
+
+std::string OutputPipe::take() {
+  drain();
+  obey(OutputMark::release);
   if (relay_ == Relay::kept) os::write_all(os::standard_output, kept_.rest());
   if (std::exchange(line_is_open_, false)) os::write_all(os::standard_output, "\n");
   return std::exchange(kept_, KeptOutput(kept_at_each_end)).text();

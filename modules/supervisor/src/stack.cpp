@@ -28,7 +28,7 @@ std::size_t closing_bracket(std::string_view text, std::size_t open) {
 /// From here outwards, every frame is the runner's.
 bool ends_the_test(const os::Frame& frame) {
   return mentions_any(frame.function, {"testing::Test::Run", "testing::UnitTest::Run",
-                                       "__wrap_main", "__libc_start", "assay::detail::isolate"});
+                                       "__wrap_main", "__libc_start", "assay::detail::Isolator::"});
 }
 
 bool is_machinery(const os::Frame& frame) {

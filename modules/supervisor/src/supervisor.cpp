@@ -6,6 +6,8 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/outcome/combine.hpp"
+#include "assay/supervisor/attempts.hpp"
+#include "assay/supervisor/gtest_flags.hpp"
 #include "assay/supervisor/launch.hpp"
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
@@ -23,8 +25,8 @@ constexpr std::size_t passing_output_at_each_end = 2048;
 /// Tests with equal keys can share a warm parent.
 std::string warm_key(const Request& request) {
   const bool one_table = request.warm_point == WarmPoint::after_table;
-  return fmt::format("{} {} {}", static_cast<int>(request.warm_point), request.suite_file,
-                     one_table ? request.test : "");
+  return fmt::format("{} {} {} {}", static_cast<int>(request.warm_point), request.seed,
+                     request.suite_file, one_table ? request.test : "");
 }
 
 /// The test's own place comes as the compiler spelled it, as do the failures that point there.
@@ -47,15 +49,6 @@ bool is_stock_main(std::string_view output, const Suite& suite) {
          (file == "gmock_main.cc" && !suite.value("links_gmock_main").empty());
 }
 
-/// Without the line that GoogleTest's main starts with, which only some starts would have.
-std::string tidy_output(std::string output, Status status) {
-  if (output.starts_with(main_greeting)) output.erase(0, output.find('\n') + 1);
-  if (status == Status::failed) return output;
-  KeptOutput kept(passing_output_at_each_end);
-  kept.add(output);
-  return kept.text();
-}
-
 }  // namespace
 
 Supervisor::Supervisor(Relay relay, bool is_test_executable)
@@ -67,33 +60,39 @@ Supervisor::~Supervisor() = default;
 
 std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& assignment,
                                          FunctionRef<void()> while_running) {
-  std::optional<RunResult> result;
+  RunResult result;
   OutcomeFile file(suite, assignment);
+  Attempts attempts;
   try {
     Request request = complete_request(suite, assignment);
-    for (std::size_t omitted = 0; request.omitted.size() == omitted; ++omitted) {
-      std::optional<RunResult> next = run_once(suite, assignment, request, while_running);
-      if (!next) return std::nullopt;
-      if (result) {
-        result->outcome = merge_runs(std::move(result->outcome), std::move(next->outcome));
-      } else {
-        result = std::move(next);
-      }
-      if (omitted == most_omitted_subtests) break;
+    for (bool again = true; again;) {
+      std::optional<Attempt> attempt = run_once(suite, assignment, request, result, while_running);
+      if (!attempt) return std::nullopt;
+      again = attempts.add(std::move(*attempt), request) && !was_interrupted();
     }
   } catch (const Error& failed) {
     process_.reset();
-    if (!result) result = RunResult{blank_outcome(suite, assignment)};
-    fail_outcome(result->outcome, failed.what());
+    Attempt broken{blank_outcome(suite, assignment)};
+    fail_outcome(broken.outcome, failed.what());
+    Request unused;
+    attempts.add(std::move(broken), unused);
   }
-  if (result->outcome.status != Status::passed) result->rows.clear();
-  if (result->rows.empty()) file.save(result->outcome);
+  result.outcome = std::move(attempts).outcome();
+  locate_places(result.outcome, suite);
+  if (result.outcome.status != Status::failed) {
+    KeptOutput kept(passing_output_at_each_end);
+    kept.add(result.outcome.output);
+    result.outcome.output = kept.text();
+  }
+  if (result.outcome.status != Status::passed) result.rows.clear();
+  if (result.rows.empty()) file.save(result.outcome);
   return result;
 }
 
-std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignment& assignment,
-                                              Request& request, FunctionRef<void()> while_running) {
-  prepare(suite, request);
+std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment& assignment,
+                                            Request& request, RunResult& result,
+                                            FunctionRef<void()> while_running) {
+  prepare(suite, assignment, request);
   OutcomeBuilder builder(blank_outcome(suite, assignment), Clock::now(),
                          std::chrono::milliseconds(request.limit_ms));
   if (!start(suite, assignment, request)) return std::nullopt;
@@ -108,39 +107,34 @@ std::optional<RunResult> Supervisor::run_once(const Suite& suite, const Assignme
   };
   const Watch watched{*journal_, builder, output_, &interrupts_, watchdog};
   Ending ending = watch(*process_, watched);
-  const auto ended_at = Clock::now();
   memory.note(ending.status.peak_memory_bytes);
   if (!ending.stopped_for) ending.stopped_for = memory.failure();
   std::vector<std::string> strays = end_processes(request);
-  std::string output = output_.take();
-
-  // A subtest that was passed over has made GoogleTest fail, and the earlier run tells why.
-  if (!request.omitted.empty() && builder.finished) ending.status.code = 0;
-  // A crash in a subtest, or a hang, must not cost its later siblings their verdicts.
-  const std::string subtest = builder.running_subtest();
-  if (!subtest.empty() && !was_interrupted()) request.omitted.push_back(subtest);
-  const bool reports = !request.test.empty() && (assignment.command.empty() || builder.started);
-  judge(ending, output, watched,
-        {.reports_events = reports,
-         .shows_stack = assignment.command.empty(),
-         .skip_status = parse_unsigned(suite.property("SKIP_RETURN_CODE"))});
   empty_temporary_folder(builder);
 
-  RunResult result{builder.finish(ended_at), std::move(builder.rows)};
-  locate_places(result.outcome, suite);
-  result.outcome.peak_memory_bytes = memory.peak();
-  result.outcome.strays = std::move(strays);
+  const bool reports = !request.test.empty() && (assignment.command.empty() || builder.started);
+  Attempt attempt = judge(ending, watched,
+                          {.reports_events = reports,
+                           .shows_stack = assignment.command.empty(),
+                           .skip_status = parse_unsigned(suite.property("SKIP_RETURN_CODE"))});
+  attempt.outcome.peak_memory_bytes = memory.peak();
+  attempt.outcome.strays = std::move(strays);
+  std::string& output = attempt.outcome.output;
   result.stock_main = is_stock_main(output, suite);
-  result.outcome.output = tidy_output(std::move(output), result.outcome.status);
+  if (output.starts_with(main_greeting)) output.erase(0, output.find('\n') + 1);
+  result.rows = std::move(builder.rows);
   if (builder.listing) result.listing = from_binary<Listing>(*builder.listing);
   if (!builder.not_warm.empty()) {
     declined_.insert(warm_key(request));
-    if (request.warm_point == WarmPoint::before_main) result.fresh_reason = builder.not_warm;
+    (request.warm_point == WarmPoint::before_main ? result.fresh_reason : result.slow_reason) =
+        builder.not_warm;
   }
-  return result;
+  if (!builder.slow.empty()) result.slow_reason = builder.slow;
+  return attempt;
 }
 
-void Supervisor::prepare(const Suite& suite, Request& request) {
+void Supervisor::prepare(const Suite& suite, const Assignment& assignment, Request& request) {
+  if (!os::can_fork()) request.warm_point = WarmPoint::none;
   while (request.warm_point != WarmPoint::none && declined_.contains(warm_key(request))) {
     // A start that CTest makes has no use for any warm parent but a table's.
     const int earlier = is_test_executable_ ? 0 : static_cast<int>(request.warm_point) - 1;
@@ -150,6 +144,12 @@ void Supervisor::prepare(const Suite& suite, Request& request) {
 
   if (!temporary_) temporary_.emplace(sandbox_root(), suite.state_dir + "/spare-folders");
   if (suite.working_directory.empty()) (working_ ? *working_ : working_.emplace()).fill(suite);
+  if (suite.source == Suite::Source::transcripts && suite.working_directory.empty()) {
+    working_->enclose(os::file_name(assignment.place.file), temporary_->path());
+  }
+  request.folder = suite.working_directory.empty() ? working_->path() : suite.working_directory;
+  if (!assignment.command.empty()) request.source = assignment.place.file;
+  request.marked_output = output_.id();
   if (!request.xml_file.empty()) os::remove_file(request.xml_file);
 
   if (journal_) {
@@ -168,25 +168,24 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
   }
   pinning_.release();
 
-  if (suite.source == Suite::Source::transcripts && suite.working_directory.empty()) {
-    working_->enclose(os::file_name(assignment.place.file), temporary_->path());
-  }
-  os::Spawn how{
-      .environment = suite_environment(suite),
-      .folder = suite.working_directory.empty() ? working_->path() : suite.working_directory,
-      .output = output_.write_end(),
-      .errors = output_.write_end(),
-      .own_group = true};
+  os::Spawn how{.environment = suite_environment(suite),
+                .folder = request.folder,
+                .output = output_.write_end(),
+                .errors = output_.write_end(),
+                .own_group = true};
   std::ranges::move(request.environment(), std::back_inserter(how.environment));
   std::ranges::move(temporary_variables(temporary_->path()), std::back_inserter(how.environment));
   how.environment.push_back(fmt::format("{}={}", journal_variable, journal_->memory().path()));
 
-  const bool is_own_transcript = forks_for_transcripts_ && assignment.wrapper.empty() &&
-                                 suite.source == Suite::Source::transcripts;
-  if (is_own_transcript || (is_test_executable_ && request.warm_point == WarmPoint::none)) {
-    return start_fork(how);
-  }
+  if (is_test_executable_ && request.warm_point == WarmPoint::none) return start_fork(how);
   how.arguments = test_command(suite, assignment);
+  if (assignment.command.empty() && request.warm_point == WarmPoint::none) {
+    // Ahead of the user's, which win. A fork is given them as its main starts.
+    const std::vector<std::string> flags = gtest_flags(request);
+    how.arguments.insert(how.arguments.begin() + std::ssize(assignment.wrapper) + 1, flags.begin(),
+                         flags.end());
+    std::ranges::move(gtest_variables(request), std::back_inserter(how.environment));
+  }
   start_program(std::move(how), suite, request);
   return true;
 }
@@ -195,7 +194,7 @@ bool Supervisor::start_fork(const os::Spawn& how) {
   // Before the fork, so that a failure is this process's to report.
   os::change_folder(how.folder);
   pinning_.pin_here();
-  std::optional<os::Child> child = os::fork_child();
+  std::optional<os::Child> child = os::fork_child(os::Fork::new_start);
   pinning_.release();
   if (child) {
     process_ = std::make_unique<StartedProcess>(std::move(*child), os::Channel(), "");

@@ -31,12 +31,13 @@ class Watcher {
       if (now < next_check) continue;
       next_check = now + watch_period;
       read_events(false);
+      const std::optional<Deadline> case_deadline = watched_.journal.case_deadline();
       if (const auto& last_words = watched_.builder.last_words) {
         if (now < last_words->at + time_to_answer) continue;
         return {kill()};
       }
-      if (const auto due = watched_.builder.deadline(); due && now > due->at) {
-        return stop(timeout_failure(due->limit), true);
+      for (const auto& due : {case_deadline, watched_.builder.deadline()}) {
+        if (due && now > due->at) return stop(timeout_failure(due->limit), true);
       }
       if (auto failure = watched_.watchdog ? watched_.watchdog() : std::nullopt) {
         const bool in_no_hurry = failure->kind != FailureKind::memory;
@@ -74,6 +75,7 @@ class Watcher {
   }
 
   Ending stop(Failure reason, bool ask_where) {
+    watched_.builder.freeze();
     if (const int process = watched_.journal.writer(); ask_where && process > 0) {
       os::send_signal(process, os::stop_signal());
       for (const auto until = Clock::now() + time_to_answer; Clock::now() < until;) {
@@ -133,10 +135,8 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
   }
   if (!status.succeeded() && !told.has_failure())
     return exited(told.is_skipped() ? " after the test was skipped" : " after the test had passed");
-  if (told.status_withheld && !status.succeeded()) return exited(" after the test had ended");
-  if (told.status_withheld && !told.has_failure()) {
-    return Failure{FailureKind::exit, "GoogleTest failed its run after the test had passed"};
-  }
+  if (told.withholds_snapshots && !status.succeeded() && !told.has_failure(FailureKind::snapshot))
+    return exited(" after the test had ended");
   if (!told.started && !told.is_skipped() && !told.has_failure()) {
     return Failure{.message =
                        "the test did not run: the executable has no enabled test of this "
@@ -145,16 +145,7 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
   return std::nullopt;
 }
 
-}  // namespace
-
-os::ExitStatus ChildTest::kill() {
-  child_.signal(SIGKILL);
-  return child_.wait();
-}
-
-Ending watch(RunningTest& test, const Watch& watched) { return Watcher(test, watched).run(); }
-
-void judge(const Ending& ending, std::string_view output, const Watch& watched, Judging how) {
+void judge_end(const Ending& ending, std::string_view output, const Watch& watched, Judging how) {
   OutcomeBuilder& builder = watched.builder;
   if (watched.journal.overflowed()) {
     builder.fail(
@@ -174,7 +165,7 @@ void judge(const Ending& ending, std::string_view output, const Watch& watched, 
                                        : failure_in(status, output, builder, how.reports_events);
   if (!failure) return;
   if (builder.last_words && failure->kind != FailureKind::exit && how.shows_stack) {
-    if (how.name_frames) {
+    if (how.name_frames || builder.is_in_apart()) {
       add_stack(*failure, builder.last_words->trace);
     } else {
       const auto frames = lines(builder.last_words->trace);
@@ -182,6 +173,29 @@ void judge(const Ending& ending, std::string_view output, const Watch& watched, 
     }
   }
   builder.fail(std::move(*failure));
+}
+
+}  // namespace
+
+os::ExitStatus ChildTest::kill() {
+  child_.signal(SIGKILL);
+  return child_.wait();
+}
+
+Ending watch(RunningTest& test, const Watch& watched) { return Watcher(test, watched).run(); }
+
+Attempt judge(const Ending& ending, const Watch& watched, Judging how) {
+  std::string held = watched.builder.is_in_apart() ? watched.output.take_held() : "";
+  std::string output = watched.output.take();
+  judge_end(ending, held.empty() ? output : held, watched, how);
+  Attempt attempt = watched.builder.finish(ending.at);
+  attempt.outcome.output = std::move(output);
+  attempt.outcome.peak_memory_bytes = ending.status.peak_memory_bytes;
+  if (attempt.fatal_part && attempt.fatal_part_is_apart) {
+    attempt.fatal_part->outcome.output = std::move(held);
+    attempt.fatal_part->slate = watched.journal.slate_start();
+  }
+  return attempt;
 }
 
 }  // namespace assay::detail

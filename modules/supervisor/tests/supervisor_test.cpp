@@ -38,7 +38,7 @@ TEST(OutcomeBuilder, ATestThatEndedLateHasFailedThoughNobodyStoppedIt) {
   builder.apply(Event::started, zero, "");
   builder.apply(Event::limit, zero, "5");
   builder.apply(Event::ended, zero + 6ms, "");
-  const Outcome outcome = builder.finish(zero + 7ms);
+  const Outcome outcome = builder.finish(zero + 7ms).outcome;
   ASSERT_EQ(outcome.status, Status::failed);
   EXPECT_EQ(outcome.failures.at(0).message, "timeout: exceeded 5 ms");
 }
@@ -47,7 +47,7 @@ TEST(OutcomeBuilder, AFailureBeatsASkip) {
   OutcomeBuilder builder({}, zero, {});
   builder.write(Event::failure, to_binary(Failure{.message = "no"}));
   builder.write(Event::skip, "later");
-  EXPECT_EQ(builder.finish(zero).status, Status::failed);
+  EXPECT_EQ(builder.finish(zero).outcome.status, Status::failed);
 }
 
 TEST(Journal, DropsWhatDoesNotFitAndSaysSo) {
@@ -80,13 +80,13 @@ TEST_PROPERTY(OutcomeBuilder, NoEventsMakeAFailurePass, (Choices & c)) {
   const auto noise = [&] {
     for (int left = c.integer(0, 6); left > 0; --left) {
       const auto event = static_cast<Event>(c.integer(0, static_cast<int>(Event::not_warm)));
-      builder.write(event, event == Event::enter ? to_binary(Place{"child"}) : c.string(40));
+      builder.write(event, event == Event::enter ? to_binary(PartStart{{"child"}}) : c.string(40));
     }
   };
   noise();
   builder.write(Event::failure, to_binary(Failure()));
   noise();
-  EXPECT_EQ(builder.finish(Clock::now()).status, Status::failed);
+  EXPECT_EQ(builder.finish(Clock::now()).outcome.status, Status::failed);
 }
 
 TEST_PROPERTY(KeptOutput, HasBothEndsOfAnyStream, (const std::vector<std::string>& pieces)) {

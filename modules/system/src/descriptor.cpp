@@ -43,6 +43,11 @@ void duplicate(int from, int to) {
   if (dup2(from, to) < 0) throw_errno("redirect a descriptor");
 }
 
+std::uint64_t pipe_id(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode) ? status.st_ino : 0;
+}
+
 std::optional<std::size_t> read_some(int descriptor, std::span<char> buffer) {
   const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, buffer.data(), buffer.size()));
   if (count >= 0) return static_cast<std::size_t>(count);

@@ -29,10 +29,6 @@ std::optional<std::uint64_t> owner_in_name(std::string_view name) {
 }
 
 /// Which process owns the folders that another has made.
-std::map<int, int>& folder_heirs() {
-  static auto* const heirs = new std::map<int, int>();
-  return *heirs;
-}
 
 bool move_to_new_name(const std::string& from, const std::string& to) {
   return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0;
@@ -101,13 +97,10 @@ void TemporaryFolder::make(const std::string& parent) {
 
 TemporaryFolder::~TemporaryFolder() {
   try {
-    while (owner_ != getpid() && folder_heirs().contains(owner_)) owner_ = folder_heirs()[owner_];
     if (owner_ == getpid() && !leave_as_spare()) remove();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later run sweeps it
   }
 }
-
-void TemporaryFolder::inherit_from(int id) { folder_heirs()[id] = getpid(); }
 
 void TemporaryFolder::lock() {
   lock_ = open_own_folder(path_);

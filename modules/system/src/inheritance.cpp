@@ -4,8 +4,10 @@
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
@@ -14,6 +16,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/signals.hpp"
 #include "proc.hpp"
 
 namespace assay::detail::os {
@@ -32,14 +35,17 @@ bool has_timer() {
     itimerval timer{};
     if (getitimer(which, &timer) == 0 && timerisset(&timer.it_value)) return true;
   }
-  return !read_file_if_present("/proc/self/timers").value_or("").empty();
+  const std::string timers = read_file_if_present("/proc/self/timers").value_or("");
+  const std::string own = "signal: " + std::to_string(stop_signal()) + "/";
+  return std::ranges::any_of(lines(timers), [&](std::string_view line) {
+    return line.starts_with("signal: ") && !line.starts_with(own);
+  });
 }
 
 struct Mapping {
   char* start;
   std::size_t size;
   bool is_shared;
-  bool is_memory_file;
 };
 
 std::vector<Mapping> writable_mappings() {
@@ -54,8 +60,7 @@ std::vector<Mapping> writable_mappings() {
     found.push_back(
         {.start = static_cast<char*>(start),
          .size = static_cast<std::size_t>(static_cast<char*>(end) - static_cast<char*>(start)),
-         .is_shared = access[3] == 's',
-         .is_memory_file = line.find(" /memfd:assay-") != std::string_view::npos});
+         .is_shared = access[3] == 's'});
   }
   return found;
 }
@@ -101,23 +106,10 @@ void redirect_streams(int output) {
   }
 }
 
-std::string unforkable_state(int own_descriptor) {
-  if (thread_count() > 1) return "a thread";
-  if (has_children()) return "a child process";
-  for (const int descriptor : further_descriptors()) {
-    if (descriptor != own_descriptor) return "an open descriptor";
-  }
-  for (const Mapping& mapping : writable_mappings()) {
-    if (mapping.is_shared && !mapping.is_memory_file) return "shared memory";
-  }
-  if (has_timer()) return "a timer";
-  if (struct sigaction action{};
-      sigaction(SIGCHLD, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) {
-    return "a SIGCHLD handler";
-  }
-  // Its file is named once, after the process, so each fork would overwrite the last one's.
-  if (writes_llvm_profile()) return "an llvm-cov profile";
-  return {};
+bool fork_loses_nothing() {
+  siginfo_t child{};
+  return thread_count() == 1 && waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 &&
+         !has_timer();
 }
 
 void make_forks_cheap() {

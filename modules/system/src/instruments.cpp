@@ -1,13 +1,14 @@
 #include "assay/system/instruments.hpp"
 
-#include <cstdlib>
+#include <unistd.h>
+
 #include <cstring>
+#include <string_view>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 [[gnu::weak]] void __gcov_dump();
 [[gnu::weak]] void __gcov_exit();
-[[gnu::weak]] int __gcov_fork();
 [[gnu::weak]] int __llvm_profile_write_file();
 [[gnu::weak]] int __lsan_do_recoverable_leak_check();
 [[gnu::weak]] void __lsan_disable();
@@ -23,14 +24,8 @@ void write_coverage() {
   } else if (__gcov_exit != nullptr) {
     __gcov_exit();
   }
-  if (writes_llvm_profile()) __llvm_profile_write_file();
+  if (__llvm_profile_write_file != nullptr) __llvm_profile_write_file();
 }
-
-void write_coverage_that_forks_lack() {
-  if (__gcov_fork != nullptr) write_coverage();
-}
-
-bool writes_llvm_profile() { return __llvm_profile_write_file != nullptr; }
 
 bool checks_for_leaks() { return __lsan_do_recoverable_leak_check != nullptr; }
 
@@ -40,9 +35,14 @@ void ignore_leaks_of_this_thread() {
   if (__lsan_disable != nullptr) __lsan_disable();
 }
 
-bool under_valgrind() {
-  const char* preloaded = std::getenv("LD_PRELOAD");
-  return preloaded != nullptr && std::strstr(preloaded, "vgpreload_") != nullptr;
+bool under_valgrind() { return under_valgrind(environ); }
+
+bool under_valgrind(char** environment) {
+  for (; environment != nullptr && *environment != nullptr; ++environment) {
+    if (std::string_view(*environment).starts_with("LD_PRELOAD="))
+      return std::strstr(*environment, "vgpreload_") != nullptr;
+  }
+  return false;
 }
 
 }  // namespace assay::detail::os

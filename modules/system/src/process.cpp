@@ -147,11 +147,19 @@ Captured run_capturing(Spawn how) {
   return {child.wait(), std::move(output)};
 }
 
-std::optional<Child> fork_child(Flush flush) {
-  if (flush == Flush::streams) flush_streams();
+bool can_fork() {
+#ifdef ASSAY_PORTABLE
+  return false;
+#else
+  return true;
+#endif
+}
+
+std::optional<Child> fork_child(Fork kind) {
+  if (kind == Fork::copy) flush_streams();
   const pid_t parent = getpid();
   auto kept = std::make_unique<KeptStatuses>();
-  const pid_t id = fork();
+  const pid_t id = kind == Fork::copy ? fork() : _Fork();
   if (id < 0) throw_errno("start a process");
   if (id > 0) return Child(id, std::move(kept));
   KeptStatuses::forget_all();

@@ -15,7 +15,8 @@
 #include <csignal>
 #include <cstdio>
 
-#include "assay/system/succession.hpp"
+#include "assay/system/process.hpp"
+#include "assay/system/threads.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -34,9 +35,21 @@ Descriptor stream_file(std::string_view content) {
   return file;
 }
 
-/// Starts a process that moves all from `pipe` to `file`. It makes system calls only, since the C
-/// library, the sanitizers and the fault hooks do not know of it.
+/// It makes system calls only, since the C library, the sanitizers and the fault hooks may not
+/// know of its process.
+void drain(int pipe, int file) {
+  while (::syscall(SYS_splice, pipe, nullptr, file, nullptr, 1L << 20, 0) > 0) {
+  }
+}
+
+/// Starts a process that moves all from `pipe` to `file`, or else a thread, and then gives 0.
 int start_draining(int pipe, int file) {
+  if (!can_fork()) {
+    const auto ends =
+        std::make_shared<Pipe>(Pipe{copy_above_standard(pipe), copy_above_standard(file)});
+    start_background_thread([ends] { drain(ends->read.get(), ends->write.get()); }).detach();
+    return 0;
+  }
   sigset_t all;
   sigset_t before;
   ::sigfillset(&all);
@@ -46,8 +59,7 @@ int start_draining(int pipe, int file) {
     ::syscall(SYS_dup3, pipe, 0, 0);
     ::syscall(SYS_dup3, file, 1, 0);
     ::closefrom(2);
-    while (::syscall(SYS_splice, 0, nullptr, 1, nullptr, 1L << 20, 0) > 0) {
-    }
+    drain(0, 1);
     ::syscall(SYS_exit_group, 0);
   }
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
@@ -85,16 +97,16 @@ CapturedOutput::CapturedOutput(int number) : file_(stream_file({})) {
     pipe_ = copy_above_standard(pipe.write.get());
     if (!read_end || !pipe_) throw_errno("capture", "a standard stream");
     drainer_.id = start_draining(read_end.get(), file_.get());
-    drainer_.owner = lasting_id();
+    drainer_.owner = drainer_.id > 0 ? ::getpid() : 0;
   }
   replaced_.emplace(number, pipe_);
 }
 
 CapturedOutput::Drainer::~Drainer() {
   // In a fork it goes on serving the process that started it.
-  if (owner != lasting_id()) return;
+  if (owner != ::getpid()) return;
   ::kill(id, SIGKILL);
-  wait_for_helper(id);
+  TEMP_FAILURE_RETRY(::waitpid(id, nullptr, __WALL));
 }
 
 // `splice` holds the pipe's lock until the bytes are in the file, so none is ever between the two.

@@ -106,6 +106,11 @@ void stop_after(std::chrono::milliseconds delay) {
   timer_settime(made, 0, &when, nullptr);
 }
 
+void end_after(std::chrono::seconds delay) {
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(static_cast<unsigned>(delay.count()));
+}
+
 void end_with_parent(int signal) { prctl(PR_SET_PDEATHSIG, signal); }
 
 void start_own_group() { setpgid(0, 0); }

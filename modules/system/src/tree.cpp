@@ -136,25 +136,20 @@ void copy_tree(const std::string& from, const std::string& to) {
   }
 }
 
-void for_each_name(int descriptor, FunctionRef<void(std::string_view)> visit) {
+std::vector<std::string> list_folder(int descriptor) {
+  std::vector<std::string> names;
   alignas(dirent64) std::array<char, 4096> buffer;
   lseek(descriptor, 0, SEEK_SET);
   while (true) {
     const ssize_t size = getdents64(descriptor, buffer.data(), buffer.size());
-    if (size <= 0) return;
+    if (size <= 0) return names;
     for (const char* at = buffer.data(); at < buffer.data() + size;) {
       const auto* entry = reinterpret_cast<const dirent64*>(at);
       const std::string_view name = at + offsetof(dirent64, d_name);
-      if (name != "." && name != "..") visit(name);
+      if (name != "." && name != "..") names.emplace_back(name);
       at += entry->d_reclen;
     }
   }
-}
-
-std::vector<std::string> list_folder(int descriptor) {
-  std::vector<std::string> names;
-  for_each_name(descriptor, [&](std::string_view name) { names.emplace_back(name); });
-  return names;
 }
 
 std::vector<std::string> list_folder(const std::string& path) {

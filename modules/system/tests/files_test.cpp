@@ -32,7 +32,7 @@ void as_another_user(FunctionRef<void(const std::string& folder)> body) {
         const TemporaryFolder folder("/tmp");
         body(folder.path());
       },
-      {.check_leaks = false});
+      {.checks_exit = false});
   for (const Failure& failure : outcome.failures) ADD_FAILURE() << failure.message;
 }
 

@@ -8,7 +8,6 @@
 #include "assay/system/memory.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
-#include "assay/system/standby.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -50,13 +49,6 @@ TEST(Channel, CarriesWholeMessagesOfAnySize) {
   EXPECT_TRUE(ends.second.receive() == large);
   EXPECT_EQ(ends.second.receive(), "last");
   EXPECT_EQ(ends.second.receive(), std::nullopt);
-}
-
-TEST(Standby, IsDismissedThoughItIsStuck) {
-  Standby standby;
-  if (standby.is_copy()) hold_thread();
-  standby.dismiss();
-  EXPECT_FALSE(has_children());
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include "assay/trial/runner.hpp"
 #include "assay/trial/scratch.hpp"
 #include "running.hpp"
-#include "time_limit.hpp"
 
 namespace assay {
 namespace {
@@ -69,7 +68,13 @@ std::uint64_t seed() {
 
 std::uint64_t detail::run_seed() {
   if (const Link* link = Link::current()) return link->request().seed;
-  static const std::uint64_t own = given_seed(os::get_variable("ASSAY_SEED")).value_or(pick_seed());
+  static const std::uint64_t own = [] {
+    if (const auto given = given_seed(os::get_variable("ASSAY_SEED"))) return *given;
+    // A threadsafe death test starts the executable again, which must come to the same case.
+    const std::uint64_t picked = pick_seed();
+    os::set_variable("ASSAY_SEED", std::to_string(picked));
+    return picked;
+  }();
   return own;
 }
 

@@ -1,207 +1,249 @@
+// The starting side of an Isolator. It is the supervisor of the processes that it starts.
 #include "assay/trial/isolation.hpp"
 
-#include <cstdlib>
+#include <csignal>
 
+#include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/outcome/archive.hpp"
-#include "assay/outcome/combine.hpp"
+#include "assay/supervisor/attempts.hpp"
+#include "assay/supervisor/gtest_flags.hpp"
+#include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/link.hpp"
+#include "assay/supervisor/sandbox.hpp"
 #include "assay/supervisor/watch.hpp"
-#include "assay/system/folder.hpp"
-#include "assay/system/instruments.hpp"
+#include "assay/system/affinity.hpp"
+#include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
-#include "collect.hpp"
-#include "heir.hpp"
-#include "running.hpp"
-#include "time_limit.hpp"
+#include "assay/system/shared_memory.hpp"
+#include "assay/trial/runner.hpp"
+#include "errand.hpp"
+#include "parts.hpp"
 
 namespace assay::detail {
-namespace {
 
-void run_between_events(const Place& place, FunctionRef<void()> body) {
-  const LimitLevel own_limit;
-  {
-    const OwnWork exempt;
-    emit(Event::started, to_binary(place));
+class Isolator::State {
+ public:
+  State(Serve serve, std::size_t slate_size, LastResort last_resort)
+      : serve_(serve), slate_size_(slate_size), last_resort_(last_resort) {}
+
+  void serve_if_asked() {
+    const Piece* const piece = piece_at(path_);
+    if (piece != nullptr) serve_in_new_process(*piece, serve_, slate_size_);
   }
-  body();
-  emit(Event::ended);
-}
 
-[[noreturn]] void leave_child(bool leaked) {
-  os::flush_streams();
-  os::write_coverage();
-  os::exit_now(leaked ? EXIT_FAILURE : EXIT_SUCCESS);
-}
-
-[[noreturn]] void check_and_leave_child() {
-  if (Framework* framework = running().framework) {
-    framework->intercept([&] { framework->check_mocks(); });
+  Outcome run(std::string input, const Isolation& how) {
+    if (is_on_errand()) return {.status = Status::passed};
+    if (is_debugged()) return run_here(input, how);
+    if (!os::can_fork() || !os::fork_loses_nothing()) {
+      if (auto outcome = run_afresh(input, how)) return std::move(*outcome);
+      if (!os::can_fork() || last_resort_ == LastResort::this_process) return run_here(input, how);
+    }
+    Outcome outcome = *run_in_processes(Start::fork, input, how);
+    if (!used_mocks_ || outcome.status != Status::passed) return outcome;
+    // Only a whole program comes to the checks that GoogleMock makes as mocks and the program end.
+    Isolation whole = how;
+    whole.shares_temp_dir = false;
+    const std::string slate(this->slate(), std::min(slate_size_, Journal::slate_start_size));
+    std::optional<Outcome> again = run_afresh(std::move(input), whole);
+    slate.copy(this->slate(), slate.size());
+    return again && again->status == Status::failed && !failed_before_end_ ? *again : outcome;
   }
-  os::flush_streams();
-  leave_child(os::has_leaks());
-}
 
-void run_as_childs_test(const Place& place, FunctionRef<void()> body, const Isolation& how) {
-  running().capturing = nullptr;
-  running().limits.emplace(Clock::now(), how.limit);
-  run_between_events(place, body);
-  const OwnWork exempt;
-  emit(Event::finished);
-}
+  std::optional<Outcome> run_afresh(std::string input, const Isolation& how) {
+    const bool can_ask = running().arguments && test_ && (slate_size_ == 0 || journal().slate());
+    if (is_on_errand() || !can_ask || is_out_of_reach_) return std::nullopt;
+    std::optional<Outcome> outcome;
+    try {
+      outcome = run_in_processes(Start::spawn, std::move(input), how);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): as when the test has changed its user
+    }
+    is_out_of_reach_ = !outcome;
+    return outcome;
+  }
 
-[[noreturn]] void run_in_child(const Place& place, FunctionRef<void()> body,
-                               const Isolation& how) noexcept {
-  // Handlers run last first, so this one keeps the program's earlier ones from running.
-  static bool has_returned = false;
-  has_returned = false;
-  if (how.check_leaks) {
-    const OwnWork exempt;
-    if (Framework* framework = running().framework) framework->watch_mocks();
-    std::atexit([] {
-      if (has_returned) check_and_leave_child();
+  Outcome run_here(std::string_view input, const Isolation& how) {
+    if (is_on_errand()) return {.status = Status::passed};
+    ran_here = true;
+    const Descent descent = Descent::to_unnamed(fmt::format("{}//here {}", path_, runs_here_++));
+    return collect(current_place(how.name), [&] {
+      set_time_limit(how.limit);
+      char* const shared = slate();
+      const OwnWork::Pause tests_work;
+      serve_(input, shared);
     });
   }
-  run_as_childs_test(place, body, how);
-  const OwnWork exempt;
-  has_returned = true;
-  if (!how.check_leaks) leave_child(false);
-  // In a fork of the bare binary, nothing else would hear of a failure in a static's destructor.
-  if (Framework* framework = running().framework)
-    framework->intercept([] { std::exit(EXIT_SUCCESS); });
-  std::exit(EXIT_SUCCESS);
-}
 
-Outcome run_in_heir(Heir& heir, const Place& place, FunctionRef<void()> body,
-                    const Isolation& how) noexcept {
-  run_as_childs_test(place, body, how);
-  const OwnWork exempt;
-  // A process that the body has forked may get here too.
-  if (!how.goes_on() || !Link::current()->is_the_tests_process()) leave_child(false);
-  if (os::has_leaks()) leave_child(true);
-  std::optional<Outcome> outcome = heir.go_on();
-  if (!outcome) leave_child(false);
-  return std::move(*outcome);
-}
-
-}  // namespace
-
-Outcome unfinished_outcome(const Place& place) {
-  return {.name = place.name, .file = place.file, .line = place.line};
-}
-
-Place current_place(const std::string& name) {
-  const Scope* scope = Scope::current();
-  return {name.empty() && scope != nullptr ? scope->name() : name,
-          locate_source(running().test.file), running().test.line};
-}
-
-bool run_scope(Scope::Kind kind, std::string name, std::size_t row, FunctionRef<void()> body) {
-  bool failed = false;
-  const auto run = [&] {
-    Scope scope(kind, std::move(name), row);
-    guard(body);
-    scope.end();
-    failed = scope.failed();
-  };
-  if (Framework* framework = running().framework) {
-    framework->intercept(run);
-  } else {
-    run();
-  }
-  return !failed;
-}
-
-void run_reporting_to(EventSink& sink, const Place& place, FunctionRef<void()> body) {
-  const auto send_events_to = [](EventSink* next) {
-    const std::scoped_lock lock(running().mutex);
-    return std::exchange(running().capturing, next);
-  };
-  EventSink* const outer = send_events_to(&sink);
-  run_between_events(place, body);
-  send_events_to(outer);
-}
-
-Attempt finish_attempt(OutcomeBuilder& builder) {
-  const OwnWork exempt;
-  const auto now = Clock::now();
-  std::string fatal_subtest = builder.running_subtest();
-  Outcome outcome = builder.finish(now);
-  const auto end = builder.ended.value_or(builder.last_words ? builder.last_words->at : now);
-  outcome.duration_ms = milliseconds_in(end - builder.started.value_or(end));
-  return {std::move(outcome), std::move(fatal_subtest)};
-}
-
-Outcome collect(const Place& place, FunctionRef<void()> body) {
-  std::optional<OwnWork> exempt(std::in_place);
-  OutcomeBuilder builder(unfinished_outcome(place), Clock::now(), {});
-  exempt.reset();
-  run_reporting_to(builder, place, body);
-  return finish_attempt(builder).outcome;
-}
-
-Attempt collect_in_child(const Place& place, FunctionRef<void()> body, const Isolation& how) {
-  std::optional<OwnWork> exempt(std::in_place);
-  const Link* link = Link::current();
-  Request request = link != nullptr ? link->request() : Request{.seed = run_seed()};
-  request.warm_point = WarmPoint::none;
-  auto journal = std::make_unique<Journal>();
-  journal->write(Event::request, to_binary(request));
-  std::optional<OutputPipe> output(Relay::nothing);
-  std::optional<Heir> heir;
-  if (how.goes_on) heir.emplace();
-  const auto start = Clock::now();
-  std::optional<os::Child> child = os::fork_child();
-  if (!child) {
-    if (heir) heir->set_aside(output->pipe().write);
-    os::duplicate(output->write_end(), os::standard_output);
-    os::duplicate(output->write_end(), os::standard_errors);
-    output.reset();
-    Link::attach(std::move(journal));
-    exempt.reset();
-    if (heir) return {run_in_heir(*heir, place, body, how)};
-    run_in_child(place, body, how);
+  char* slate() {
+    if (slate_size_ == 0) return nullptr;
+    if (char* const shared = journal().slate()) return shared;
+    return (own_slate_ ? *own_slate_ : own_slate_.emplace(slate_size_)).data();
   }
 
-  OutcomeBuilder builder(unfinished_outcome(place), start, how.limit);
-  ChildTest test(std::move(*child));
-  const Watch watched{*journal, builder, *output, nullptr, how.watchdog};
-  const Ending ending = heir ? heir->watch(test, watched) : watch(test, watched);
-  std::string printed = output->take();
-  judge(ending, printed, watched, {.name_frames = how.name_frames});
-  // A supervisor would remove them with the test's TMPDIR.
-  if (link == nullptr && !builder.finished) os::remove_folders_of(test.id());
-  Attempt attempt = finish_attempt(builder);
-  attempt.outcome.peak_memory_bytes = ending.status.peak_memory_bytes;
-  attempt.outcome.output = std::move(printed);
-  if (heir) heir->give_way(test, attempt.outcome, *output);
-  return attempt;
-}
+  bool ran_here = false;
 
-Outcome attempt_until_whole(FunctionRef<Attempt()> attempt) {
-  ChildChoice& choice = running().children;
-  const std::size_t omitted_before = choice.omitted.size();
-  auto [outcome, fatal_subtest] = attempt();
-  for (std::size_t i = 0; i < most_omitted_subtests && !fatal_subtest.empty(); ++i) {
-    choice.omitted.push_back(choice.path + fatal_subtest);
-    Attempt next = attempt();
-    outcome = merge_runs(std::move(outcome), std::move(next.outcome));
-    fatal_subtest = std::move(next.fatal_subtest);
+ private:
+  enum class Start { fork, spawn };
+
+  Journal& journal() { return journal_ ? *journal_ : *(journal_ = std::make_unique<Journal>()); }
+
+  std::optional<Outcome> run_in_processes(Start start, std::string input, const Isolation& how) {
+    ran_here = false;
+    Request request{.suite_file = current_suite() != nullptr ? current_suite()->file : "",
+                    .test = test_ ? test_->name : "",
+                    .pieces = {running().pieces.begin(), running().pieces.begin() + outer_pieces_},
+                    .seed = run_seed()};
+    if (const Link* link = Link::current()) {
+      request.row = link->request().row;
+      request.levels = link->request().levels;
+    }
+    for (const EndedPart& part : ended_parts()) request.ended.push_back({part.path, part.outcome});
+    request.pieces.push_back({path_, std::move(input), how.limit.count(), how.checks_exit});
+    if (how.shares_temp_dir && start == Start::spawn) {
+      request.pieces.back().temp_dir = TestRunner().temp_dir();
+    }
+    Attempts attempts;
+    for (bool is_first = true, again = true; again; is_first = false) {
+      std::optional<Attempt> attempt = run_process(start, request, how);
+      if (!attempt && is_first) return std::nullopt;
+      again = attempt && attempts.add(std::move(*attempt), request);
+    }
+    return std::move(attempts).outcome();
   }
-  choice.omitted.resize(omitted_before);
-  return std::move(outcome);
+
+  /// Nothing if it did not get as far as the piece.
+  std::optional<Attempt> run_process(Start start, Request& request, const Isolation& how) {
+    OutputPipe output(Relay::nothing);
+    request.marked_output = output.id();
+    journal().reset();
+    char* const shared_slate = slate();
+    journal().write(Event::request, to_binary(request));
+    OutcomeBuilder builder(unfinished_outcome(current_place(how.name)), Clock::now(),
+                           time_to_reach_);
+    std::optional<os::TemporaryFolder> temporary;
+    if (start == Start::spawn) temporary.emplace(sandbox_root());
+    ChildTest child(start == Start::spawn ? spawn(request, output, temporary->path())
+                                          : fork(output, shared_slate));
+    const Watch watched{journal(), builder, output};
+    Ending ending = watch(child, watched);
+    if (start == Start::spawn) {
+      os::kill_group(child.id());
+      if (!builder.started) return std::nullopt;
+      // Between the piece and the exit, the rest of the test may do anything.
+      if (builder.ended && !(builder.finished && how.checks_exit && !ending.stopped_for)) {
+        ending = {};
+        builder.finished = true;
+        builder.last_words.reset();
+      }
+    } else if (Link::current() == nullptr && !builder.finished) {
+      // A supervisor would remove them with the test's TMPDIR.
+      os::remove_folders_of(child.id());
+    }
+    used_mocks_ = !builder.slow.empty();
+    failed_before_end_ = builder.failed_before_end || !builder.ended;
+    Attempt attempt = judge(ending, watched, {.name_frames = how.name_frames});
+    const auto end =
+        builder.ended.value_or(builder.last_words ? builder.last_words->at : ending.at);
+    attempt.outcome.duration_ms = milliseconds_in(end - builder.started.value_or(end));
+    return attempt;
+  }
+
+  os::Child fork(OutputPipe& output, char* shared_slate) {
+    const std::string journal_path = journal().memory().path();
+    // On a busy machine, a fork that starts on another processor waits long for its turn there.
+    os::Pinning pinning;
+    pinning.pin_here();
+    std::optional<os::Child> child = os::fork_child();
+    pinning.release();
+    if (child) return std::move(*child);
+    os::duplicate(output.write_end(), os::standard_output);
+    os::duplicate(output.write_end(), os::standard_errors);
+    os::set_variable(journal_variable, journal_path);
+    Link::attach(std::move(journal_));
+    serve_in_fork(serve_, shared_slate);
+  }
+
+  os::Child spawn(const Request& request, OutputPipe& output, const std::string& temporary) {
+    const int link = journal().memory().descriptor();
+    os::Spawn how{.arguments = {os::own_executable()},
+                  .environment = suite_environment({}),
+                  .folder = test_->start_folder,
+                  .output = output.write_end(),
+                  .errors = output.write_end(),
+                  .shared = {link},
+                  .own_group = true};
+    const auto append = [](std::vector<std::string>& to, const std::vector<std::string>& more) {
+      to.insert(to.end(), more.begin(), more.end());
+    };
+    for (const std::string_view argument : *running().arguments) {
+      if (!argument.starts_with("--assay_")) how.arguments.emplace_back(argument);
+    }
+    append(how.arguments, gtest_flags(request));
+    append(how.arguments, {"--gtest_output=", "--gtest_repeat=1", "--gtest_break_on_failure=0"});
+    append(how.environment, gtest_variables(request));
+    append(how.environment, temporary_variables(temporary));
+    append(how.environment,
+           {fmt::format("ASSAY_SEED={}", request.seed), fmt::format("{}={}", link_variable, link),
+            fmt::format("{}={}", journal_variable, journal().memory().path()),
+            "TEST_PREMATURE_EXIT_FILE"});
+    return os::spawn(how);
+  }
+
+  Serve serve_;
+  std::size_t slate_size_;
+  LastResort last_resort_;
+  std::string path_ = Descent::next_unnamed_path();
+  std::ptrdiff_t outer_pieces_ = static_cast<std::ptrdiff_t>(running().pieces_entered);
+  std::optional<Framework::RunningTest> test_ =
+      running().framework != nullptr ? running().framework->running_test() : std::nullopt;
+  std::chrono::milliseconds time_to_reach_ = time_for_errand();
+
+  std::unique_ptr<Journal> journal_;
+  std::optional<os::SharedMemory> own_slate_;  ///< Where the journal has none.
+  std::size_t runs_here_ = 0;
+  bool is_out_of_reach_ = false;
+  // Of the last process.
+  bool used_mocks_ = false;
+  bool failed_before_end_ = false;
+};
+
+Isolator::Isolator(Serve serve, std::size_t slate_size, LastResort last_resort) {
+  {
+    const OwnWork exempt;
+    join_running_test();
+    state_ = std::make_unique<State>(serve, slate_size, last_resort);
+  }
+  state_->serve_if_asked();
 }
 
-Outcome capture(FunctionRef<void()> body) {
-  return collect(current_place({}), [&] { run_scope(Scope::Kind::apart, {}, 0, body); });
+Isolator::~Isolator() = default;
+
+Outcome Isolator::run(std::string input, const Isolation& how) {
+  const OwnWork exempt;
+  return state_->run(std::move(input), how);
 }
+
+std::optional<Outcome> Isolator::run_afresh(std::string input, const Isolation& how) {
+  const OwnWork exempt;
+  return state_->run_afresh(std::move(input), how);
+}
+
+Outcome Isolator::run_here(std::string_view input, const Isolation& how) {
+  return state_->run_here(input, how);
+}
+
+char* Isolator::slate() {
+  const OwnWork exempt;
+  return state_->slate();
+}
+
+bool Isolator::ran_here() const { return state_->ran_here; }
 
 Outcome isolate(FunctionRef<void()> body, const Isolation& how) {
-  const auto kind = how.name.empty() ? Scope::Kind::apart : Scope::Kind::test;
-  const auto in_scope = [&] { run_scope(kind, how.name, 0, body); };
-  return collect_in_child(current_place(how.name), in_scope, how).outcome;
+  const auto serve = [&](std::string_view /*input*/, char* /*slate*/) {
+    run_scope(how.name.empty() ? Scope::Kind::apart : Scope::Kind::test, how.name, 0, body);
+  };
+  return Isolator(serve).run({}, how);
 }
-
-bool can_isolate() { return os::thread_count() == 1 && !os::under_debugger(); }
 
 }  // namespace assay::detail

@@ -1,7 +1,7 @@
 #include "assay/trial/last_check.hpp"
 
 #include "assay/base/own_work.hpp"
-#include "assay/system/succession.hpp"
+#include "assay/system/process_tree.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 #include "running.hpp"
@@ -21,8 +21,8 @@ struct ChecksAtExit {
 LastCheck::LastCheck(std::function<void()> check) {
   const OwnWork exempt;
   check_ = std::make_shared<std::function<void()>>(std::move(check));
-  const auto if_alive = [weak = std::weak_ptr(check_), maker = os::lasting_id()] {
-    if (const auto alive = weak.lock(); alive && maker == os::lasting_id()) (*alive)();
+  const auto if_alive = [weak = std::weak_ptr(check_), maker = os::process_id()] {
+    if (const auto alive = weak.lock(); alive && maker == os::process_id()) (*alive)();
   };
   if (Scope* scope = Scope::current()) {
     // What a subtest or a case makes may belong to the test around it.

@@ -12,13 +12,14 @@
 #include "assay/system/process.hpp"
 #include "assay/trial/isolation.hpp"
 #include "running.hpp"
-#include "time_limit.hpp"
 
 namespace assay::detail {
 namespace {
 
 struct BegunTest {
   explicit BegunTest(const std::string& name) : scope(Scope::Kind::test, name) {}
+  /// On an errand the framework's test passes, so that the exit status tells of the exit alone.
+  std::shared_ptr<void> intercepted = is_on_errand() ? running().framework->intercept() : nullptr;
   LimitLevel limit;
   Scope scope;
 };
@@ -28,6 +29,13 @@ struct EnteredFolder {
   std::string previous = os::current_folder();
   std::optional<WorkingFolder> own;
 };
+
+void follow(const Request& request) {
+  Running& state = running();
+  state.where = {.path = "test", .levels = request.levels};
+  state.pieces = request.pieces;
+  state.is_for_row = request.row.has_value();
+}
 
 void fail_with_children(const Outcome& outcome) {
   for (Failure failure : outcome.failures) {
@@ -57,12 +65,14 @@ void announce_start() {
   Running& state = running();
   if (const Link* link = Link::current()) {
     state.limits.emplace(link->requested_at(), std::chrono::milliseconds(link->request().limit_ms));
-    state.children = {link->request().omitted, link->request().levels};
+    follow(link->request());
     // Whoever asked for a warm parent has the test's place from its listing.
     const bool is_known = link->request().warm_point != WarmPoint::none;
     emit(Event::started, is_known ? "" : to_binary(state.test));
   } else {
     state.limits.emplace(Clock::now(), std::chrono::milliseconds(0));
+    follow({});
+    listen_to_forks();
   }
 }
 
@@ -83,12 +93,29 @@ void begin_test(const Place& place) {
   if (Link::current() == nullptr) running().test.file = locate_source(place.file);
   announce_start();
   begun_test = new BegunTest(place.name);
-  if (Link::current() == nullptr) guard([] { enter_working_folder(begun_test->scope); });
+  if (Link::current() == nullptr ? !is_on_errand() : is_on_errand()) {
+    guard([] { enter_working_folder(begun_test->scope); });
+  }
 }
 
-void end_test() {
+void join_running_test() {
+  Running& state = running();
+  if (Scope::current() != nullptr || state.framework == nullptr) return;
+  const auto test = state.framework->running_test();
+  if (!test || !state.framework->is_in_death_test()) return;
+  state.errand = Errand::on_the_way;
+  begin_test(test->place);
+  if (const auto request = Link::inherited_request(); request && request->test == test->name) {
+    follow(*request);
+    state.inherited_ends = request->ended;
+  }
+}
+
+void end_test(bool erased) {
   const OwnWork exempt;
   if (begun_test == nullptr) return;
+  if (erased) emit(Event::erased);
+  fail_for_forks();
   begun_test->scope.end();
   if (!is_supervised()) {
     if (const auto due = current_deadline(); due && Clock::now() > due->at) {
@@ -102,18 +129,6 @@ void end_test() {
   emit(Event::ended);
   delete std::exchange(begun_test, nullptr);
   running().limits.reset();
-}
-
-void abandon_test() {
-  if (running().capturing != nullptr) return;
-  const OwnWork exempt;
-  end_test();
-  if (!emit(Event::finished)) {
-    std::printf("[  FAILED  ] %s\nIts process lost its other threads, so no later test was run.\n",
-                running().test.name.c_str());
-  }
-  os::flush_streams();
-  os::exit_now(EXIT_FAILURE);
 }
 
 void present(const Outcome& child) {

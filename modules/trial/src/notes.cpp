@@ -3,7 +3,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/supervisor/link.hpp"
-#include "assay/system/borrowed_locals.hpp"
+#include "assay/system/call_frame.hpp"
 #include "assay/trial/context.hpp"
 #include "running.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 struct WaitingNote {
   std::string text;
   std::function<std::string()> make = {};
-  os::BorrowedLocals borrowed = {};
+  std::optional<os::CallFrame> lender = {};
   std::uint64_t id = new_note_id();
 };
 
@@ -22,7 +22,7 @@ struct WaitingNotes {
 };
 
 void send_waiting_note(WaitingNote note, bool in_destructor = false) {
-  if (note.borrowed.are_gone() || (in_destructor && note.borrowed.exist())) {
+  if (note.lender && (in_destructor || note.lender->has_returned())) {
     note.text = "(not made: it refers to variables that may be gone)";
   } else if (note.make) {
     try {
@@ -63,8 +63,10 @@ void release_notes(bool in_destructor) {
   if (Scope* scope = Scope::current()) release_notes_of(*scope, in_destructor);
 }
 
-void note_later(std::function<std::string()> make, std::string_view closure) {
-  keep_note({.text = {}, .make = std::move(make), .borrowed = os::BorrowedLocals(closure)});
+void note_later(std::function<std::string()> make, const void* lender) {
+  WaitingNote note{.text = {}, .make = std::move(make)};
+  if (lender != nullptr) note.lender.emplace(lender);
+  keep_note(std::move(note));
 }
 
 std::uint64_t new_note_id() {

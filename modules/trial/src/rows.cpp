@@ -1,5 +1,5 @@
 // The rows of a TEST_EACH. Under a supervisor each is a run of the test of its own. The bare binary
-// forks for each, from the one table.
+// isolates each.
 #include "assay/trial/rows.hpp"
 
 #include <set>
@@ -11,8 +11,8 @@
 #include "assay/system/environment.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/runner.hpp"
-#include "children.hpp"
-#include "understudy.hpp"
+#include "parts.hpp"
+#include "start.hpp"
 
 namespace assay::detail {
 namespace {
@@ -47,7 +47,13 @@ std::string row_name(const RowChoice& row) {
 }
 
 void run_row_body(const Table& table, const RowChoice& row) {
-  const Descent descent("");
+  if (row.index >= table.size || table.name(row.index) != row.name) {
+    return fail(misuse(fmt::format("the row \"{}\" was announced and never ran: the table is not "
+                                   "the same each time it is made",
+                                   row.name),
+                       table.position));
+  }
+  const Descent descent = Descent::to_level("");
   os::set_variable(row_variable, std::to_string(row.index));
   note(fmt::format("row {}: {}", row.name, table.show(row.index)));
   table.run(row.index);
@@ -55,43 +61,35 @@ void run_row_body(const Table& table, const RowChoice& row) {
 
 /// The supervisor starts the test once to hear of its rows, and then once for each.
 bool run_supervised_rows(const Table& table, Link& link) {
-  const bool shared = link.become_warm_parent(
-      WarmPoint::after_table, [] { return running().framework->obstacle_to_sharing(); });
+  const bool shared = become_parent_of_rows();
   if (shared) {
     announce_start();
     running().limits->push(Clock::now());
   }
-  const std::optional<RowChoice>& row = link.request().row;
-  if (!row) {
-    emit(Event::rows, to_binary(choose_rows(table)));
-  } else if (row->index >= table.size || table.name(row->index) != row->name) {
-    fail(misuse(fmt::format("the row \"{}\" was announced and never ran: the table is not the same "
-                            "each time it is made",
-                            row->name),
-                table.position));
-  } else {
+  if (const std::optional<RowChoice>& row = link.request().row) {
     Scope scope(Scope::Kind::row, row_name(*row), row->index);
     guard([&] { run_row_body(table, *row); });
     scope.end();
+  } else {
+    emit(Event::rows, to_binary(choose_rows(table)));
   }
   return shared;
 }
 
-void run_rows_here(const Table& table) {
+void isolate_rows(const Table& table) {
+  const auto serve = [&](std::string_view input, char* /*slate*/) {
+    const auto row = from_binary<RowChoice>(input);
+    run_scope(Scope::Kind::row, row_name(row), row.index, [&] {
+      if (!is_on_errand()) enter_working_folder(*Scope::current());
+      run_row_body(table, row);
+    });
+  };
+  Isolator isolator(serve, 0, Isolator::LastResort::this_process);
+  if (is_on_errand()) return;
   const std::vector<RowChoice> rows = choose_rows(table);
   bool all_skipped = !rows.empty();
   for (const RowChoice& row : rows) {
-    const Place place{row_name(row), running().test.file, running().test.line};
-    const auto body = [&] {
-      run_scope(Scope::Kind::row, place.name, row.index, [&] {
-        enter_working_folder(*Scope::current());
-        run_row_body(table, row);
-      });
-    };
-    const Outcome outcome = attempt_until_whole([&] {
-      return can_isolate() ? collect_in_child(place, body, {})
-                           : collect_with_understudy(place, body);
-    });
+    const Outcome outcome = isolator.run(to_binary(row), {.name = row_name(row)});
     all_skipped = all_skipped && outcome.status == Status::skipped;
     present(outcome);
   }
@@ -100,15 +98,22 @@ void run_rows_here(const Table& table) {
 
 }  // namespace
 
+void before_table() { watch_for_table(os::Harmless::memory_and_reading); }
+
 bool run_rows(const Table& table) {
-  if (Scope::current() == nullptr) {
-    // GoogleTest tells its listeners nothing in a death test's process.
-    const std::size_t row = parse_unsigned(os::get_variable(row_variable).value_or("")).value_or(0);
-    if (row < table.size) table.run(row);
-  } else if (Link* link = Link::current()) {
+  join_running_test();
+  Link* const link = Link::current();
+  const bool is_row_a_piece = !running().pieces.empty() && !running().is_for_row;
+  if (is_row_a_piece || (link == nullptr && !is_on_errand())) {
+    isolate_rows(table);
+  } else if (link != nullptr) {
     return run_supervised_rows(table, *link);
   } else {
-    run_rows_here(table);
+    // This is a death test's process.
+    const std::size_t row = parse_unsigned(os::get_variable(row_variable).value_or("")).value_or(0);
+    if (row >= table.size) return false;
+    const Scope scope(Scope::Kind::row, row_name({row, table.name(row)}), row);
+    run_row_body(table, {row, table.name(row)});
   }
   return false;
 }

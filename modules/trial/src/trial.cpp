@@ -2,8 +2,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/trial/context.hpp"
-#include "running.hpp"
-#include "understudy.hpp"
+#include "parts.hpp"
 
 namespace assay {
 namespace detail {
@@ -58,11 +57,12 @@ Outcome run_planned(PlannedTest test) {
   const Place place{test.name, locate_source(test.position.file), test.position.line};
   if (!test.limit) test.limit = default_time_limit;
   const auto body = [&] { run_scope(Scope::Kind::test, test.name, 0, [&] { test.run(); }); };
+  join_running_test();
+  const Descent descent = Descent::to_unnamed(Descent::next_unnamed_path());
   // What was chosen of the test around this one does not apply to it.
-  ChildChoice outer = std::exchange(running().children, {});
-  Outcome outcome = attempt_until_whole([&] { return collect_with_understudy(place, body); });
-  running().children = std::move(outer);
-  return outcome;
+  running().where.levels.clear();
+  running().where.subtest_depth = 0;
+  return collect(place, body);
 }
 
 }  // namespace

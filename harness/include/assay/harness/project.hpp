@@ -39,7 +39,6 @@ struct ListedSuite {
   std::vector<TestCase> tests;
   std::string key;  ///< Changes whenever the tests that it would list may have.
   bool stock_main = false;
-  std::string fresh_reason;  ///< Why listing showed that it cannot start warm, or empty.
 };
 
 struct Project {

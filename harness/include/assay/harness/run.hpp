@@ -48,6 +48,7 @@ struct RunOptions {
   bool fail_fast = false;
   bool no_capture = false;
   bool fresh = false;
+  bool verbose = false;
   std::string wrapper;
   /// Under `no_capture`: standard output is taken, so the tests' goes to standard error.
   bool output_to_errors = false;

@@ -29,6 +29,7 @@ inline const bool gtest_is_installed = install_gtest();
   };                                                                            \
   }                                                                             \
   GTEST_TEST(suite, name) {                                                     \
+    ::assay::detail::before_table();                                            \
     ::assay::detail::each_row(                                                  \
         ::assay::detail::rows_of(__VA_ARGS__), &suite##_##name##_Row::body,     \
         [](const auto& assay_row) { return ::assay::detail::show(assay_row); }, \

@@ -11,6 +11,18 @@ class OwnWork {
   OwnWork(const OwnWork&) = delete;
   OwnWork& operator=(const OwnWork&) = delete;
 
+  /// While one lives, the test's own code runs inside the runner's.
+  class Pause {
+   public:
+    Pause() : paused_(depth_) { depth_ = 0; }
+    ~Pause() { depth_ = paused_; }
+    Pause(const Pause&) = delete;
+    Pause& operator=(const Pause&) = delete;
+
+   private:
+    int paused_;
+  };
+
   static bool active() { return depth_ > 0; }
 
  private:

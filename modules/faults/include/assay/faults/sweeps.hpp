@@ -41,7 +41,7 @@ SweepReport sweep_callables(Resource resource, int error, Action& action, Check&
 }  // namespace detail
 
 /// Runs `action` under the budget 0, 1, 2, ... and then `check` under none, until a run meets no
-/// fault. Each run is a fork of this process, so it changes no memory here; files do stay. After a
+/// fault. Each run has a process of its own, so it changes no memory here; files do stay. After a
 /// fault `action` may throw. A crash, a hang or a failed check fails the running test, with the
 /// stack of the call that was made to fail.
 template <class Action, class Check = detail::NoCheck>

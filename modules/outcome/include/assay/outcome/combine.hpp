@@ -8,6 +8,8 @@
 namespace assay::detail {
 
 bool any_failed(const std::vector<Outcome>& outcomes);
+/// Its own, then those of its children.
+std::vector<Failure> take_failures(Outcome& outcome);
 
 /// The outcome of a test whose rows ran apart from it: `table` is that of evaluating them. It
 /// has failed if fewer ran than it `announced`.

@@ -6,8 +6,8 @@
 
 namespace assay {
 
-/// Derive from this and override what you need. While one is installed, cases run in the test's own
-/// process, so that it sees them; a crash then ends the test, and is not shrunk.
+/// Derive from this and override what you need. While one is installed, shrink attempts run in the
+/// test's own process too, so that it sees them, unless the failure is a crash or a hang.
 class PropertyRunner {
  public:
   enum class Source { example, regression, generated, replay };

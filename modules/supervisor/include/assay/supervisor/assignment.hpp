@@ -39,6 +39,8 @@ struct RunResult {
   bool stock_main = false;
   /// Set once, when a suite turns out to need a fresh start for each test: why.
   std::string fresh_reason = {};
+  /// The same, for a lesser short cut that cannot be taken.
+  std::string slow_reason = {};
 };
 
 /// The run of one of the rows that `table` announced in `result`.

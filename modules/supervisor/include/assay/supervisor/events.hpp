@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "assay/base/time.hpp"
+#include "assay/outcome/outcome.hpp"
 
 namespace assay::detail {
-
-class Archive;
 
 /// Each is followed by what its payload is.
 enum class Event : std::uint8_t {
@@ -20,7 +19,7 @@ enum class Event : std::uint8_t {
   started,     ///< Place: the test itself begins.
   ended,       ///< The test itself is over; tear-down may follow.
   finished,    ///< The test framework has completed its run.
-  withheld,    ///< The framework's run failed, but main is told that it passed.
+  withheld,    ///< The framework will not hear of the snapshots that differ.
   failure,     ///< Failure.
   erased,      ///< The test has taken its failed assertions out of the framework's result.
   skip,        ///< The reason.
@@ -29,12 +28,14 @@ enum class Event : std::uint8_t {
   property,    ///< PropertyRecord.
   seed,        ///< The seed, in decimal: the test has used it.
   limit,       ///< Milliseconds, scaled, in decimal.
-  enter,       ///< Place: a subtest begins.
-  leave,       ///< The innermost subtest is over.
+  enter,       ///< PartStart.
+  leave,       ///< The innermost part is over.
+  recalled,    ///< EndedPart: the innermost part has that outcome, and does not run again.
   rows,        ///< A vector of RowChoice: the rows of a table that are to run.
   listing,     ///< Listing.
   last_words,  ///< A signal's number, a line end, and a raw stack trace.
   not_warm,    ///< Why the process did not become a warm parent.
+  slow,        ///< Why it does without another short cut.
 };
 
 class EventSink {
@@ -53,7 +54,7 @@ struct Place {
 enum class WarmPoint : std::uint8_t {
   none,
   before_main,
-  before_tests,  ///< Only the stock main allows it.
+  before_tests,  ///< With GoogleTest initialised too, which only its own main allows.
   after_table,   ///< With one TEST_EACH's rows evaluated.
 };
 
@@ -62,19 +63,52 @@ struct RowChoice {
   std::string name = {};
 };
 
+/// A part of a test that has an outcome of its own, and runs in the test's process.
+struct PartStart {
+  Place place = {};
+  /// Tells it from the test's other parts, in any process of the test. Empty in a generated case.
+  std::string path = {};
+  /// Whether its outcome goes to the test's code, and does not count by itself.
+  bool is_apart = false;
+};
+
+/// A part in which an earlier process of the test ended.
+struct EndedPart {
+  std::string path = {};
+  Outcome outcome = {};
+  /// What the journal's slate held.
+  std::string slate = {};
+};
+
+/// A piece of a test that has a process of its own.
+struct Piece {
+  std::string path = {};
+  std::string input = {};
+  std::int64_t limit_ms = 0;
+  bool checks_exit = false;
+  /// Takes the place of the `temp_dir()` around the piece, unless it is empty.
+  std::string temp_dir = {};
+};
+
 struct Request {
   std::string suite_file = {};
   /// As the executable knows it; empty asks for a listing.
   std::string test = {};
   std::optional<RowChoice> row = {};
-  /// Subtests to pass over, each as "/outer/inner".
-  std::vector<std::string> omitted = {};
+  std::vector<EndedPart> ended = {};
+  /// The process is for the last of these alone, which lies inside the others.
+  std::vector<Piece> pieces = {};
   /// The patterns of --run that are left for subtests, outermost first.
   std::vector<std::string> levels = {};
   std::uint64_t seed = 0;
   std::int64_t limit_ms = 0;
   std::string outcome_file = {};
   std::string xml_file = {};
+  /// Where the test starts, and the file that defines it.
+  std::string folder = {};
+  std::string source = {};
+  /// The `pipe_id` of the output, if its reader takes an OutputMark; else 0.
+  std::uint64_t marked_output = 0;
   WarmPoint warm_point = WarmPoint::none;
   /// Where a warm parent and its supervisor stay; negative for anywhere. Tests run anywhere.
   int processor = -1;
@@ -97,12 +131,13 @@ struct ListedTest {
 struct Listing {
   std::vector<ListedTest> tests = {};
   std::size_t registered = 0;  ///< Filtered out or not.
-  /// Files and folders that static initialisers may have made, in the working folder or /tmp.
-  std::vector<std::string> new_files = {};
 };
 
 void fields(Archive& archive, Place& place);
 void fields(Archive& archive, RowChoice& row);
+void fields(Archive& archive, PartStart& part);
+void fields(Archive& archive, EndedPart& part);
+void fields(Archive& archive, Piece& piece);
 void fields(Archive& archive, Request& request);
 void fields(Archive& archive, ListedTest& test);
 void fields(Archive& archive, Listing& listing);

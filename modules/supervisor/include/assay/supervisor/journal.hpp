@@ -3,8 +3,11 @@
 // closed its descriptors, and what was written outlives a crash.
 #pragma once
 
+#include <atomic>
+
 #include "assay/base/function_ref.hpp"
 #include "assay/supervisor/events.hpp"
+#include "assay/supervisor/limits.hpp"
 #include "assay/system/memory_file.hpp"
 
 namespace assay::detail {
@@ -33,6 +36,20 @@ class Journal final : public EventSink {
   /// The process that runs the test, or 0 before there is one.
   int writer() const;
   void set_writer(int process);
+
+  /// A deadline beside those of the events, for what is too frequent to have any.
+  std::optional<Deadline> case_deadline() const;
+  void set_case_deadline(std::optional<Deadline> deadline);
+  /// How many checks have failed in processes that the test forked.
+  std::atomic<int>& forked_failures() const;
+
+  /// Memory in which the test keeps what must outlive its crash. It is taken from the room for
+  /// events, and is null where that has none to spare.
+  char* slate();
+  static constexpr std::size_t slate_capacity = std::size_t{192} << 20;
+  /// As much of it as a later process of the test is given.
+  std::string slate_start();
+  static constexpr std::size_t slate_start_size = std::size_t{9} << 20;
 
   os::MemoryFile& memory() { return memory_; }
 

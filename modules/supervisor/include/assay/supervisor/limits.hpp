@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "assay/base/time.hpp"
 #include "assay/outcome/outcome.hpp"
-#include "assay/supervisor/events.hpp"
 
 namespace assay::detail {
 
@@ -28,8 +28,6 @@ class LimitStack {
   void push(Clock::time_point now) { levels_.push_back({now, std::nullopt}); }
   void set(std::chrono::milliseconds limit) { levels_.back().limit = limit; }
   void pop(Clock::time_point now);
-  /// Does not count `spent` against any limit.
-  void forgive(Clock::duration spent);
   std::optional<Deadline> deadline() const;
 
  private:

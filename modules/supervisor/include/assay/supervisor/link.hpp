@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "assay/base/function_ref.hpp"
@@ -17,7 +18,7 @@ inline constexpr const char* updating_variable = "ASSAY_UPDATING";
 /// Holds the descriptors of the journal and, for a warm parent, of its channel.
 inline constexpr const char* link_variable = "ASSAY_SUPERVISOR";
 
-/// Holds a path to the journal, for a `main` that starts itself again and so loses its link.
+/// Holds a path to the journal, for a process of the test that exec has left without a link.
 inline constexpr const char* journal_variable = "ASSAY_JOURNAL";
 
 /// What a warm parent sends when a test that it forked has ended.
@@ -25,9 +26,6 @@ struct WarmReply {
   os::ExitStatus status;
   bool left_processes = false;
 };
-
-/// Writes the event of a process that `signal` is ending. Safe in a signal handler.
-void write_last_words(EventSink& sink, int signal);
 
 /// A process's link to its supervisor. There is at most one, and it lasts as long as the process.
 class Link final : public EventSink {
@@ -38,24 +36,25 @@ class Link final : public EventSink {
   static void attach_if_supervised();
   /// Links a process that a supervisor has just forked.
   static void attach(std::unique_ptr<Journal> journal);
-  /// Makes `link`, which may be null, the current one, and returns the one that was.
-  static Link* replace(Link* link);
+  /// The request of the supervised process that has started this one, if any has.
+  static std::optional<Request> inherited_request();
 
-  /// Does nothing in a process that the test itself has forked: it has no say in the outcome.
+  /// A process that the test itself has forked can only add failures.
   void write(Event event, std::string_view payload = {}) override;
   bool is_the_tests_process() const;
   /// Makes this fork the test's process, if `original` was.
   void take_over_from(int original);
 
+  Journal& journal() { return *journal_; }
   const Request& request() const { return request_; }
   Clock::time_point requested_at() const { return requested_at_; }
 
-  /// If the supervisor asked for a warm parent at `point`, becomes one: calls `prepare`, then forks
-  /// for this request and each later one, and returns true in the forks only. `prepare` may instead
-  /// name an obstacle. Where there is one, or forks would share something, this process tells the
-  /// supervisor and goes on to run the one test itself. `choose` is called before each later fork.
-  bool become_warm_parent(WarmPoint point, FunctionRef<std::string()> prepare = {},
-                          FunctionRef<void()> choose = {});
+  bool wants_warm_parent(WarmPoint point) const { return request_.warm_point == point && channel_; }
+  /// Tells the supervisor why not. This process goes on to run its one test itself.
+  void decline_warm_parent(const std::string& obstacle);
+  /// Forks for this request and each later one, and returns in the forks only. It calls `prepare`
+  /// before each fork.
+  void become_warm_parent(FunctionRef<void()> prepare = {});
 
   /// `action` runs, in the signal handler, after a dying process has written its stack trace.
   static void before_death(void (*action)());

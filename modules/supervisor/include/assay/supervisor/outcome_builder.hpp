@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,18 @@ struct LastWords {
   Clock::time_point at;
 };
 
-class OutcomeBuilder final : public EventSink {
+/// What one process made of a test.
+struct Attempt {
+  Outcome outcome = {};
+  /// The part in which the process ended, if that was in one.
+  std::optional<EndedPart> fatal_part = {};
+  /// Whether `outcome` lacks that part, whose end is for the test's own code to judge.
+  bool fatal_part_is_apart = false;
+  /// The paths of the ended parts that it came to.
+  std::set<std::string> recalled = {};
+};
+
+class OutcomeBuilder : public EventSink {
  public:
   /// `outcome` has the name, and whatever else is known beforehand.
   OutcomeBuilder(Outcome outcome, Clock::time_point start, std::chrono::milliseconds limit);
@@ -29,47 +41,51 @@ class OutcomeBuilder final : public EventSink {
     apply(event, Clock::now(), payload);
   }
 
-  /// Adds a failure to the innermost running subtest, or to the test.
+  /// Adds a failure to the innermost running part, or to the test.
   void fail(Failure failure);
-  /// Ends the subtests still running, and gives every verdict. Call it once, last.
-  Outcome finish(Clock::time_point at);
+  /// The process is being ended: whatever it still says, it has not got any further.
+  void freeze() { is_frozen_ = true; }
+  /// Ends the parts still running, and gives every verdict. Call it once, last.
+  Attempt finish(Clock::time_point at);
 
   std::optional<Deadline> deadline() const { return limits_.deadline(); }
-  bool has_failure() const { return has_failure_; }
+  /// In what counts for the test. With `besides`, of any other kind.
+  bool has_failure(std::optional<FailureKind> besides = {}) const;
   bool is_skipped() const { return open_.front().skipped; }
-  /// The innermost running subtest, as "/outer/inner"; empty when there is none.
-  std::string running_subtest() const;
+  bool is_in_apart() const;
 
   // What the process has told so far, beside its outcome.
   std::optional<Clock::time_point> started;
   std::optional<Clock::time_point> ended;
+  bool failed_before_end = false;
   bool finished = false;
-  bool status_withheld = false;
+  bool withholds_snapshots = false;
   std::optional<LastWords> last_words;
   std::vector<RowChoice> rows;
   std::optional<std::string> listing;
   std::string not_warm;
+  std::string slow;
 
  private:
   struct Open {
     Outcome outcome;
     Clock::time_point start;
+    std::string path = {};
+    bool is_apart = false;
     bool skipped = false;
     std::map<std::uint64_t, std::string> notes = {};
   };
   void erase_assertions();
   void set_note(std::uint64_t id, std::string_view text);
   void end_limit(Clock::time_point at);
-  Outcome close(Clock::time_point at);
+  static Outcome close(Open innermost, Clock::time_point at);
   void leave(Clock::time_point at);
 
-  std::vector<Open> open_;  ///< The test, then each running subtest.
+  std::vector<Open> open_;  ///< The test, then each running part.
   LimitStack limits_;
-  bool has_failure_ = false;
+  std::set<std::string> recalled_;
+  bool is_frozen_ = false;
   std::size_t failures_before_start_ = 0;
 };
-
-/// Each crash in a subtest costs another run of its test.
-inline constexpr std::size_t most_omitted_subtests = 100;
 
 }  // namespace assay::detail

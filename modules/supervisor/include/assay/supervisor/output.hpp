@@ -1,6 +1,7 @@
 // A test's output, in bounded memory however much it prints.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,16 @@ class KeptOutput {
 /// What of a test's output is also printed as it comes.
 enum class Relay { nothing, kept, everything };
 
+/// A test writes these into its output, where they keep their place among its bytes.
+enum class OutputMark : char {
+  hold = 'h',  ///< What follows is not shown before one of the next two.
+  release = 'r',
+  drop = 'd',    ///< What is held is not wanted.
+  forget = 'f',  ///< Nothing so far is wanted.
+};
+/// Does nothing unless standard output is still the pipe `marked_output`.
+void mark_output(OutputMark mark, std::uint64_t marked_output);
+
 /// The pipe that a supervisor's tests write both of their streams to.
 class OutputPipe {
  public:
@@ -36,17 +47,28 @@ class OutputPipe {
 
   int write_end() const { return pipe_.write.get(); }
   int read_end() const { return pipe_.read.get(); }
-  os::Pipe& pipe() { return pipe_; }
+  /// For Request::marked_output.
+  std::uint64_t id() const { return id_; }
   /// Reads some of what is there. False when there was nothing.
   bool pump();
   /// All that was kept since the last call.
   std::string take();
+  /// What is being held, which is then no part of the above.
+  std::string take_held();
 
  private:
+  void drain();
+  void add(std::string_view bytes);
+  void obey(OutputMark mark);
+
   os::Pipe pipe_;
   Relay relay_;
   KeptOutput kept_;
+  std::optional<KeptOutput> held_;
+  std::uint64_t id_;
   std::string buffer_;
+  /// The start of what may be a mark.
+  std::string undecided_;
   bool line_is_open_ = false;
 };
 

@@ -25,24 +25,22 @@ class Supervisor {
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
 
-  /// Runs the test, again if a subtest ended its process, and saves its outcome unless rows are
+  /// Runs the test, again if a part of it ended its process, and saves its outcome unless rows are
   /// still to run. A test that cannot be started has failed. Gives nothing in a fork of this
   /// process, which is now the test's: destroy the supervisor, and go on into the program.
   /// `while_running` is called every `watch_period` of a test's life.
   std::optional<RunResult> run(const Suite& suite, const Assignment& assignment,
                                FunctionRef<void()> while_running = {});
 
-  /// From now on a transcript's test is a fork of this process too, which is quicker than starting
-  /// its command. The caller runs it there.
-  void fork_for_transcripts() { forks_for_transcripts_ = true; }
-
   bool was_interrupted() { return interrupts_.received() != 0; }
 
  private:
-  std::optional<RunResult> run_once(const Suite& suite, const Assignment& assignment,
-                                    Request& request, FunctionRef<void()> while_running);
+  /// Adds to `result` all but the outcome.
+  std::optional<Attempt> run_once(const Suite& suite, const Assignment& assignment,
+                                  Request& request, RunResult& result,
+                                  FunctionRef<void()> while_running);
   /// Makes the folders and the journal ready, and settles the request's warm point.
-  void prepare(const Suite& suite, Request& request);
+  void prepare(const Suite& suite, const Assignment& assignment, Request& request);
   /// These two give false in a fork of this process.
   bool start(const Suite& suite, const Assignment& assignment, const Request& request);
   bool start_fork(const os::Spawn& how);
@@ -53,7 +51,6 @@ class Supervisor {
 
   os::Interrupts interrupts_;
   bool is_test_executable_;
-  bool forks_for_transcripts_ = false;
   os::Pinning pinning_;
   OutputPipe output_;
   std::unique_ptr<Journal> journal_;

@@ -52,6 +52,7 @@ struct Ending {
   os::ExitStatus status;
   /// Why the supervisor ended it, when it did.
   std::optional<Failure> stopped_for = {};
+  Clock::time_point at = Clock::now();
 };
 
 /// Feeds the builder and the output until the test ends, runs out of time or is interrupted.
@@ -67,7 +68,8 @@ struct Judging {
   std::optional<std::uint64_t> skip_status = {};
 };
 
-/// Adds the failure, if any, that the way a test's process ended amounts to.
-void judge(const Ending& ending, std::string_view output, const Watch& watched, Judging how);
+/// Takes the output, adds the failure, if any, that the way a test's process ended amounts to, and
+/// finishes the builder.
+Attempt judge(const Ending& ending, const Watch& watched, Judging how);
 
 }  // namespace assay::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -47,6 +48,9 @@ Pipe make_pipe();
 void set_blocking(int descriptor, bool blocking);
 /// Makes `to` another name for `from`, which programs that this process starts inherit.
 void duplicate(int from, int to);
+
+/// Equal for descriptors of one pipe, in any process; 0 for what is no pipe.
+std::uint64_t pipe_id(int descriptor);
 
 /// Reads what is there: 0 bytes at the end, nothing when a non-blocking descriptor has none yet.
 std::optional<std::size_t> read_some(int descriptor, std::span<char> buffer);

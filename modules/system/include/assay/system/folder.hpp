@@ -30,8 +30,6 @@ void copy_tree(const std::string& from, const std::string& to);
 std::vector<std::string> list_folder(const std::string& path);
 /// The names in an open folder, in no order.
 std::vector<std::string> list_folder(int descriptor);
-/// The same, with no allocation, so it is safe in a signal handler.
-void for_each_name(int descriptor, FunctionRef<void(std::string_view)> visit);
 
 /// TMPDIR as an absolute path, or /tmp.
 std::string temporary_root();
@@ -58,9 +56,6 @@ class TemporaryFolder {
   void reset();
   /// Removes it now, and throws where the destructor would be silent.
   void remove();
-
-  /// In a fork that carries on in place of the process `id`: it now owns that one's folders.
-  static void inherit_from(int id);
 
  private:
   void make(const std::string& parent);

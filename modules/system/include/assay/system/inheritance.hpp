@@ -11,9 +11,8 @@ void keep_descriptors_private();
 /// Sends standard output and errors to `output`, and makes standard input empty.
 void redirect_streams(int output);
 
-/// Something that forks of this process would share or lose, such as "a thread", or empty when
-/// there is nothing. The standard streams, `own_descriptor` and a MemoryFile do not count.
-std::string unforkable_state(int own_descriptor);
+/// Whether a fork made now would lack nothing of this process: no thread, child or timer.
+bool fork_loses_nothing();
 
 /// Does once what each of many forks of this process would pay for in page tables and page faults.
 void make_forks_cheap();

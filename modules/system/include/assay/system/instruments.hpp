@@ -5,14 +5,13 @@
 namespace assay::detail::os {
 
 void write_coverage();
-/// For a process whose fork will write the coverage: gcov may have zeroed the fork's counts.
-void write_coverage_that_forks_lack();
-bool writes_llvm_profile();
 bool checks_for_leaks();
 /// Prints LeakSanitizer's report, if there is anything to report.
 bool has_leaks();
 /// LeakSanitizer never reports what this thread allocates from now on.
 void ignore_leaks_of_this_thread();
 bool under_valgrind();
+/// The same, before the C library knows the environment.
+bool under_valgrind(char** environment);
 
 }  // namespace assay::detail::os

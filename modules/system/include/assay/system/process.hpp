@@ -78,16 +78,20 @@ struct Captured {
 /// Runs to the end. The result has standard output, and errors too unless `how` directs them.
 Captured run_capturing(Spawn how);
 
-/// What is still buffered at a fork is printed by both processes.
-enum class Flush { streams, nothing };
+/// False in a portable build, which starts every process with exec.
+bool can_fork();
+
+/// The program knows of a `copy`: its fork handlers run, and its streams are flushed first. A
+/// `new_start` is to pass for a process that has just got this far by itself.
+enum class Fork { copy, new_start };
 /// Gives nothing in the child, which dies with its parent.
-std::optional<Child> fork_child(Flush flush = Flush::streams);
+std::optional<Child> fork_child(Fork kind = Fork::copy);
 
 /// Replaces this process. Only returns by throwing.
 [[noreturn]] void become(const std::vector<std::string>& arguments);
 /// Ends this process with no exit handlers.
 [[noreturn]] void exit_now(int status);
-/// A test executable announces each `_exit` and `_Exit` that its own code calls, `exit_now`
+/// A test executable announces each `_exit` or `_Exit` that its own code calls, `exit_now`
 /// included. So `handler` may be called in a signal handler, and after `vfork`.
 void at_immediate_exit(void (*handler)());
 void announce_immediate_exit();

@@ -47,6 +47,8 @@ bool has_children();
 /// Reaps this process's children, so none may still belong to a Child that has not been waited for.
 std::vector<ProcessInfo> kill_descendants();
 void send_signal(int id, int number);
+/// What is left of the group that `leader` started.
+void kill_group(int leader);
 
 int process_id();
 int parent_id();

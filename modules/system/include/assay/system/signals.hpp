@@ -44,6 +44,9 @@ FatalHandler on_fatal_signal(FatalHandler handler);
 /// Sends this process `stop_signal()` after `delay`, in place of any earlier request. Zero cancels.
 void stop_after(std::chrono::milliseconds delay);
 
+/// Ends this process after `delay`, whatever it is doing.
+void end_after(std::chrono::seconds delay);
+
 /// Has `signal` sent to this process when its parent ends.
 void end_with_parent(int signal = SIGKILL);
 /// Leaves the parent's process group, so that neither gets what is sent to the other's group.

@@ -19,8 +19,8 @@
 namespace assay {
 
 namespace detail {
-/// `closure` is the bytes of the callable behind `make`.
-void note_later(std::function<std::string()> make, std::string_view closure);
+/// `lender` is the frame of the call whose variables `make` refers to, or null.
+void note_later(std::function<std::string()> make, const void* lender);
 bool run_subtest(const std::string& name, FunctionRef<void()> body, Position position);
 }  // namespace detail
 
@@ -44,16 +44,16 @@ void note(View text) {
   note(std::string(text));
 }
 
-/// As above, but `make` is called only at the first failure. It is not called if the function whose
-/// variables it refers to has returned by then, or is destroying them. Those of an inner block must
-/// be captured by value.
+/// As above, but `make` is called only at the first failure. One that captures by reference is not
+/// called once the function that called `note` has returned, or is destroying its variables.
+/// Whatever else it refers to or points at must outlive the test's body.
 template <class F>
   requires std::is_invocable_r_v<std::string, F&>
-void note(F make) {
+[[gnu::always_inline]] inline void note(F make) {
   const auto kept = std::make_shared<F>(std::move(make));
-  detail::note_later(
-      [kept]() -> std::string { return (*kept)(); },
-      {reinterpret_cast<const char*>(kept.get()), std::is_empty_v<F> ? 0 : sizeof(F)});
+  // A class with a reference in it has no standard layout.
+  detail::note_later([kept]() -> std::string { return (*kept)(); },
+                     std::is_standard_layout_v<F> ? nullptr : __builtin_frame_address(0));
 }
 
 /// Runs `body` here and now, with its own name, verdict, folder and snapshots. A failure fails

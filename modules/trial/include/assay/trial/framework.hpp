@@ -1,38 +1,53 @@
 // The seam between Assay and the test framework. The gtest module implements one side of it, and
-// calls the other.
+// calls the other. That module is compiled in the user's build, so this is all that it sees.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "assay/base/function_ref.hpp"
 #include "assay/outcome/outcome.hpp"
 #include "assay/supervisor/events.hpp"
-#include "assay/trial/reporting.hpp"
 
 namespace assay::detail {
 
+enum class Severity { nonfatal, fatal };
+
 class Framework {
  public:
-  /// Reports as one of the framework's own checks would; it comes back through `on_failure`.
-  virtual void fail(const Failure& failure, Severity severity) = 0;
-  /// As `fail`, but it does not come back: the outcome already has the cause.
-  virtual void fail_unrecorded(const Failure& failure) = 0;
+  struct RunningTest {
+    std::string name;  ///< As the framework knows it.
+    Place place;       ///< With the name that the user knows.
+    std::string start_folder;
+  };
+
+  /// Reports `text` as one of the framework's own checks would. If it `comes_back`, that is through
+  /// `on_failure`, as `failure`.
+  virtual void fail(const Failure& failure, const std::string& text, Severity severity,
+                    bool comes_back) = 0;
   /// It comes back through `on_skip`.
   virtual void skip(const std::string& reason) = 0;
-  /// While `body` runs, what any thread reports reaches `on_failure` and `on_skip` only.
-  virtual void intercept(FunctionRef<void()> body) = 0;
-  /// Why each row must go through all of the framework's set-up itself, or empty.
-  virtual std::string obstacle_to_sharing() = 0;
-  /// The arguments with which this executable runs the running test as it does for CTest.
-  virtual std::vector<std::string> flags_for_test() = 0;
+  /// While the result lives, what any thread reports reaches `on_failure` and `on_skip`, and is no
+  /// result of the framework's test.
+  virtual std::shared_ptr<void> intercept() = 0;
+  virtual std::optional<RunningTest> running_test() = 0;
+  /// Whether this process is only there to run a death test's statement.
+  virtual bool is_in_death_test() = 0;
+  /// Whether a mock may have been used since the last call.
+  virtual bool has_used_mocks() = 0;
   /// The tests of this executable that could have the slug of `name`.
   virtual std::vector<std::string> lookalikes(const std::string& name) = 0;
 
-  /// In a fork that will end before the framework checks its mocks: notes those that are used next.
-  virtual void watch_mocks() = 0;
-  /// Fails for each that was also made in this fork and still lives, and checks the others.
-  virtual void check_mocks() = 0;
+  // For a warm parent. Each text says why there can be none, or is empty.
+
+  /// Does once what each fork would do. With `argv`, that includes initialising the framework.
+  virtual std::string prepare_for_forks(int argc, char** argv) = 0;
+  virtual void prepare_for_fork(const std::string& test) = 0;
+  /// In a fork of a parent that has initialised the framework.
+  virtual void choose_test(const std::string& test, const std::string& filter_flag) = 0;
+  /// In a test.
+  virtual std::string obstacle_to_forks() = 0;
 
  protected:
   ~Framework() = default;
@@ -40,14 +55,41 @@ class Framework {
 
 void install_framework(Framework& framework);
 
+// How a test executable starts, in this order. A portable build makes only the second call.
+
+void before_libraries(char** argv, char** environment);
+/// Returns only in a process that is to go on. `has_tests`: a shared library has registered some.
+void before_initialisers(int argc, char** argv, bool has_tests);
+/// Gives the arguments for the program's own main, ending in a null.
+char** before_main(int& argc, char** argv);
+void before_immediate_exit();
+
+/// The test that a supervisor wants: empty for a listing, and null with no supervisor.
+const std::string* requested_test();
+void report_listing(Listing listing);
+/// Why the process does without a short cut.
+void report_slowness(const std::string& reason);
+
+// The framework's run under a supervisor.
+
+void begin_run();
+void end_run(bool has_failed);
+/// Around the set-up that precedes all tests.
+void begin_shared_set_up();
+void end_shared_set_up();
+
 /// A test begins and ends. In the bare binary, `end_test` prints what the framework would not.
 void begin_test(const Place& place);
-void end_test();
-/// `in_destructor`: the test's own variables may be gone, though its function has not returned.
-void on_failure(const Failure& failure, bool in_destructor = false);
-void on_skip(const std::string& reason);
+/// `erased`: the test has taken its failures out of the framework's result.
+void end_test(bool erased = false);
 
-/// Where `current_suite` finds this executable's declaration, when not beside the executable.
-void set_suite_file(const std::string& file);
+enum class Origin {
+  check,
+  fatal_check,
+  /// The test's own variables may be gone, though its function has not returned.
+  mock_destructor,
+};
+void on_failure(const Failure& failure, Origin origin = Origin::check);
+void on_skip(const std::string& reason);
 
 }  // namespace assay::detail

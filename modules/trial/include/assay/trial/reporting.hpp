@@ -8,10 +8,9 @@
 #include "assay/base/function_ref.hpp"
 #include "assay/outcome/outcome.hpp"
 #include "assay/supervisor/suite.hpp"
+#include "assay/trial/framework.hpp"
 
 namespace assay::detail {
-
-enum class Severity { nonfatal, fatal };
 
 /// Fails the innermost scope through the test framework, as EXPECT_ or ASSERT_ would; the caller
 /// does any returning. With no `file` it points at the test. With no framework it prints.
@@ -41,6 +40,8 @@ struct Leaving {
 /// Runs `body`. Any other exception that leaves it is a failure of kind `exception`.
 void guard(FunctionRef<void()> body);
 
+/// Where `current_suite` finds this executable's declaration, when not beside the executable.
+void set_suite_file(const std::string& file);
 /// The declaration of this executable, or null when no Assay function declared it.
 const Suite* current_suite();
 /// As `current_suite`, but throws an Error that says `feature` needs a declared test.
@@ -57,5 +58,8 @@ bool is_supervised();
 /// For a program that the supervisor starts as a test's `command`: runs `body` as the test `name`,
 /// so that what it reports reaches the outcome. Returns the status to exit with.
 int run_as_test(const Suite& suite, const std::string& name, FunctionRef<void()> body);
+/// The same for a suite with a test for each file. It may become their warm parent, so `body` is
+/// told which file it is for.
+int run_as_test_of_file(const Suite& suite, Place test, FunctionRef<void(const std::string&)> body);
 
 }  // namespace assay::detail

@@ -36,6 +36,8 @@ struct Table {
   Position position;
 };
 
+/// Just before a table is made.
+void before_table();
 /// Does this process's share of the table: announces its rows, runs one, or runs them all. True
 /// when other processes have the same table, which must then not be destroyed.
 bool run_rows(const Table& table);

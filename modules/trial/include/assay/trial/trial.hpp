@@ -98,9 +98,8 @@ struct [[nodiscard]] Report {
 };
 
 /// Runs the tests in order, in this process, and goes on after a failure. Prints nothing, and fails
-/// nothing around it. After a crash or a time limit the program goes on in a copy that was made
-/// just before that test, and so without the test's changes to memory or any other thread. Only on
-/// the main thread is there such a copy.
+/// nothing around it. After a crash or a hang, a supervisor runs the calling test again, and the
+/// report then has that failure. With no supervisor the program ends there, and not with status 0.
 Report run(const std::vector<Trial>& trials);
 
 }  // namespace assay

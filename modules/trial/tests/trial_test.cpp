@@ -54,7 +54,7 @@ TEST(Run, GoesOnAfterAHangACrashAndAnExit) {
   EXPECT_EQ(report.failures[0].message,
             "timeout: exceeded " + std::to_string(assay::detail::scaled(30ms).count()) + " ms");
   EXPECT_THAT(report.failures[1].message, HasSubstr("SIGABRT"));
-  EXPECT_THAT(report.failures[2].message, HasSubstr("exited before"));
+  EXPECT_THAT(report.failures[2].message, HasSubstr("exited with status 0 before"));
 }
 
 TEST(Run, StillReportsToTheTestAfterAHang) {
@@ -118,14 +118,6 @@ TEST(Run, FailsABodyThatReturnsWhileAnotherOfItsThreadsIsCrashing) {
     while (!crashing) std::this_thread::yield();
   };
   EXPECT_EQ(assay::run({assay::test("races", body)}).failed, 1);
-}
-
-TEST(CaptureSurviving, ReportsItsLimitAndItsWatchdog) {
-  using assay::detail::capture_surviving;
-  EXPECT_EQ(capture_surviving(hang, {.limit = 10ms}).failures.at(0).message,
-            "timeout: exceeded 10 ms");
-  const auto watchdog = [] { return std::optional(assay::detail::Failure{.message = "enough"}); };
-  EXPECT_EQ(capture_surviving(hang, {.watchdog = watchdog}).failures.at(0).message, "enough");
 }
 
 TEST(Subtest, FromSeveralThreadsRunOneAtATime) {

@@ -1,0 +1,3 @@
+#include <unistd.h>
+
+int kept_pid = getpid();

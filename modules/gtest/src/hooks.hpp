@@ -1,0 +1,14 @@
+// What main/hooks.cpp calls, in this order. It includes nothing, so that the file compiles at once.
+#pragma once
+
+namespace assay::detail {
+
+void before_libraries(char** argv, char** environment);
+void at_program_start(int argc, char** argv);
+void after_initialisers();
+char** before_main(int& argc, char** argv);
+void before_all_tests();
+void after_all_tests();
+void before_immediate_exit();
+
+}  // namespace assay::detail

@@ -1,0 +1,31 @@
+// A fork may stand in for a new process only if the code that ran before it did nothing but fill
+// its own memory. This watches that code. It knows a short list of harmless system calls; any other
+// call, and any reading of a clock or of a random device, ends the watch, and the code goes on
+// undisturbed. It is for a process with one thread.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "assay/base/function_ref.hpp"
+
+namespace assay::detail::os {
+
+enum class Harmless { memory, memory_and_reading };
+
+/// May be called before any library has been initialised. Reading the value of `variable`, as
+/// "NAME=", counts as harm too. With no `environment` it is the C library's.
+void start_watching(std::string_view variable, Harmless harmless = Harmless::memory,
+                    char** environment = nullptr);
+/// False unless it was started. For the runner's own work, between two watches.
+bool stop_watching();
+/// Stops. Gives the first harm that any watch saw, such as "read a clock", or why there could be no
+/// watch. Empty only if there was one, and all was harmless.
+std::string harm_seen();
+
+/// Visits the pages in use of the variables of the executable and of its libraries.
+void for_each_static_memory(FunctionRef<void(std::span<char>)> visit);
+bool is_in_memory(const void* address);
+
+}  // namespace assay::detail::os
