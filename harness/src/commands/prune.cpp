@@ -55,6 +55,9 @@ ExitCode prune_snapshots(const PruneOptions& options) {
   for (const std::string& path : unused.regressions) {
     show("unused ", path, " (a regression: delete it yourself, or rename it after its test)");
   }
+  for (const std::string& path : unused.still_named) {
+    show("kept   ", path, " (not used in this run, but its name is still in the sources)");
+  }
   for (const std::string& path : unused.unknown_modules) {
     show("kept   ", path, " (this build has no such module)");
   }
@@ -66,10 +69,8 @@ ExitCode prune_snapshots(const PruneOptions& options) {
                            counted(unused.undecided.size(), "file"));
   }
   if (!options.deletes && !unused.snapshots.empty()) {
-    summary += fmt::format(
-        "\nA test behind an #ifdef looks like a deleted one. If none of these is such a test's, "
-        "run: assay prune -B {} --delete",
-        shell_quote(project.build_dir));
+    summary += fmt::format("\nTo delete them, run: assay prune -B {} --delete",
+                           shell_quote(project.build_dir));
   }
   console.write(summary + '\n');
   return undeleted == 0 ? ExitCode::success : ExitCode::failure;

@@ -8,6 +8,7 @@
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "claims.hpp"
 
 namespace assay::detail {
 namespace {
@@ -44,7 +45,8 @@ Company company_of(const Suite& suite) {
 /// Every path here is real, but for its last part.
 class Usage {
  public:
-  Usage(const std::vector<const Suite*>& suites, const std::vector<TestResult>& tests) {
+  Usage(const std::vector<const Suite*>& suites, const std::vector<TestResult>& tests)
+      : claims_(suites, tests) {
     for (const Suite* suite : suites) {
       roots_.insert({os::real_path(suite->snapshot_dir), os::real_path(suite->regression_dir)});
       const Folders& own = folders_[suite] = {os::real_path(snapshot_folder(*suite)),
@@ -66,7 +68,8 @@ class Usage {
     }
     for (const std::string& folder : regression_folders_) {
       for (const std::string& path : visible_paths(folder)) {
-        if (!os::is_folder(path) && !used_.contains(path) && !is_in_doubt(path)) {
+        if (!os::is_folder(path) && !used_.contains(path) &&
+            claims_.on(path) == Claims::Claim::none) {
           found.regressions.push_back(path);
         }
       }
@@ -86,33 +89,19 @@ class Usage {
   };
 
   void add(const TestResult& test) {
-    bool complete = test.selected;
     const auto use = [&](const std::string& recorded) {
       const std::string path = os::absolute_path(recorded, test.suite->package_dir);
       used_.insert(os::real_path(os::parent_path(path)).append("/").append(os::file_name(path)));
       used_.insert(os::real_path(path));
     };
     for_each_part(*test.outcome, [&](const Outcome& part) {
-      complete = complete && part.status == Status::passed;
       for (const SnapshotRecord& snapshot : part.snapshots) {
         if (snapshot.form != SnapshotRecord::Form::in_source) use(snapshot.path);
       }
       if (!part.property) return;
       for (const RegressionRecord& regression : part.property->regressions) use(regression.path);
     });
-    const Folders& own = folders_.at(test.suite);
-    listed_.emplace(own.snapshots, slug(test.own_name));
-    if (complete) return;
-    doubtful_.emplace(own.snapshots, slug_stem(test.own_name));
-    doubtful_.emplace(own.regressions, slug_stem(test.own_name));
-  }
-
-  /// `entry` is in a module's folder.
-  bool is_in_doubt(const std::string& entry) const {
-    const std::vector<std::string> stems = possible_stems(os::file_name(entry));
-    return std::any_of(stems.begin(), stems.end(), [&](const std::string& stem) {
-      return doubtful_.contains({os::parent_path(entry), stem});
-    });
+    listed_.emplace(folders_.at(test.suite).snapshots, slug(test.own_name));
   }
 
   /// Whether the folder is a module's or holds one.
@@ -150,10 +139,14 @@ class Usage {
     for (const std::string& file : files) {
       const bool named_by_assay = file == entry ? !os::is_folder(file) : could_be_golden(file);
       if (!named_by_assay || used_.contains(file) || is_declared(file)) continue;
-      (is_in_doubt(entry) ? found.undecided : found.snapshots).push_back(file);
+      const Claims::Claim claim = claims_.on(entry);
+      if (claim == Claims::Claim::none) found.snapshots.push_back(file);
+      if (claim == Claims::Claim::named) found.still_named.push_back(file);
+      if (claim == Claims::Claim::unfinished) found.undecided.push_back(file);
     }
   }
 
+  Claims claims_;
   std::map<const Suite*, Folders> folders_;
   std::set<std::string> roots_;
   std::set<std::string> snapshot_folders_;
@@ -161,8 +154,7 @@ class Usage {
   std::map<std::string, Company> company_;
   std::set<std::string> declared_;
   std::set<std::string> used_;
-  std::set<std::pair<std::string, std::string>> listed_;    ///< Folders and slugs.
-  std::set<std::pair<std::string, std::string>> doubtful_;  ///< Folders and stems.
+  std::set<std::pair<std::string, std::string>> listed_;  ///< Folders and slugs.
 };
 
 }  // namespace

@@ -236,6 +236,7 @@ TEST_F(Update, WritesManyFilesAndListsThemInOrder) {
 }
 
 struct Unused : Update {
+  Unused() { write("test.cpp", "TEST(A, B) { EXPECT_SNAPSHOT_FILE(f(1, 2)); }"); }
   void keep(const std::vector<std::string>& names) const {
     for (const std::string& name : names) write(name, "x");
   }
@@ -295,6 +296,61 @@ TEST_F(Unused, SparesWhatALinkLeadsTo) {
   fs::create_symlink("shared.snap", path(snap));
   fs::create_directory_symlink("../../elsewhere", path("snapshots/m/link"));
   ran("A.B", {file(snap, "x")});
+  EXPECT_THAT(unused().snapshots, IsEmpty());
+}
+
+TEST_F(Unused, SparesATestThatWasDisabled) {
+  keep({"snapshots/m/s-off-1.snap", "snapshots/m/t-on/page", "snapshots/m/s-gone-1.snap"});
+  ran("S.DISABLED_Off").status = Status::disabled;
+  ran("DISABLED_T.On").status = Status::disabled;
+  EXPECT_THAT(unused().snapshots, ElementsAre(path("snapshots/m/s-gone-1.snap")));
+}
+
+TEST_F(Unused, SparesATestThatOnlyTheSourcesHave) {
+  write("deep/more.cc", R"(
+#ifdef _WIN32
+TEST(S, /* slow */ Windows) {}
+TEST_F(S, MAYBE_Flaky) {}
+#endif
+// TEST(S, Commented) {}
+TEST_P(Values, Work) {}
+TYPED_TEST(Typed, Works) {}
+ON_DEVICE(Draws) {}
+auto trial = assay::test("a trial", body);
+auto input = read("snapshots/m/my-inputs/a.json");)");
+  write("build/CMakeCache.txt", "");
+  write("build/old.cpp", "TEST(S, Gone) {}");
+  for (const char* stem : {"s-windows", "s-flaky", "s-commented", "few-values-work-3",
+                           "typed-0-works", "gpu-draws", "a-trial", "s-gone", "values-gone"}) {
+    keep({std::string("snapshots/m/") + stem + "-1.snap"});
+  }
+  keep({"snapshots/m/my-inputs/a.json"});
+  EXPECT_THAT(unused().snapshots, ElementsAre(path("snapshots/m/s-gone-1.snap"),
+                                              path("snapshots/m/values-gone-1.snap")));
+  EXPECT_EQ(unused().still_named.size(), 8U);
+}
+
+TEST_F(Unused, SparesTheFilesOfAPassingTestThatMayCheckOthersNextTime) {
+  keep({snap, "snapshots/m/a-b/page"});
+  ran("A.B");
+  for (const char* source :
+       {"TEST(A, B) { EXPECT_EXIT({ EXPECT_SNAPSHOT_FILE(1); exit(0); }, ok, \"\"); }",
+        "TEST(A, B) { if (gpu) EXPECT_SNAPSHOT_FILE(1); }",
+        "TEST(A, B) { if (!gpu) return; EXPECT_SNAPSHOT_FILE(1); }",
+        "TEST(A, B) {\n#if GPU\nf(); EXPECT_SNAPSHOT_FILE(1);\n#endif\n}",
+        "TEST(A, B) { EXPECT_SNAPSHOT_FILE(1, platform() + \".txt\"); }",
+        "void check() { EXPECT_SNAPSHOT_FILE(1); }\nTEST(A, B) { if (gpu) check(); }",
+        "#if GPU\nTEST(A, B) { EXPECT_SNAPSHOT_FILE(1); }\n#else\nTEST(A, B) {}\n#endif",
+        "MADE_ELSEWHERE;"}) {
+    write("test.cpp", source);
+    EXPECT_THAT(unused().snapshots, IsEmpty()) << source;
+  }
+}
+
+TEST_F(Unused, SparesWhatATrialOfAnUnfinishedTestMayUse) {
+  write("test.cpp", "TEST(A, B) { check(assay::run(trials_in(folder))); }");
+  keep({"snapshots/m/computed-1.snap"});
+  ran("A.B").status = Status::failed;
   EXPECT_THAT(unused().snapshots, IsEmpty());
 }
 

@@ -1,5 +1,5 @@
-// The files under snapshots/ and regressions/ that no test used. Only a test that passed in all its
-// parts shows what it needs, so whatever might be any other test's is not called unused.
+// The files under snapshots/ and regressions/ that no test used. A file is called unused only when
+// no test in the build, or in the sources, could need it in any run.
 #pragma once
 
 #include <string>
@@ -17,6 +17,8 @@ struct UnusedFiles {
   std::vector<std::string> unknown_modules;
   /// Snapshots that nothing used, but which may belong to a test that did not pass or did not run.
   std::vector<std::string> undecided;
+  /// Snapshots that nothing used, but whose test is still in the sources.
+  std::vector<std::string> still_named;
 };
 
 /// `tests` must hold every test of `suites`; one that is not selected counts as not having run.
