@@ -111,7 +111,8 @@ std::optional<Failure> compare_inline(const InlineSite& site, const SnapshotValu
   }
 
   const CallIdentity identity = {site.reports_last_line, fingerprint(site.arguments),
-                                 stable_hash(site.unit)};
+                                 stable_hash(site.unit),
+                                 site.keeps_utf8 ? Charset::utf8 : Charset::ascii};
   SnapshotRecord snapshot{.form = SnapshotRecord::Form::in_source,
                           .path = path_in_package(source),
                           .line = site.position.line,

@@ -1,5 +1,7 @@
 #include "assay/snapshot/literal.hpp"
 
+#include <algorithm>
+
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/print.hpp"
@@ -35,6 +37,18 @@ std::string raw_string(std::string_view body) {
   return fmt::format("R\"{0}({1}){0}\"", delimiter, body);
 }
 
+bool is_ascii_unit(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
+/// In octal, which unlike hexadecimal ends after three digits.
+std::string quote_in_ascii(std::string_view text) {
+  std::string literal;
+  for (const char c : quote(text)) {
+    literal += is_ascii_unit(c) ? std::string(1, c)
+                                : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  return literal;
+}
+
 bool ends_in_lone_raw_string(std::string_view arguments) {
   Tokenizer tokens(arguments);
   bool after_comma = false;
@@ -49,16 +63,19 @@ bool ends_in_lone_raw_string(std::string_view arguments) {
 }  // namespace
 
 std::string write_literal(std::string_view value, std::string_view indent,
-                          std::string_view line_end) {
+                          std::string_view line_end, Charset charset) {
+  const bool needs_escapes =
+      charset == Charset::ascii && !std::ranges::all_of(value, is_ascii_unit);
+  const bool may_be_raw = !needs_escapes && fits_raw_string(value);
+  const auto quoted = needs_escapes ? quote_in_ascii : quote;
   const bool is_one_line = value.empty() || value.find('\n') >= value.size() - 1;
   if (is_one_line) {
     const bool reads_better_raw = value.find_first_of("\"\\") != not_found &&
-                                  value.find_first_of("\n\t") == not_found &&
-                                  fits_raw_string(value);
-    return reads_better_raw ? raw_string(value) : quote(value);
+                                  value.find_first_of("\n\t") == not_found && may_be_raw;
+    return reads_better_raw ? raw_string(value) : quoted(value);
   }
   std::string text;
-  if (fits_raw_string(value)) {
+  if (may_be_raw) {
     for (const std::string_view line : split(value, '\n')) {
       text.append(line_end).append(line.empty() ? "" : indent).append(line);
     }
@@ -66,7 +83,7 @@ std::string write_literal(std::string_view value, std::string_view indent,
   }
   for (const std::string_view line : first_lines(value, value.size())) {
     if (!text.empty()) text.append(line_end).append(indent);
-    text += quote(line);
+    text += quoted(line);
   }
   return text;
 }

@@ -82,6 +82,10 @@ void plan_source(const Sighting& request, const Sightings& sightings, GrowingPla
     plan.attempt(request.path, change.line, [&] {
       require_one_value(*wanted, entry.second);
       require_literal(change);
+      for (const Sighting* seen : entry.second) {
+        const Charset charset = CallIdentity::from_text(seen->record->call).charset;
+        if (charset == Charset::ascii) change.charset = charset;
+      }
       if (source.edit_for(change)) plan.add(std::move(change));
     });
   }

@@ -10,13 +10,13 @@ std::size_t Source::offset_of(std::string_view part) const {
   return static_cast<std::size_t>(part.data() - text_.data());
 }
 
-std::string Source::literal_for(std::size_t call, std::string_view value) const {
+std::string Source::literal_for(std::size_t call, std::string_view value, Charset charset) const {
   const std::string_view indent = calls_[call].indent;
   const std::size_t end = offset_of(calls_[call].value_end);
   const std::size_t nearest = std::min(text_.find('\n', end), text_.rfind('\n'));
   const bool crlf = nearest != std::string::npos && nearest > 0 && text_[nearest - 1] == '\r';
   return write_literal(value, std::string(indent) + (indent.ends_with('\t') ? "\t" : "    "),
-                       crlf ? "\r\n" : "\n");
+                       crlf ? "\r\n" : "\n", is_utf8_ ? charset : Charset::ascii);
 }
 
 std::string_view Source::literal_of(std::size_t call) const {

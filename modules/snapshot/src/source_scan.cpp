@@ -143,20 +143,24 @@ std::uint64_t fingerprint(std::string_view arguments) {
 }
 
 std::string CallIdentity::to_text() const {
-  return fmt::format("{}:{}:{}", reports_last_line ? "last" : "first", arguments, unit);
+  return fmt::format("{}:{}:{}{}", reports_last_line ? "last" : "first", arguments, unit,
+                     charset == Charset::ascii ? ":ascii" : "");
 }
 
 CallIdentity CallIdentity::from_text(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, ':');
-  if (parts.size() == 3 && (parts[0] == "first" || parts[0] == "last")) {
+  const bool is_ascii = parts.size() == 4 && parts[3] == "ascii";
+  if ((parts.size() == 3 || is_ascii) && (parts[0] == "first" || parts[0] == "last")) {
     const std::optional<std::uint64_t> arguments = parse_unsigned(parts[1]);
     const std::optional<std::uint64_t> unit = parse_unsigned(parts[2]);
-    if (arguments && unit) return {parts[0] == "last", *arguments, *unit};
+    if (arguments && unit) {
+      return {parts[0] == "last", *arguments, *unit, is_ascii ? Charset::ascii : Charset::utf8};
+    }
   }
   throw Error("the outcome does not say which call it is; run the test again");
 }
 
-Source::Source(std::string text) : text_(std::move(text)) {
+Source::Source(std::string text) : text_(std::move(text)), is_utf8_(is_utf8(text_)) {
   CallScanner scanner(text_);
   calls_ = std::move(scanner.calls);
   for (std::size_t i = 0; i < calls_.size(); ++i) {

@@ -31,7 +31,7 @@ std::shared_ptr<const Source> SourceOnDisk::as_built(const std::string& hash, co
 
 std::optional<LiteralEdit> SourceOnDisk::edit_for(const Change& change) {
   require_same_code(change.built);
-  std::string literal = change.built->literal_for(change.call, change.value);
+  std::string literal = change.built->literal_for(change.call, change.value, change.charset);
   const std::string_view present = current_->literal_of(change.call);
   if (present != change.built->literal_of(change.call)) {
     if (present == literal) return std::nullopt;

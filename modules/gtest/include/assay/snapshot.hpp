@@ -37,6 +37,14 @@ struct SnapshotReporter {
 #define ASSAY_DETAIL_REPORTS_LAST_LINE false
 #endif
 
+// This header is read in the same character set as the user's source.
+#ifdef __GNUC_EXECUTION_CHARSET_NAME
+#define ASSAY_DETAIL_KEEPS_UTF8 \
+  (U"é"[0] == 0xE9 && ::std::string_view(__GNUC_EXECUTION_CHARSET_NAME) == "UTF-8")
+#else
+#define ASSAY_DETAIL_KEEPS_UTF8 true
+#endif
+
 // The switch keeps a user's `else` from binding to the `if`.
 #define ASSAY_DETAIL_EXPECT_SNAPSHOT_AS(verdict, ...)                          \
   switch (0)                                                                   \
@@ -62,12 +70,13 @@ struct SnapshotReporter {
 #define ASSAY_DETAIL_ASSERT_SNAPSHOT(...) \
   ASSAY_DETAIL_ASSERT_SNAPSHOT_AS(ASSAY_DETAIL_VERDICT, __VA_ARGS__)
 
-#define ASSAY_DETAIL_INLINE(arguments, ...)          \
-  check_inline({{__FILE__, __LINE__},                \
-                __COUNTER__,                         \
-                ASSAY_DETAIL_REPORTS_LAST_LINE,      \
-                __BASE_FILE__,                       \
-                {arguments, sizeof(arguments) - 1}}, \
+#define ASSAY_DETAIL_INLINE(arguments, ...)         \
+  check_inline({{__FILE__, __LINE__},               \
+                __COUNTER__,                        \
+                ASSAY_DETAIL_REPORTS_LAST_LINE,     \
+                __BASE_FILE__,                      \
+                {arguments, sizeof(arguments) - 1}, \
+                ASSAY_DETAIL_KEEPS_UTF8},           \
                __VA_ARGS__)
 
 #define ASSAY_DETAIL_FILE(...) check_file({__FILE__, __LINE__}, __VA_ARGS__)

@@ -88,6 +88,7 @@ struct InlineSite {
   bool reports_last_line;
   const char* unit;  ///< __BASE_FILE__
   std::string_view arguments;
+  bool keeps_utf8 = true;  ///< Whether its compiler reads and writes literals as UTF-8.
 };
 
 /// The result of a check. A failure is yet to be reported, since the user may add a message.

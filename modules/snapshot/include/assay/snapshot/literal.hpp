@@ -9,10 +9,13 @@
 
 namespace assay::detail {
 
+/// What a new literal may hold. Other characters are escaped, byte by byte.
+enum class Charset { utf8, ascii };
+
 /// Source text that every compiler reads as `value`, and that no editor or formatter alters. Lines
 /// after the first start with `indent`, and lines end in `line_end`.
 std::string write_literal(std::string_view value, std::string_view indent,
-                          std::string_view line_end);
+                          std::string_view line_end, Charset charset = Charset::utf8);
 
 /// The value that a call expects. `compiled` is what the compiler made of its last argument, and
 /// `arguments` is the source text of them all.

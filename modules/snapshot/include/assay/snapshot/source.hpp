@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/snapshot/literal.hpp"
+
 namespace assay::detail {
 
 /// A hash of a call's arguments that is the same from the source as from the `#` operator.
@@ -16,9 +18,10 @@ std::uint64_t fingerprint(std::string_view arguments);
 
 /// What a running call knows of itself, beside its line. It is SnapshotRecord::call.
 struct CallIdentity {
-  bool reports_last_line = false;  ///< Clang's __LINE__ is a call's last line, GCC's its first.
-  std::uint64_t arguments = 0;     ///< Their fingerprint.
-  std::uint64_t unit = 0;          ///< A hash of the translation unit's name.
+  bool reports_last_line = false;   ///< Clang's __LINE__ is a call's last line, GCC's its first.
+  std::uint64_t arguments = 0;      ///< Their fingerprint.
+  std::uint64_t unit = 0;           ///< A hash of the translation unit's name.
+  Charset charset = Charset::utf8;  ///< What its compiler passes on unchanged.
 
   std::string to_text() const;
   /// Throws Error for other text.
@@ -59,7 +62,8 @@ class Source {
                                       std::size_t runners) const;
 
   /// The literal for `value` in the style of the file at `call`.
-  std::string literal_for(std::size_t call, std::string_view value) const;
+  std::string literal_for(std::size_t call, std::string_view value,
+                          Charset charset = Charset::utf8) const;
   /// The literal that `call` has, as it is written; empty when it has none.
   std::string_view literal_of(std::size_t call) const;
   /// Whether the two differ in nothing but their snapshots' literals.
@@ -74,6 +78,7 @@ class Source {
   std::size_t offset_of(std::string_view part) const;
 
   std::string text_;
+  bool is_utf8_;
   std::vector<Call> calls_;
   std::multimap<int, std::size_t> by_first_line_;
   std::multimap<int, std::size_t> by_last_line_;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "assay/outcome/outcome.hpp"
+#include "assay/snapshot/literal.hpp"
 #include "assay/supervisor/suite.hpp"
 
 namespace assay::detail {
@@ -61,6 +62,7 @@ struct Change {
   int line = 0;
   std::shared_ptr<const Source> built = {};  ///< The source as the test was built from it.
   std::size_t call = 0;
+  Charset charset = Charset::utf8;
 
   /// Its path in the package, and its line when it is in a source.
   std::string place() const;
