@@ -11,6 +11,7 @@
 #include <filesystem>
 
 #include "assay/base/format.hpp"
+#include "file_identity.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -90,17 +91,13 @@ void write_atomically(const std::string& path, std::string_view bytes) {
   const bool nameless = file || errno != EOPNOTSUPP;
   if (!nameless) file = replacement.create();
   check(static_cast<bool>(file));
-  if (replacing) {
-    // Only root can give a file away; anyone else becomes its owner, as with any editor.
-    check(fchown(file.get(), old.st_uid, old.st_gid) == 0 ||
-          fchown(file.get(), static_cast<uid_t>(-1), old.st_gid) == 0 || errno == EPERM ||
-          errno == EINVAL);
-    check(fchmod(file.get(), old.st_mode & 07777) == 0);
-  }
+  if (replacing && !take_identity(file.get(), target, old)) return rewrite_in_place(target, bytes);
   check(write_all(file.get(), bytes) && fdatasync(file.get()) == 0);
   check(!nameless || linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", file.get()).c_str(), AT_FDCWD,
                             replacement.name(), AT_SYMLINK_FOLLOW) == 0);
-  check(replacement.commit());
+  if (replacement.commit()) return;
+  check(errno == EBUSY);
+  rewrite_in_place(target, bytes);  // It is mounted, as a file that a container is given.
 }
 
 void publish_file(const std::string& path, std::string_view bytes) {

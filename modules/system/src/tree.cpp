@@ -1,4 +1,4 @@
-// Listing, copying and removing what is in folders.
+// Listing and removing what is in folders.
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <filesystem>
 
 #include "assay/base/format.hpp"
 #include "assay/system/folder.hpp"
@@ -94,28 +93,6 @@ class TreeRemoval {
   std::vector<Level> levels_;
 };
 
-void copy_writable(const std::filesystem::path& from, const std::filesystem::path& to) {
-  namespace fs = std::filesystem;
-  if (!fs::is_directory(from)) {
-    fs::copy_file(from, to, fs::copy_options::overwrite_existing);
-    fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
-    return;
-  }
-  fs::create_directory(to);
-  for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
-    const fs::path copy = to / entry.path().filename();
-    // A link that leads out of the copy would let a test write to the user's file, so it is
-    // followed. One that can only lead down, or leads nowhere, stays a link.
-    const fs::path link = entry.is_symlink() ? fs::read_symlink(entry) : fs::path();
-    const bool leads_down = link.is_relative() && std::ranges::count(link, "..") == 0;
-    if (!link.empty() && (leads_down || !entry.exists())) {
-      fs::create_symlink(link, copy);
-    } else {
-      copy_writable(entry.path(), copy);
-    }
-  }
-}
-
 }  // namespace
 
 void remove_tree(const std::string& path, RemovalBudget budget) {
@@ -124,15 +101,6 @@ void remove_tree(const std::string& path, RemovalBudget budget) {
     TreeRemoval(path, budget).run();
   } else if (unlink(path.c_str()) != 0) {
     throw_errno("remove", path);
-  }
-}
-
-void copy_tree(const std::string& from, const std::string& to) {
-  try {
-    copy_writable(from, to);
-  } catch (const std::filesystem::filesystem_error& failed) {
-    throw error("cannot copy {} to {}: {}", failed.path1().empty() ? from : failed.path1().string(),
-                to, failed.code().message());
   }
 }
 

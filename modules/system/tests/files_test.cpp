@@ -2,10 +2,13 @@
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <assay/test.hpp>
+#include <csignal>
 #include <filesystem>
 
 #include "assay/system/folder.hpp"
@@ -55,6 +58,66 @@ TEST(WriteAtomically, RefusesAReadOnlyFileAndADevice) {
   EXPECT_EQ(read_file(here("file")), "old");
   ASSERT_EQ(mkfifo(here("fifo").c_str(), 0600), 0);
   EXPECT_THROW(write_atomically(here("fifo"), "new"), Error);
+}
+
+std::string attribute(const std::string& path, const char* name) {
+  std::string value(100, '\0');
+  const ssize_t size = getxattr(path.c_str(), name, value.data(), value.size());
+  return size < 0 ? "none" : value.substr(0, static_cast<std::size_t>(size));
+}
+
+bool set_attribute(const std::string& path, const char* name, std::string_view value) {
+  return setxattr(path.c_str(), name, value.data(), value.size(), 0) == 0;
+}
+
+constexpr const char* acl_name = "system.posix_acl_access";
+/// user::rw-, user:7:rw-, group::r--, mask::rw-, other::---, as the kernel takes it.
+constexpr std::string_view shared_acl(
+    "\2\0\0\0\1\0\6\0\xff\xff\xff\xff\2\0\6\0\7\0\0\0\4\0\4\0\xff\xff\xff\xff"
+    "\x10\0\6\0\xff\xff\xff\xff\x20\0\0\0\xff\xff\xff\xff",
+    44);
+
+TEST(WriteAtomically, KeepsTheAclAndOtherAttributes) {
+  write_atomically(here("file"), "old");
+  if (!set_attribute(here("file"), acl_name, shared_acl) ||
+      !set_attribute(here("file"), "user.origin", "mine")) {
+    GTEST_SKIP() << "this file system has no such attributes";
+  }
+  write_atomically(here("file"), "new");
+  EXPECT_EQ(attribute(here("file"), acl_name), shared_acl);
+  EXPECT_EQ(attribute(here("file"), "user.origin"), "mine");
+}
+
+TEST(WriteAtomically, GivesAnOldFileNoAclFromItsFolder) {
+  write_atomically(here("a/file"), "old");
+  if (!set_attribute(here("a"), "system.posix_acl_default", shared_acl)) {
+    GTEST_SKIP() << "this file system has no ACLs";
+  }
+  write_atomically(here("a/file"), "new");
+  EXPECT_EQ(attribute(here("a/file"), acl_name), "none");
+}
+
+TEST(WriteAtomically, KeepsAHardLinkAndItsBytesOnAFullDisk) {
+  write_atomically(here("file"), "a long old text");
+  fs::create_hard_link(here("file"), here("twin"));
+  write_atomically(here("file"), "new");
+  EXPECT_EQ(read_file(here("twin")), "new");
+
+  std::optional<Child> child = fork_child();
+  if (!child) {
+    const rlimit small{100, 100};
+    setrlimit(RLIMIT_FSIZE, &small);
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+      write_atomically(here("file"), std::string(1000, 'x'));
+    } catch (const Error&) {
+      exit_now(0);
+    }
+    exit_now(1);
+  }
+  EXPECT_TRUE(child->wait().succeeded());
+  EXPECT_EQ(read_file(here("twin")), "new");
+  EXPECT_THAT(list_folder(temp_dir().string()), ElementsAre("file", "twin"));
 }
 
 TEST(ReusedFile, HoldsJustTheLastWritersLine) {
@@ -114,6 +177,32 @@ TEST(CopyTree, LeavesNoLinkThroughWhichATestCouldChangeTheOriginal) {
   overwrite_file(here("copy/up"), "changed");
   EXPECT_EQ(read_file(here("outside")), "original");
   EXPECT_EQ(fs::read_symlink(here("copy/down")), "file");
+}
+
+TEST(CopyTree, KeepsWhatIsWrittenThroughADanglingLinkInTheCopy) {
+  make_folders(here("data"));
+  fs::create_symlink(here("absent"), here("data/absolute"));
+  fs::create_symlink("../absent", here("data/relative"));
+  copy_tree(here("data"), here("copy"));
+  for (const char* link : {"copy/absolute", "copy/relative"}) {
+    EXPECT_TRUE(fs::is_symlink(here(link)) && !exists(here(link)));
+    overwrite_file(here(link), "written");
+  }
+  EXPECT_THAT(list_folder(temp_dir().string()), ElementsAre("copy", "data"));
+}
+
+TEST(CopyTree, KeepsALinkThatStaysInsideWhatIsCopied) {
+  publish_file(here("data/a/file"), "x");
+  publish_file(here("more/file"), "x");
+  fs::create_symlink("../a/file", here("data/a/around"));
+  fs::create_symlink(here("data/a/file"), here("data/absolute"));
+  fs::create_symlink("..", here("data/a/cycle"));
+  fs::create_symlink("../more/file", here("data/across"));
+  copy_trees({{here("data"), here("copy")}, {here("more"), here("more copy")}});
+  EXPECT_EQ(fs::read_symlink(here("copy/a/around")), "file");
+  EXPECT_EQ(fs::read_symlink(here("copy/absolute")), "a/file");
+  EXPECT_EQ(fs::read_symlink(here("copy/a/cycle")), "..");
+  EXPECT_EQ(fs::read_symlink(here("copy/across")), "../more copy/file");
 }
 
 TEST(TemporaryFolder, IsAbandonedOnlyOnceItsOwnerHasGone) {

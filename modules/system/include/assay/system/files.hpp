@@ -14,9 +14,9 @@ std::string read_file(const std::string& path);
 /// Nothing when there is no such file; any other failure throws.
 std::optional<std::string> read_file_if_present(const std::string& path);
 
-/// For files that users own. Whatever happens, a kill or a full disk too, the file is whole: old
-/// or new. Keeps its mode and owner, writes through a symlink, makes missing folders, and refuses a
-/// file that the caller may not write.
+/// For files that users own. Whatever happens, a kill or a full disk too, the old bytes or the new
+/// ones are whole. Keeps its owner, mode, attributes and hard links, writes through a symlink,
+/// makes missing folders, and refuses a file that the caller may not write.
 void write_atomically(const std::string& path, std::string_view bytes);
 
 /// For files in the build folder: readers see old or new, but nothing is synced to the disk.

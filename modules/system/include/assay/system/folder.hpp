@@ -23,8 +23,14 @@ struct RemovalBudget {
 /// with read-only folders. Throws Error when something stays or the budget runs out.
 void remove_tree(const std::string& path, RemovalBudget budget = {});
 
-/// Copies a file, or a folder with all in it, to the new path `to`. The copy is writable.
-void copy_tree(const std::string& from, const std::string& to);
+struct CopiedTree {
+  std::string from;
+  std::string to;
+};
+/// Copies files, or folders with all in them, to new paths. The copies are writable, and no link in
+/// them leads anywhere else: one into what is copied stays a link, and any other is followed.
+void copy_trees(const std::vector<CopiedTree>& trees);
+inline void copy_tree(const std::string& from, const std::string& to) { copy_trees({{from, to}}); }
 
 /// The names in a folder, sorted; none when there is no such folder.
 std::vector<std::string> list_folder(const std::string& path);
