@@ -2,6 +2,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/supervisor/limits.hpp"
+#include "profiles.hpp"
 
 namespace assay::detail {
 
@@ -9,6 +10,8 @@ os::EnvironmentChanges suite_environment(const Suite& suite) {
   os::EnvironmentChanges changes = suite.environment;
   changes.insert(changes.end(), {"GTEST_FILTER", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX",
                                  "GTEST_SHARD_STATUS_FILE", "TESTBRIDGE_TEST_ONLY"});
+  for (std::string& change : anchored_profile_variables(suite))
+    changes.push_back(std::move(change));
   return changes;
 }
 

@@ -9,6 +9,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/memory_file.hpp"
 #include "assay/system/process_tree.hpp"
+#include "profiles.hpp"
 
 namespace assay::detail {
 namespace {
@@ -36,6 +37,14 @@ void end_processes_of(const std::vector<os::AbandonedFolder>& folders) {
 
 WorkingFolder::WorkingFolder() : folder_(sandbox_root()) {}
 
+WorkingFolder::~WorkingFolder() { keep_profiles(); }
+
+void WorkingFolder::keep_profiles() {
+  if (profile_folder_.empty()) return;
+  for (os::CopiedTree& tree : data_) tree.to.replace(0, folder_.path().size(), path_);
+  rescue_profiles(path_, std::exchange(data_, {}), std::exchange(profile_folder_, {}));
+}
+
 void WorkingFolder::enclose(const std::string& name, const std::string& temporary) {
   if (!enclosure_) enclosure_.emplace(sandbox_root());
   path_ = enclosure_->path() + '/' + name;
@@ -53,8 +62,10 @@ void WorkingFolder::take_out() {
 }
 
 void WorkingFolder::fill(const Suite& suite) {
+  keep_profiles();
   if (path_ != folder_.path()) take_out();
   folder_.reset();
+  std::vector<os::CopiedTree> data;
   for (const std::string& source : suite.data) {
     // What lies below the declaring folder keeps its relative path, and anything else its name.
     const std::string base =
@@ -62,8 +73,11 @@ void WorkingFolder::fill(const Suite& suite) {
     const std::string copy =
         source == suite.source_dir ? path() : path() + source.substr(base.size());
     os::make_folders(os::parent_path(copy));
-    os::copy_tree(source, copy);
+    data.push_back({source, copy});
   }
+  os::copy_trees(data);
+  data_ = std::move(data);
+  profile_folder_ = suite.binary_dir;
 }
 
 std::string sandbox_root() {

@@ -9,10 +9,14 @@
 
 namespace assay::detail {
 
-/// A new working folder with a copy of a suite's DATA.
+/// A new working folder with a copy of a suite's DATA. Profiles that programs leave in it are kept.
 class WorkingFolder {
  public:
   WorkingFolder();
+  ~WorkingFolder();
+  WorkingFolder(const WorkingFolder&) = delete;
+  WorkingFolder& operator=(const WorkingFolder&) = delete;
+
   const std::string& path() const { return path_; }
   /// Empties it, and copies the data again.
   void fill(const Suite& suite);
@@ -21,11 +25,14 @@ class WorkingFolder {
   void enclose(const std::string& name, const std::string& temporary);
 
  private:
+  void keep_profiles();
   void take_out();
 
   os::TemporaryFolder folder_;
   std::optional<os::TemporaryFolder> enclosure_;
   std::string path_ = folder_.path();
+  std::vector<os::CopiedTree> data_;
+  std::string profile_folder_;  ///< Empty until it is filled.
 };
 
 /// The folder that sandboxes are made in: TMPDIR, unless a socket's path would not fit below it.
