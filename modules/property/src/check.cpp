@@ -58,6 +58,9 @@ std::string save(const Regression& regression, const Plan& plan, PropertyRecord&
   if (const std::string problem = plan.sharing_problem(); !problem.empty()) {
     return fmt::format("Not saved: {}\n", problem);
   }
+  if (const std::string problem = problem_in_size(regression); !problem.empty()) {
+    return fmt::format("Not saved: {}\n", problem);
+  }
   std::string line;
   try {
     path = save_regression(regression, plan.folder, plan.slug);
@@ -83,14 +86,14 @@ std::string heading_of(const Search& search, const Plan& plan, std::int64_t shri
 void report(const Search& search, Counterexample found, const Plan& plan,
             const Property& property) {
   PropertyRecord kept = record_of(search, plan);
-  kept.input = found.input;
+  kept.input = abridged_input(found.input);
   kept.shrinks = found.shrinks;
   if (search.progress.source == CaseSource::generated) ++kept.cases;
   if (search.progress.source == CaseSource::regression) {
     found.remarks += plan.saved[search.progress.index].notice_for(found.input);
   }
   if (!found.draws_to_save.empty()) {
-    found.remarks += save({found.draws_to_save, input_lines(found.input)}, plan, kept);
+    found.remarks += save({found.draws_to_save, input_lines(found.input), plan.owner}, plan, kept);
   }
   // A Report has only the message. Everywhere else the seed is printed after it.
   if (property.parameters.empty()) found.remarks += fmt::format("The seed was {}.", plan.run_seed);

@@ -43,6 +43,15 @@ std::int64_t case_count(const Property& property, const Suite* suite) {
   return std::min(count, most_cases);
 }
 
+/// The tests whose calls of `assay::run` led to `scope`, on one line.
+std::string tests_around(const Scope* scope) {
+  std::vector<std::string> names;
+  for (; scope->outer() != nullptr; scope = scope->outer()) {
+    if (scope->kind() == Scope::Kind::test) names.push_back(scope->outer()->name());
+  }
+  return join(input_lines(names), " in ");
+}
+
 }  // namespace
 
 std::string SavedCase::notice_for(const std::vector<std::string>& values) const {
@@ -51,11 +60,15 @@ std::string SavedCase::notice_for(const std::vector<std::string>& values) const 
                        path);
   }
   const std::vector<std::string> now = input_lines(values);
-  if (regression.input.empty() || regression.input == now) return {};
+  const std::vector<std::string> before = abridged_input(regression.input);
+  if (before.empty() || before == now) return {};
+  // An example gives the parameters, and nothing that the body draws.
+  const char* advice =
+      before.size() == example_parts ? "add it to .examples" : "write a TEST for it";
   return fmt::format(
-      "{} now gives another input, as a generator has changed. To keep the old one, add it to "
-      ".examples.\n  saved as: {}\n  it gives: {}\n",
-      path, join(regression.input, ", "), join(now, ", "));
+      "{} now gives another input, as a generator has changed. To keep the old one, {}.\n"
+      "  saved as: {}\n  it gives: {}\n",
+      path, advice, join(before, ", "), join(now, ", "));
 }
 
 std::string Plan::sharing_problem() const {
@@ -83,9 +96,12 @@ Plan make_plan(const Property& property) {
   plan.package = suite->package_dir;
   plan.folder = fmt::format("{}/{}", suite->regression_dir, suite->module);
   plan.slug = slug_of(*scope);
+  plan.owner = tests_around(scope);
+  const std::size_t example_parts = property.parameters.empty() ? 0 : property.parts;
   for (const std::string& path : regression_paths(plan.folder, plan.slug)) {
-    plan.saved.push_back(
-        {package_relative(path, plan.package), parse_regression(os::read_file(path), path)});
+    Regression saved = parse_regression(os::read_file(path), path);
+    if (!saved.owner.empty() && !plan.owner.empty() && saved.owner != plan.owner) continue;
+    plan.saved.push_back({package_relative(path, plan.package), std::move(saved), example_parts});
   }
   if (plan.saved.empty()) return plan;
   if (const std::string problem = plan.sharing_problem(); !problem.empty()) throw Error(problem);

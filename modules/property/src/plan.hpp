@@ -14,6 +14,7 @@ namespace assay::detail {
 struct SavedCase {
   std::string path;  ///< As reports show it.
   Regression regression;
+  std::size_t example_parts = 0;  ///< How many values an entry of `.examples` would fix.
 
   /// What to say if its replay, which showed `values`, was not of the case that was saved.
   std::string notice_for(const std::vector<std::string>& values) const;
@@ -30,6 +31,7 @@ struct Plan {
   std::string package;
   std::string folder;  ///< Of the module's regressions; empty when no CMake function declared it.
   std::string slug;
+  std::string owner;  ///< As in Regression.
   std::vector<SavedCase> saved;
 
   /// Empty unless another test has this slug, and so would use the same files.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "assay/base/encoding.hpp"
 #include "assay/base/format.hpp"
@@ -18,6 +19,7 @@ namespace {
 constexpr std::string_view format_prefix = "# assay regression, format ";
 constexpr std::string_view format_version = "1";
 constexpr std::string_view input_prefix = "# input:";
+constexpr std::string_view owner_prefix = "# in test:";
 
 /// What makes a line unreadable, be it a number or a comment.
 std::optional<std::string> problem_in_form(std::string_view line) {
@@ -42,21 +44,48 @@ std::optional<std::string> problem_in_form(std::string_view line) {
 
 }  // namespace
 
+// What is cut is well under the limits, so cutting it again changes nothing.
+std::vector<std::string> abridged_input(const std::vector<std::string>& values) {
+  constexpr std::size_t most_values = 1000;
+  constexpr std::size_t longest_value = std::size_t{16} << 10U;
+  const std::size_t count = values.size() > most_values ? most_values / 10 : values.size();
+  std::vector<std::string> kept;
+  kept.reserve(count + 1);
+  for (const std::string& value : std::span(values).first(count)) {
+    std::size_t end = value.size() > longest_value ? longest_value / 4 : value.size();
+    while (end > 0 && (static_cast<unsigned char>(value[end]) & 0xC0U) == 0x80) --end;
+    kept.push_back(value.substr(0, end));
+    if (end == value.size()) continue;
+    kept.back() += fmt::format("... /* {} bytes, hash {} */", value.size(), hash_text(value));
+  }
+  if (count < values.size()) kept.push_back(fmt::format("/* {} more */", values.size() - count));
+  return kept;
+}
+
 std::vector<std::string> input_lines(const std::vector<std::string>& values) {
   std::vector<std::string> kept;
   for (const std::string& value : values) {
     const std::string one_line = replace_all(replace_all(value, "\n", "\\n"), "\r", "\\r");
     kept.emplace_back(trim(replace_all(one_line, std::string(1, '\0'), "\\0")));
   }
-  return kept;
+  return abridged_input(kept);
 }
 
 std::string format_regression(const Regression& regression) {
   std::string text = fmt::format("{}{}\n", format_prefix, format_version);
+  if (!regression.owner.empty()) text += fmt::format("{} {}\n", owner_prefix, regression.owner);
   for (const std::string& value : regression.input)
     text += fmt::format("{} {}\n", input_prefix, value);
   for (const std::uint64_t draw : regression.draws) text += fmt::format("{}\n", draw);
   return text;
+}
+
+std::string problem_in_size(const Regression& regression) {
+  // A draw takes two bytes or more, so a file of this size has fewer than a tape holds.
+  constexpr std::size_t largest_file = Tape::capacity;
+  if (format_regression(regression).size() <= largest_file) return {};
+  return fmt::format("its {} draws would take over 1 MiB. The seed finds it again.",
+                     regression.draws.size());
 }
 
 Regression parse_regression(std::string_view text, const std::string& path) {
@@ -71,6 +100,7 @@ Regression parse_regression(std::string_view text, const std::string& path) {
     if (const auto problem = problem_in_form(line)) throw malformed(*problem);
     if (line.starts_with(input_prefix))
       regression.input.emplace_back(trim(line.substr(input_prefix.size())));
+    if (line.starts_with(owner_prefix)) regression.owner = trim(line.substr(owner_prefix.size()));
     if (line.empty() || line.starts_with('#')) continue;
 
     const auto draw = parse_unsigned(line);
@@ -81,6 +111,7 @@ Regression parse_regression(std::string_view text, const std::string& path) {
                       quote(line.substr(0, 40))));
     }
     if (regression.draws.size() == Tape::capacity) {
+      if (*draw == 0) continue;  // As a case gets from there on.
       throw malformed(
           fmt::format("a regression has at most {} numbers. Delete the file.", Tape::capacity));
     }

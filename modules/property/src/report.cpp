@@ -5,6 +5,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/property/regression.hpp"
 
 namespace assay::detail {
 namespace {
@@ -47,8 +48,9 @@ std::vector<std::string> parameter_names(std::string_view parameters) {
   return names;
 }
 
-std::string describe_input(const std::vector<std::string>& values, std::size_t parts,
+std::string describe_input(const std::vector<std::string>& input, std::size_t parts,
                            std::string_view parameters) {
+  const std::vector<std::string> values = abridged_input(input);
   std::vector<std::string> names = parameter_names(parameters);
   if (names.size() != parts) names.assign(parts, "");
   std::string text;

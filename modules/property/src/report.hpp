@@ -13,7 +13,7 @@ namespace assay::detail {
 std::vector<std::string> parameter_names(std::string_view parameters);
 
 /// A line for each value: the `parts` that fill `parameters`, then those that the body drew.
-std::string describe_input(const std::vector<std::string>& values, std::size_t parts,
+std::string describe_input(const std::vector<std::string>& input, std::size_t parts,
                            std::string_view parameters);
 
 }  // namespace assay::detail

@@ -29,6 +29,8 @@ class Scope {
   Kind kind() const { return kind_; }
   /// Null for a test.
   Scope* parent() const { return kind_ == Kind::test ? nullptr : outer_; }
+  /// As `parent`, but a test under `assay::run` has the scope that called that.
+  Scope* outer() const { return outer_; }
   /// The full name: "Suite.Name", "Suite.Name[x]" or "Suite.Name/child".
   const std::string& name() const { return name_.empty() && outer_ ? outer_->name() : name_; }
   /// Whether it is a generated case, or inside one. There may be millions, so what passes in them
