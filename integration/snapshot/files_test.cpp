@@ -168,6 +168,20 @@ TEST_F(SnapshotFiles, PruneListsAndDeletesOnlyWhenTold) {
   EXPECT_TRUE(files_in(project.source()) == expected);
 }
 
+TEST_F(SnapshotFiles, PruneSparesWhatIsSwitchedOffOrCheckedInADeathTest) {
+  update("Page|lone").checked();
+  project.write("snapshots/files/inner-1.snap", "ran");
+  for (const char* name : {"spared-off-1.snap", "spared-slowly-1.snap", "spared-dies/last.txt",
+                           "few-never-runs-0-1.snap"}) {
+    project.write(std::string("snapshots/spared/") + name, "kept");
+  }
+  const Files before = files_in(project.source());
+  project.write("snapshots/spared/spared-gone-1.snap", "");
+  EXPECT_THAT(project.assay({"prune", "--delete"}).checked().out,
+              HasSubstr("kept    snapshots/spared/spared-slowly-1.snap"));
+  EXPECT_TRUE(files_in(project.source()) == before);
+}
+
 TEST_F(SnapshotFiles, PruneSparesATestThatWasFilteredOutSkippedOrCrashed) {
   update("Page|lone").checked();
   const Files before = files_in(project.source());

@@ -124,5 +124,11 @@ INSTANTIATE_TEST_SUITE_P(, AwkwardSources, testing::Values("g++", "clang++-16"),
                            return compiler.index == 0 ? "Gcc" : "Clang";
                          });
 
+TEST(InlineSnapshots, ASourceThatIsReadAsLatin1GetsALiteralThatPasses) {
+  SampleProject project = snapshot_sample();
+  project.assay({"update", "--suite", "spared", "-R", "Latin"}).checked();
+  project.assay({"run", "--suite", "spared", "-R", "Latin"}).checked();
+}
+
 }  // namespace
 }  // namespace assay::samples

@@ -71,7 +71,13 @@ void Claims::add(const TestResult& test, Module& module) const {
     const bool is_fixed = test.outcome->children.empty() && census_.checks_fixed_files(stem);
     claim = is_fixed ? Claim::none : Claim::named;
   }
-  module.has_unfinished_test = module.has_unfinished_test || claim == Claim::unfinished;
+  const auto is_this_test = [&](const std::string& runner) {
+    return could_be_named_after(words_of_slug(stem), false, runner);
+  };
+  if (claim == Claim::unfinished && (census_.has_helper_that_runs_trials() ||
+                                     std::ranges::any_of(census_.trial_runners(), is_this_test))) {
+    module.has_unfinished_trials = true;
+  }
   for (const std::string& own : {stem, slug_stem(replace_all(test.own_name, "DISABLED_", ""))}) {
     Claim& known = module.by_stem[own];
     if (known == Claim::none) known = claim;
@@ -92,7 +98,7 @@ Claims::Claim Claims::on(const std::string& entry) const {
     return could_be_named_after(words, is_cut, test_slug) && !module.by_stem.contains(test_slug);
   };
   if (census_.mentions(name) || std::ranges::any_of(census_.names(), is_owner)) return Claim::named;
-  return module.has_unfinished_test && census_.runs_trials() ? Claim::unfinished : Claim::none;
+  return module.has_unfinished_trials ? Claim::unfinished : Claim::none;
 }
 
 }  // namespace assay::detail

@@ -28,7 +28,7 @@ class Claims {
  private:
   struct Module {
     std::map<std::string, Claim> by_stem;  ///< Of each listed test.
-    bool has_unfinished_test = false;
+    bool has_unfinished_trials = false;
   };
 
   void add(const TestResult& test, Module& module) const;

@@ -39,12 +39,19 @@ class CensusScan {
  public:
   CensusScan(std::string_view text, SourceCensus& census) : census_(census) {
     Tokenizer reader(text);
-    while (const std::optional<Token> token = reader.next()) tokens_.push_back(*token);
+    while (const std::optional<Token> token = reader.next()) {
+      opens_namespace_ = opens_namespace_ ||
+                         (token->text == "assay" && text_at(tokens_.size() - 1) == "namespace");
+      tokens_.push_back(*token);
+    }
   }
 
-  void find_names() {
+  /// In code, a test whose name is pasted together stands for its whole suite.
+  void find_names(bool is_code) {
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
-      if (const std::string name = declared_at(at); !name.empty()) census_.names_.insert(name);
+      const std::string name = declared_at(at);
+      const bool is_suite_alone = text_at(at + 3) == "," && name == slug_stem(text_at(at + 2));
+      if (!name.empty() && (is_code || !is_suite_alone)) census_.names_.insert(name);
     }
   }
 
@@ -54,7 +61,11 @@ class CensusScan {
         const std::size_t end = closing(*body);
         const auto [known, is_new] = census_.is_fixed_.try_emplace(declared_at(at));
         known->second = is_new && is_straight(*body, end);
-        at = end;
+        for (; at < end; ++at) {
+          if (is_run_of_trials(at)) census_.trial_runners_.insert(known->first);
+        }
+      } else if (is_run_of_trials(at)) {
+        census_.has_running_helper_ = true;
       } else if (is_file_check(at)) {
         census_.has_checking_helper_ = true;
       }
@@ -62,11 +73,6 @@ class CensusScan {
   }
 
   void find_mentions() {
-    const bool uses_namespace = std::ranges::any_of(
-        indices_of("assay"), [&](std::size_t at) { return text_at(at - 1) == "namespace"; });
-    for (const std::size_t at : indices_of("run")) {
-      census_.runs_trials_ = census_.runs_trials_ || uses_namespace || text_at(at - 3) == "assay";
-    }
     for (const Token& token : tokens_) {
       if (token.kind != Token::Kind::string) continue;
       for (const std::string_view part : split(unquoted(token.text), '/')) {
@@ -87,12 +93,8 @@ class CensusScan {
   }
   bool is_file_check(std::size_t at) const { return text_at(at).ends_with("_SNAPSHOT_FILE"); }
 
-  std::vector<std::size_t> indices_of(std::string_view word) const {
-    std::vector<std::size_t> found;
-    for (std::size_t at = 0; at < tokens_.size(); ++at) {
-      if (tokens_[at].text == word) found.push_back(at);
-    }
-    return found;
+  bool is_run_of_trials(std::size_t at) const {
+    return text_at(at) == "run" && (opens_namespace_ || text_at(at - 3) == "assay");
   }
 
   /// 1 for an opening bracket of any kind, and -1 for a closing one.
@@ -125,7 +127,8 @@ class CensusScan {
       const bool is_name = is_kind(at, Token::Kind::word) || is_kind(at, Token::Kind::number);
       if (!is_name || (text_at(at + 1) != "," && text_at(at + 1) != ")")) break;
       words.emplace_back(text_at(at));
-      if (text_at(at + 1) == ")") break;
+      // In a macro's definition, the second is likely a parameter.
+      if (text_at(at + 1) == ")" || tokens_[at].in_directive) break;
     }
     return slug_stem(join(words, "."));
   }
@@ -167,6 +170,7 @@ class CensusScan {
 
   SourceCensus& census_;
   std::vector<Token> tokens_;
+  bool opens_namespace_ = false;
 };
 
 void SourceCensus::add_folder(const std::string& folder) {
@@ -192,11 +196,11 @@ void SourceCensus::add_text(std::string_view text) {
   // A copy of Assay among the sources defines the checks, and makes none.
   if (has_part(text, "#define ASSAY_DETAIL_FILE(")) return;
   CensusScan code(text, *this);
-  code.find_names();
+  code.find_names(true);
   code.find_checks();
   code.find_mentions();
   const std::string uncommented = replace_all(replace_all(text, "//", "  "), "/*", "  ");
-  CensusScan(uncommented, *this).find_names();
+  CensusScan(uncommented, *this).find_names(false);
 }
 
 // GoogleTest makes a class Suite_Name_Test, whose mangled name has its length before it.

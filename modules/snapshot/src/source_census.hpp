@@ -26,8 +26,9 @@ class SourceCensus {
   bool checks_fixed_files(const std::string& test_slug) const;
   /// Whether a string spells `name` as a part of a path.
   bool mentions(const std::string& name) const { return path_parts_.contains(name); }
-  /// Whether some test runs Trials, whose names may be computed.
-  bool runs_trials() const { return runs_trials_; }
+  /// The slugs of the tests that call `assay::run`, whose Trials may have any names.
+  const std::set<std::string>& trial_runners() const { return trial_runners_; }
+  bool has_helper_that_runs_trials() const { return has_running_helper_; }
 
  private:
   friend class CensusScan;
@@ -35,9 +36,10 @@ class SourceCensus {
   std::set<std::string> seen_;
   std::set<std::string> names_;
   std::set<std::string> path_parts_;
+  std::set<std::string> trial_runners_;
   std::map<std::string, bool> is_fixed_;  ///< By the slug of each test that is defined.
   bool has_checking_helper_ = false;
-  bool runs_trials_ = false;
+  bool has_running_helper_ = false;
 };
 
 }  // namespace assay::detail

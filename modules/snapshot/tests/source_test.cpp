@@ -126,5 +126,10 @@ TEST(Source, ComparesCodeWithoutLiterals) {
   EXPECT_FALSE(before.same_code_as(Source("\n" + before.text())));
 }
 
+TEST(SourceCharset, ALiteralIsEscapedInAFileThatIsNotUtf8) {
+  const Source source("// caf\xe9\nEXPECT_SNAPSHOT(f());\n");
+  EXPECT_EQ(source.literal_for(0, "é1"), R"("\303\2511")");
+}
+
 }  // namespace
 }  // namespace assay::detail
