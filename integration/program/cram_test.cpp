@@ -173,6 +173,12 @@ TEST(Transcripts, MoreOutputThanAPipeHoldsArrivesWhole) {
   EXPECT_EQ(run_with_assay(text).status, Status::passed);
 }
 
+TEST(Transcripts, ACommandReadsNothingOfTheScriptHoweverLongThatIs) {
+  std::string text = "  $ cat > sink\n";
+  for (int line = 0; line < 5000; ++line) text += "  $ echo more\n  more\n";
+  EXPECT_EQ(run_with_assay(text + "  $ wc -c < sink\n  0\n").status, Status::passed);
+}
+
 TEST(Transcripts, TheNextOneHasFreshFoldersWhateverThisOneDid) {
   WorkingFolder folder;
   for (const char* script : {"true", "touch a ../b", "rm -r \"$PWD\"", "rm ../tmp; mkdir ../tmp",

@@ -50,8 +50,10 @@ class TranscriptRun {
         shell_(suite, path) {}
 
   void run() {
-    RunningProgram shell(shell_.launch(), {.program = "sh", .input = transcript_.script(marker_)},
-                         {.errors_to_output = true});
+    RunningProgram shell(
+        shell_.launch(),
+        {.program = "sh", .input = TranscriptShell::input_for(transcript_.script(marker_))},
+        {.errors_to_output = true});
     ProgramNote note;
     follow_to_end(shell, note, [&] { return describe_progress(shell.out()); });
     if (shell.has_open_output()) {
@@ -61,7 +63,8 @@ class TranscriptRun {
     note.write([] { return std::string(); });
 
     const os::ExitStatus end = shell.status().value();
-    std::vector<StepOutput> outputs = Transcript::split_output(shell.out(), marker_);
+    std::vector<StepOutput> outputs =
+        Transcript::split_output(TranscriptShell::as_under_cram(shell.out()), marker_);
     const std::size_t steps = transcript_.steps().size();
     if (end.code == skip_status) {
       const std::string_view said = trim(outputs.back().bytes);
@@ -115,8 +118,7 @@ class TranscriptRun {
     const Transcript::Line command = command_after(outputs);
     fail({.message = fmt::format(
               "the shell ended with {} and never came back from this command: {}{}\n"
-              "Put an `exit` in parentheses, continue a command with \"> \", and give one that "
-              "reads standard input its own (< /dev/null).",
+              "Put an `exit` in parentheses, and continue a command with \"> \".",
               end.describe(), trim(command.text), show_stream_briefly("out", outputs.back().bytes)),
           .file = path_,
           .line = command.number});

@@ -13,6 +13,8 @@ namespace assay::detail {
 namespace {
 
 constexpr const char* shell_path = "/bin/sh";
+/// Standard input, spelled as no command would. The shell reads it by a descriptor of its own.
+constexpr const char* script_path = "/proc/./self/fd/./0";
 
 /// Gives `folder` an entry for each program, and for no other file that is built beside one.
 void offer_programs(const std::vector<NamedProgram>& programs, const std::string& folder) {
@@ -57,7 +59,7 @@ std::string folder_of_programs(const Suite& suite) {
 }  // namespace
 
 TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcript)
-    : launch_{.arguments = {shell_path, "-"}} {
+    : launch_{.arguments = {shell_path, "-c", fmt::format(". {}", script_path)}} {
   const std::string programs = folder_of_programs(suite);
   const std::string temporary = os::temporary_root();
   const std::string name = os::file_name(transcript);
@@ -78,6 +80,16 @@ TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcri
   changing_paths_ = {temporary, is_enclosed ? root : here, suite.build_dir, suite.package_dir};
   std::erase_if(changing_paths_, [](const std::string& path) { return path.size() < 2; });
   std::ranges::sort(changing_paths_, std::greater(), &std::string::size);
+}
+
+std::string TranscriptShell::input_for(const std::string& script) {
+  // On the first line, since the shell's messages have line numbers.
+  return "exec < /dev/null; " + script;
+}
+
+std::string TranscriptShell::as_under_cram(std::string_view output) {
+  const std::string from_dash = replace_all(output, fmt::format(": {}: ", script_path), ": ");
+  return replace_all(from_dash, script_path, shell_path);
 }
 
 }  // namespace assay::detail

@@ -19,6 +19,11 @@ class TranscriptShell {
   /// Folders that differ between runs or between machines, longest first.
   const std::vector<std::string>& changing_paths() const { return changing_paths_; }
 
+  /// The shell's standard input. Its commands get an empty one, or they would eat the script.
+  static std::string input_for(const std::string& script);
+  /// `output` with no sign, in the shell's messages, of how it was given its script.
+  static std::string as_under_cram(std::string_view output);
+
  private:
   os::Spawn launch_;
   std::vector<std::string> changing_paths_;
