@@ -306,6 +306,32 @@ TEST(Process, OneThatOutlivesItsTestReportsALimitThatItPassed) {
   EXPECT_EQ(failure.kind, FailureKind::timeout);
 }
 
+TEST(Process, ACrashThatNobodyAskedAboutFailsTheTest) {
+  const auto crash = [](const char* script) {
+    return only_failure_of([&] {
+      Process server = start_on_path(shell("ulimit -c 0; "s + script));
+      server.wait_for_output("up");
+      if (server.out() == "up briefly\n") {
+        EXPECT_TRUE(ends_soon(server.id()));
+      }
+    });
+  };
+  const detail::Failure early = crash("echo up briefly; kill -SEGV $$");
+  EXPECT_EQ(early.kind, FailureKind::crash);
+  EXPECT_THAT(early.message, HasSubstr("SIGSEGV"));
+  EXPECT_THAT(crash("trap 'kill -ABRT $$' TERM; echo up; while :; do :; done").message,
+              HasSubstr("SIGABRT"));
+}
+
+TEST(Process, ACrashThatTheTestAwaitedOrCausedIsItsOwnToJudge) {
+  Process awaited = start_on_path(shell("ulimit -c 0; kill -SEGV $$"));
+  EXPECT_EQ(awaited.wait().signal, SIGSEGV);
+  Process aborted = start_on_path(shell("ulimit -c 0; echo up; exec sleep 600"));
+  aborted.wait_for_output("up");
+  aborted.signal(SIGABRT);
+  EXPECT_TRUE(ends_soon(aborted.id()));
+}
+
 TEST(Process, StopAsksFirstAndThenInsists) {
   EXPECT_EQ(start_on_path("sleep", {"600"}).stop(1min).signal, SIGTERM);
   Process stubborn = start_on_path(shell("trap '' TERM; echo up; cat"));

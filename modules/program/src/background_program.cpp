@@ -1,5 +1,9 @@
 #include "background_program.hpp"
 
+#include <algorithm>
+#include <array>
+#include <csignal>
+
 #include "assay/base/format.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/succession.hpp"
@@ -8,7 +12,8 @@
 namespace assay::detail {
 
 BackgroundProgram::BackgroundProgram(std::unique_ptr<RunningProgram> program, Position position)
-    : program_(std::move(program)),
+    : end_seen(program->status().has_value()),
+      program_(std::move(program)),
       position_(position),
       owner_(os::lasting_id()),
       interruptions_(os::make_pipe()) {
@@ -58,6 +63,18 @@ void BackgroundProgram::report() {
   std::optional<Failure> failure = program_->take_failure();
   lock.unlock();
   if (failure) fail_at(position_, std::move(*failure));
+}
+
+void BackgroundProgram::report_unseen_crash() {
+  constexpr std::array crashes = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGSYS, SIGTRAP};
+  const auto end = look([](const RunningProgram& program) { return program.status(); });
+  if (!end || std::exchange(end_seen, true)) return;
+  if (std::ranges::count(crashes, end->signal) == 0 || signals_sent.contains(end->signal)) return;
+  fail_at(position_,
+          {.kind = FailureKind::crash,
+           .message = fmt::format("`{}` crashed in the background with {}\n"
+                                  "If the test expects that, call wait() and check the signal.",
+                                  program_->title(), end->describe())});
 }
 
 void BackgroundProgram::take_turns() {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <thread>
 
 #include "assay/trial/last_check.hpp"
@@ -38,6 +39,9 @@ class BackgroundProgram {
   /// Brings the note up to date, and fails the test, once, if the program passed a limit.
   void report();
 
+  /// Fails the test, once, if the program has crashed and the test neither saw nor caused that.
+  void report_unseen_crash();
+
   void retire_note() const { note_.retire(); }
 
   /// False in a forked copy of the test, which has neither the thread nor the child.
@@ -46,6 +50,9 @@ class BackgroundProgram {
   /// How much of standard output and of standard error the test's waits have passed over.
   std::size_t out_seen = 0;
   std::size_t err_seen = 0;
+  /// Whether the test has been told that it ended.
+  bool end_seen = false;
+  std::set<int> signals_sent;
 
  private:
   /// Throws Error in a forked copy of the test, where a wait would never end.
@@ -60,7 +67,10 @@ class BackgroundProgram {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool leaving_ = false;
-  LastCheck if_leaked_{[this] { report(); }};
+  LastCheck if_leaked_{[this] {
+    report();
+    report_unseen_crash();
+  }};
   std::thread thread_;
 };
 

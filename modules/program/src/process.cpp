@@ -44,6 +44,7 @@ bool conclude_wait(BackgroundProgram& background, Waited waited, std::string_vie
                    Process::Limit limit, Position position) {
   background.report();
   if (waited == Waited::done) return true;
+  if (waited == Waited::ended) background.end_seen = true;
   fail_at(position, background.look([&](const RunningProgram& program) -> Failure {
     if (waited == Waited::ended) {
       return {.message = fmt::format("`{}` ended with {} before it {}", program.title(),
@@ -96,6 +97,7 @@ void terminate_tree(BackgroundProgram& background, Process::Limit grace) {
 }
 
 ProgramOutput result_of(BackgroundProgram& background) {
+  background.end_seen = true;
   background.report();
   return background.look([](const RunningProgram& program) { return program.result(); });
 }
@@ -126,6 +128,7 @@ Process::~Process() {
   detail::guard([&] {
     detail::terminate_tree(*program_, default_grace);
     program_->report();
+    program_->report_unseen_crash();
     program_->retire_note();
   });
 }
@@ -135,8 +138,10 @@ int Process::id() const {
 }
 
 bool Process::running() const {
-  return program_ &&
-         program_->look([](const RunningProgram& program) { return !program.status(); });
+  if (!program_) return false;
+  if (program_->look([](const RunningProgram& program) { return !program.status(); })) return true;
+  program_->end_seen = true;
+  return false;
 }
 
 std::string Process::out() const {
@@ -165,7 +170,11 @@ void Process::close_input() {
 }
 
 void Process::signal(int number) {
-  if (program_) program_->change([&](RunningProgram& program) { program.signal(number); });
+  if (!program_) return;
+  program_->change([&](RunningProgram& program) {
+    if (!program.status()) program_->signals_sent.insert(number);
+    program.signal(number);
+  });
 }
 
 bool Process::wait_for_output(std::string_view text, Limit limit, Position position) {

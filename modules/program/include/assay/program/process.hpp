@@ -30,7 +30,7 @@ class Process {
   explicit Process(std::unique_ptr<detail::BackgroundProgram> program);
   Process(Process&& other) noexcept;
   Process& operator=(Process&& other) noexcept;
-  /// As `stop`.
+  /// As `stop`. A crash that the test has not waited for, or caused by `signal`, fails it.
   ~Process();
 
   /// Its process id, or 0 when it did not start.
