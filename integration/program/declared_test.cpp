@@ -5,6 +5,7 @@
 
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
 #include "sample_project.hpp"
 
 namespace assay::samples {
@@ -118,6 +119,38 @@ TEST(Declared, AProgramIsRebuiltBeforeItsTranscriptRuns) {
   const ToolRun run = project.ctest({"-R", "chosen", "--output-on-failure"});
   EXPECT_NE(run.status, 0);
   EXPECT_THAT(run.text(), HasSubstr("howdy, world"));
+}
+
+TEST(Declared, OneSuiteBuildsItsOwnProgramsAndNoOtherTests) {
+  SampleProject project(Files{{"CMakeLists.txt", R"cmake(
+                                 add_executable(tool tool.cpp)
+                                 assay_add_unit_tests(broken SOURCES broken.cpp)
+                                 assay_add_integration_tests(cli TRANSCRIPTS a.t)
+                               )cmake"},
+                              {"tool.cpp", "int main() {}"},
+                              {"broken.cpp", "#error unrelated"},
+                              {"a.t", "  $ tool\n"}});
+  project.assay({"run", "--suite", "cli"}).checked();
+
+  project.write("CMakeLists.txt", project.read("CMakeLists.txt") +
+                                      "add_executable(other tool.cpp)\n"
+                                      "assay_add_program_test(added COMMAND other)\n");
+  project.assay({"run", "--suite", "added"}).checked();
+  EXPECT_THAT(project.assay({"run", "--suite", "absent"}).err, HasSubstr("no tests are declared"));
+}
+
+TEST(Declared, AProfileOutlivesTheWorkingFolder) {
+  SampleProject project(Files{{"CMakeLists.txt", R"cmake(
+    assay_add_program_test(a COMMAND sh -c "echo a > $LLVM_PROFILE_FILE; echo a > default.profraw"
+                           DATA given.profraw)
+    assay_add_program_test(b COMMAND sh -c "mkdir deep; echo b > deep/default.profraw"))cmake"},
+                              {"given.profraw", ""}});
+  project.assay({"run", "-R", "a"}, {.env = {"LLVM_PROFILE_FILE=x-%p.raw"}}).checked();
+  project.ctest({"-R", "b"}).checked();
+  EXPECT_EQ(detail::os::read_file(project.binary("default.profraw")), "b\n");
+  EXPECT_THAT(detail::os::list_folder(project.binary()),
+              AllOf(Contains("x-%p.raw"), Contains(testing::StartsWith("default-")),
+                    Not(Contains("given.profraw"))));
 }
 
 struct Mistake {

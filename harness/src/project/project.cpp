@@ -18,6 +18,7 @@
 #include "excluded_targets.hpp"
 #include "foreign.hpp"
 #include "names.hpp"
+#include "suite_targets.hpp"
 
 namespace assay::detail {
 namespace {
@@ -105,13 +106,9 @@ bool runs_foreign_tests(const Project& project, const ProjectOptions& options) {
 
 std::vector<std::string> targets_to_build(const Project& project, const ProjectOptions& options) {
   if (!options.only_suite.empty()) {
-    const std::vector<ListedSuite> suites = load_suites(project, options.only_suite);
-    const Suite& first = suites.front().suite;
-    const auto is_that_executable = [&](const ListedSuite& listed) {
-      return !first.executable.empty() && listed.suite.executable == first.executable &&
-             !needs_ctest(listed.suite);
-    };
-    if (std::ranges::all_of(suites, is_that_executable)) return {first.target};
+    if (!declares_suite(project, options.only_suite)) return {configuring_target};
+    std::vector<std::string> targets = targets_of(load_suites(project, options.only_suite));
+    if (!targets.empty()) return targets;
   }
   if (runs_foreign_tests(project, options)) return {"assay-tests", "all"};
   return {"assay-tests"};
@@ -130,11 +127,11 @@ void build_declared(const Project& project, const ProjectOptions& options) {
 
 void build_project(Project& project, const ProjectOptions& options) {
   if (!options.is_build_step) {
-    const bool had_foreign_tests = project.has_foreign_tests;
+    const std::vector<std::string> built = targets_to_build(project, options);
     build_declared(project, options);
     // The build may have run CMake again, which may have found more to build.
     project = read_project(project.state_dir);
-    if (project.has_foreign_tests != had_foreign_tests) build_declared(project, options);
+    if (targets_to_build(project, options) != built) build_declared(project, options);
   }
   if (!runs_foreign_tests(project, options) || !options.only_suite.empty()) return;
   const std::vector<std::string> excluded = excluded_targets_of_tests(project);
