@@ -87,6 +87,15 @@ TEST(Debugger, IsOpenedByAssayRun) {
   EXPECT_THAT(unknown.err, StartsWith("assay: there is no test named 'No.Such'"));
 }
 
+TEST(Debugger, RunsOneRowAndStopsAtItsFailedCheck) {
+  SampleProject project = SampleProject::shared(files_in("integration/snapshot/sample"));
+  const ToolRun run = project.assay({"run", "--debug", "Page.Rows[1]/twice"},
+                                    {.input = "run\ncontinue\ncontinue\ncontinue\nquit\n"});
+  EXPECT_THAT(run.out, HasSubstr("SIGTRAP")) << run;
+  EXPECT_THAT(run.out, HasSubstr("page-rows.1-twice"));
+  EXPECT_THAT(run.out, testing::Not(HasSubstr("page-rows.0")));
+}
+
 TEST(Dashboard, GetsMeasurementsLabelsAndSkips) {
   SampleProject project = endings_sample();
   project.ctest({"-T", "test", "--no-compress-output", "-R", "Dashboard|Ends.Skips$"}).checked();

@@ -6,6 +6,7 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
+#include "assay/supervisor/levels.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/sandbox.hpp"
 #include "assay/system/files.hpp"
@@ -63,6 +64,7 @@ void announce_start() {
     emit(Event::started, is_known ? "" : to_binary(state.test));
   } else {
     state.limits.emplace(Clock::now(), std::chrono::milliseconds(0));
+    state.children.levels = take_debugged_levels();
   }
 }
 
