@@ -21,6 +21,7 @@ const Files benchmark_sample = {
     {"cost", "1"},
     {"speed.cpp", R"cpp(
 #include <benchmark/benchmark.h>
+#include <unistd.h>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -44,6 +45,12 @@ const Files benchmark_sample = {
        BENCHMARK(Steady)->UseManualTime();
        BENCHMARK(Varies)->UseManualTime();
        BENCHMARK(Counts)->Name("odd<a[1]>(b*c+d)^{e}|f")->UseManualTime();
+       int main(int argc, char** argv) {
+         std::printf("Speed, as process %d\n\n", getpid());
+         benchmark::Initialize(&argc, argv);
+         benchmark::RunSpecifiedBenchmarks();
+         std::puts("Done");
+       }
      )cpp"}};
 
 class Benchmarks : public testing::Test {

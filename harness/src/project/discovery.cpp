@@ -4,6 +4,7 @@
 #include <deque>
 #include <unordered_set>
 
+#include "../benchmark/listing.hpp"
 #include "../jobs/pool.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -94,16 +95,16 @@ void keep_listing(ListedSuite& listed, KeptListing kept) {
 }
 
 KeptListing ask_benchmarks(const Suite& suite) {
-  const os::Captured answer =
-      os::run_capturing({.arguments = {suite.executable, "--benchmark_list_tests=true"},
-                         .environment = suite_environment(suite),
-                         .folder = suite.working_directory,
-                         .errors = os::Spawn::null});
+  const os::Spawn how{.arguments = {suite.executable, "--benchmark_list_tests=true"},
+                      .environment = suite_environment(suite),
+                      .folder = suite.working_directory,
+                      .errors = os::Spawn::null};
+  const os::Captured answer = os::run_capturing(how);
   if (!answer.status.succeeded())
     refuse_listing(suite, "it ended with " + answer.status.describe());
   KeptListing kept;
-  for (const std::string_view name : lines(answer.output))
-    kept.tests.push_back({std::string(name)});
+  for (std::string& name : benchmark_names(answer.output, how))
+    kept.tests.push_back({std::move(name)});
   return kept;
 }
 
