@@ -206,8 +206,8 @@ TEST(GithubAnnotations, PlaceEachFailureFromTheWorkspace) {
       ElementsAre("::error file=a.cpp,line=7,title=A.Fails::error: the text differs%0A  @@ -1 "
                   "+1 @@%0A  -one cat%0A  +one dog",
                   "::error file=a.cpp,line=7,title=A.Table[1]::error: odd:%0A    3",
-                  "::warning file=a.cpp,line=7,title=A.Flaky::error: lost a race",
-                  "::error title=A.Old::no outcome from this build"));
+                  "::error title=A.Old::no outcome from this build",
+                  "::warning file=a.cpp,line=7,title=A.Flaky::error: lost a race"));
 }
 
 TEST(GithubAnnotations, KeepATestsWordsAsText) {
@@ -217,12 +217,16 @@ TEST(GithubAnnotations, KeepATestsWordsAsText) {
             "::add-mask::x\n");
 }
 
-TEST(GithubAnnotations, StopAtFiftyWithFailuresFirst) {
+TEST(GithubAnnotations, StopAtTenWithEachTestsFirstFailureFirst) {
   RunReport report{.tests = std::vector(30, reported("A.Old", Status::stale))};
-  report.tests.insert(report.tests.end(), 49, reported("A.Bad", Status::failed, "no"));
+  Outcome loud = reported("A.Loud", Status::failed, "no");
+  loud.failures.resize(12);
+  report.tests.push_back(loud);
+  report.tests.insert(report.tests.end(), 9, reported("A.Bad", Status::failed, "no"));
   const std::string text = github_annotations(report, "");
-  ASSERT_THAT(lines(text), SizeIs(50));
-  EXPECT_THAT(std::string(lines(text)[48]), HasSubstr("A.Bad"));
+  ASSERT_THAT(lines(text), SizeIs(11));
+  EXPECT_THAT(std::string(lines(text)[9]), HasSubstr("A.Bad"));
+  EXPECT_EQ(lines(text)[10], "::notice title=Assay::The log has 41 more.");
 }
 
 class ProgressWords : public testing::Test {

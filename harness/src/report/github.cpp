@@ -1,5 +1,7 @@
 // GitHub Actions reads lines of the form `::error file=a.cpp,line=3,title=T::message` from a job's
 // output, and shows them on the pull request.
+#include <map>
+
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/describe.hpp"
@@ -10,8 +12,9 @@
 namespace assay::detail {
 namespace {
 
-/// GitHub shows no more than this for a job, and cuts a message at about this length.
-constexpr std::size_t most_annotations = 50;
+/// GitHub shows no more than this of each level for a step, and cuts a message at about this
+/// length.
+constexpr std::size_t most_annotations = 10;
 constexpr std::size_t longest_annotation = 4000;
 
 std::string command_data(std::string_view text) {
@@ -27,6 +30,24 @@ class Annotations {
   explicit Annotations(const std::string& workspace)
       : prefix_(workspace.empty() || workspace.ends_with('/') ? workspace : workspace + "/") {}
 
+  void add_test(std::string_view level, const Outcome& outcome, const Outcome& test) {
+    first_of_test_ = count_;
+    add_failures(level, outcome, test);
+  }
+
+  /// Each test's first failure comes before any test's second.
+  std::string text() const {
+    std::string text;
+    std::size_t shown = 0;
+    for (const auto& [level, commands] : kept_) {
+      for (const auto& [rank, command] : commands) text += command;
+      shown += commands.size();
+    }
+    if (shown == count_) return text;
+    return text + fmt::format("::notice title=Assay::The log has {} more.\n", count_ - shown);
+  }
+
+ private:
   void add_failures(std::string_view level, const Outcome& outcome, const Outcome& test) {
     for (const Failure& failure : outcome.failures) {
       const bool placed = !failure.file.empty();
@@ -46,22 +67,23 @@ class Annotations {
     }
   }
 
-  const std::string& text() const { return text_; }
-
- private:
   void add(std::string_view level, std::string_view file, int line, std::string_view title,
            std::string_view message) {
-    if (++count_ > most_annotations) return;
     if (file.starts_with(prefix_)) file.remove_prefix(prefix_.size());
     std::string place = file.empty() ? "" : fmt::format("file={},", command_property(file));
     if (!file.empty() && line > 0) place += fmt::format("line={},", line);
-    text_ += fmt::format("::{} {}title={}::{}\n", level, place, command_property(title),
-                         command_data(shortened(trim(message), longest_annotation)));
+    auto& commands = kept_[level];
+    commands.emplace(count_++ - first_of_test_,
+                     fmt::format("::{} {}title={}::{}\n", level, place, command_property(title),
+                                 command_data(shortened(trim(message), longest_annotation))));
+    if (commands.size() > most_annotations) commands.erase(std::prev(commands.end()));
   }
 
   std::string prefix_;
-  std::string text_;
+  /// By level, and then by their place among their test's failures.
+  std::map<std::string_view, std::multimap<std::size_t, std::string>> kept_;
   std::size_t count_ = 0;
+  std::size_t first_of_test_ = 0;
 };
 
 }  // namespace
@@ -72,9 +94,9 @@ std::string github_annotations(const RunReport& report, const std::string& works
     for (const Outcome& test : report.tests) {
       if (test.status != status) continue;
       if (status != Status::flaky) {
-        annotations.add_failures("error", test, test);
+        annotations.add_test("error", test, test);
       } else if (!test.attempts.empty()) {
-        annotations.add_failures("warning", test.attempts.front(), test);
+        annotations.add_test("warning", test.attempts.front(), test);
       }
     }
   }
