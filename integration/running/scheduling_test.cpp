@@ -78,6 +78,26 @@ TEST(Calling, WronglyHasItsOwnStatusAndNamesTheCause) {
   EXPECT_FALSE(project.exists("log"));
 }
 
+TEST(Repeat, PrintsNothingForARoundThatPasses) {
+  SampleProject project = scripts("script(steady true)");
+  EXPECT_LT(detail::lines(project.assay({"run", "--repeat", "30"}).checked().out).size(), 8U);
+}
+
+TEST(LoudFailures, AreHeldInBoundedMemory) {
+  SampleProject project = scripts(R"(
+    foreach(n RANGE 199)
+      script(loud${n} "echo first && printf %300000s && echo last && false")
+    endforeach())");
+  for (const char* command : {"run", "report"}) {
+    std::size_t held = 0;
+    for (const Outcome& test : project.assay({command, "--json"}).tests()) {
+      EXPECT_TRUE(test.output.starts_with("first") && test.output.ends_with("last\n"));
+      held += test.output.size();
+    }
+    EXPECT_LT(held, std::size_t{20} << 20U);
+  }
+}
+
 TEST(Order, IsLastFailuresAndThenTheLongest) {
   SampleProject project = scripts(R"(
     script(quick true)

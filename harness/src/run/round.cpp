@@ -143,6 +143,7 @@ class Round {
   }
 
   void take_result(Work work, RunResult result) {
+    context_.text_budget.fit(result.outcome);
     if (!result.fresh_reason.empty())
       assigner_.start_afresh(*context_.tests[work.test].suite, result.fresh_reason);
     if (work.row) {

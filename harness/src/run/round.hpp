@@ -6,6 +6,7 @@
 #include "../jobs/pool.hpp"
 #include "assay/base/function_ref.hpp"
 #include "assay/harness/run.hpp"
+#include "assay/outcome/combine.hpp"
 #include "history.hpp"
 
 namespace assay::detail {
@@ -21,6 +22,7 @@ struct RunContext {
   JobPool& pool;
   /// The suites that have been said to start afresh.
   std::set<const ListedSuite*> fresh = {};
+  TextBudget text_budget = {};
 };
 
 /// The start of the command that reruns one of the project's tests.

@@ -98,7 +98,11 @@ bool run_all_once(RunContext& context, Collector& collector, std::uint64_t seed)
     return context.pool.interrupted() || (context.options.fail_fast && collector.any_failed);
   };
   run_round(context, own, seed, take);
-  if (!must_stop()) run_with_ctest(context, delegated, seed, take);
+  const auto fit_and_take = [&](std::size_t index, Outcome outcome) {
+    context.text_budget.fit(outcome);
+    take(index, std::move(outcome));
+  };
+  if (!must_stop()) run_with_ctest(context, delegated, seed, fit_and_take);
   return !must_stop() && !(own.empty() && delegated.empty()) &&
          !(context.options.until_fail && collector.any_failed);
 }
@@ -139,13 +143,11 @@ RunReport run_tests(const Project& project, const std::vector<SelectedTest>& tes
   const auto enabled =
       std::ranges::count(tests, false, [](const SelectedTest& one) { return one.test->disabled; });
   const std::uint64_t rounds = options.repeat.value_or(options.until_fail ? UINT64_MAX : 1);
-  for (std::uint64_t round = 1; round <= rounds; ++round) {
-    if (rounds > 1) observer.notice(fmt::format("round {}", round));
-    observer.run_started(static_cast<std::size_t>(enabled), report.jobs);
-    const bool goes_on = run_all_once(context, collector, seed ? *seed : pick_seed());
-    observer.run_finished();
-    if (!goes_on) break;
-  }
+  observer.run_started(static_cast<std::size_t>(enabled) * options.repeat.value_or(1), report.jobs);
+  std::uint64_t round = 1;
+  while (run_all_once(context, collector, seed ? *seed : pick_seed()) && round < rounds) ++round;
+  observer.run_finished();
+  if (options.until_fail) observer.notice(fmt::format("stopped in round {}", round));
   report.interrupted = pool.interrupted();
   collector.fill_in_the_rest();
   history.update(report.tests);

@@ -9,6 +9,7 @@
 #include "assay/base/text.hpp"
 #include "assay/base/time.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/outcome/combine.hpp"
 #include "assay/supervisor/assignment.hpp"
 #include "assay/system/files.hpp"
 
@@ -226,10 +227,12 @@ RunReport last_outcomes(const Project& project, const std::vector<SelectedTest>&
   StoredOutcomes stored(project);
   RunReport report;
   report.tests.reserve(tests.size());
+  TextBudget budget;
   double first = 0;
   double last = 0;
   for (const SelectedTest& test : tests) {
-    const Outcome& outcome = report.tests.emplace_back(stored.current(test));
+    Outcome& outcome = report.tests.emplace_back(stored.current(test));
+    budget.fit(outcome);
     if (outcome.started_ms == 0) continue;
     first = first == 0 ? outcome.started_ms : std::min(first, outcome.started_ms);
     last = std::max(last, outcome.started_ms + outcome.duration_ms);

@@ -261,4 +261,12 @@ TEST(Failure, HasBothValuesOfAComparison) {
   EXPECT_EQ(outcome.failures[2].line, outcome.failures[0].line + 2);
 }
 
+TEST(LongMessage, KeepsItsHeadAndItsTail) {
+  const auto outcome = assay::detail::capture(
+      [] { ADD_FAILURE() << "first" << std::string(std::size_t{8} << 20U, 'x') << "last"; });
+  const std::string& message = outcome.failures.at(0).message;
+  EXPECT_LT(message.size(), 70'000U);
+  EXPECT_TRUE(message.starts_with("Failed: first") && message.ends_with("last"));
+}
+
 }  // namespace

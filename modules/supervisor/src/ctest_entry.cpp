@@ -79,13 +79,14 @@ std::optional<Outcome> run_with_rows(const Suite& suite, const Assignment& assig
     table.request.warm_point = WarmPoint::before_tests;
   }
   std::vector<Outcome> rows;
+  TextBudget budget;
   for (std::size_t i = 0; i < result->rows.size(); ++i) {
     if (supervisor.was_interrupted()) break;
     Assignment row = row_assignment(table, *result, i);
     if (row.request.warm_point != WarmPoint::after_table) row.request.warm_point = WarmPoint::none;
     std::optional<RunResult> done = supervisor.run(suite, row);
     if (!done) return std::nullopt;
-    rows.push_back(std::move(done->outcome));
+    budget.fit(rows.emplace_back(std::move(done->outcome)));
   }
   Outcome outcome = with_rows(std::move(result->outcome), std::move(rows), result->rows.size());
   save_outcome(outcome, suite, assignment);

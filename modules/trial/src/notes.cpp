@@ -2,6 +2,7 @@
 // Those that are costly to make, or are made for each generated case, wait here for a failure.
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
+#include "assay/outcome/combine.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/system/borrowed_locals.hpp"
 #include "assay/trial/context.hpp"
@@ -75,7 +76,7 @@ std::uint64_t new_note_id() {
 void set_note(std::uint64_t id, std::string text) {
   const OwnWork exempt;
   const std::scoped_lock lock(running().mutex);
-  if (emit(Event::note, fmt::format("{}\n{}", id, text))) return;
+  if (emit(Event::note, fmt::format("{}\n{}", id, abridged(text)))) return;
   if (text.empty()) {
     running().unshown_notes.erase(id);
   } else {

@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/outcome/combine.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/system/files.hpp"
@@ -62,7 +63,7 @@ void on_failure(const Failure& failure, bool in_destructor) {
     ScopeAccess::mark_failed(*scope);
     if (scope->kind() == Scope::Kind::apart) break;
   }
-  Failure located = failure;
+  Failure located = abridged(failure);
   located.file = locate_source(failure.file);
   const Link* link = Link::current();
   if (running().capturing == nullptr && link != nullptr && !link->is_the_tests_process()) {
@@ -78,7 +79,7 @@ void on_skip(const std::string& reason) {
   const OwnWork exempt;
   Scope* scope = Scope::current();
   if (scope != nullptr) ScopeAccess::mark_skipped(*scope);
-  if (scope == nullptr || !scope->is_subtest_of_case()) emit(Event::skip, reason);
+  if (scope == nullptr || !scope->is_subtest_of_case()) emit(Event::skip, abridged(reason));
 }
 
 void fail(const Failure& failure, Severity severity) {

@@ -20,4 +20,18 @@ Outcome merge_runs(Outcome earlier, Outcome later);
 /// The outcome of a test whose earlier attempts failed: flaky if the last one passed.
 Outcome with_attempts(Outcome last, std::vector<Outcome> failed);
 
+/// The head and the tail of a text that nobody would read whole.
+std::string abridged(std::string_view text, std::size_t each_end = std::size_t{32} << 10U);
+Failure abridged(const Failure& failure, std::size_t each_end = std::size_t{32} << 10U);
+
+/// Bounds the text that is held for many outcomes. The first 16 MiB stay whole; after that, each
+/// output, note and message keeps 2 KiB at each end.
+class TextBudget {
+ public:
+  void fit(Outcome& outcome);
+
+ private:
+  std::size_t spent_ = 0;
+};
+
 }  // namespace assay::detail
