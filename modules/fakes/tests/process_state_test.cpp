@@ -264,6 +264,18 @@ TEST(MemoryConsole, KeepsEarlierTextWhenAStreamIsOpenedByName) {
   EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
 }
 
+TEST(MemoryConsole, GivesUpItsTextWhenTheTestCrashesOrExits) {
+  for (const bool crashes : {true, false}) {
+    const auto outcome = assay::detail::isolate([&] {
+      const assay::MemoryConsole console;
+      std::cerr << "the cause\n";
+      if (crashes) std::abort();
+      std::exit(3);
+    });
+    EXPECT_THAT(outcome.output, HasSubstr("the cause")) << crashes;
+  }
+}
+
 TEST(ScriptedEnv, ItsTmpdirDoesNotMoveAssaysOwnFolders) {
   const assay::ScriptedEnv env{{"TMPDIR", "/nonexistent"}};
   EXPECT_TRUE(std::filesystem::exists(assay::temp_dir()));

@@ -10,6 +10,7 @@
 #include "assay/system/folder.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/replaced_stream.hpp"
 #include "assay/system/signals.hpp"
 #include "assay/system/stack_trace.hpp"
 
@@ -130,6 +131,7 @@ void write_last_words(EventSink& sink, int signal) {
   end += os::take_stack_trace({end, words.data() + words.size()}).size();
   sink.write(Event::last_words, {words.data(), end});
   if (auto* action = std::exchange(last_action, nullptr)) action();
+  os::CapturedOutput::spill_all();
   // What the test printed last may still be in a buffer. This is not safe in a signal handler, but
   // the trace is out, and the supervisor does not wait long.
   if (signal != 0) os::flush_streams();

@@ -11,14 +11,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "assay/system/succession.hpp"
 
 namespace assay::detail::os {
 namespace {
+
+constinit CapturedOutput* newest_capture = nullptr;
 
 /// Never a standard descriptor, even when one of those is closed.
 Descriptor copy_above_standard(int descriptor) {
@@ -63,12 +67,15 @@ ReplacedStream::ReplacedStream(int number, const Descriptor& replacement)
   if (::dup2(replacement.get(), number) < 0) throw_errno("replace", "a standard stream");
 }
 
-ReplacedStream::~ReplacedStream() {
+ReplacedStream::~ReplacedStream() { restore(); }
+
+int ReplacedStream::restore() const {
   if (original_) {
     ::dup2(original_.get(), number_);
   } else {
     ::close(number_);
   }
+  return number_;
 }
 
 FedInput::FedInput(std::string_view content)
@@ -88,6 +95,31 @@ CapturedOutput::CapturedOutput(int number) : file_(stream_file({})) {
     drainer_.owner = lasting_id();
   }
   replaced_.emplace(number, pipe_);
+  older_ = std::exchange(newest_capture, this);
+  [[maybe_unused]] static const int registered = std::atexit([] {
+    std::fflush(stdout);
+    spill_all();
+  });
+}
+
+CapturedOutput::~CapturedOutput() {
+  CapturedOutput** link = &newest_capture;
+  while (*link != nullptr && *link != this) link = &(*link)->older_;
+  if (*link != nullptr) *link = older_;
+}
+
+void CapturedOutput::spill_all() {
+  while (newest_capture != nullptr && newest_capture->drainer_.owner == lasting_id()) {
+    const CapturedOutput& capture = *std::exchange(newest_capture, newest_capture->older_);
+    const int stream = capture.replaced_->restore();
+    capture.wait_until_drained();
+    std::array<char, 1024> buffer{};
+    for (auto at = static_cast<off_t>(capture.cleared_);;) {
+      const ssize_t count = ::pread(capture.file_.get(), buffer.data(), buffer.size(), at);
+      if (count <= 0 || !write_all(stream, {buffer.data(), static_cast<std::size_t>(count)})) break;
+      at += count;
+    }
+  }
 }
 
 CapturedOutput::Drainer::~Drainer() {
@@ -98,14 +130,19 @@ CapturedOutput::Drainer::~Drainer() {
 }
 
 // `splice` holds the pipe's lock until the bytes are in the file, so none is ever between the two.
-std::size_t CapturedOutput::drained_size() const {
+bool CapturedOutput::wait_until_drained() const {
   for (int waiting = 0; ::ioctl(pipe_.get(), FIONREAD, &waiting) == 0 && waiting > 0;) {
     pollfd no_reader{pipe_.get(), 0, 0};
-    if (::poll(&no_reader, 1, 0) > 0) {
-      errno = EPIPE;
-      throw_errno("read", "a captured stream");
-    }
+    if (::poll(&no_reader, 1, 0) > 0) return false;
     ::sched_yield();
+  }
+  return true;
+}
+
+std::size_t CapturedOutput::drained_size() const {
+  if (!wait_until_drained()) {
+    errno = EPIPE;
+    throw_errno("read", "a captured stream");
   }
   struct stat status {};
   if (::fstat(file_.get(), &status) != 0) throw_errno("measure", "a captured stream");

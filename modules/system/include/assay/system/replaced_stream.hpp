@@ -19,6 +19,9 @@ class ReplacedStream {
   ReplacedStream(const ReplacedStream&) = delete;
   ReplacedStream& operator=(const ReplacedStream&) = delete;
 
+  /// Safe in a signal handler. Returns the standard descriptor.
+  int restore() const;
+
  private:
   int number_;
   Descriptor original_;  ///< Empty when the stream was closed.
@@ -41,9 +44,16 @@ class FedInput {
 class CapturedOutput {
  public:
   explicit CapturedOutput(int number);
+  ~CapturedOutput();
+  CapturedOutput(const CapturedOutput&) = delete;
+  CapturedOutput& operator=(const CapturedOutput&) = delete;
 
   std::string content() const;
   void clear();
+
+  /// For a process that is ending: puts back each stream that it has captured, and prints what was
+  /// written to it. Safe in a signal handler.
+  static void spill_all();
 
  private:
   struct Drainer {
@@ -54,6 +64,8 @@ class CapturedOutput {
     int id = 0;
     int owner = 0;
   };
+  /// False when the drainer has gone.
+  bool wait_until_drained() const;
   /// The size of the file, once all that was written is in it.
   std::size_t drained_size() const;
 
@@ -62,6 +74,7 @@ class CapturedOutput {
   std::size_t cleared_ = 0;
   Drainer drainer_;
   std::optional<ReplacedStream> replaced_;
+  CapturedOutput* older_ = nullptr;
 };
 
 /// Drops what the C library has read ahead from standard input, moving the descriptor back to the
