@@ -30,6 +30,8 @@ if(NOT supervised AND PROJECT_IS_TOP_LEVEL)
   get_property(reason GLOBAL PROPERTY _ASSAY_UNSUPERVISED)
   message(FATAL_ERROR "Assay cannot be built here: ${reason}.")
 elseif(NOT supervised)
+  set(seams "${PROJECT_SOURCE_DIR}/modules/fakes/seams")
+  _assay_add_lone_seams("${seams}/src" "${seams}/include")
   return()
 endif()
 

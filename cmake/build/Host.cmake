@@ -4,7 +4,7 @@
 option(ASSAY_SUPERVISE "Run tests through Assay; OFF falls back to gtest_discover_tests" ON)
 
 # Sets <result> to whether Assay can supervise tests in this build. Where it cannot, the global
-# property _ASSAY_UNSUPERVISED holds the reason, and nothing of Assay's is built or searched for.
+# property _ASSAY_UNSUPERVISED holds the reason, and only Assay::seams can be built.
 function(_assay_decide_supervision result)
   set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
   set(reason "")
@@ -21,6 +21,22 @@ function(_assay_decide_supervision result)
   set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED "${reason}")
   string(COMPARE EQUAL "${reason}" "" supervised)
   set(${result} ${supervised} PARENT_SCOPE)
+endfunction()
+
+# Production code links Assay::seams, so a build with no other part of Assay compiles it from the
+# sources in <folder>. The name is an imported target's, which a library that is exported may link.
+function(_assay_add_lone_seams folder headers)
+  if(NOT CMAKE_CXX_COMPILER_LOADED)
+    return()
+  endif()
+  add_library(assay_seams STATIC EXCLUDE_FROM_ALL "${folder}/file_system.cpp" "${folder}/system_info.cpp")
+  target_include_directories(assay_seams SYSTEM PUBLIC "${headers}")
+  target_compile_features(assay_seams PUBLIC cxx_std_17)
+  target_compile_options(assay_seams PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-w;-fexceptions>")
+  set_target_properties(assay_seams PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF
+                                               CXX_SCAN_FOR_MODULES OFF FOLDER Assay)
+  add_library(Assay::seams INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(Assay::seams INTERFACE assay_seams)
 endfunction()
 
 # A new <target> starts with the user's link_libraries(), whose options would come after its own and

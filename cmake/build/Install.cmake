@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Assay")
 set(gtest_module_dir "${CMAKE_INSTALL_DATADIR}/assay/gtest")
+set(seams_dir "${CMAKE_INSTALL_DATADIR}/assay/seams")
 
 # The modules are static libraries, so a user's link needs their dependencies too. A downloaded one
 # is installed beside them. An installed one is found again on the user's machine.
@@ -31,12 +32,13 @@ install(
 install(DIRECTORY ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY modules/gtest/ DESTINATION "${gtest_module_dir}"
         PATTERN tests EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY modules/fakes/seams/src/ DESTINATION "${seams_dir}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/assay")
 
 configure_package_config_file(
   cmake/build/AssayConfig.cmake.in package/AssayConfig.cmake
   INSTALL_DESTINATION "${package_dir}"
-  PATH_VARS gtest_module_dir
+  PATH_VARS gtest_module_dir seams_dir CMAKE_INSTALL_INCLUDEDIR
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 # A build for another architecture must still find the package, to fall back to
 # gtest_discover_tests.

@@ -133,6 +133,19 @@ TEST(OldProject, GoesBackToGtestDiscoverTestsWithSupervisionOff) {
             0);
 }
 
+TEST(OldProject, KeepsTheSeamsForProductionCodeWithSupervisionOff) {
+  SampleProject project(Files{{"CMakeLists.txt",
+                               "add_executable(app app.cpp)\n"
+                               "target_link_libraries(app PRIVATE Assay::seams)\n"},
+                              {"app.cpp",
+                               "#include <assay/seams/file_system.hpp>\n"
+                               "#include <assay/seams/system_info.hpp>\n"
+                               "int main() { return !assay::RealFs().exists(\"/\") || "
+                               "assay::RealSys().cpu_count() < 1; }\n"}},
+                        {"-DASSAY_SUPERVISE=OFF"});
+  project.run("app").checked();
+}
+
 TEST(OldProject, FallsBackWithACompilerThatIsTooOld) {
   SampleProject project(adopted("renamed"));
   project.replace("CMakeLists.txt", "find_package(Assay",

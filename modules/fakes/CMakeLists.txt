@@ -1,5 +1,5 @@
 # The interfaces and their real twins, for production code: nothing of the test harness is in it.
-_assay_module(seams FOLDER seams USES system)
+_assay_module(seams FOLDER seams)
 
 _assay_module(fakes USES trial seams)
 _assay_module_tests(fakes)

@@ -1,12 +1,42 @@
+// Production code links this in builds that have no other part of Assay, so it calls POSIX itself.
 #include "assay/seams/system_info.hpp"
 
-#include "assay/system/identity.hpp"
-#include "assay/system/process_tree.hpp"
+#include <pwd.h>
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
 
 namespace assay {
 
-std::string RealSys::host_name() { return detail::os::host_name(); }
-int RealSys::cpu_count() { return detail::os::processor_count(); }
-std::string RealSys::user() { return detail::os::user_name(); }
+std::string RealSys::host_name() {
+  utsname names{};
+  if (::uname(&names) < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot get the host's name");
+  }
+  return names.nodename;
+}
+
+int RealSys::cpu_count() {
+#ifdef CPU_COUNT
+  cpu_set_t allowed;
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(1, static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN)));
+}
+
+std::string RealSys::user() {
+  const uid_t id = ::geteuid();
+  passwd entry{};
+  passwd* found = nullptr;
+  std::string buffer(1024, '\0');
+  while (::getpwuid_r(id, &entry, buffer.data(), buffer.size(), &found) == ERANGE) {
+    buffer.resize(buffer.size() * 2);
+  }
+  return found != nullptr ? entry.pw_name : std::to_string(id);
+}
 
 }  // namespace assay
