@@ -14,8 +14,20 @@ auto trial = assay::property("p", [](int, const std::vector<Opaque>&) {});
 ASSAY_DERIVE(Item, label, price);
 auto trial = assay::property("p", [](const Item&) {});
 #elif defined(MEMBER_GENERATOR)
-ASSAY_DERIVE(Item, (price, assay::any<std::string>));
+ASSAY_DERIVE(Item, (label, assay::omitted), (price, assay::any<std::string>));
 auto trial = assay::property("p", [](const Item&) {});
+#elif defined(LEFT_OUT)
+ASSAY_DERIVE(Item, price);
+auto text = assay::print(Item{});
+#elif defined(LEFT_OUT_OF_BASE)
+struct Offer : Item {
+  int discount;
+};
+ASSAY_DERIVE(Offer, price, discount);
+auto trial = assay::property("p", [](const Offer&) {});
+#elif defined(ENUMERATOR)
+enum class Reply { fine = 200, teapot = 41800 };
+ASSAY_DERIVE_ENUM(Reply, fine);
 #elif defined(GENERATOR)
 auto trial = assay::property("p", assay::any<std::string>, [](int) {});
 #elif defined(DRAW)

@@ -104,6 +104,36 @@ struct OnlyPrinted {
 };
 ASSAY_DERIVE(OnlyPrinted, text);
 
+struct Cached {
+  unsigned id;
+  Opaque cache = {7};
+  char buffer[20];
+  unsigned flag : 1;
+};
+ASSAY_DERIVE(Cached, id, (cache, assay::omitted), (buffer, assay::omitted), (flag, assay::omitted));
+
+struct Frozen {
+  const unsigned skipped;
+  const unsigned id;
+  const int limit = 9;
+};
+ASSAY_DERIVE(Frozen, (skipped, assay::omitted), id, (limit, assay::omitted));
+
+struct Grove {
+  std::vector<Grove> trees;
+};
+ASSAY_DERIVE(Grove, (trees, [](Choices& c) { return c.list(2, any<Grove>); }));
+
+struct Extended : Nothing, Box<bool> {
+  std::optional<std::string> note;
+};
+ASSAY_DERIVE(Extended, value, note);
+
+enum class Level : unsigned char { low, high, last = high, count };
+ASSAY_DERIVE_ENUM(Level, low, (count, assay::omitted), high, (last, assay::omitted));
+enum Side { port, starboard, larboard = port };
+ASSAY_DERIVE_ENUM(Side, port, starboard, larboard);
+
 /// As much of std::expected as its generator and printer use.
 struct Result {
   using value_type = unsigned;
@@ -178,6 +208,21 @@ TEST_F(Types, AMemberIsDrawnByItsArbitraryOrItsOwnGenerator) {
   EXPECT_EQ(of<Box<Box<bool>>>({1}), "Box{ .value = Box{ .value = true } }");
   EXPECT_EQ((of<Both<bool, int>>({1, 2})), "Both{ .first = true, .second = 3 }");
   EXPECT_EQ(of<Nothing>({}), "Nothing{}");
+}
+
+TEST_F(Types, WhatIsOmittedIsNeitherDrawnNorPrinted) {
+  EXPECT_EQ(of<std::vector<Cached>>({2, 4, 5}), "{ Cached{ .id = 4 }, Cached{ .id = 5 } }");
+  EXPECT_EQ(replay(any<Cached>, {4}).cache.secret, 7);
+  EXPECT_EQ(of<Frozen>({4}), "Frozen{ .id = 4 }");
+  EXPECT_EQ(replay(any<Frozen>, {4}).limit, 9);
+  EXPECT_EQ(of<std::vector<Level>>({2, 1, 9}), "{ Level::high, Level::high }");
+  EXPECT_EQ(assay::print(Level::count), "Level(2)");
+}
+
+TEST_F(Types, AWholeListMayHaveBasesAliasesAndGeneratorsOfTheTypeItself) {
+  EXPECT_EQ(of<Extended>({1, 0}), "Extended{ .value = true, .note = std::nullopt }");
+  EXPECT_EQ(of<Side>({2}), "Side::port");
+  EXPECT_EQ(of<Grove>({1, 0}), "Grove{ .trees = { Grove{ .trees = {} } } }");
 }
 
 TEST_F(Types, EnumeratorsAreInTheOrderListed) {

@@ -9,7 +9,9 @@ TEST_F(Engine, AFailureIsSavedAndReplayedFirst) {
     return run(PROPERTY((int n), { EXPECT_LT(n, limit); }, .generator = to_1000));
   };
   const Outcome found = below(500);
-  const std::string saved = "# assay regression, format 1\n# input: 500\n500\n";
+  const std::string saved =
+      "# assay regression, format 1\n# in test: Engine.AFailureIsSavedAndReplayedFirst\n"
+      "# input: 500\n500\n";
   EXPECT_EQ(os::read_file(file()), saved);
   EXPECT_EQ(found.property->regressions.at(0).content, saved);
 
@@ -72,6 +74,54 @@ TEST_F(Engine, AReadOnlyPackageLosesTheFileButNotTheReport) {
   });
   EXPECT_THAT(input(outcome), ElementsAre("500"));
   EXPECT_THAT(message(outcome), HasSubstr("Not saved: "));
+}
+
+TEST_F(Engine, AHugeCaseIsReportedBrieflyAndNotSaved) {
+  const Outcome outcome = run(PROPERTY((Choices & c),
+                                       {
+                                         for (int draw = 0; draw < 1'100'000; ++draw) c.boolean();
+                                         FAIL();
+                                       },
+                                       .shrinks = 0));
+  EXPECT_THAT(message(outcome), HasSubstr("Not saved: its "));
+  EXPECT_LT(message(outcome).size(), 10'000U);
+  EXPECT_LT(input(outcome).size(), 1000U);
+  EXPECT_FALSE(os::exists(file()));
+}
+
+TEST_F(Engine, ZerosPastTheLastDrawThatCountsAreAccepted) {
+  std::string text;
+  for (int draw = 0; draw < 1'100'000; ++draw) text += "0\n";
+  os::write_atomically(file(), text);
+  EXPECT_EQ(run(PROPERTY((unsigned), {})).status, Status::passed);
+}
+
+TEST_F(Engine, AChangedInputIsSentToExamplesOnlyIfOneCanHoldIt) {
+  os::write_atomically(file(), "# input: 1\n5\n");
+  EXPECT_THAT(run(PROPERTY((unsigned), {})).property->notices, HasSubstr(".examples"));
+  EXPECT_THAT(run(PROPERTY((Choices & c), { c.draw<unsigned>(); })).property->notices,
+              HasSubstr("write a TEST"));
+}
+
+TEST_F(Engine, TrialsOfOneNameInTwoTestsReplayOnlyTheirOwnRegressions) {
+  const auto first_case = [&](const char* test, int limit) {
+    name_ = test;
+    const std::size_t before = log_.all().size();
+    run([&] {
+      const auto body = [&](int n) {
+        log_.add(n);
+        EXPECT_LT(n, limit);
+      };
+      static_cast<void>(assay::run({assay::property("p", to_1000, body)}));
+    });
+    return log_.all().at(before);
+  };
+  first_case("Typed/0.Holds", 555);
+  EXPECT_NE(first_case("Typed/1.Holds", 777), 555);
+  EXPECT_EQ(first_case("Typed/1.Holds", 777), 777);
+  EXPECT_EQ(first_case("Typed/0.Holds", 555), 555);
+  os::write_atomically(file("p"), "# assay regression, format 1\n# input: 123\n123\n");
+  EXPECT_EQ(first_case("Typed/1.Holds", 777), 123);
 }
 
 }  // namespace
