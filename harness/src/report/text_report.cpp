@@ -56,8 +56,8 @@ class TextReport {
   void write_property(const Outcome& outcome, const PropertyRecord& property) {
     const std::string details = describe_property(property);
     if (details.empty()) return;
-    sink_(fmt::format("{}: {}\n{}", title(outcome),
-                      counted(static_cast<std::uint64_t>(property.cases), "case"),
+    const auto cases = static_cast<std::uint64_t>(property.cases);
+    sink_(fmt::format("{}{}\n{}", title(outcome), cases > 0 ? ": " + counted(cases, "case") : "",
                       indent(visible(details), "      ")));
   }
 

@@ -46,7 +46,12 @@ TEST_F(Ending, PassesByItsCopy) { ask_a_copy(true); }
 TEST_F(Ending, FailsByItsCopy) { ask_a_copy(false); }
 TEST_F(Ending, PassesADeathTest) { EXPECT_DEATH(std::abort(), ""); }
 TEST_F(Ending, PassesThoughADeathTestFailsACheck) {
-  EXPECT_DEATH(({ ADD_FAILURE(); }, std::abort()), "");
+  EXPECT_DEATH(
+      {
+        ADD_FAILURE();
+        std::abort();
+      },
+      "");
 }
 TEST_F(Ending, SkipsItself) { GTEST_SKIP(); }
 TEST_F(Ending, FailsACheck) { EXPECT_EQ(1, 2); }

@@ -9,6 +9,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/replaced_stream.hpp"
 #include "assay/system/signals.hpp"
 #include "assay/system/stack_trace.hpp"
 
@@ -124,6 +125,7 @@ void Link::on_death(int signal) {
   end += os::take_stack_trace({end, words.data() + words.size()}).size();
   the_link->write(Event::last_words, {words.data(), end});
   if (auto* action = std::exchange(last_action, nullptr)) action();
+  os::CapturedOutput::spill_all();
   // What the test printed last may still be in a buffer. This is not safe in a signal handler, but
   // the trace is out, and the supervisor does not wait long.
   if (signal != 0) os::flush_streams();

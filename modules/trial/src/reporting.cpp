@@ -6,6 +6,7 @@
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/outcome/combine.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/outcome_builder.hpp"
@@ -115,7 +116,7 @@ void fail_for_forks() {
 void on_failure(const Failure& failure, Origin origin) {
   const OwnWork exempt;
   mark_scopes_failed();
-  Failure located = failure;
+  Failure located = abridged(failure);
   located.file = locate_source(failure.file);
   if (is_on_errand()) on_failure_in_errand(located, origin);
   if (is_tests_fork()) {
@@ -135,7 +136,7 @@ void on_skip(const std::string& reason) {
   const OwnWork exempt;
   Scope* scope = Scope::current();
   if (scope != nullptr) ScopeAccess::mark_skipped(*scope);
-  if (scope == nullptr || !scope->is_subtest_of_case()) emit(Event::skip, reason);
+  if (scope == nullptr || !scope->is_subtest_of_case()) emit(Event::skip, abridged(reason));
 }
 
 void fail(const Failure& failure, Severity severity) {

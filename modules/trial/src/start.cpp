@@ -88,6 +88,16 @@ bool may_fork_for_test(bool has_tests) {
   return is_harmless && !has_tests && std::ranges::none_of(suite_environment({}), is_set);
 }
 
+/// A main may fork, and leave the tests to its child.
+Link& link_of_run() {
+  Link& link = *Link::current();
+  static bool has_run = false;
+  if (!std::exchange(has_run, true) && !link.is_the_tests_process()) {
+    link.take_over_from(os::parent_id());
+  }
+  return link;
+}
+
 }  // namespace
 
 void before_libraries(char** argv, char** environment) {
@@ -171,19 +181,14 @@ const std::string* requested_test() {
   return link != nullptr ? &link->request().test : nullptr;
 }
 
-void report_listing(Listing listing) { Link::current()->write(Event::listing, to_binary(listing)); }
+void report_listing(Listing listing) { link_of_run().write(Event::listing, to_binary(listing)); }
 
 void report_slowness(const std::string& reason) {
   if (running().pieces.empty()) tell_supervisor(Event::slow, reason);
 }
 
 void begin_run() {
-  Link& link = *Link::current();
-  // A main may fork, and leave the tests to its child.
-  static bool has_run = false;
-  if (!std::exchange(has_run, true) && !link.is_the_tests_process()) {
-    link.take_over_from(os::parent_id());
-  }
+  Link& link = link_of_run();
   if (!os::can_fork()) os::unset_variable("GTEST_FILTER");
   link.write(Event::running);
   // An update must tell a test that only has snapshots to mend from one that also fails in main or

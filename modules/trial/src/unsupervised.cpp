@@ -10,6 +10,7 @@
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/outcome_builder.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/system/replaced_stream.hpp"
 #include "assay/system/signals.hpp"
 #include "running.hpp"
 
@@ -34,6 +35,7 @@ bool report_end(Failure cause) {
   const OwnWork exempt;
   os::end_after(std::chrono::seconds(30));
   os::flush_streams();
+  os::CapturedOutput::spill_all();
   Running& state = running();
   if (state.capturing != nullptr) {
     Outcome so_far = OutcomeBuilder(*state.capturing).finish(Clock::now()).outcome;

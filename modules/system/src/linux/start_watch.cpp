@@ -21,6 +21,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <utility>
+#include <vector>
 
 #include "assay/system/instruments.hpp"
 #include "assay/system/process.hpp"
@@ -49,16 +50,18 @@ void for_each_used_page(std::span<char> memory, FunctionRef<void(std::span<char>
 }  // namespace
 
 void for_each_static_memory(FunctionRef<void(std::span<char>)> visit) {
-  const auto visit_object = [](dl_phdr_info* object, std::size_t /*size*/, void* data) {
+  std::vector<std::span<char>> segments;
+  const auto add_object = [](dl_phdr_info* object, std::size_t /*size*/, void* data) {
     for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
       if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
-      for_each_used_page(
-          {reinterpret_cast<char*>(object->dlpi_addr + segment.p_vaddr), segment.p_memsz},
-          *static_cast<decltype(visit)*>(data));
+      static_cast<decltype(segments)*>(data)->emplace_back(
+          reinterpret_cast<char*>(object->dlpi_addr + segment.p_vaddr), segment.p_memsz);
     }
     return 0;
   };
-  dl_iterate_phdr(visit_object, &visit);
+  // It holds a lock of the loader's meanwhile.
+  dl_iterate_phdr(add_object, &segments);
+  for (const std::span<char> segment : segments) for_each_used_page(segment, visit);
 }
 
 bool is_in_memory(const void* address) {
