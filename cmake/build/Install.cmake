@@ -24,12 +24,37 @@ foreach(name IN LISTS dependencies)
 endforeach()
 
 get_property(targets GLOBAL PROPERTY _ASSAY_EXPORTED_TARGETS)
-get_property(headers GLOBAL PROPERTY _ASSAY_EXPORTED_HEADERS)
 install(
   TARGETS ${targets}
   EXPORT AssayTargets
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(DIRECTORY ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+
+# The headers that users include, and those that they or the GoogleTest adapter lead to.
+get_property(include_folders GLOBAL PROPERTY _ASSAY_EXPORTED_HEADERS)
+file(GLOB pending RELATIVE "${PROJECT_SOURCE_DIR}" modules/gtest/src/* modules/gtest/include/assay/*.hpp
+     modules/gtest/include/assay/gtest/*)
+set(wanted assay/fakes.hpp assay/faults.hpp assay/http.hpp assay/seams/file_system.hpp
+           assay/seams/system_info.hpp)
+set(installed "")
+while(pending OR wanted)
+  foreach(source IN LISTS pending)
+    file(STRINGS "${source}" lines REGEX "^#include \"assay/")
+    list(TRANSFORM lines REPLACE "^#include \"([^\"]+).*" "\\1")
+    list(APPEND wanted ${lines})
+  endforeach()
+  set(pending "")
+  foreach(header IN LISTS wanted)
+    foreach(folder IN LISTS include_folders)
+      if(NOT header IN_LIST installed AND EXISTS "${folder}${header}")
+        list(APPEND installed "${header}")
+        list(APPEND pending "${folder}${header}")
+        cmake_path(GET header PARENT_PATH parent)
+        install(FILES "${folder}${header}" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/${parent}")
+      endif()
+    endforeach()
+  endforeach()
+  set(wanted "")
+endwhile()
 install(DIRECTORY modules/gtest/ DESTINATION "${gtest_module_dir}"
         PATTERN tests EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY modules/fakes/seams/src/ DESTINATION "${seams_dir}")

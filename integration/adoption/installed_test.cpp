@@ -2,8 +2,11 @@
 #include <gmock/gmock.h>
 
 #include <assay/test.hpp>
+#include <set>
 
 #include "adoption.hpp"
+#include "assay/base/text.hpp"
+#include "assay/system/process.hpp"
 
 namespace assay::samples {
 namespace {
@@ -33,6 +36,24 @@ TEST(Installed, NamesNoFolderOfTheMachineThatBuiltIt) {
   const ToolRun found = run_tool({"grep", "-rIF", "-e", toolchain().checkout, "-e",
                                   toolchain().build, "-e", "/usr/lib", toolchain().prefix});
   EXPECT_EQ(found.status, 1) << found;
+}
+
+TEST(Installed, HasFewHeaders) {
+  const ToolRun found = run_tool({"find", toolchain().prefix, "-name", "*.hpp"}).checked();
+  EXPECT_LE(std::ranges::count(found.out, '\n'), 50) << found;
+}
+
+TEST(Installed, WrapsThreeCallsOrInAPortableBuildNone) {
+  SampleProject project({{"CMakeLists.txt", "assay_add_unit_tests(one SOURCES one.cpp)"},
+                         {"one.cpp", "#include <gtest/gtest.h>\nTEST(One, Passes) {}"}});
+  project.configure().checked();
+  const auto found = [&](const std::string& pattern) {
+    const ToolRun run = run_tool({"grep", "-rhoIE", "-e", pattern, project.binary()});
+    const auto words = detail::lines(run.out);
+    return std::set(words.begin(), words.end()).size();
+  };
+  EXPECT_EQ(found("--wrap=[A-Za-z0-9_]+"), detail::os::can_fork() ? 3U : 0U);
+  EXPECT_EQ(found("-fno-access-control"), detail::os::can_fork() ? 1U : 0U);
 }
 
 TEST(Installed, HasNoSymbolOfAUsersFmtJsonOrDtl) {

@@ -6,6 +6,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/process.hpp"
 #include "toolchain.hpp"
 
 namespace assay::samples {
@@ -25,6 +26,7 @@ std::string write_initial_cache(const std::string& build, const Arguments& optio
       {"CMAKE_PREFIX_PATH", tools.prefix},    {"GTest_DIR", tools.gtest_dir},
       {"CMAKE_CXX_COMPILER", tools.compiler}, {"CMAKE_CXX_COMPILER_LAUNCHER", tools.launcher},
       {"CMAKE_CXX_FLAGS", tools.flags},       {"CMAKE_EXE_LINKER_FLAGS", tools.linker_flags}};
+  if (!detail::os::can_fork()) entries["ASSAY_PORTABLE"] = "ON";
   // Examining the compiler is most of a small project's configure, and this build has done it.
   if (std::none_of(options.begin(), options.end(), chooses_compiler)) {
     const fs::path from = tools.detected;

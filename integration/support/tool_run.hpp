@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "assay/outcome/outcome.hpp"
-#include "assay/program/command.hpp"
+#include "assay/program/process.hpp"
 
 namespace assay::samples {
 

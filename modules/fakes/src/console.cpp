@@ -1,4 +1,4 @@
-#include "assay/fakes/console.hpp"
+#include "assay/fakes/surroundings.hpp"
 
 #include <algorithm>
 #include <cstdio>

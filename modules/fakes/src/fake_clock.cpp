@@ -1,4 +1,4 @@
-#include "assay/fakes/fake_clock.hpp"
+#include "assay/fakes/in_memory.hpp"
 
 #include <map>
 #include <mutex>

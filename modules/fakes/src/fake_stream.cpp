@@ -1,4 +1,4 @@
-#include "assay/fakes/fake_stream.hpp"
+#include "assay/fakes/in_memory.hpp"
 
 #include <algorithm>
 #include <limits>

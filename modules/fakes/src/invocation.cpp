@@ -1,4 +1,4 @@
-#include "assay/fakes/invocation.hpp"
+#include "assay/fakes/surroundings.hpp"
 
 #include <getopt.h>
 

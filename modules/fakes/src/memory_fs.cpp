@@ -1,6 +1,6 @@
 // Where a call is wrong in two ways, the checks here are in the order of Linux's, so that the same
 // error wins. A property compares the two.
-#include "assay/fakes/memory_fs.hpp"
+#include "assay/fakes/in_memory.hpp"
 
 #include <algorithm>
 #include <cerrno>

@@ -1,6 +1,6 @@
 // The stand-in is a shell script, so it needs no thread and nothing built. It and this class talk
 // through one folder: reply N is the shell code in N.reply, and call N is recorded in N.call.
-#include "assay/fakes/scripted_process.hpp"
+#include "assay/fakes/surroundings.hpp"
 
 #include <csignal>
 #include <optional>

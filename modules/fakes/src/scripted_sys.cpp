@@ -1,4 +1,4 @@
-#include "assay/fakes/scripted_sys.hpp"
+#include "assay/fakes/in_memory.hpp"
 
 #include "assay/base/format.hpp"
 #include "assay/fakes/script.hpp"

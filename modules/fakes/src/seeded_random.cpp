@@ -1,4 +1,4 @@
-#include "assay/fakes/seeded_random.hpp"
+#include "assay/fakes/in_memory.hpp"
 
 namespace assay {
 

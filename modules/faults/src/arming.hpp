@@ -4,7 +4,7 @@
 #include <system_error>
 
 #include "assay/faults/meter.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 
 namespace assay::detail {
 

@@ -1,4 +1,4 @@
-#include "assay/faults/budgets.hpp"
+#include "assay/faults.hpp"
 
 #include <cstdlib>
 #include <new>

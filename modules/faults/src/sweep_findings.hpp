@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "assay/outcome/outcome.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 
 namespace assay::detail {
 

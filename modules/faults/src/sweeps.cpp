@@ -1,4 +1,4 @@
-#include "assay/faults/sweeps.hpp"
+#include "assay/faults.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "adapter.hpp"
-#include "assay/gtest/register.hpp"
+#include "assay/gtest/install.hpp"
 
 namespace assay::detail {
 namespace {

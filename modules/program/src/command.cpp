@@ -1,9 +1,8 @@
-#include "assay/program/command.hpp"
+#include "assay/program/process.hpp"
 
 #include <memory>
 
 #include "assay/base/error.hpp"
-#include "assay/program/process.hpp"
 #include "assay/trial/scope.hpp"
 #include "background_program.hpp"
 #include "launch.hpp"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "assay/program/command.hpp"
+#include "assay/program/process.hpp"
 #include "assay/system/process.hpp"
 
 namespace assay::detail {

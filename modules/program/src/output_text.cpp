@@ -6,7 +6,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-#include "assay/program/command.hpp"
+#include "assay/program/process.hpp"
 #include "assay/system/process.hpp"
 
 namespace assay::detail {

@@ -13,7 +13,7 @@
 
 #include "assay/base/time.hpp"
 #include "assay/outcome/outcome.hpp"
-#include "assay/program/command.hpp"
+#include "assay/program/process.hpp"
 #include "assay/system/memory.hpp"
 #include "assay/system/process.hpp"
 

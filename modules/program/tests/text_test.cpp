@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "assay/base/error.hpp"
-#include "assay/program/command.hpp"
+#include "assay/program/process.hpp"
 #include "assay/trial/isolation.hpp"
 #include "expected_line.hpp"
 #include "launch.hpp"

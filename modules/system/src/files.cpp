@@ -12,6 +12,7 @@
 
 #include "assay/base/format.hpp"
 #include "file_identity.hpp"
+#include "linux/proc.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -93,7 +94,7 @@ void write_atomically(const std::string& path, std::string_view bytes) {
   check(static_cast<bool>(file));
   if (replacing && !take_identity(file.get(), target, old)) return rewrite_in_place(target, bytes);
   check(write_all(file.get(), bytes) && fdatasync(file.get()) == 0);
-  check(!nameless || linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", file.get()).c_str(), AT_FDCWD,
+  check(!nameless || linkat(AT_FDCWD, path_of_descriptor(file.get()).c_str(), AT_FDCWD,
                             replacement.name(), AT_SYMLINK_FOLLOW) == 0);
   if (replacement.commit()) return;
   check(errno == EBUSY);

@@ -13,6 +13,7 @@
 #include "assay/base/text.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
+#include "linux/proc.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -171,7 +172,7 @@ std::vector<AbandonedFolder> abandoned_folders(const std::string& parent) {
     }
     // The id covers the moments without the lock, and the lock an owner in another container. A
     // process that has ended but was never reaped has no executable.
-    if (exists(fmt::format("/proc/{}/exe", *owner))) continue;
+    if (is_running(*owner)) continue;
     const Descriptor folder = open_own_folder(path);
     if (!folder || flock(folder.get(), LOCK_EX | LOCK_NB) == 0) {
       found.push_back({path, static_cast<int>(*owner)});

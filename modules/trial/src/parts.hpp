@@ -5,7 +5,7 @@
 #include <string>
 
 #include "assay/supervisor/levels.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 #include "running.hpp"
 
 namespace assay::detail {

@@ -5,15 +5,9 @@
 // takes several times as long to compile, in every source that includes this.
 #pragma once
 
-#include "assay/fakes/console.hpp"
-#include "assay/fakes/fake_clock.hpp"
-#include "assay/fakes/fake_stream.hpp"
-#include "assay/fakes/invocation.hpp"
-#include "assay/fakes/memory_fs.hpp"
+#include "assay/fakes/in_memory.hpp"
 #include "assay/fakes/scripted_net.hpp"
-#include "assay/fakes/scripted_process.hpp"
-#include "assay/fakes/scripted_sys.hpp"
-#include "assay/fakes/seeded_random.hpp"
+#include "assay/fakes/surroundings.hpp"
 
 #ifdef ASSAY_WITH_GTEST
 #include "assay/test.hpp"

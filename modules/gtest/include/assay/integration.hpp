@@ -9,6 +9,5 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "assay/program/command.hpp"
 #include "assay/program/process.hpp"
 #include "assay/trial/context.hpp"

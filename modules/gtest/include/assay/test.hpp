@@ -7,7 +7,6 @@
 #include "assay/base/error.hpp"
 #include "assay/gtest/checks.hpp"
 #include "assay/gtest/install.hpp"
-#include "assay/gtest/register.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/rows.hpp"
 #include "assay/trial/runner.hpp"

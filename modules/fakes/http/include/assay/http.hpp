@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "assay/base/error.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 
 namespace assay {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "assay/base/function_ref.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 
 namespace assay::detail {
 

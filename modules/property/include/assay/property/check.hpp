@@ -11,7 +11,7 @@
 #include "assay/base/function_ref.hpp"
 #include "assay/property/arbitrary.hpp"
 #include "assay/property/options.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 
 namespace assay {
 

@@ -12,7 +12,7 @@
 
 #include "assay/base/function_ref.hpp"
 #include "assay/property/choices.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 
 namespace assay {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "assay/snapshot/print.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 
 namespace assay {
 

@@ -14,7 +14,6 @@
 
 #include "assay/base/function_ref.hpp"
 #include "assay/trial/body.hpp"
-#include "assay/trial/position.hpp"
 
 namespace assay {
 

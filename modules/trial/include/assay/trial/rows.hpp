@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "assay/base/function_ref.hpp"
-#include "assay/trial/position.hpp"
+#include "assay/trial/body.hpp"
 
 namespace assay {
 

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "assay/trial/body.hpp"
-#include "assay/trial/position.hpp"
 
 namespace assay {
 

@@ -14,6 +14,11 @@ namespace assay::detail::os {
 std::string read_proc(int id, std::string_view name);
 /// The number after `key` in one of the "key: value" files, or 0.
 std::int64_t proc_number(std::string_view text, std::string_view key);
+/// Leads to what this process has open, even if that has no name.
+std::string path_of_descriptor(int descriptor);
+/// Not if it is a zombie.
+bool is_running(std::uint64_t id);
+
 /// The names in `folder` that are numbers: processes in /proc, descriptors in /proc/self/fd.
 std::vector<int> numbers_in(const std::string& folder);
 

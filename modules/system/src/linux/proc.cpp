@@ -27,6 +27,14 @@ std::int64_t proc_number(std::string_view text, std::string_view key) {
       parse_unsigned(rest.substr(0, rest.find_first_of(" \n"))).value_or(0));
 }
 
+std::string path_of_descriptor(int descriptor) {
+  return fmt::format("/proc/self/fd/{}", descriptor);
+}
+
+bool is_running(std::uint64_t id) {
+  return access(fmt::format("/proc/{}/exe", id).c_str(), F_OK) == 0;
+}
+
 std::vector<int> numbers_in(const std::string& folder) {
   std::vector<int> numbers;
   for (const std::string& name : list_folder(folder)) {
