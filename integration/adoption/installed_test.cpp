@@ -44,7 +44,7 @@ TEST(Installed, HasFewHeaders) {
 }
 
 TEST(Installed, WrapsThreeCallsOrInAPortableBuildNone) {
-  SampleProject project({{"CMakeLists.txt", "assay_add_unit_tests(one SOURCES one.cpp)"},
+  SampleProject project(Files{{"CMakeLists.txt", "assay_add_unit_tests(one SOURCES one.cpp)"},
                          {"one.cpp", "#include <gtest/gtest.h>\nTEST(One, Passes) {}"}});
   project.configure().checked();
   const auto found = [&](const std::string& pattern) {

@@ -51,7 +51,11 @@ class PublicInterceptor {
   }
   ~PublicInterceptor() {
     if (!outer_results_.empty() || !bad_results().empty()) replace_results(outer_results_);
-    if (printer_ != nullptr) listeners_.Append(printer_);
+    if (printer_ != nullptr) {
+      // At a test's end the last listener comes first, and Assay's prints before the verdict.
+      listeners_.Append(printer_);
+      listeners_.Append(listeners_.Release(own_listener));
+    }
     --interceptors;
   }
   PublicInterceptor(const PublicInterceptor&) = delete;

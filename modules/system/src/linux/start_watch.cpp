@@ -281,11 +281,12 @@ void use_allocator() {
         reinterpret_cast<const __pthread_mutex_s*>(at - offsetof(__pthread_mutex_s, __owner));
     const auto* shared = reinterpret_cast<const __pthread_rwlock_arch_t*>(
         at - offsetof(__pthread_rwlock_arch_t, __cur_writer));
-    if (!is_in_memory(shared) || !is_in_memory(mutex + 1)) return true;
     constexpr unsigned held_by_writer = 3;
-    if (shared->__readers == held_by_writer ||
-        (mutex->__lock != 0 && mutex->__nusers == 1 && mutex->__kind > 0 && mutex->__kind < 1024))
+    if (is_in_memory(shared) && shared->__readers == held_by_writer) return true;
+    if (is_in_memory(mutex) && is_in_memory(&mutex->__kind) && mutex->__lock != 0 &&
+        mutex->__nusers == 1 && mutex->__kind > 0 && mutex->__kind < 1024) {
       return true;
+    }
   }
   return false;
 }
