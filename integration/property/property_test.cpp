@@ -205,7 +205,7 @@ class Sanitized : public testing::Test {
 
 TEST_F(Sanitized, AHeapOverflowIsShrunkSavedReplayedFirstAndPassesOnceFixed) {
   const Outcome found = run_one(*project_, "Codec.Escapes");
-  EXPECT_EQ(found.failures.at(0).kind, FailureKind::crash);
+  EXPECT_EQ(found.failures.at(0).kind, FailureKind::sanitizer);
   EXPECT_THAT(found.failures.at(0).message, HasSubstr("heap-buffer-overflow"));
   EXPECT_THAT(found.failures.at(0).file, testing::EndsWith("/codec.cpp"));
   EXPECT_THAT(found.property.value().input, ElementsAre(R"("\"\"")"));
@@ -225,7 +225,7 @@ TEST_F(Sanitized, AHeapOverflowIsShrunkSavedReplayedFirstAndPassesOnceFixed) {
 
 TEST_F(Sanitized, UndefinedBehaviourFailsACaseThoughItCarriesOn) {
   const Outcome outcome = run_one(*project_, "Codec.Overflows");
-  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("signed-integer-overflow"));
+  EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("signed integer overflow"));
   EXPECT_THAT(outcome.failures.at(0).file, testing::EndsWith("/codec_property.cpp"));
   EXPECT_THAT(outcome.property.value().input, ElementsAre("8"));
 }

@@ -6,3 +6,8 @@ endif()
 
 # Apart, so that only a static executable that asks for the user's name gets glibc's warning about it.
 set_source_files_properties(src/identity.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Apart, since a sanitizer calls it in the middle of a report.
+set_source_files_properties(
+  src/sanitizer_hook.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                    COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin;-fno-lto")

@@ -20,6 +20,8 @@ std::string what_went_wrong(const SweepRun& run, FailureKind kind) {
       return fmt::format("{} crashed", part);
     case FailureKind::exit:
       return run.reached_check ? "the run did not end cleanly" : "the action ended the process";
+    case FailureKind::sanitizer:
+      return "a sanitizer reported the run";
     case FailureKind::timeout:
       return fmt::format("time ran out in {}", part);
     case FailureKind::exception:

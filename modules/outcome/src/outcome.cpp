@@ -12,8 +12,8 @@ template <std::size_t N>
 using Names = std::array<std::string_view, N>;
 
 constexpr Names<6> status_names = {"passed", "failed", "skipped", "disabled", "flaky", "stale"};
-constexpr Names<8> kind_names = {"assertion", "snapshot", "exception", "crash",
-                                 "exit",      "timeout",  "memory",    "error"};
+constexpr Names<9> kind_names = {"assertion", "snapshot", "exception", "crash",    "exit",
+                                 "timeout",   "memory",   "error",     "sanitizer"};
 constexpr Names<3> form_names = {"file", "inline", "transcript"};
 constexpr Names<3> state_names = {"matched", "different", "missing"};
 

@@ -4,6 +4,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/supervisor/sanitizer_reports.hpp"
 #include "assay/system/files.hpp"
 #include "assay/trial/reporting.hpp"
 #include "output_text.hpp"
@@ -64,6 +65,7 @@ os::Spawn plan_launch(const Command& command, Lookup lookup) {
   for (const auto& [name, value] : command.env) {
     how.environment.push_back(variable_name(command, name) + '=' + value);
   }
+  how.environment = keeping_sanitizer_log(std::move(how.environment));
   how.folder = command.cwd.string();
 
   for (const std::string& word : how.arguments) refuse_nul(command, word, "an argument");

@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/supervisor/sanitizer_reports.hpp"
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
@@ -71,6 +72,7 @@ TranscriptShell::TranscriptShell(const Suite& suite, const std::string& transcri
   variables = {"LANG=C",  "LC_ALL=C",   "LANGUAGE=C",   "TZ=GMT",
                "CDPATH=", "COLUMNS=80", "GREP_OPTIONS="};
   variables.insert(variables.end(), suite.environment.begin(), suite.environment.end());
+  variables = keeping_sanitizer_log(std::move(variables));
   variables.insert(variables.end(),
                    {"PATH=" + programs + ':' + os::get_variable("PATH").value_or("/usr/bin:/bin"),
                     "TESTDIR=" + os::parent_path(transcript), "TESTFILE=" + name,

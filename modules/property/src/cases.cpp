@@ -14,7 +14,6 @@
 #include "assay/trial/scope.hpp"
 #include "replayer.hpp"
 #include "report.hpp"
-#include "undefined_behaviour.hpp"
 
 namespace assay::detail {
 namespace {
@@ -181,11 +180,10 @@ Cases::End Cases::run_case(Ledger& ledger, Draws& draws, CaseSource source, std:
 
   Scope scope(Scope::Kind::generated_case);
   Choices choices(draws);
-  forget_undefined_behaviour();
   guard_case([&] { property_.run(choices, example); });
-  fail_for_undefined_behaviour();
   fail_for_forks();
   scope.end();
+  fail_for_sanitizer_reports();
   case_throw_site = outer;
   if (due) {
     set_case_deadline({});

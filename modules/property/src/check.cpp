@@ -5,7 +5,6 @@
 #include "assay/base/text.hpp"
 #include "assay/snapshot/check.hpp"
 #include "assay/snapshot/naming.hpp"
-#include "assay/system/instruments.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/reporting.hpp"
 #include "investigation.hpp"
@@ -124,7 +123,7 @@ void run_property(const Property& property) {
   HeldOutput output;
   const Search search = cases.search(time.limit());
   const std::vector<Failure>& failures = search.result.failures;
-  const bool has_leaked = search.progress.finished && failures.empty() && os::has_leaks();
+  const bool has_leaked = search.progress.finished && failures.empty() && probe_for_leaks();
   if (is_on_errand() || (!has_leaked && (search.progress.finished || failures.empty()))) {
     conclude(search, plan);
   } else if (!has_leaked && failures.front().message.starts_with(no_snapshots_in_a_property)) {

@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/supervisor/sanitizer_reports.hpp"
 #include "sameness.hpp"
 #include "shrinker.hpp"
 
@@ -25,7 +26,9 @@ struct Answer {
   std::array<char, std::size_t{128} << 20> bytes;
 };
 
-bool is_leak(FailureKind kind) { return kind == FailureKind::exit; }
+bool shows_at_exit(const Failure& failure) {
+  return failure.kind == FailureKind::exit || is_leak(failure);
+}
 
 class Investigation final : public Judge {
  public:
@@ -88,7 +91,7 @@ CaseResult Investigation::show(const std::vector<std::uint64_t>& draws, millisec
   CaseResult result =
       cases_.replay({.script = script_of(draws),
                      .example = is_example ? search_.progress.index : Property::no_example,
-                     .checks_leaks = is_leak(search_.result.failures.front().kind),
+                     .checks_leaks = shows_at_exit(search_.result.failures.front()),
                      .limit = limit});
   found_.input = cases_.log().shown();
   return result;
@@ -102,7 +105,7 @@ bool Investigation::depends_on_earlier_cases() {
       again.result.falsifies() && again.progress == search_.progress &&
       again.result.failures.front().kind == search_.result.failures.front().kind;
   const bool recurs = show(search_.draws, time_.limit()).falsifies();
-  return !is_leak(search_.result.failures.front().kind) && !(ends_alike && recurs);
+  return !shows_at_exit(search_.result.failures.front()) && !(ends_alike && recurs);
 }
 
 void Investigation::shrink_found() {
@@ -119,7 +122,7 @@ std::optional<Trace> Investigation::attempt(const Trace& script) {
   last_attempt_ =
       cases_.replay({.script = script,
                      .is_attempt = true,
-                     .checks_leaks = is_leak(same_->kind()),
+                     .checks_leaks = shows_at_exit(found_.result.failures.front()),
                      .limit = std::clamp(time_.left(), milliseconds(1), attempt_limit_)});
   if (!last_attempt_.falsifies() || !same_->matches(last_attempt_.failures.front())) {
     return std::nullopt;

@@ -15,7 +15,7 @@ namespace {
 std::string_view cause_of(const Failure& failure) {
   const std::string_view message = failure.message;
   if (failure.kind == FailureKind::exit) return message.substr(0, message.find(':'));
-  if (failure.kind != FailureKind::crash) return {};
+  if (failure.kind != FailureKind::crash && failure.kind != FailureKind::sanitizer) return {};
   const std::size_t colon = message.find(": ");
   return colon == std::string_view::npos ? message
                                          : message.substr(0, message.find(' ', colon + 2));
@@ -39,7 +39,8 @@ bool fill_one_cycle(const std::vector<std::string>& one, const std::vector<std::
 
 void name_stack(Failure& failure) {
   const bool is_raw = failure.kind == FailureKind::crash || failure.kind == FailureKind::timeout ||
-                      failure.kind == FailureKind::exception;
+                      failure.kind == FailureKind::exception ||
+                      failure.kind == FailureKind::sanitizer;
   // A raw frame is a number and a path.
   if (!is_raw || failure.stack.empty() || failure.stack[0].find(" /") != failure.stack[0].find(' '))
     return;

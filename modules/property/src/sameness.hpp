@@ -19,7 +19,6 @@ class SameFailure {
   explicit SameFailure(Failure original) : original_(std::move(original)) {}
 
   bool matches(const Failure& other);
-  FailureKind kind() const { return original_.kind; }
 
  private:
   std::string place_in(const std::vector<std::string>& stack);

@@ -54,7 +54,6 @@ bool may_be_overruled(const Suite& suite) {
 /// Whether it came to no exit of its own: a signal, a limit, or no start at all.
 bool broke_down(const Outcome& outcome) {
   const auto is_breakdown = [](const Failure& failure) {
-    // A sanitizer's report is a crash too, but ends in an exit that a test may expect.
     if (failure.kind == FailureKind::crash) return failure.message.starts_with("crashed");
     return failure.kind == FailureKind::timeout || failure.kind == FailureKind::memory ||
            failure.kind == FailureKind::error;

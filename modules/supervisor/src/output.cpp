@@ -92,6 +92,12 @@ void OutputPipe::drain() {
   add(std::exchange(undecided_, {}));
 }
 
+void OutputPipe::append(std::string_view text) {
+  if (text.empty()) return;
+  drain();
+  add(text);
+}
+
 std::string OutputPipe::take_held() {
   drain();
   return held_ ? std::exchange(held_, std::nullopt)->text() : "";

@@ -110,13 +110,17 @@ std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment
   memory.note(ending.status.peak_memory_bytes);
   if (!ending.stopped_for) ending.stopped_for = memory.failure();
   std::vector<std::string> strays = end_processes(request);
+  SanitizerFindings found = reports_->take();
+  // Each test will meet what a static initialiser did wrong.
+  if (request.test.empty() && ending.status.succeeded()) found = {};
   empty_temporary_folder(builder);
 
   const bool reports = !request.test.empty() && (assignment.command.empty() || builder.started);
   Attempt attempt = judge(ending, watched,
                           {.reports_events = reports,
                            .shows_stack = assignment.command.empty(),
-                           .skip_status = parse_unsigned(suite.property("SKIP_RETURN_CODE"))});
+                           .skip_status = parse_unsigned(suite.property("SKIP_RETURN_CODE")),
+                           .reports = std::move(found)});
   attempt.outcome.peak_memory_bytes = memory.peak();
   attempt.outcome.strays = std::move(strays);
   std::string& output = attempt.outcome.output;
@@ -142,6 +146,7 @@ void Supervisor::prepare(const Suite& suite, const Assignment& assignment, Reque
   }
   if (process_ && !process_->is_ready_for(warm_key(request))) process_.reset();
 
+  if (!reports_) reports_.emplace(suite.state_dir);
   if (!temporary_) temporary_.emplace(sandbox_root(), suite.state_dir + "/spare-folders");
   if (suite.working_directory.empty()) (working_ ? *working_ : working_.emplace()).fill(suite);
   if (suite.source == Suite::Source::transcripts && suite.working_directory.empty()) {
@@ -168,7 +173,7 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
   }
   pinning_.release();
 
-  os::Spawn how{.environment = suite_environment(suite),
+  os::Spawn how{.environment = reports_->environment(suite_environment(suite)),
                 .folder = request.folder,
                 .output = output_.write_end(),
                 .errors = output_.write_end(),
@@ -203,6 +208,7 @@ bool Supervisor::start_fork(const os::Spawn& how) {
   os::start_own_group();
   os::redirect_streams(how.output);
   os::change_environment(how.environment);
+  reports_->enter();
   Link::attach(std::move(journal_));
   return false;
 }

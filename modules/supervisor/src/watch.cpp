@@ -113,7 +113,7 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
   const bool sanitizer_spoke = told.last_words && told.last_words->signal == 0;
   if (sanitizer_spoke && !told.finished) {
     const std::string_view summary = sanitizer_summary(output);
-    return Failure{.kind = FailureKind::crash,
+    return Failure{.kind = FailureKind::sanitizer,
                    .message = summary.empty() ? "ended by a sanitizer" : std::string(summary)};
   }
   if (const int signal =
@@ -128,7 +128,7 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
     // GCC's UBSan, beside AddressSanitizer, ends the process with no word but its report.
     const std::string_view last_line = split(trim(output), '\n').back();
     if (status.code != 0 && last_line.find(": runtime error: ") != std::string_view::npos) {
-      return Failure{FailureKind::crash,
+      return Failure{FailureKind::sanitizer,
                      fmt::format("UndefinedBehaviorSanitizer: undefined-behavior {}", last_line)};
     }
     return exited(told.started ? " before the test had finished" : " before the test had started");
@@ -156,15 +156,14 @@ void judge_end(const Ending& ending, std::string_view output, const Watch& watch
     builder.finished = builder.finished || ending.status.signal == 0;
   }
   const os::ExitStatus& status = ending.status;
-  if (!ending.stopped_for && status.code > 0 &&
+  if (!ending.stopped_for && how.reports.failures.empty() && status.code > 0 &&
       how.skip_status == static_cast<unsigned>(status.code)) {
     return builder.write(Event::skip, "exited with " + status.describe());
   }
   std::optional<Failure> failure = ending.stopped_for
                                        ? ending.stopped_for
                                        : failure_in(status, output, builder, how.reports_events);
-  if (!failure) return;
-  if (builder.last_words && failure->kind != FailureKind::exit && how.shows_stack) {
+  if (failure && builder.last_words && failure->kind != FailureKind::exit && how.shows_stack) {
     if (how.name_frames || builder.is_in_apart()) {
       add_stack(*failure, builder.last_words->trace);
     } else {
@@ -172,7 +171,8 @@ void judge_end(const Ending& ending, std::string_view output, const Watch& watch
       failure->stack.assign(frames.begin(), frames.end());
     }
   }
-  builder.fail(std::move(*failure));
+  if (failure) how.reports.add_ending(std::move(*failure), builder.finished);
+  for (Failure& found : how.reports.failures) builder.fail(std::move(found));
 }
 
 }  // namespace
@@ -185,9 +185,10 @@ os::ExitStatus ChildTest::kill() {
 Ending watch(RunningTest& test, const Watch& watched) { return Watcher(test, watched).run(); }
 
 Attempt judge(const Ending& ending, const Watch& watched, Judging how) {
+  watched.output.append(how.reports.text);
   std::string held = watched.builder.is_in_apart() ? watched.output.take_held() : "";
   std::string output = watched.output.take();
-  judge_end(ending, held.empty() ? output : held, watched, how);
+  judge_end(ending, held.empty() ? output : held, watched, std::move(how));
   Attempt attempt = watched.builder.finish(ending.at);
   attempt.outcome.output = std::move(output);
   attempt.outcome.peak_memory_bytes = ending.status.peak_memory_bytes;

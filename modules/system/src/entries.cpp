@@ -48,6 +48,11 @@ std::string file_name(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
 }
 
+bool make_writable_folder(const std::string& path) {
+  const auto is_writable = [&] { return access(path.c_str(), R_OK | W_OK | X_OK) == 0; };
+  return is_writable() || mkdir(path.c_str(), 0777) == 0 || is_writable();
+}
+
 void make_executable(const std::string& path) {
   if (chmod(path.c_str(), 0755) != 0) throw_errno("set the mode of", path);
 }

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -19,6 +20,8 @@
 
 namespace assay::detail::os {
 namespace {
+
+std::atomic<unsigned> ended_children = 0;
 
 std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -102,6 +105,7 @@ std::optional<ExitStatus> Child::reap(int options) {
   rusage usage{};
   const auto ended = TEMP_FAILURE_RETRY(wait4(id_, &status, options, &usage));
   if (ended == 0) return std::nullopt;
+  ended_children.fetch_add(1, std::memory_order_relaxed);
   if (ended < 0) return status_ = ExitStatus{.code = ExitStatus::unknown};
   return status_ = ExitStatus{.code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
                               .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
@@ -115,6 +119,8 @@ ExitStatus Child::wait() { return reap(0).value_or(ExitStatus{.code = ExitStatus
 void Child::signal(int number) const {
   if (id_ != 0 && !status_) kill(id_, number);
 }
+
+unsigned children_waited_for() { return ended_children.load(std::memory_order_relaxed); }
 
 Child spawn(const Spawn& how) {
   const SpawnSettings settings(how);

@@ -13,6 +13,7 @@
 #include "assay/system/shared_memory.hpp"
 #include "assay/trial/runner.hpp"
 #include "parts.hpp"
+#include "sanitizers.hpp"
 
 namespace assay::detail {
 namespace {
@@ -31,12 +32,14 @@ void serve_piece(const Piece& piece, Isolator::Serve serve, char* slate) {
   state.errand = Errand::none;
   state.case_deadline.reset();
   state.limits.emplace(Clock::now(), std::chrono::milliseconds(piece.limit_ms));
+  take_reports_of_process();  // They were made on the way here.
   emit(Event::started);
   emit(Event::limit, std::to_string(piece.limit_ms));
   {
     const OwnWork::Pause tests_work;
     serve(piece.input, slate);
   }
+  for (const Failure& report : take_reports_of_process()) emit(Event::failure, to_binary(report));
   os::flush_streams();
   emit(Event::ended);
   state.capturing = capturing;

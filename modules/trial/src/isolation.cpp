@@ -122,16 +122,19 @@ class Isolator::State {
                            time_to_reach_);
     std::optional<os::TemporaryFolder> temporary;
     if (start == Start::spawn) temporary.emplace(sandbox_root());
-    ChildTest child(start == Start::spawn ? spawn(request, output, temporary->path())
-                                          : fork(output, shared_slate));
+    SanitizerReports reports;
+    ChildTest child(start == Start::spawn ? spawn(request, output, reports, temporary->path())
+                                          : fork(output, reports, shared_slate));
     const Watch watched{journal(), builder, output};
     Ending ending = watch(child, watched);
+    if (start == Start::spawn) os::kill_group(child.id());
+    SanitizerFindings found = reports.take();
     if (start == Start::spawn) {
-      os::kill_group(child.id());
       if (!builder.started) return std::nullopt;
       // Between the piece and the exit, the rest of the test may do anything.
       if (builder.ended && !(builder.finished && how.checks_exit && !ending.stopped_for)) {
         ending = {};
+        found = {};
         builder.finished = true;
         builder.last_words.reset();
       }
@@ -141,14 +144,15 @@ class Isolator::State {
     }
     used_mocks_ = !builder.slow.empty();
     failed_before_end_ = builder.failed_before_end || !builder.ended;
-    Attempt attempt = judge(ending, watched, {.name_frames = how.name_frames});
+    Attempt attempt =
+        judge(ending, watched, {.name_frames = how.name_frames, .reports = std::move(found)});
     const auto end =
         builder.ended.value_or(builder.last_words ? builder.last_words->at : ending.at);
     attempt.outcome.duration_ms = milliseconds_in(end - builder.started.value_or(end));
     return attempt;
   }
 
-  os::Child fork(OutputPipe& output, char* shared_slate) {
+  os::Child fork(OutputPipe& output, const SanitizerReports& reports, char* shared_slate) {
     const std::string journal_path = journal().memory().path();
     // On a busy machine, a fork that starts on another processor waits long for its turn there.
     os::Pinning pinning;
@@ -159,14 +163,16 @@ class Isolator::State {
     os::duplicate(output.write_end(), os::standard_output);
     os::duplicate(output.write_end(), os::standard_errors);
     os::set_variable(journal_variable, journal_path);
+    reports.enter();
     Link::attach(std::move(journal_));
     serve_in_fork(serve_, shared_slate);
   }
 
-  os::Child spawn(const Request& request, OutputPipe& output, const std::string& temporary) {
+  os::Child spawn(const Request& request, OutputPipe& output, SanitizerReports& reports,
+                  const std::string& temporary) {
     const int link = journal().memory().descriptor();
     os::Spawn how{.arguments = {os::own_executable()},
-                  .environment = suite_environment({}),
+                  .environment = reports.environment(suite_environment({})),
                   .folder = test_->start_folder,
                   .output = output.write_end(),
                   .errors = output.write_end(),

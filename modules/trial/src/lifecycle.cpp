@@ -13,6 +13,7 @@
 #include "assay/system/process.hpp"
 #include "assay/trial/isolation.hpp"
 #include "running.hpp"
+#include "sanitizers.hpp"
 
 namespace assay::detail {
 namespace {
@@ -118,6 +119,7 @@ void end_test(bool erased) {
   if (erased) emit(Event::erased);
   fail_for_forks();
   begun_test->scope.end();
+  fail_for_all_sanitizer_reports();
   if (!is_supervised()) {
     if (const auto due = current_deadline(); due && Clock::now() > due->at) {
       fail(timeout_failure(due->limit));

@@ -96,6 +96,7 @@ bool run_scope(Scope::Kind kind, std::string name, std::size_t row, FunctionRef<
   guard(body);
   fail_for_forks();
   scope.end();
+  fail_for_sanitizer_reports();
   return !scope.failed();
 }
 
@@ -103,6 +104,7 @@ Outcome collect(const Place& place, FunctionRef<void()> body) {
   std::optional<OwnWork> exempt(std::in_place);
   if (has_done_errand()) return {.name = place.name, .status = Status::passed};
   if (!running().limits) running().limits.emplace(Clock::now(), std::chrono::milliseconds());
+  fail_for_sanitizer_reports();
   listen_to_forks();
   watch_for_end();
   OutcomeBuilder builder(unfinished_outcome(place), Clock::now(), {});

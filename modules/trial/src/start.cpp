@@ -7,6 +7,7 @@
 #include "assay/supervisor/gtest_flags.hpp"
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/link.hpp"
+#include "assay/supervisor/sanitizer_reports.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 constexpr std::string_view test_flag = "--assay_test=";
 constexpr std::string_view filter_flag = "--gtest_filter=";
+constexpr std::string_view death_test_flag = "--gtest_internal_run_death_test=";
 /// The one variable that differs among the tests of a warm parent.
 constexpr std::string_view outcome_entry = "ASSAY_OUTCOME_FILE=";
 
@@ -51,7 +53,7 @@ std::string test_named_by_filter(char** argv) {
   const std::string filter(value_in(argv, filter_flag));
   if (filter.empty() || filter.find_first_of("*?:-") != std::string::npos) return {};
   // GoogleTest itself gives such a filter to the process that it starts for a death test.
-  if (!value_in(argv, "--gtest_internal_run_death_test=").empty()) return {};
+  if (!value_in(argv, death_test_flag).empty()) return {};
   return requested_outcome_file().empty() ? "" : filter;
 }
 
@@ -85,7 +87,8 @@ bool may_fork_for_test(bool has_tests) {
   };
   const bool is_harmless =
       os::under_valgrind() ? os::can_fork() && os::fork_loses_nothing() : os::harm_seen().empty();
-  return is_harmless && !has_tests && std::ranges::none_of(suite_environment({}), is_set);
+  return is_harmless && !has_tests && forks_can_report() &&
+         std::ranges::none_of(suite_environment({}), is_set);
 }
 
 /// A main may fork, and leave the tests to its child.
@@ -112,6 +115,8 @@ void before_libraries(char** argv, char** environment) {
 void before_initialisers(int argc, char** argv, bool has_tests) {
   os::stop_watching();
   running().arguments.emplace(argv + 1, argv + argc);
+  listen_to_sanitizers();
+  if (!value_in(argv, death_test_flag).empty()) leave_reports_to_death_test();
   Link::attach_if_supervised();
   if (const Link* link = Link::current()) {
     if (!link->request().pieces.empty()) running().errand = Errand::on_the_way;

@@ -17,7 +17,17 @@ inline constexpr int outcome_format = 1;
 
 /// A test ends in one of the first three; reports add the others.
 enum class Status { passed, failed, skipped, disabled, flaky, stale };
-enum class FailureKind { assertion, snapshot, exception, crash, exit, timeout, memory, error };
+enum class FailureKind {
+  assertion,
+  snapshot,
+  exception,
+  crash,
+  exit,
+  timeout,
+  memory,
+  error,
+  sanitizer
+};
 
 std::string_view name_of(Status status);
 std::string_view name_of(FailureKind kind);

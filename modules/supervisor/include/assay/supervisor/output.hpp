@@ -51,6 +51,8 @@ class OutputPipe {
   std::uint64_t id() const { return id_; }
   /// Reads some of what is there. False when there was nothing.
   bool pump();
+  /// As if the test had printed it last.
+  void append(std::string_view text);
   /// All that was kept since the last call.
   std::string take();
   /// What is being held, which is then no part of the above.

@@ -56,6 +56,7 @@ class Supervisor {
   std::unique_ptr<Journal> journal_;
   std::optional<os::TemporaryFolder> temporary_;
   std::optional<WorkingFolder> working_;
+  std::optional<SanitizerReports> reports_;
   std::unique_ptr<StartedProcess> process_;
   /// The warm starts that executables have declined.
   std::set<std::string> declined_;

@@ -8,6 +8,7 @@
 #include "assay/supervisor/journal.hpp"
 #include "assay/supervisor/outcome_builder.hpp"
 #include "assay/supervisor/output.hpp"
+#include "assay/supervisor/sanitizer_reports.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/signals.hpp"
 
@@ -66,6 +67,7 @@ struct Judging {
   bool name_frames = true;
   /// CTest's SKIP_RETURN_CODE. CTest cannot apply it, since it sees only the supervisor's status.
   std::optional<std::uint64_t> skip_status = {};
+  SanitizerFindings reports = {};
 };
 
 /// Takes the output, adds the failure, if any, that the way a test's process ended amounts to, and

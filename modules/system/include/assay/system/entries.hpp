@@ -22,6 +22,8 @@ std::optional<std::int64_t> status_changed_ns(const std::string& path);
 /// What follows the last "/".
 std::string file_name(std::string_view path);
 
+/// Makes it if it is missing and its parent is not. False unless this process may add to it.
+bool make_writable_folder(const std::string& path);
 /// For all who can reach it.
 void make_executable(const std::string& path);
 void make_symlink(const std::string& target, const std::string& path);

@@ -2,6 +2,9 @@
 // last work itself. Each function does nothing in a program that runs without its tool.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 namespace assay::detail::os {
 
 void write_coverage();
@@ -13,5 +16,19 @@ void ignore_leaks_of_this_thread();
 bool under_valgrind();
 /// The same, before the C library knows the environment.
 bool under_valgrind(char** environment);
+
+bool has_sanitizer();
+/// Starts to keep the lines that head or sum up this process's reports. False where it cannot.
+bool hear_sanitizers();
+void ignore_sanitizers(bool ignore);
+/// Each process, but for one, also appends its lines to the file "`stem`<its id>".
+void copy_heard_lines_to(const std::string& stem, int except_in_process);
+/// One load from memory. A fork inherits the lines.
+bool has_heard_lines();
+std::string take_heard_lines();
+/// As the option `log_path`.
+void set_sanitizer_log(const std::string& path);
+/// The program's defaults for a `variable` such as ASAN_OPTIONS; null without that sanitizer.
+const char* built_in_sanitizer_options(std::string_view variable);
 
 }  // namespace assay::detail::os

@@ -53,6 +53,9 @@ class Child {
   std::optional<ExitStatus> status_;
 };
 
+/// Changes whenever a Child is found to have ended.
+unsigned children_waited_for();
+
 struct Spawn {
   static constexpr int inherit = -1;
   static constexpr int null = -2;

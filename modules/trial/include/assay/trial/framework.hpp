@@ -78,6 +78,12 @@ void end_run(bool has_failed);
 void begin_shared_set_up();
 void end_shared_set_up();
 
+/// Before the first test of the bare binary: lets other processes' sanitizer reports reach this
+/// one.
+void collect_sanitizer_reports();
+/// In a fork that is made for a death test.
+void on_death_test_fork();
+
 /// A test begins and ends. In the bare binary, `end_test` prints what the framework would not.
 void begin_test(const Place& place);
 /// `erased`: the test has taken its failures out of the framework's result.

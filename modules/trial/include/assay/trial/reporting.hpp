@@ -18,6 +18,14 @@ void fail(const Failure& failure, Severity severity = Severity::nonfatal);
 /// Marks the innermost scope as skipped; the caller does the returning.
 void skip(const std::string& reason);
 
+/// Fails the innermost scope for each sanitizer's report since the last call: this process's, and
+/// those of programs that Assay has waited for. With none it costs three loads from memory. Call it
+/// at the end of a scope, and also before one begins, so that it is not blamed for an earlier
+/// report.
+void fail_for_sanitizer_reports();
+/// Whether LeakSanitizer finds a leak now. The report that this prints fails nothing.
+bool probe_for_leaks();
+
 void record(const SnapshotRecord& snapshot);
 /// Replaces any earlier one of the test.
 void record(const PropertyRecord& property);

@@ -1,0 +1,40 @@
+find_package(GTest REQUIRED)
+
+# The tests are compiled once, and only the errors that they commit have a sanitizer.
+add_library(tests OBJECT tests.cpp)
+target_link_libraries(tests PUBLIC Assay::assay)
+add_library(hook_library SHARED hooks.cpp)
+
+function(sanitize target sanitizers)
+  target_compile_options(${target} PRIVATE -g1 -O0 -w -fsanitize=${sanitizers})
+  target_link_options(${target} PRIVATE -fsanitize=${sanitizers})
+endfunction()
+
+function(add_tests name filter)
+  add_executable(${name} errors.cpp)
+  target_link_libraries(${name} PRIVATE tests GTest::gtest_main)
+  assay_discover_tests(${name} TEST_PREFIX ${name}. TEST_FILTER ${filter}
+                       EXECUTABLES address_tool undefined_tool)
+  if(ARGN)
+    sanitize(${name} ${ARGN})
+  endif()
+endfunction()
+
+add_tests(plain Program.*)
+add_tests(address Own.*:Memory.*:Overflowed.*:Death.* address,undefined)
+add_tests(undefined Own.*:Overflowed.*:Death.Overflow* undefined)
+add_tests(thread Threads.* thread)
+add_tests(hooked Own.Overflows:Own.Property undefined)
+target_sources(hooked PRIVATE hooks.cpp)
+add_tests(library Own.Overflows:Own.Property undefined)
+target_link_libraries(library PRIVATE -Wl,--no-as-needed hook_library)
+add_tests(printer Own.Overflows:Own.IsSound:Death.Over* address,undefined)
+target_sources(printer PRIVATE hooks.cpp)
+target_compile_definitions(printer PRIVATE OWN_PRINTER)
+
+foreach(sanitizers IN ITEMS address,undefined undefined thread leak)
+  string(REGEX REPLACE ",.*" "" name ${sanitizers})
+  add_executable(${name}_tool tool.cpp errors.cpp)
+  sanitize(${name}_tool ${sanitizers})
+endforeach()
+assay_add_program_test(program.Overflows COMMAND undefined_tool overflow 0)

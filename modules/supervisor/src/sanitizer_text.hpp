@@ -1,0 +1,15 @@
+// Reading what sanitizers print.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "assay/outcome/outcome.hpp"
+
+namespace assay::detail {
+
+/// A failure for each report in `text`, which may lack its summary or have nothing else. A message
+/// starts with the sanitizer's name, and its next word is the same for each error of one kind.
+std::vector<Failure> sanitizer_failures_in(std::string_view text);
+
+}  // namespace assay::detail
