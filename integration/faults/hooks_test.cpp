@@ -22,7 +22,7 @@ class FaultHooks : public testing::Test {
     project.write("configuration", configuration);
     project.write("notes.txt", "");
     return project.run(program, {project.source("notes.txt"), project.source("configuration")},
-                       {.input = "one\ntwo\n"});
+                       {.env = {"ASAN_OPTIONS=log_path=stderr"}, .input = "one\ntwo\n"});
   }
 
   std::string symbols_of(const std::string& program) const {
@@ -54,6 +54,9 @@ TEST_F(FaultHooks, WorkBesideAddressSanitizerWhichStillFindsErrors) {
   EXPECT_EQ(take_notes("notes_sanitized", "fail-allocations-after 1").text(),
             take_notes("notes_hooked", "fail-allocations-after 1").text());
   EXPECT_THAT(take_notes("notes_sanitized", "overrun 1").err, HasSubstr("heap-buffer-overflow"));
+  EXPECT_THAT(take_notes("notes_sanitized", "mismatch 0").err, HasSubstr("(operator new vs free)"));
+  EXPECT_THAT(take_notes("notes_sanitized", "mismatch 1").err,
+              HasSubstr("(operator new [] vs operator delete)"));
 }
 
 TEST_F(FaultHooks, LeaveAProgramItsOwnNewAndCountWhatThatTakesFromMalloc) {

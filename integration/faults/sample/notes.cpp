@@ -1,4 +1,5 @@
 // notes FILE [CONFIGURATION]: appends each line of its input to FILE, and answers each request.
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <memory>
@@ -14,6 +15,10 @@ static void configure(const char* path) {
   std::size_t count = 0;
   file >> setting >> count;
   if (setting == "overrun") std::cout << std::make_unique<char[]>(1)[count];
+  if (setting == "mismatch") {
+    char* volatile block = count == 0 ? new char : new char[count];
+    count == 0 ? std::free(block) : delete block;
+  }
 #ifdef ASSAY_FAULT_HOOKS
   if (setting == "fail-files-after") assay::fail_files_after(count, ENOSPC);
   if (setting == "fail-allocations-after") assay::fail_allocations_after(count);

@@ -71,8 +71,10 @@ std::vector<Allocator> malloc_family() {
       {"strndup", [] { return freed(strndup("text", 2)); }},
       {"nothrow new", [] { return deleted(new (std::nothrow) int); }},
       {"nothrow new[]", [] { return deleted_array(new (std::nothrow) int[2]); }},
+#ifndef ASSAY_DETAIL_FIRM_OPERATORS
       {"aligned nothrow new", [] { return deleted(new (std::nothrow) Wide); }},
       {"aligned nothrow new[]", [] { return deleted_array(new (std::nothrow) Wide[2]); }},
+#endif
       {"malloc in a shared library", [] { return freed(sample::allocate(8)); }},
   };
 }

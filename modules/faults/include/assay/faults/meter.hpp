@@ -42,6 +42,7 @@ bool charge(Meter& meter, const char* call, const void* caller = nullptr) noexce
 extern const char firm_operators;
 #if defined(ASSAY_FAULT_HOOKS) && defined(__clang__)
 #if __has_feature(address_sanitizer)
+#define ASSAY_DETAIL_FIRM_OPERATORS
 [[gnu::used]] inline const char* const firm_operators_are_needed = &firm_operators;
 #endif
 #endif
