@@ -92,6 +92,16 @@ bool is_never_bare(const Project& project, const Suite& suite) {
   return needs_ctest(suite) || is_grouped(project, suite);
 }
 
+/// `assay supervise` stands outside a launcher, and judges what comes of it.
+std::vector<std::string> launched_command(const Suite& suite, const TestCase& test,
+                                          const std::vector<std::string>& launcher) {
+  std::vector<std::string> command = ctest_command(suite, test);
+  if (launcher.empty()) return command;
+  command.insert(command.begin(), launcher.begin(), launcher.end());
+  return ctest_command(suite,
+                       {.name = test.name, .file = test.file, .command = std::move(command)});
+}
+
 std::string test_for_each_case(const Project& project, const ListedSuite& listed,
                                CTestLists lists) {
   const Suite& suite = listed.suite;
@@ -100,12 +110,12 @@ std::string test_for_each_case(const Project& project, const ListedSuite& listed
   const PropertyCall properties(
       project, (by_folder ? "" : labels_property(suite)) + shared_properties(suite),
       lists == CTestLists::placed || lists == CTestLists::bare);
-  const std::string launcher = cmake_arguments(suite.values("launcher"));
+  const std::vector<std::string> launcher = suite.values("launcher");
   std::string script;
   std::vector<std::string> names;
   for (const TestCase& test : listed.tests) {
-    script += fmt::format("add_test({}{}{})\n", cmake_argument(test.name), launcher,
-                          cmake_arguments(ctest_command(suite, test)));
+    script += fmt::format("add_test({}{})\n", cmake_argument(test.name),
+                          cmake_arguments(launched_command(suite, test, launcher)));
     // Even a list of names marks the disabled ones.
     if (!bare || test.disabled) script += properties(test);
     names.push_back(test.name);

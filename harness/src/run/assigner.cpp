@@ -5,6 +5,7 @@
 #include "assay/base/text.hpp"
 #include "assay/supervisor/seed.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
 #include "selection.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 
 /// --wrapper is one piece of shell, and the tests run in another folder than it was typed in.
 std::vector<std::string> wrapper_command(const std::string& wrapper) {
-  if (wrapper.empty()) return {};
+  // Under `ctest -T memcheck`, an executable's tests are this process's jobs' to start.
+  if (wrapper.empty()) return os::valgrind_prefix();
   const std::string_view program = split(wrapper, ' ').front();
   const bool is_relative = program.find('/') != std::string_view::npos &&
                            program.find_first_of("/'\"~$") == program.find('/') &&

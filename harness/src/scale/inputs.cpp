@@ -27,6 +27,7 @@ class InputFinder {
     for (const std::string& library : suite_.values("library")) programs_.insert(library);
     add_command(suite_.command);
     add_command(suite_.values("launcher"));
+    add_command(suite_.values("program_launcher"));
     for (const NamedProgram& program : suite_.programs) add_command(program.command);
     for (const std::string& word : suite_.extra_args) add_word(word);
     for (const std::string& entry : suite_.environment) add_word(entry);

@@ -11,7 +11,9 @@
 #include "assay/supervisor/seed.hpp"
 #include "assay/supervisor/supervisor.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
+#include "launcher.hpp"
 
 namespace assay::detail {
 namespace {
@@ -71,10 +73,11 @@ std::optional<Outcome> run_with_rows(const Suite& suite, const Assignment& assig
   if (!result) return std::nullopt;
   if (result->rows.empty()) return std::move(result->outcome);
 
-  // A warm parent is the executable started again, which leaves a wrapper such as Valgrind behind.
+  // A warm parent is the executable started again, which pays off only for many rows.
   constexpr std::size_t few_rows = 32;
   Assignment table = assignment;
-  if (result->stock_main && !suite.fresh_start && result->rows.size() > few_rows) {
+  if (result->stock_main && !suite.fresh_start && !os::under_valgrind() &&
+      result->rows.size() > few_rows) {
     table.request.warm_point = WarmPoint::before_tests;
   }
   std::vector<Outcome> rows;
@@ -114,15 +117,19 @@ std::string requested_outcome_file() {
   return file == "-" ? file : os::absolute_path(file, os::current_folder());
 }
 
-void supervise_for_ctest(const std::string& suite_file, Assignment assignment, bool may_fork) {
+void supervise_for_ctest(const std::string& suite_file, Assignment assignment, bool may_fork,
+                         const std::string& copies_folder) {
+  const bool is_copy = !copies_folder.empty();
   Outcome outcome{.name = assignment.place.name};
-  const std::string requested = requested_outcome_file();
+  const std::string requested =
+      is_copy ? outcome_file_of_copy(copies_folder) : requested_outcome_file();
   bool is_overruled = false;
   bool adds_no_words = false;
   try {
     const Suite suite = load_suite(suite_file);
-    is_overruled = may_be_overruled(suite);
-    adds_no_words = is_searched(suite) && !assignment.command.empty();
+    const bool is_program = suite.source != Suite::Source::gtest;
+    is_overruled = may_be_overruled(suite) && !is_copy;
+    adds_no_words = is_copy || (is_searched(suite) && is_program);
     assignment.request.outcome_file = requested;
     assignment.rerun = {"ctest", "--test-dir", suite.build_dir, "--output-on-failure"};
     if (!suite.value("multi_config").empty()) {
@@ -131,7 +138,9 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
     try {
       const auto seed = given_seed(suite.variable("ASSAY_SEED"));
       assignment.request.seed = seed ? *seed : pick_seed();
-      auto result = run_with_rows(suite, assignment, may_fork);
+      auto result = is_program || assignment.command.empty()
+                        ? run_with_rows(suite, assignment, may_fork)
+                        : run_launcher(suite, assignment);
       if (!result) return;
       outcome = std::move(*result);
     } catch (const Error& failed) {
@@ -145,11 +154,13 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
   // CTest fails a test that a signal ends, whatever its properties and its output.
   const bool must_fail = is_overruled && broke_down(outcome);
   std::string text = adds_no_words && !must_fail ? "" : closing_lines(outcome);
-  if (outcome.status == Status::skipped) text += fmt::format("{}\n", skip_marker);
+  if (outcome.status == Status::skipped && !is_copy) text += fmt::format("{}\n", skip_marker);
   if (requested == "-") text += fmt::format("{}\n{}\n", outcome_marker, to_json(outcome));
   os::write_all(os::standard_output, text);
   if (must_fail) os::send_signal(os::process_id(), SIGKILL);
-  os::exit_now(outcome.status == Status::failed ? EXIT_FAILURE : EXIT_SUCCESS);
+  const int status = outcome.status == Status::failed ? EXIT_FAILURE : EXIT_SUCCESS;
+  os::leave_valgrind_with(status);
+  os::exit_now(status);
 }
 
 }  // namespace assay::detail

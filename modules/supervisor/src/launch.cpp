@@ -2,6 +2,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/supervisor/limits.hpp"
+#include "assay/system/instruments.hpp"
 #include "profiles.hpp"
 
 namespace assay::detail {
@@ -21,7 +22,12 @@ std::vector<std::string> test_command(const Suite& suite, const Assignment& assi
     command = assignment.request.test.empty() ? suite.values("discovery_arg") : suite.extra_args;
     command.insert(command.begin(), suite.executable);
   }
-  command.insert(command.begin(), assignment.wrapper.begin(), assignment.wrapper.end());
+  const auto put_first = [&](const std::vector<std::string>& words) {
+    command.insert(command.begin(), words.begin(), words.end());
+  };
+  if (suite.source == Suite::Source::command) put_first(suite.values("program_launcher"));
+  put_first(assignment.wrapper);
+  put_first(os::valgrind_prefix());
   return command;
 }
 

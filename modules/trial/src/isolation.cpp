@@ -14,6 +14,7 @@
 #include "assay/supervisor/watch.hpp"
 #include "assay/system/affinity.hpp"
 #include "assay/system/inheritance.hpp"
+#include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/shared_memory.hpp"
 #include "assay/trial/runner.hpp"
@@ -171,7 +172,7 @@ class Isolator::State {
   os::Child spawn(const Request& request, OutputPipe& output, SanitizerReports& reports,
                   const std::string& temporary) {
     const int link = journal().memory().descriptor();
-    os::Spawn how{.arguments = {os::own_executable()},
+    os::Spawn how{.arguments = os::command_to_start_again(),
                   .environment = reports.environment(suite_environment({})),
                   .folder = test_->start_folder,
                   .output = output.write_end(),

@@ -130,7 +130,8 @@ void before_initialisers(int argc, char** argv, bool has_tests) {
   if (test.empty()) return;
   std::string suite_file(value_in(argv, "--assay_suite="));
   if (suite_file.empty()) suite_file = os::own_executable() + ".assay";
-  if (os::under_debugger()) {
+  const std::string copies(value_in(argv, copies_flag));
+  if (copies.empty() && os::under_debugger()) {
     set_suite_file(suite_file);
     os::change_environment(suite_environment({}));
     main_arguments().debugged_test = test;
@@ -141,7 +142,7 @@ void before_initialisers(int argc, char** argv, bool has_tests) {
   const std::string name(value_in(argv, "--assay_name="));
   supervise_for_ctest(suite_file,
                       {.request = {.test = test}, .place = {name.empty() ? test : name}},
-                      may_fork_for_test(has_tests));
+                      may_fork_for_test(has_tests), copies);
   main_arguments().need_flags = true;
 }
 

@@ -170,7 +170,13 @@ bool under_debugger() {
   const auto tracer = static_cast<int>(proc_number(read_proc(getpid(), "status"), "\nTracerPid:"));
   if (tracer == 0) return false;
   const std::string name = read_proc(tracer, "comm");
-  return name != "strace\n" && name != "ltrace\n";
+  for (const char* recorder : {"strace\n", "ltrace\n", "kcov\n", "rr\n"}) {
+    if (name == recorder) return false;
+  }
+  // Whoever asks gdb for the program's status wants a verdict.
+  return std::ranges::none_of(command_line_of(tracer), [](const std::string& word) {
+    return word.ends_with("-return-child-result");
+  });
 }
 
 }  // namespace assay::detail::os

@@ -11,7 +11,8 @@ namespace assay::detail {
 /// The suite's ENVIRONMENT, less the GoogleTest variables that would make tests vanish.
 os::EnvironmentChanges suite_environment(const Suite& suite);
 
-/// The command that starts an assignment's process, behind any wrapper.
+/// The command that starts an assignment's process, behind any wrapper, and under this process's
+/// Valgrind.
 std::vector<std::string> test_command(const Suite& suite, const Assignment& assignment);
 
 /// The assignment's request, with its limit and its files filled in.

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace assay::detail::os {
 
@@ -16,6 +17,15 @@ void ignore_leaks_of_this_thread();
 bool under_valgrind();
 /// The same, before the C library knows the environment.
 bool under_valgrind(char** environment);
+/// What must stand before a program, for it to run under this process's Valgrind: the same options
+/// and the same log, by a descriptor that the program has to inherit. Mostly nothing. Relative
+/// paths among the options are taken from the working folder of the first call.
+std::vector<std::string> valgrind_prefix();
+/// That, and this executable.
+std::vector<std::string> command_to_start_again();
+/// Under Valgrind, ends this process with no search for leaks. It is for a supervisor, which does
+/// not run the program's exit handlers, so all that its libraries hold would look lost.
+void leave_valgrind_with(int status);
 
 bool has_sanitizer();
 /// Starts to keep the lines that head or sum up this process's reports. False where it cannot.

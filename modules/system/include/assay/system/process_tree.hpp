@@ -56,6 +56,7 @@ std::string own_executable();
 int thread_count();
 /// The processors that this process may run on.
 int processor_count();
+/// False under a tracer that only records, or that is there for the exit status.
 bool under_debugger();
 
 }  // namespace assay::detail::os

@@ -1,0 +1,31 @@
+include(CTest)
+find_package(GTest REQUIRED)
+add_library(tests OBJECT tests.cpp)
+target_link_libraries(tests PUBLIC GTest::gtest_main)
+add_executable(tool tool.cpp)
+
+# add_tests(<name> <filter> [<launcher>...])
+function(add_tests name filter)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE tests)
+  set_property(TARGET ${name} PROPERTY TEST_LAUNCHER ${ARGN})
+  assay_discover_tests(${name} TEST_PREFIX ${name}. TEST_FILTER ${filter})
+endfunction()
+
+if(NOT SLOW)
+  add_tests(gdb Ends.* gdb -nx -batch -return-child-result -ex run --args)
+  add_tests(careless Ends.* sh -c [["$@" || true && echo done]] sh)
+  add_tests(twice Copies.* sh ${CMAKE_SOURCE_DIR}/twice.sh)
+  set_property(TARGET tool PROPERTY TEST_LAUNCHER env "LAUNCHED=$<TARGET_FILE_NAME:tool>")
+  assay_add_program_test(program.IsLaunched COMMAND tool launched)
+  return()
+endif()
+
+add_tests(mpi Copies.* mpiexec.mpich -n 2)
+
+# Under Valgrind. The library's thread keeps the test from being a fork.
+add_library(starts_thread SHARED starts_thread.cpp)
+add_tests(threaded Writes.*)
+target_link_libraries(threaded PRIVATE -Wl,--no-as-needed starts_thread)
+assay_add_program_test(program.Writes.Well COMMAND tool well)
+assay_add_program_test(program.Writes.Astray COMMAND tool astray)
