@@ -90,6 +90,16 @@ TEST_F(Reports, FailTheirOwnTestInTheBareBinary) {
   }
 }
 
+TEST_F(Reports, OfAStaticInitialiserFailEveryTest) {
+  const ToolRun run =
+      project_->assay({"run", "--json", "-j1", "-R", "^(address|undefined).*IsSound"},
+                      {.env = {"ERROR_AT_START=overflow"}});
+  EXPECT_THAT(run.tests(), testing::SizeIs(5));
+  for (const Outcome& test : run.tests()) {
+    EXPECT_THAT(sanitizers_words(test), HasSubstr("signed integer overflow")) << test.name;
+  }
+}
+
 TEST_F(Reports, GiveWayToTheUsersOptions) {
   project_->write("suppressions", "leak:commit\n");
   const auto verdicts_with = [&](const std::string& pattern, const Arguments& options) {

@@ -60,6 +60,9 @@ TEST(Program, IsSoundInADeathTest) {
   }
 }
 
+static const char* const error_at_start = std::getenv("ERROR_AT_START");
+static const bool has_started = (commit(error_at_start != nullptr ? error_at_start : "none"), true);
+
 TEST(Own, IsSound) { commit("none"); }
 TEST(Own, Overflows) { commit("overflow"); }
 TEST(Own, OverflowsInAFork) { commit_in_fork("overflow"); }

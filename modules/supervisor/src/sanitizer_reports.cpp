@@ -35,6 +35,7 @@ void direct_reports(const std::string& log, int unsupervised_process) {
   is_death_tests_process = false;
   os::ignore_sanitizers(false);
   os::copy_heard_lines_to(log + std::string(heard_infix), unsupervised_process);
+  if (os::get_variable(log_variable) == log) return;  // It was given `environment`.
   os::change_environment(with_sanitizer_log({fmt::format("{}={}", log_variable, log)}, log));
 }
 
@@ -108,6 +109,7 @@ void SanitizerFindings::add_ending(Failure ending, bool has_finished) {
       (ending.kind == FailureKind::sanitizer || (ending.kind == FailureKind::exit && has_finished));
   if (!is_explained) return failures.push_back(std::move(ending));
   Failure& report = failures.back();
+  if (tells_of_fatal_signal(report)) report.kind = FailureKind::crash;
   report.stack = std::move(ending.stack);
   if (report.file.empty()) {
     report.file = std::move(ending.file);

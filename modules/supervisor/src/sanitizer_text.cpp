@@ -1,6 +1,8 @@
 #include "sanitizer_text.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -74,6 +76,13 @@ std::vector<Failure> sanitizer_failures_in(std::string_view text) {
     }
   }
   return failures;
+}
+
+bool tells_of_fatal_signal(const Failure& report) {
+  const std::vector<std::string_view> words = split(report.message, ' ');
+  constexpr std::array<std::string_view, 7> signals = {"SEGV", "BUS",  "FPE",           "ILL",
+                                                       "ABRT", "TRAP", "stack-overflow"};
+  return words.size() > 1 && std::ranges::count(signals, words[1]) > 0;
 }
 
 }  // namespace assay::detail

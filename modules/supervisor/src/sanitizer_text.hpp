@@ -12,4 +12,7 @@ namespace assay::detail {
 /// starts with the sanitizer's name, and its next word is the same for each error of one kind.
 std::vector<Failure> sanitizer_failures_in(std::string_view text);
 
+/// Whether the sanitizer has only caught a signal, which would be a crash without it too.
+bool tells_of_fatal_signal(const Failure& report);
+
 }  // namespace assay::detail

@@ -23,6 +23,7 @@ struct SanitizerFindings {
   std::string text = {};
 
   /// Adds the failure that the way the process ended amounts to, unless a report is its cause.
+  /// The report of a fatal signal then becomes a `crash`.
   /// `has_finished`: the test was over by then.
   void add_ending(Failure ending, bool has_finished);
 };
