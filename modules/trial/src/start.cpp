@@ -60,9 +60,10 @@ std::string test_named_by_filter(char** argv) {
 /// `flags` come ahead of the user's, which win.
 char** arguments_with(std::vector<std::string> flags, int& argc, char** argv) {
   MainArguments& made = main_arguments();
-  made.words = std::move(flags);
   // A death test starts the executable again by this name, perhaps from another folder.
-  made.words.insert(made.words.begin(), argv[0][0] == '/' ? argv[0] : os::own_executable());
+  flags.insert(flags.begin(), argv[0][0] == '/' ? argv[0] : os::own_executable());
+  // Only now, since `argv` may be an earlier result.
+  made.words = std::move(flags);
   for (const std::string_view argument : *running().arguments) {
     if (!argument.starts_with("--assay_")) made.words.emplace_back(argument);
   }
