@@ -4,7 +4,9 @@
 
 #include <assay/assay.hpp>
 #include <assay/integration.hpp>
+#include <assay/trial/isolation.hpp>
 #include <filesystem>
+#include <thread>
 
 #include "errors.hpp"
 
@@ -76,6 +78,17 @@ TEST_EACH(Own, OverflowsInARow, (std::string error), std::vector<std::string>{"n
 }
 TEST_PROPERTY(Own, Property, (assay::Choices & c)) {
   commit(c.integer(0, 9) >= 5 ? "overflow" : "none");
+}
+
+/// With a thread, each run of a piece is a new process, which passes through the set-up too.
+TEST(Own, OverflowsAroundPieces) {
+  commit("overflow");
+  std::jthread thread([](std::stop_token stop) {
+    while (!stop.stop_requested()) usleep(1000);
+  });
+  const auto sound = assay::detail::isolate([] {});
+  const auto guilty = assay::detail::isolate([] { run_unheard("undefined_tool", "overflow"); });
+  std::printf("pieces=%zu,%zu\n", sound.failures.size(), guilty.failures.size());
 }
 
 struct Overflowed : testing::Test {
