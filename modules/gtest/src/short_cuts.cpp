@@ -34,6 +34,7 @@ using SuitesByName = std::unordered_map<std::string, TestSuite*>;
 template <class T, class Fits>
 [[gnu::no_sanitize_address]] std::vector<T>* find_vector(std::span<char> memory, std::size_t size,
                                                          const Fits& fits) {
+  if (!os::may_read_padding()) return nullptr;
   auto* const end = reinterpret_cast<std::uintptr_t*>(memory.data() + memory.size());
   for (auto* word = reinterpret_cast<std::uintptr_t*>(memory.data()); word + 2 <= end; ++word) {
     if (word[1] - word[0] != size * sizeof(T) || word[0] % alignof(T) != 0 ||

@@ -16,10 +16,14 @@ os::EnvironmentChanges suite_environment(const Suite& suite) {
   return changes;
 }
 
+std::vector<std::string> own_arguments(const Suite& suite, const Assignment& assignment) {
+  return assignment.request.test.empty() ? suite.values("discovery_arg") : suite.extra_args;
+}
+
 std::vector<std::string> test_command(const Suite& suite, const Assignment& assignment) {
   std::vector<std::string> command = assignment.command;
   if (command.empty()) {
-    command = assignment.request.test.empty() ? suite.values("discovery_arg") : suite.extra_args;
+    command = own_arguments(suite, assignment);
     command.insert(command.begin(), suite.executable);
   }
   const auto put_first = [&](const std::vector<std::string>& words) {

@@ -187,8 +187,8 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
   if (assignment.command.empty() && request.warm_point == WarmPoint::none) {
     // Ahead of the user's, which win. A fork is given them as its main starts.
     const std::vector<std::string> flags = gtest_flags(request);
-    how.arguments.insert(how.arguments.begin() + std::ssize(assignment.wrapper) + 1, flags.begin(),
-                         flags.end());
+    how.arguments.insert(how.arguments.end() - std::ssize(own_arguments(suite, assignment)),
+                         flags.begin(), flags.end());
     std::ranges::move(gtest_variables(request), std::back_inserter(how.environment));
   }
   start_program(std::move(how), suite, request);

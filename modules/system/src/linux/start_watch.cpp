@@ -64,6 +64,8 @@ void for_each_static_memory(FunctionRef<void(std::span<char>)> visit) {
   for (const std::span<char> segment : segments) for_each_used_page(segment, visit);
 }
 
+bool may_read_padding() { return !under_valgrind(); }
+
 bool is_in_memory(const void* address) {
   unsigned char used = 0;
   return mincore(page_of(address), 1, &used) == 0 && (used & 1) != 0;

@@ -11,6 +11,9 @@ namespace assay::detail {
 /// The suite's ENVIRONMENT, less the GoogleTest variables that would make tests vanish.
 os::EnvironmentChanges suite_environment(const Suite& suite);
 
+/// What the user gives a test executable. Its command ends in these.
+std::vector<std::string> own_arguments(const Suite& suite, const Assignment& assignment);
+
 /// The command that starts an assignment's process, behind any wrapper, and under this process's
 /// Valgrind.
 std::vector<std::string> test_command(const Suite& suite, const Assignment& assignment);

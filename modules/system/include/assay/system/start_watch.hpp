@@ -27,5 +27,7 @@ std::string harm_seen();
 /// Visits the pages in use of the variables of the executable and of its libraries.
 void for_each_static_memory(FunctionRef<void(std::span<char>)> visit);
 bool is_in_memory(const void* address);
+/// False under Valgrind, which would report it against the test.
+bool may_read_padding();
 
 }  // namespace assay::detail::os
