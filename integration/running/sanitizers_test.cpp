@@ -59,13 +59,11 @@ void Reports::expect_each_verdict(Caller caller) {
     EXPECT_EQ(test.children.at(1).status, Status::failed) << name;
     EXPECT_THAT(test.failures, testing::IsEmpty()) << name;
   }
-  for (const char* name : {"plain.Program.OverflowsInACase", "address.Own.Property",
-                           "hooked.Own.Property", "library.Own.Property"}) {
+  for (const char* name :
+       {"plain.Program.OverflowsInACase", "address.Own.Property",
+        "address.Overflowed.BeforeAnotherError", "hooked.Own.Property", "library.Own.Property"}) {
     EXPECT_THAT(report.test(name).property.value().input, testing::ElementsAre("5")) << name;
   }
-  const Outcome around = report.test("address.Own.OverflowsAroundPieces");
-  EXPECT_EQ(printed(around.output, "pieces"), "0,1");
-  EXPECT_EQ(around.failures.size(), 1U);
   EXPECT_THAT(report.test("hooked.Own.Overflows").output, HasSubstr("the user's hook"));
   // Clang's runtime is in the executable, and never calls a shared library's hook.
   if (toolchain().compiler.find("clang") == std::string::npos) {

@@ -4,7 +4,6 @@
 
 #include <assay/assay.hpp>
 #include <assay/integration.hpp>
-#include <assay/trial/isolation.hpp>
 #include <filesystem>
 #include <thread>
 
@@ -80,23 +79,18 @@ TEST_PROPERTY(Own, Property, (assay::Choices & c)) {
   commit(c.integer(0, 9) >= 5 ? "overflow" : "none");
 }
 
-/// With a thread, each run of a piece is a new process, which passes through the set-up too.
-TEST(Own, OverflowsAroundPieces) {
-  commit("overflow");
-  std::jthread thread([](std::stop_token stop) {
-    while (!stop.stop_requested()) usleep(1000);
-  });
-  const auto sound = assay::detail::isolate([] {});
-  const auto guilty = assay::detail::isolate([] { run_unheard("undefined_tool", "overflow"); });
-  std::printf("pieces=%zu,%zu\n", sound.failures.size(), guilty.failures.size());
-}
-
 struct Overflowed : testing::Test {
-  static void SetUpTestSuite() { commit("overflow"); }
+  static void SetUpTestSuite() {
+    commit("overflow");
+    std::thread(pause).detach();
+  }
 };
-TEST_F(Overflowed, Already) {
-  assay::property("again",
-                  [](assay::Choices& c) { commit(c.integer(0, 9) >= 5 ? "overflow" : ""); });
+TEST_PROPERTY_F(Overflowed, Already, (assay::Choices & c)) {
+  commit(c.integer(0, 9) >= 5 ? "overflow" : "none");
+}
+/// Beside the thread, each attempt to shrink is a new process, which makes the first report again.
+TEST_PROPERTY_F(Overflowed, BeforeAnotherError, (assay::Choices & c)) {
+  assay::run_program("undefined_tool", {c.integer(0, 9) >= 5 ? "overflow" : "none", "0"});
 }
 
 TEST(Memory, Overruns) { commit("overrun"); }
