@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Times Assay beside ctest with gtest_discover_tests, and beside xargs, with two jobs.
 # Usage: compare.sh <installed Assay> <work folder> [section...]
-# The sections are trivial, own_main, googletest, scale, many and sanitizer; `build` only builds the rest.
+# The sections are trivial, own_main, versions, googletest, scale, many and sanitizer; `build` only builds
+# the rest. GTEST_PREFIXES names further installed GoogleTests for `versions`, with spaces between them.
 set -euo pipefail
 
 prefix=$1
@@ -15,7 +16,7 @@ if [[ ${1-} == build ]]; then
   only_build=true
   shift
 fi
-(($#)) || set -- trivial own_main googletest scale many sanitizer
+(($#)) || set -- trivial own_main versions googletest scale many sanitizer
 mkdir -p "$work"
 cd "$work"
 
@@ -93,6 +94,34 @@ section_trivial() {
 section_own_main() {
   build_pair own-main -DSUITE=registered -DOWN_MAIN=ON
   compare_runners "2,000 trivial tests with a main of their own" own-main
+}
+
+# time_with_gtest <title> <name> <option of cmake>...
+time_with_gtest() {
+  local title=$1 name=$2 main count
+  shift 2
+  for main in OFF ON; do
+    build_pair "$name-$main" -DSUITE=registered -DOWN_MAIN=$main "$@"
+    compare "2,000 trivial tests on $title, own main $main" \
+      "ctest, gtest_discover_tests" "ctest --test-dir $name-$main-plain -j2" \
+      "ctest, assay_discover_tests" "ctest --test-dir $name-$main-assay -j2" \
+      "assay run" "'$assay' run -B $name-$main-assay -j2"
+  done
+  for count in 1000 10000 100000; do build "$name-$count" assay -DSUITE=registered -DCOUNT=$count "$@"; done
+  rounds=1 compare "Ten times the tests on $title" \
+    "assay run, 100,000" "'$assay' run -B $name-100000 -j2" \
+    "assay run, 10,000" "'$assay' run -B $name-10000 -j2" \
+    "assay run, 1,000" "'$assay' run -B $name-1000 -j2"
+}
+
+section_versions() {
+  local installed
+  time_with_gtest "GoogleTest from source at -O0" source -DGTEST_SOURCES=/usr/src/googletest
+  for installed in ${GTEST_PREFIXES-}; do
+    # Such a library may need the newer libstdc++ beside it, which only the run path leads to.
+    time_with_gtest "${installed##*/}" "${installed##*/}" -DGTest_DIR="$installed/lib/cmake/GTest" \
+      -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined
+  done
 }
 
 section_googletest() {

@@ -2,7 +2,11 @@
 # gtest_discover_tests.
 cmake_minimum_required(VERSION 3.25)
 project(suites CXX)
-find_package(GTest REQUIRED)
+if(GTEST_SOURCES)
+  add_subdirectory("${GTEST_SOURCES}" googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest REQUIRED)
+endif()
 find_package(Assay REQUIRED)
 include(GoogleTest)
 enable_testing()

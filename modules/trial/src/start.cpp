@@ -7,6 +7,7 @@
 #include "assay/supervisor/gtest_flags.hpp"
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/link.hpp"
+#include "assay/supervisor/sanitizer_reports.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 constexpr std::string_view test_flag = "--assay_test=";
 constexpr std::string_view filter_flag = "--gtest_filter=";
+constexpr std::string_view death_test_flag = "--gtest_internal_run_death_test=";
 /// The one variable that differs among the tests of a warm parent.
 constexpr std::string_view outcome_entry = "ASSAY_OUTCOME_FILE=";
 
@@ -51,16 +53,17 @@ std::string test_named_by_filter(char** argv) {
   const std::string filter(value_in(argv, filter_flag));
   if (filter.empty() || filter.find_first_of("*?:-") != std::string::npos) return {};
   // GoogleTest itself gives such a filter to the process that it starts for a death test.
-  if (!value_in(argv, "--gtest_internal_run_death_test=").empty()) return {};
+  if (!value_in(argv, death_test_flag).empty()) return {};
   return requested_outcome_file().empty() ? "" : filter;
 }
 
 /// `flags` come ahead of the user's, which win.
 char** arguments_with(std::vector<std::string> flags, int& argc, char** argv) {
   MainArguments& made = main_arguments();
-  made.words = std::move(flags);
   // A death test starts the executable again by this name, perhaps from another folder.
-  made.words.insert(made.words.begin(), argv[0][0] == '/' ? argv[0] : os::own_executable());
+  flags.insert(flags.begin(), argv[0][0] == '/' ? argv[0] : os::own_executable());
+  // Only now, since `argv` may be an earlier result.
+  made.words = std::move(flags);
   for (const std::string_view argument : *running().arguments) {
     if (!argument.starts_with("--assay_")) made.words.emplace_back(argument);
   }
@@ -85,7 +88,8 @@ bool may_fork_for_test(bool has_tests) {
   };
   const bool is_harmless =
       os::under_valgrind() ? os::can_fork() && os::fork_loses_nothing() : os::harm_seen().empty();
-  return is_harmless && !has_tests && std::ranges::none_of(suite_environment({}), is_set);
+  return is_harmless && !has_tests && forks_can_report() &&
+         std::ranges::none_of(suite_environment({}), is_set);
 }
 
 /// A main may fork, and leave the tests to its child.
@@ -112,6 +116,8 @@ void before_libraries(char** argv, char** environment) {
 void before_initialisers(int argc, char** argv, bool has_tests) {
   os::stop_watching();
   running().arguments.emplace(argv + 1, argv + argc);
+  listen_to_sanitizers();
+  if (!value_in(argv, death_test_flag).empty()) leave_reports_to_death_test();
   Link::attach_if_supervised();
   if (const Link* link = Link::current()) {
     if (!link->request().pieces.empty()) running().errand = Errand::on_the_way;
@@ -125,7 +131,8 @@ void before_initialisers(int argc, char** argv, bool has_tests) {
   if (test.empty()) return;
   std::string suite_file(value_in(argv, "--assay_suite="));
   if (suite_file.empty()) suite_file = os::own_executable() + ".assay";
-  if (os::under_debugger()) {
+  const std::string copies(value_in(argv, copies_flag));
+  if (copies.empty() && os::under_debugger()) {
     set_suite_file(suite_file);
     os::change_environment(suite_environment({}));
     main_arguments().debugged_test = test;
@@ -136,7 +143,7 @@ void before_initialisers(int argc, char** argv, bool has_tests) {
   const std::string name(value_in(argv, "--assay_name="));
   supervise_for_ctest(suite_file,
                       {.request = {.test = test}, .place = {name.empty() ? test : name}},
-                      may_fork_for_test(has_tests));
+                      may_fork_for_test(has_tests), copies);
   main_arguments().need_flags = true;
 }
 
