@@ -58,8 +58,7 @@ std::vector<Entry> tests_like(const std::string& name);
 std::shared_ptr<void> intercept();
 bool has_used_mocks();
 std::string prepare_for_forks(int argc, char** argv);
-void prepare_for_fork(const std::string& test);
-void choose_test(const std::string& test, const std::string& filter_flag);
+void prepare_for_fork(const std::string& test, const std::string& filter_flag);
 std::string obstacle_to_forks();
 
 /// Whether the listener hears of a result that it must keep to itself.

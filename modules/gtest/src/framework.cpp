@@ -121,9 +121,8 @@ class GoogleTest final : public Framework {
   std::string prepare_for_forks(int argc, char** argv) override {
     return detail::prepare_for_forks(argc, argv);
   }
-  void prepare_for_fork(const std::string& test) override { detail::prepare_for_fork(test); }
-  void choose_test(const std::string& test, const std::string& filter_flag) override {
-    detail::choose_test(test, filter_flag);
+  void prepare_for_fork(const std::string& test, const std::string& filter_flag) override {
+    detail::prepare_for_fork(test, filter_flag);
   }
   std::string obstacle_to_forks() override { return detail::obstacle_to_forks(); }
 };

@@ -6,7 +6,7 @@ namespace assay::detail {
 void before_libraries(char** argv, char** environment);
 void at_program_start(int argc, char** argv);
 void after_initialisers();
-char** before_main(int& argc, char** argv);
+char** before_main(int& argc, char** argv, const void* main);
 void before_all_tests();
 void after_all_tests();
 void before_immediate_exit();

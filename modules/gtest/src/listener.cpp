@@ -36,7 +36,7 @@ class Listener final : public ::testing::EmptyTestEventListener {
 
   void OnTestIterationStart(const UnitTest& /*unit*/, int iteration) override {
     if (requested_test() == nullptr || iteration > 0) return;
-    attend(Moment::tests_are_filtered);
+    if (!become_parent_of_tests()) attend(Moment::tests_are_filtered);
     // A check in a static initialiser, or in main, came before there was anyone to tell.
     report_results_so_far();
     is_running_ = true;
@@ -116,7 +116,7 @@ void install_listener() {
 
 void before_all_tests() {
   if (requested_test() != nullptr && requested_test()->empty()) GTEST_FLAG_SET(output, "");
-  attend_if_supervised(Moment::run_is_called);
+  if (requested_test() != nullptr && !awaits_tests()) attend(Moment::run_is_called);
 }
 
 void after_all_tests() {

@@ -76,8 +76,7 @@ bool is_intercepting() { return interceptors > 0; }
 // These are for forks, and a portable build has none.
 bool has_used_mocks() { return true; }
 std::string prepare_for_forks(int /*argc*/, char** /*argv*/) { return obstacle_to_forks(); }
-void prepare_for_fork(const std::string& /*test*/) {}
-void choose_test(const std::string& /*test*/, const std::string& /*filter_flag*/) {}
+void prepare_for_fork(const std::string& /*test*/, const std::string& /*filter_flag*/) {}
 std::string obstacle_to_forks() { return "this build is portable"; }
 
 /// The listener skips each other test that the filter has let through.

@@ -68,7 +68,9 @@ struct Hidden {
   bool is_hiding = false;
   /// Whether the run goes by the short lists.
   bool is_in_use = false;
-  /// In a warm parent: how many suites its index has, and how many tests the chosen one's.
+  /// In a warm parent: the tests of the next fork.
+  std::vector<Entry> chosen;
+  /// Also how many suites its index has, and how many tests the chosen one's.
   int indexed_suites = 0;
   std::size_t indexed_siblings = 0;
 };
@@ -76,6 +78,8 @@ Hidden& hidden() {
   static auto* const instance = new Hidden();
   return *instance;
 }
+
+void set_hiding(bool hides);
 
 bool find_lists() {
   UnitTest& unit = *UnitTest::GetInstance();
@@ -107,6 +111,8 @@ bool find_lists() {
   order->swap(none);
   insides.suites = suites;
   insides.order = works ? order : nullptr;
+  // What GoogleTest cannot see, it does not destroy.
+  if (works) std::atexit([] { set_hiding(hidden().own.test != nullptr); });
   return works;
 }
 
@@ -166,19 +172,20 @@ void hide_others(const std::string& name) {
   set_hiding(lists.is_in_use);
 }
 
+void set_runs(const Entry& entry, bool runs) {
+  entry.test->should_run_ = entry.test->matches_filter_ = entry.suite->should_run_ = runs;
+}
+
 /// A filter cannot name every test exactly, and a main may have widened it.
 void keep_only(const std::string& name) {
   std::vector<Entry> chosen;
   for_each_test([&](const Entry& entry) {
     if (!entry.test->should_run_) return;
     if (has_name(entry, name)) return chosen.push_back(entry);
-    entry.test->should_run_ = entry.test->matches_filter_ = entry.suite->should_run_ = false;
+    set_runs(entry, false);
   });
-  for (const Entry& entry : chosen) entry.suite->should_run_ = true;
-  if (chosen.size() != 1 || !find_lists()) return;
-  hidden().own = chosen.front();
-  // What GoogleTest cannot see, it does not destroy.
-  std::atexit([] { set_hiding(true); });
+  for (const Entry& entry : chosen) set_runs(entry, true);
+  hidden().own = chosen.size() == 1 && find_lists() ? chosen.front() : Entry();
 }
 
 /// While one lives, results go to Assay and to a list of their own, where HasFailure() finds them.
@@ -250,21 +257,32 @@ std::string prepare_for_forks(int argc, char** argv) {
   return {};
 }
 
-void prepare_for_fork(const std::string& test) {
+void prepare_for_fork(const std::string& test, const std::string& filter_flag) {
+  Hidden& lists = hidden();
+  if (!filter_flag.empty()) {
+    set_hiding(lists.is_in_use = false);
+    if (lists.chosen.empty()) for_each_test([](const Entry& entry) { set_runs(entry, false); });
+    for (const Entry& entry : lists.chosen) set_runs(entry, false);
+  }
   const std::string registered = registered_name(test);
-  std::vector<Entry> found = tests_like(registered.empty() ? test : registered);
-  std::erase_if(found, [&](const Entry& entry) { return !has_name(entry, test); });
-  hidden().own = found.size() == 1 ? found.front() : Entry();
-  if (found.size() == 1) hidden().indexed_siblings = found.front().suite->test_info_list_.size();
-}
+  lists.chosen = tests_like(registered.empty() ? test : registered);
+  std::erase_if(lists.chosen, [&](const Entry& entry) { return !has_name(entry, test); });
+  lists.own = lists.chosen.size() == 1 ? lists.chosen.front() : Entry();
+  if (lists.own.test != nullptr) lists.indexed_siblings = lists.own.suite->test_info_list_.size();
+  if (filter_flag.empty()) return;
 
-void choose_test(const std::string& test, const std::string& filter_flag) {
   (*insides.arguments)[1] = filter_flag;
   GTEST_FLAG_SET(filter, filter_flag.substr(filter_flag.find('=') + 1));
+  for (const Entry& entry : lists.chosen) {
+    set_runs(entry, !is_disabled(*entry.test) || GTEST_FLAG_GET(also_run_disabled_tests));
+  }
   hide_others(test);
 }
 
-std::string obstacle_to_forks() { return has_other_listeners() ? "it has a listener" : ""; }
+std::string obstacle_to_forks() {
+  if (UnitTest::GetInstance()->test_to_run_count() == 0) return "its first test does not run";
+  return has_other_listeners() ? "it has a listener" : "";
+}
 
 void attend(Moment moment) {
   Hidden& lists = hidden();

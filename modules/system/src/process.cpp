@@ -163,6 +163,7 @@ bool can_fork() {
 
 std::optional<Child> fork_child(Fork kind) {
   if (kind == Fork::copy) flush_streams();
+  if (kind == Fork::new_start) ended_children = 0;
   const pid_t parent = getpid();
   auto kept = std::make_unique<KeptStatuses>();
   const pid_t id = kind == Fork::copy ? fork() : _Fork();

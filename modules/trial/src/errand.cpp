@@ -1,5 +1,6 @@
 #include "errand.hpp"
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "assay/base/own_work.hpp"
@@ -132,7 +133,7 @@ void on_failure_in_errand(const Failure& failure, Origin origin) {
 }
 
 void end_run(bool has_failed) {
-  os::flush_streams();
+  std::fflush(stdout);
   has_left_framework = true;
   // After a piece, the status of a run that failed around it says nothing of the piece.
   if (!is_on_errand() || !has_failed) Link::current()->write(Event::finished);

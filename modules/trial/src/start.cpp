@@ -92,6 +92,15 @@ bool may_fork_for_test(bool has_tests) {
          std::ranges::none_of(suite_environment({}), is_set);
 }
 
+/// In the framework's run. If not, it has told the supervisor why.
+bool may_become_parent(const std::string& watched) {
+  const std::string harm = os::harm_seen();
+  const std::string obstacle =
+      harm.empty() ? running().framework->obstacle_to_forks() : watched + harm;
+  if (!obstacle.empty()) Link::current()->decline_warm_parent(obstacle);
+  return obstacle.empty();
+}
+
 /// A main may fork, and leave the tests to its child.
 Link& link_of_run() {
   Link& link = *Link::current();
@@ -147,38 +156,51 @@ void before_initialisers(int argc, char** argv, bool has_tests) {
   main_arguments().need_flags = true;
 }
 
-char** before_main(int& argc, char** argv) {
+char** before_main(int& argc, char** argv, const void* main) {
   Link* const link = Link::current();
   if (!main_arguments().debugged_test.empty()) return arguments_with(debugged_flags(), argc, argv);
   if (link == nullptr || !main_arguments().need_flags) return argv;
 
+  const auto choose_test = [&] { argv = arguments_with(gtest_flags(link->request()), argc, argv); };
+  choose_test();
   const WarmPoint point = link->request().warm_point;
-  if (point == WarmPoint::none) return arguments_with(gtest_flags(link->request()), argc, argv);
+  if (point == WarmPoint::none) return argv;
   Framework& framework = *running().framework;
-  const bool initialises = point != WarmPoint::before_main;
-  std::string obstacle;
-  if (initialises) {
-    // The generators of parameterised tests run now, still watched.
-    argv = arguments_with(gtest_flags(link->request()), argc, argv);
-    std::vector<char*> spare = main_arguments().pointers;
-    obstacle = framework.prepare_for_forks(argc, spare.data());
-  } else {
-    obstacle = framework.prepare_for_forks(0, nullptr);
-  }
-  if (const std::string harm = os::harm_seen(); !harm.empty()) {
+  // Initialising it runs the generators of parameterised tests, which must be watched too.
+  std::vector<char*> spare = main_arguments().pointers;
+  std::string obstacle =
+      framework.prepare_for_forks(argc, point != WarmPoint::before_main ? spare.data() : nullptr);
+  if (const std::string harm = os::harm_seen(); !harm.empty())
     obstacle = "its initialisers " + harm;
-  }
   if (!obstacle.empty()) {
     link->decline_warm_parent(obstacle);
-  } else if (point != WarmPoint::after_table) {
+  } else if (point == WarmPoint::before_main) {
     link->become_warm_parent([&] {
-      framework.prepare_for_fork(link->request().test);
-      argv = arguments_with(gtest_flags(link->request()), argc, argv);
+      framework.prepare_for_fork(link->request().test, {});
+      choose_test();
     });
-    if (initialises) framework.choose_test(link->request().test, main_arguments().words[1]);
-    return argv;
+  } else if (os::is_in_executable(main)) {
+    // A project may have changed its copy of GoogleTest's main. No watch of a shared library's
+    // could be ended in time, before GoogleTest itself reads the clock.
+    os::start_watching(outcome_entry, os::Harmless::memory_and_printing);
   }
-  return arguments_with(gtest_flags(link->request()), argc, argv);
+  return argv;
+}
+
+bool awaits_tests() {
+  os::stop_watching();
+  return Link::current()->wants_warm_parent(WarmPoint::before_tests);
+}
+
+bool become_parent_of_tests() {
+  Link& link = *Link::current();
+  if (!awaits_tests() || !may_become_parent("its main does ")) return false;
+  os::flush_streams();
+  link.become_warm_parent([&] {
+    running().framework->prepare_for_fork(link.request().test, gtest_flags(link.request()).front());
+  });
+  if (running().withholds_snapshots) link.write(Event::withheld);
+  return true;
 }
 
 void before_immediate_exit() { os::announce_immediate_exit(); }
@@ -216,16 +238,13 @@ void watch_for_table(os::Harmless harmless) {
 
 bool become_parent_of_rows() {
   Link& link = *Link::current();
-  if (!link.wants_warm_parent(WarmPoint::after_table)) return false;
-  std::string obstacle = os::harm_seen();
-  obstacle = obstacle.empty() ? running().framework->obstacle_to_forks()
-                              : "its table and environments " + obstacle;
-  if (obstacle.empty()) {
-    link.become_warm_parent();
-  } else {
-    link.decline_warm_parent(obstacle);
+  if (!link.wants_warm_parent(WarmPoint::after_table) ||
+      !may_become_parent("its table and environments ")) {
+    return false;
   }
-  return obstacle.empty();
+  link.become_warm_parent();
+  if (running().withholds_snapshots) link.write(Event::withheld);
+  return true;
 }
 
 int run_as_test_of_file(const Suite& suite, Place test,

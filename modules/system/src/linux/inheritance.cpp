@@ -9,8 +9,14 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
+#include <iostream>
+#include <memory>
+#include <sstream>
+#include <unordered_set>
 
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
@@ -89,6 +95,28 @@ void map_untouched_pages() {
   }
 }
 
+/// The C++ library finds each function that it calls at the first call, which takes a dozen pages.
+void bind_common_calls() {
+  static const std::ios_base::Init streams;
+  // Through pointers, so that it is the library which makes the calls.
+  std::ostream& (*const volatile flush)(std::ostream&) = std::flush;
+  std::wostream& (*const volatile flush_wide)(std::wostream&) = std::flush;
+  flush(std::clog);
+  flush_wide(std::wclog);
+  std::unordered_set<std::string> words = {
+      std::to_string(std::chrono::system_clock::now().time_since_epoch().count())};
+  std::stringstream text;
+  text << *words.begin() << words.size() << 0.5;
+  words.insert(text.str());
+#ifdef __GLIBCXX__
+  // At exit the library destroys its error categories, which hold nothing.
+  alignas(std::error_category) std::array<char, sizeof(std::error_category)> category{};
+  std::memcpy(category.data(), static_cast<const void*>(&std::iostream_category()),
+              category.size());
+  std::destroy_at(std::launder(reinterpret_cast<std::error_category*>(category.data())));
+#endif
+}
+
 }  // namespace
 
 void keep_descriptors_private() {
@@ -113,6 +141,7 @@ bool fork_loses_nothing() {
 }
 
 void make_forks_cheap() {
+  bind_common_calls();
   move_heap_to_huge_pages();
   if (checks_for_leaks()) map_untouched_pages();
 }

@@ -25,6 +25,7 @@
 
 #include "assay/system/instruments.hpp"
 #include "assay/system/process.hpp"
+#include "assay/system/stack_trace.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -62,6 +63,11 @@ void for_each_static_memory(FunctionRef<void(std::span<char>)> visit) {
   // It holds a lock of the loader's meanwhile.
   dl_iterate_phdr(add_object, &segments);
   for (const std::span<char> segment : segments) for_each_used_page(segment, visit);
+}
+
+bool is_in_executable(const void* address) {
+  const CodePlace place = place_of_call(address);
+  return place.object != nullptr && *place.object == '\0';
 }
 
 bool may_read_padding() { return !under_valgrind(); }
@@ -121,7 +127,6 @@ struct SignalAction {
 
 struct StartWatch {
   bool has_started = false;
-  bool is_on = false;
   bool is_armed = false;
   const char* harm = nullptr;
   long harmful_call = -1;
@@ -192,6 +197,10 @@ bool is_harmless(long number, const greg_t* in) {
     case SYS_futex:
       return in[REG_RSI] == FUTEX_WAKE_PRIVATE;
     default:
+      if (start_watch.harmless == Harmless::memory_and_printing) {
+        return in[REG_RDI] == STDOUT_FILENO &&
+               (number == SYS_write || number == SYS_fstat || number == SYS_newfstatat);
+      }
       return start_watch.harmless == Harmless::memory_and_reading && only_reads(number, in);
   }
 }
@@ -326,7 +335,6 @@ std::string name_of_call(long number) {
 void start_watching(std::string_view variable, Harmless harmless, char** environment) {
   if (environment == nullptr) environment = environ;
   StartWatch& watch = start_watch;
-  watch.is_on = true;
   watch.harmless = harmless;
   if (!std::exchange(watch.has_started, true)) {
     // Valgrind makes the program's calls as its own, and ThreadSanitizer must see each fork.
@@ -357,9 +365,8 @@ void start_watching(std::string_view variable, Harmless harmless, char** environ
   }
 }
 
-bool stop_watching() {
-  disarm();
-  return std::exchange(start_watch.is_on, false);
+void stop_watching() {
+  if (start_watch.is_armed) disarm();
 }
 
 std::string harm_seen() {
@@ -375,7 +382,7 @@ std::string harm_seen() {
 #else
 
 void start_watching(std::string_view /*variable*/, Harmless /*harmless*/, char** /*environment*/) {}
-bool stop_watching() { return false; }
+void stop_watching() {}
 std::string harm_seen() { return "cannot be watched on this system"; }
 
 #endif

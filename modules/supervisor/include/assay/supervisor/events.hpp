@@ -54,7 +54,7 @@ struct Place {
 enum class WarmPoint : std::uint8_t {
   none,
   before_main,
-  before_tests,  ///< With GoogleTest initialised too, which only its own main allows.
+  before_tests,  ///< Only GoogleTest's own main allows it.
   after_table,   ///< With one TEST_EACH's rows evaluated.
 };
 

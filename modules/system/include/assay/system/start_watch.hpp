@@ -12,14 +12,14 @@
 
 namespace assay::detail::os {
 
-enum class Harmless { memory, memory_and_reading };
+enum class Harmless { memory, memory_and_printing, memory_and_reading };
 
 /// May be called before any library has been initialised. Reading the value of `variable`, as
 /// "NAME=", counts as harm too. With no `environment` it is the C library's.
 void start_watching(std::string_view variable, Harmless harmless = Harmless::memory,
                     char** environment = nullptr);
-/// False unless it was started. For the runner's own work, between two watches.
-bool stop_watching();
+/// For the runner's own work, between two watches.
+void stop_watching();
 /// Stops. Gives the first harm that any watch saw, such as "read a clock", or why there could be no
 /// watch. Empty only if there was one, and all was harmless.
 std::string harm_seen();
@@ -27,6 +27,8 @@ std::string harm_seen();
 /// Visits the pages in use of the variables of the executable and of its libraries.
 void for_each_static_memory(FunctionRef<void(std::span<char>)> visit);
 bool is_in_memory(const void* address);
+/// As against in a shared library.
+bool is_in_executable(const void* address);
 /// False under Valgrind, which would report it against the test.
 bool may_read_padding();
 

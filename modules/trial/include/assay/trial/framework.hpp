@@ -43,10 +43,10 @@ class Framework {
 
   /// Does once what each fork would do. With `argv`, that includes initialising the framework.
   virtual std::string prepare_for_forks(int argc, char** argv) = 0;
-  virtual void prepare_for_fork(const std::string& test) = 0;
-  /// In a fork of a parent that has initialised the framework.
-  virtual void choose_test(const std::string& test, const std::string& filter_flag) = 0;
-  /// In a test.
+  /// Before each fork. With a `filter_flag` the framework's run has begun, and now is to run
+  /// `test`.
+  virtual void prepare_for_fork(const std::string& test, const std::string& filter_flag) = 0;
+  /// In the framework's run.
   virtual std::string obstacle_to_forks() = 0;
 
  protected:
@@ -61,7 +61,7 @@ void before_libraries(char** argv, char** environment);
 /// Returns only in a process that is to go on. `has_tests`: a shared library has registered some.
 void before_initialisers(int argc, char** argv, bool has_tests);
 /// Gives the arguments for the program's own main, ending in a null.
-char** before_main(int& argc, char** argv);
+char** before_main(int& argc, char** argv, const void* main);
 void before_immediate_exit();
 
 /// The test that a supervisor wants: empty for a listing, and null with no supervisor.
@@ -71,6 +71,11 @@ void report_listing(Listing listing);
 void report_slowness(const std::string& reason);
 
 // The framework's run under a supervisor.
+
+/// Whether this process is still to become the warm parent of all its tests.
+bool awaits_tests();
+/// Once the framework has chosen its tests. True in the forks of a process that has become that.
+bool become_parent_of_tests();
 
 void begin_run();
 void end_run(bool has_failed);
