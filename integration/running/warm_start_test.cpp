@@ -42,7 +42,8 @@ TEST_F(WarmStart, RunsAUsersMainWholeInEachTest) {
 
 TEST_F(WarmStart, GivesAListenerInThePrintersPlaceEveryEvent) {
   SampleProject project = endings_sample();
-  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^own_printer/"})), 1U);
+  // One that declines to fork just before the tests, and one that forks before main.
+  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^own_printer/"})), 2U);
 }
 
 TEST_F(WarmStart, GivesWayToStaticsThatLeaveSomethingToShare) {

@@ -185,6 +185,7 @@ void keep_only(const std::string& name) {
     set_runs(entry, false);
   });
   for (const Entry& entry : chosen) set_runs(entry, true);
+  if (hidden().is_in_use) return;
   hidden().own = chosen.size() == 1 && find_lists() ? chosen.front() : Entry();
 }
 
