@@ -59,6 +59,14 @@ TEST_F(Shards, MergeIntoOneReportInAnyFormat) {
   EXPECT_EQ(os::read_file(first), before);
 }
 
+TEST_F(Shards, AReportThatLacksATestOfItsTotalsDoesNotMerge) {
+  os::publish_file(scratch_file("cut.json"), R"({"format": 1, "passed": 1, "failed": 1,
+      "tests": [{"name": "Core.Links", "status": "passed"}]})");
+  const ToolRun run = project.assay({"merge", scratch_file("cut.json")});
+  EXPECT_EQ(run.status, 1) << run;
+  EXPECT_THAT(run.err, HasSubstr("its totals say 1 failed, but it holds 0"));
+}
+
 TEST_F(Shards, FromAnotherBuildOrSelectionDoNotMerge) {
   const std::string first = saved(shard("1/2"), "1.json");
   EXPECT_THAT(project.assay({"merge", first, saved(shard("2/2", {"-E", "smoke"}), "2.json")}).err,

@@ -1,5 +1,8 @@
 // The report's JSON, described in docs/formats/outcomes.md. A parsed document takes ten times the
 // memory of its text, so both directions handle one test at a time.
+#include <map>
+#include <utility>
+
 #include "assay/base/format.hpp"
 #include "assay/outcome/archive.hpp"
 #include "formats.hpp"
@@ -19,19 +22,21 @@ namespace {
 /// All of a report but its tests.
 struct ReportHead {
   int format = 0;
-  Totals totals = {};
+  std::optional<Totals> totals = {};
   double duration_ms = 0;
   int jobs = 0;
   bool interrupted = false;
   std::optional<ShardRecord> shard = {};
+  /// The totals as they were read; negative where there was none.
+  std::map<Status, std::int64_t> stated = {};
 };
 
 void fields(Archive& archive, ReportHead& head) {
   archive.field("format", head.format);
-  // A reader counts for itself.
   for (const Status status : {Status::passed, Status::failed, Status::skipped, Status::flaky,
                               Status::stale, Status::disabled}) {
-    std::size_t count = head.totals[status];
+    std::int64_t& count = head.stated[status];
+    count = head.totals ? static_cast<std::int64_t>((*head.totals)[status]) : -1;
     archive.field(name_of(status), count);
   }
   archive.field("duration_ms", head.duration_ms);
@@ -127,6 +132,12 @@ RunReport parse_json_report(std::string_view text) {
       throw error("test {}: {}", number, problem.what());
     }
     if (report.tests.back().name.empty()) throw error("test {} has no name", number);
+  }
+  const Totals counted(report.tests);
+  for (const auto& [status, count] : head.stated) {
+    if (count < 0 || std::cmp_equal(count, counted[status])) continue;
+    report.miscount = fmt::format("its totals say {} {}, but it holds {}", count, name_of(status),
+                                  counted[status]);
   }
   return report;
 }

@@ -109,12 +109,16 @@ std::vector<std::string> find_gaps(const std::vector<ReportPart>& parts) {
     if (!mismatch.empty()) gaps.push_back(std::move(mismatch));
   }
   if (!gaps.empty() || parts.empty()) return gaps;
-  if (!parts.front().report.shard) {
+  if (parts.front().report.shard) {
+    find_shard_gaps(parts, gaps);
+    for (const ReportPart& part : parts) find_test_gaps(part, gaps);
+  } else {
     find_shared_tests(parts, gaps);
-    return gaps;
   }
-  find_shard_gaps(parts, gaps);
-  for (const ReportPart& part : parts) find_test_gaps(part, gaps);
+  for (const ReportPart& part : parts) {
+    if (!part.report.miscount.empty())
+      gaps.push_back(fmt::format("{} is not whole: {}", part.file, part.report.miscount));
+  }
   return gaps;
 }
 

@@ -28,6 +28,8 @@ struct RunReport {
   int jobs = 0;  ///< Zero when it is not known, as after a CTest run.
   bool interrupted = false;
   std::optional<ShardRecord> shard = {};
+  /// Of one that was read: how its totals differ from its tests, or empty.
+  std::string miscount = {};
 };
 
 /// How many tests have each status. Rows and subtests count through their test.
