@@ -148,6 +148,10 @@ TEST_F(Hosts, CtrlCEndsTheRunAndReportsWhatIsKnown) {
   const ToolRun run = finish(process);
   EXPECT_EQ(run.status, 1) << run;
   EXPECT_THAT(run.err, HasSubstr("interrupted\n0 passed, 0 failed, 0 skipped, 8 stale\n"));
+  const auto copies = [&] { return os::list_folder(stuck.home() + "/.parallel/tmp"); };
+  for (int waits = 0; waits < 600 && !copies().empty(); ++waits)
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  EXPECT_THAT(copies(), SizeIs(0));
 }
 
 TEST_F(Hosts, TheirOutcomesJoinThoseOfTestsThatNeedCtestAndAreKeptHere) {

@@ -88,7 +88,9 @@ class HostsRun {
   os::Child start_parallel() const {
     os::publish_file(file("hosts"), join(remote_.hosts, "\n") + "\n");
     // Nothing is transferred for the login ":", which is this machine.
+    // Parallel cleans up only after a shard that has ended, on a host that it still reaches.
     const std::string command = fmt::format(
+        "trap 'case $PWD in */.parallel/tmp/?*) rm -rf \"$PWD\";; esac; exit 1' HUP INT PIPE TERM; "
         "test -f tests.tar.gz || cp {} .; tar xzf tests.tar.gz && sh tests/run-shard {{}}",
         shell_quote(file("tests.tar.gz")));
     // Parallel gives a failed job to a host where it has not failed yet, so each gets two tries.
