@@ -99,9 +99,10 @@ function(_assay_add_ctest_script folder)
   endif()
   get_directory_property(first DIRECTORY "${folder}" TEST_INCLUDE_FILE)
   set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILE)
-  set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES "${script}" ${first} ${scripts})
-  _assay_configurations(configurations)
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH home)
+  set_property(DIRECTORY "${folder}" PROPERTY TEST_INCLUDE_FILES "${script}" "${home}/scripts/Guard.cmake"
+                                                                 ${first} ${scripts})
+  _assay_configurations(configurations)
   file(CONFIGURE OUTPUT "${script}" @ONLY CONTENT [=====[
 if(NOT COMMAND _assay_add_folder)
   include([==[@home@/scripts/CTest.cmake]==])
@@ -110,6 +111,7 @@ _assay_add_folder([==[@CMAKE_BINARY_DIR@]==] [==[@binary_dir@]==] "@configuratio
 if(_assay_failure)
   message(FATAL_ERROR "${_assay_failure}")
 endif()
+set(_assay_folder_was_read TRUE)
 ]=====])
 endfunction()
 

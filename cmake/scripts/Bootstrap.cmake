@@ -18,10 +18,30 @@ folder. Build first, and then run the tests.")
   endwhile()
 endfunction()
 
+# Sets <result> to whether ctest only lists. What follows "--" is for the tests.
+function(_assay_only_lists result)
+  file(STRINGS /proc/self/cmdline words ENCODING UTF-8)
+  string(REGEX REPLACE ";--(;.*)?$" "" words "${words}")
+  string(REGEX REPLACE ";(-[RELO]|-LE|--[a-z]+-regex|--label-exclude);[^;]*" "" words "${words}")
+  string(REGEX MATCH ";(-N|--show-only(=[^;]*)?|--print-labels)(;|$)" option "${words}")
+  string(COMPARE NOTEQUAL "${option}" "" lists)
+  set(${result} ${lists} PARENT_SCOPE)
+endfunction()
+
+# Has CMake write its files again, unless ctest may not build.
+function(_assay_configure_again build_dir)
+  _assay_only_lists(lists)
+  if(NOT lists AND NOT "$ENV{ASSAY_BUILD}" STREQUAL "0")
+    file(STRINGS "${build_dir}/CMakeCache.txt" cmake REGEX "^CMAKE_COMMAND:" ENCODING UTF-8)
+    string(REGEX REPLACE "^[A-Z_:]*=" "" cmake "${cmake}")
+    execute_process(COMMAND "${cmake}" "${build_dir}" OUTPUT_QUIET)
+  endif()
+endfunction()
+
 # Builds the file ${assay} with ${cmake}, unless ctest is only listing.
 function(_assay_bootstrap build_dir configuration)
-  file(STRINGS /proc/self/cmdline words ENCODING UTF-8)
-  if(words MATCHES ";(-N|--show-only(=[^;]*)?|--print-labels)(;|$)")
+  _assay_only_lists(lists)
+  if(lists)
     return()
   elseif("$ENV{ASSAY_BUILD}" STREQUAL "0")
     _assay_stop("the assay binary is not built, and ASSAY_BUILD=0 forbids building it.")

@@ -60,6 +60,13 @@ TEST(CTestCalls, NeedOnlyNamesForAPlainListing) {
   }
 }
 
+TEST(CTestCalls, DoNotTakeAValueOrATestsArgumentForAnOption) {
+  EXPECT_FALSE(call_with({"--", "-N"}).only_lists);
+  EXPECT_FALSE(call_with({"-E", "-N"}).only_lists);
+  EXPECT_TRUE(call_with({"--", "-R", "b"}).selection.takes("z", {}));
+  EXPECT_TRUE(call_with({"-N", "--", "a"}).only_lists);
+}
+
 TEST(CMakeArgument, NoTextClosesItsBrackets) {
   EXPECT_EQ(cmake_argument("a]=]b"), "[==[a]=]b]==]");
   EXPECT_EQ(cmake_argument("\n${x};"), "[=[\n\n${x};]=]");

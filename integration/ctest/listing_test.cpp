@@ -106,6 +106,29 @@ TEST(Selecting, NoTestIsAnErrorUnderCtestToo) {
   }
 }
 
+TEST(Selecting, NoTestIsAnErrorWithAPresetToo) {
+  SampleProject project = answer_sample();
+  project.write("CMakePresets.json", R"({"version": 3,
+    "configurePresets": [{"name": "c", "binaryDir": "${sourceDir}/../build"}],
+    "testPresets": [
+      {"name": "some", "configurePreset": "c", "filter": {"include": {"name": "Tool"}}},
+      {"name": "none", "configurePreset": "c", "filter": {"include": {"name": "Nothing"}}},
+      {"name": "quiet", "inherits": "none", "output": {"quiet": true}},
+      {"name": "allowed", "inherits": "none", "execution": {"noTestsAction": "ignore"}}]})");
+  const auto ctest = [&](const Arguments& words) {
+    return project.ctest(words, {.cwd = project.source()});
+  };
+  EXPECT_THAT(verdicts_of_ctest(ctest({"--preset", "some"}).checked()), testing::SizeIs(1));
+  EXPECT_EQ(project.outcome("Tool.Runs").status, Status::passed);
+  EXPECT_EQ(ctest({"--preset", "allowed"}).status, 0);
+  for (const Arguments& nothing : std::vector<Arguments>{
+           {"--preset", "none"}, {"--preset=quiet"}, {"--preset", "some", "-E", "Runs"}}) {
+    const ToolRun run = ctest(nothing);
+    EXPECT_NE(run.status, 0) << run;
+    EXPECT_THAT(run.err, HasSubstr("no test is selected by --preset"));
+  }
+}
+
 TEST(Selecting, ATestThatOnlyCtestKnowsOfIsNoError) {
   SampleProject project = answer_sample(R"(
     add_test(NAME foreign COMMAND true)
@@ -131,15 +154,12 @@ TEST(Listing, HasTheTestsOfEachBuildBelowWhereCtestStarts) {
             (Verdicts{{"Tool.Runs", Status::passed}, {"Second", Status::failed}}));
 }
 
-TEST(Listing, IsInTheOrderOfTheSourceAndIsKept) {
+TEST(Listing, IsInTheOrderOfTheSource) {
   SampleProject project = answer_sample();
   const std::string names =
       "Answer.IsRight\nOther.ShowsItsSurroundings\nOther.Skips\nOther.DISABLED_IsOff (disabled)\n"
       "Tool.Runs\nfirst/Answer.IsRight\nsecond/Answer.IsRight\n";
   EXPECT_EQ(project.assay({"list"}).out, names);
-  // The executable would crash if it were asked again.
-  EXPECT_EQ(project.assay({"list"}, {.env = {"START=crash"}}).out, names);
-  EXPECT_THAT(project.ctest({"-N"}, {.env = {"START=crash"}}).out, HasSubstr("Total Tests: 7"));
   EXPECT_THAT(project.assay({"list", "--json", "-R", "Off"}).out,
               HasSubstr(R"("module":"plain","kind":"unit")"));
 }

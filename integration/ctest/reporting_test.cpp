@@ -4,6 +4,7 @@
 
 #include "../scale/hidden.hpp"
 #include "assay/program/process.hpp"
+#include "assay/system/entries.hpp"
 #include "sample.hpp"
 
 namespace assay::samples {
@@ -163,11 +164,15 @@ SampleProject sample_with_a_library(const std::string& grouping) {
 TEST(Report, FailsATestThatCtestCouldNotLoad) {
   for (const char* grouping : {"case", "executable"}) {
     SampleProject project = sample_with_a_library(grouping);
-    {
-      const Hidden library(project.binary("library"));
-      EXPECT_NE(project.ctest({}, {.env = {"ASSAY_BUILD=0"}}).status, 0);
-      project.ctest({"-R", "Tool"}, {.env = {"ASSAY_BUILD=0"}}).checked();
-    }
+    // Once the tests are listed.
+    project.write("hide.cmake",
+                  "if(DEFINED ENV{HIDE})\nfile(RENAME $ENV{HIDE} $ENV{HIDE}.hidden)\nendif()");
+    project.write("more.cmake", project.read("more.cmake") + R"(
+      set_property(DIRECTORY deep/second APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/hide.cmake))");
+    const std::string library = project.binary("library");
+    EXPECT_NE(project.ctest({}, {.env = {"HIDE=" + library}}).status, 0);
+    os::rename_entry(library + ".hidden", library);
+    project.ctest({"-R", "Tool"}).checked();
     const Outcome unloaded = project.outcome("Answer.IsRight");
     EXPECT_EQ(unloaded.status, Status::failed);
     EXPECT_THAT(unloaded.output, HasSubstr("libneeded.so"));

@@ -67,7 +67,7 @@ inline CallerRun run_with(Caller caller, SampleProject& project, const std::stri
   return {run, report};
 }
 
-/// A built sample whose tests are listed already, so that no setting of a run reaches the listing.
+/// A built sample whose tests are listed already.
 inline SampleProject listed_sample(const std::string& folder, Arguments options = {}) {
   SampleProject project = SampleProject::shared(files_in(folder), std::move(options));
   project.assay({"list", "--no-build"}).checked();

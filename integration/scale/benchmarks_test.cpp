@@ -67,6 +67,14 @@ TEST_F(Benchmarks, EachIsALabelledTestOfOneIteration) {
               AllOf(HasSubstr("an iteration"), Not(ContainsRegex("an iteration.*an iteration"))));
 }
 
+TEST_F(Benchmarks, AreAllListedWhateverTheCallersFilter) {
+  project.write("speed.cpp", project.read("speed.cpp") + "// Not yet listed.\n");
+  for (const char* variable : {"BENCHMARK_FILTER=Steady", "ANY=thing"}) {
+    EXPECT_EQ(project.assay({"list"}, {.env = {variable}}).out,
+              "Steady/manual_time\nVaries/manual_time\nodd<a[1]>(b*c+d)^{e}|f/manual_time\n");
+  }
+}
+
 TEST_F(Benchmarks, OneThatReportsAnErrorOrCrashesFailsBothWays) {
   for (const auto& [cost, cause] : {std::pair{"-1", "no disk"}, {"-2", "SIGABRT"}}) {
     project.write("cost", cost);

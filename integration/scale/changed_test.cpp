@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 
 #include <assay/test.hpp>
+#include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "assay/base/text.hpp"
@@ -54,6 +56,17 @@ class CheckChanged : public testing::Test {
 TEST_F(CheckChanged, RunsNothingWhenNothingChangedAndSaysSo) {
   expect_rerun("no input", {}, [&] { project.write("notes.txt", "not an input"); });
   EXPECT_THAT(last.out, HasSubstr("left out 18 tests"));
+}
+
+TEST_F(CheckChanged, SeesWhatLeavesAFilesTimeAsItWas) {
+  namespace fs = std::filesystem;
+  const std::string file = project.source("data/spare.txt");
+  expect_rerun("mode", {"outer"}, [&] { fs::permissions(file, fs::perms::owner_all); });
+  expect_rerun("time set back", {"outer"}, [&] {
+    const auto time = fs::last_write_time(file);
+    std::fstream(file).put('!');
+    fs::last_write_time(file, time);
+  });
 }
 
 TEST_F(CheckChanged, FollowsDataSnapshotsAndRegressions) {

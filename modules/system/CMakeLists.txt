@@ -11,3 +11,7 @@ set_source_files_properties(src/identity.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 set_source_files_properties(
   src/sanitizer_hook.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
                                     COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin;-fno-lto")
+
+# Apart, since only the harness needs them.
+set_source_files_properties(src/linux/file_watch.cpp src/fingerprint.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,6 +1,7 @@
 // assay job: one of the processes that `assay run` does its work in.
 #include <memory>
 
+#include "../jobs/lister.hpp"
 #include "../jobs/worker.hpp"
 #include "assay/harness/command.hpp"
 
@@ -10,13 +11,18 @@ Subcommand job_command() {
   struct Given {
     std::optional<std::uint64_t> channel;
     bool relay = false;
+    bool lists = false;
+    bool watches = false;
   };
   const auto given = std::make_shared<Given>();
   return {.name = "job",
           .options = {{"channel", "N", "The descriptor that assignments come by", &given->channel},
-                      {"--relay", "", "Print the tests' output", &given->relay}},
+                      {"--relay", "", "Print the tests' output", &given->relay},
+                      {"--list", "", "Ask executables for their tests", &given->lists},
+                      {"--watch", "", "Note what each listing reads", &given->watches}},
           .run = [given] {
             const auto channel = static_cast<int>(given->channel.value_or(0));
+            if (given->lists) serve_listings(os::Channel(os::Descriptor(channel)), given->watches);
             serve_pool(os::Channel(os::Descriptor(channel)), given->relay);
             return ExitCode::success;
           }};

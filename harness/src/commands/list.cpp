@@ -44,7 +44,7 @@ std::string list_text(const std::vector<SelectedTest>& tests, bool json) {
 
 Subcommand list_command() {
   struct Given {
-    ProjectOptions project{.with_foreign_tests = true};
+    ProjectOptions project{.with_foreign_tests = true, .purpose = Purpose::list};
     Filters filters;
     bool json = false;
   };

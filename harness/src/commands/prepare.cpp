@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "../project/build.hpp"
 #include "../project/ctest_properties.hpp"
 #include "../project/ctest_rerun.hpp"
 #include "../project/ctest_results.hpp"
@@ -27,6 +28,16 @@ bool ctest_started_here() {
   });
 }
 
+/// A copy's test files name the folder that they were made in, so ctest would build and test that.
+void refuse_copied_build(const Project& project) {
+  const std::string original = os::real_path(project.build_dir);
+  for (std::string folder = os::current_folder(); folder != original && folder != "/";
+       folder = os::parent_path(folder)) {
+    if (cache_entry(folder, "CMAKE_CACHEFILE_DIR") == project.build_dir)
+      refuse_moved_build(project);
+  }
+}
+
 /// By itself, ctest succeeds when it has run nothing.
 void refuse_empty_selection(const Project& project, const CTestCall& call) {
   if (call.only_lists || call.has_rule_for_no_tests || is_set("CTEST_NO_TESTS_ACTION")) return;
@@ -45,13 +56,15 @@ ExitCode prepare_for_ctest(ProjectOptions options) {
     const auto level = parse_unsigned(os::get_variable("CTEST_PARALLEL_LEVEL").value_or(""));
     call.jobs = std::max<std::uint64_t>(level.value_or(1), 1);
   }
-  // First of all, since a run counts even if its build fails.
-  if (!call.only_lists)
-    note_run(find_project(options), call.selection.name_pattern(), os::parent_id());
   options.for_ctest = true;
   // An IDE parses what a listing prints, and does not expect it to build.
   options.allow_unbuilt = call.only_lists;
   options.no_build |= call.only_lists;
+  if (call.only_lists) options.purpose = Purpose::list;
+  const Project unbuilt = find_project(options);
+  refuse_copied_build(unbuilt);
+  // First of all, since a run counts even if its build fails.
+  if (!call.only_lists) note_run(unbuilt, call.selection.name_pattern(), os::parent_id());
   options.is_unwanted = [&](const Suite& suite) {
     return !call.selection.takes_labels(labels_of(suite));
   };

@@ -9,7 +9,10 @@ namespace assay::detail {
 namespace {
 
 struct ReportCall {
-  ProjectOptions project{.no_build = true, .with_foreign_tests = true, .allow_unbuilt = true};
+  ProjectOptions project{.no_build = true,
+                         .with_foreign_tests = true,
+                         .allow_unbuilt = true,
+                         .purpose = Purpose::report};
   Filters filters;
   ReportOptions report;
 };

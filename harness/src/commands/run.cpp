@@ -41,8 +41,10 @@ Project open_for_run(const RunCommandOptions& options) {
   try {
     return open_project(options.project);
   } catch (const BuildFailed&) {
-    // A report must not go on showing the passes of the old executables.
-    note_run(find_project(options.project), name_pattern(options.filters), os::process_id());
+    // A report must not go on showing the passes of the old executables. CTest's log tells of a
+    // group.
+    if (!options.for_ctest)
+      note_run(find_project(options.project), name_pattern(options.filters), os::process_id());
     throw;
   }
 }

@@ -11,10 +11,14 @@ namespace assay::detail {
 void fields(Archive& archive, JobPool::News& news) {
   archive.field("results", news.results);
   archive.field("returned", news.returned);
+  archive.sparse("inputs", news.inputs);
 }
 
-JobPool::JobPool(std::size_t size, std::optional<int> relay)
-    : jobs_(size), relay_(relay), pins_(size >= static_cast<std::size_t>(os::processor_count())) {}
+JobPool::JobPool(std::size_t size, std::optional<int> relay, std::vector<std::string> options)
+    : jobs_(size),
+      relay_(relay),
+      options_(std::move(options)),
+      pins_(size >= static_cast<std::size_t>(os::processor_count())) {}
 
 JobPool::~JobPool() {
   for (Job& job : jobs_) {
@@ -39,6 +43,7 @@ void JobPool::start(Job& job) const {
                 .shared = {theirs.descriptor()},
                 .own_group = true};
   if (relay_) how.arguments.emplace_back("--relay");
+  how.arguments.insert(how.arguments.end(), options_.begin(), options_.end());
   job.process.emplace(os::spawn(how));
   job.channel = std::move(own);
 }

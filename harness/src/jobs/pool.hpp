@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "../project/input_states.hpp"
 #include "assay/supervisor/assignment.hpp"
 #include "assay/system/channel.hpp"
 #include "assay/system/process.hpp"
@@ -16,8 +17,9 @@ namespace assay::detail {
 
 class JobPool {
  public:
-  /// `relay` is a descriptor for the tests' output as it comes, if that is wanted.
-  JobPool(std::size_t size, std::optional<int> relay);
+  /// `relay` is a descriptor for the tests' output as it comes, if that is wanted. `options`
+  /// are those of `assay job`.
+  JobPool(std::size_t size, std::optional<int> relay, std::vector<std::string> options = {});
   /// Waits until each job has cleaned up.
   ~JobPool();
   JobPool(const JobPool&) = delete;
@@ -36,6 +38,8 @@ class JobPool {
     std::vector<RunResult> results = {};
     /// Its next is running long, so it gives back this many of those that follow that one.
     std::size_t returned = 0;
+    /// Of a listing.
+    std::optional<AnswerInputs> inputs = {};
   };
   /// Waits up to `limit`. A job that died gives failed outcomes. After Ctrl-C or SIGTERM the
   /// running tests are ended, and their outcomes come soon.
@@ -56,6 +60,7 @@ class JobPool {
   os::Interrupts interrupts_;
   std::vector<Job> jobs_;
   std::optional<int> relay_;
+  std::vector<std::string> options_;
   /// Pinning helps only a run that has a job for each processor.
   bool pins_;
   bool interrupted_ = false;

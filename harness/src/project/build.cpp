@@ -127,6 +127,29 @@ void run_build(const Project& project, const std::vector<std::string>& targets) 
 
 }  // namespace
 
+std::string cache_entry(const std::string& folder, std::string_view name) {
+  const std::string cache = os::read_file_if_present(folder + "/CMakeCache.txt").value_or("");
+  for (const std::string_view line : lines(cache)) {
+    if (line.starts_with(name) && line.substr(name.size()).starts_with(':'))
+      return std::string(line.substr(line.find('=') + 1));
+  }
+  return {};
+}
+
+bool configure_again(const std::string& build_dir) {
+  const std::string cmake = cache_entry(build_dir, "CMAKE_COMMAND");
+  if (cmake.empty()) return false;
+  const os::FileLock one_at_a_time(build_dir + "/.assay");
+  return os::spawn({.arguments = {cmake, build_dir}, .output = os::Spawn::null}).wait().succeeded();
+}
+
+void refuse_moved_build(const Project& project) {
+  throw error(
+      "this build folder was made at {} and has been moved or copied. Run cmake for its new "
+      "place, or move tests with `assay pack`",
+      project.build_dir);
+}
+
 void build_targets(const Project& project, const std::vector<std::string>& targets) {
   for (bool said = false;; said = true) {
     {

@@ -13,4 +13,12 @@ namespace assay::detail {
 /// build prints, unless there was nothing to do, on standard error. Throws BuildFailed.
 void build_targets(const Project& project, const std::vector<std::string>& targets);
 
+/// Has CMake write the files of a build again. False when there is no CMake to ask, or it fails.
+bool configure_again(const std::string& build_dir);
+
+/// The value of an entry in the CMakeCache.txt of `folder`, or empty.
+std::string cache_entry(const std::string& folder, std::string_view name);
+
+[[noreturn]] void refuse_moved_build(const Project& project);
+
 }  // namespace assay::detail

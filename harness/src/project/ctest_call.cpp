@@ -44,29 +44,55 @@ std::string_view selecting_option(std::string_view word) {
   return {};
 }
 
-std::optional<std::vector<std::string>> find_selecting_words(
-    const std::vector<std::string>& words) {
-  // Options that are known to leave the selection alone. A number is the value of -j.
+/// An option and its value, which may be empty.
+using CTestOption = std::pair<std::string, std::string>;
+
+bool is_selecting(std::string_view word) {
+  return !selecting_option(word).empty() ||
+         is_among(word, {"-I", "--tests-information", "--tests-from-file", "--exclude-from-file"});
+}
+
+/// Whether it takes a value, and is known to leave the selection alone.
+bool is_neutral_with_value(std::string_view word) {
+  static const Pattern with_value(
+      "-[CDMOT]|--(build-config|output-(junit|log)|repeat(-until-fail)?|resource-spec-file|"
+      "stop-time|test-(action|dir|load|model|output-[a-z-]+)|timeout|dashboard)",
+      Pattern::Extent::whole);
+  return with_value.matches(word);
+}
+
+/// The same for an option that stands alone. A number is the value of -j.
+bool is_neutral_flag(std::string_view word) {
   static const Pattern flag(
       R"(\d+|-(N|Q|V|VV|j\d*)|--(output-on-failure|verbose|extra-verbose|progress|quiet|debug|)"
       R"(no-compress-output|stop-on-failure|force-new-ctest-process|schedule-random|no-tests=.*|)"
-      R"(no-(label|subproject)-summary|parallel(=\d+)?|show-only(=.*)?))",
+      R"(no-(label|subproject)-summary|parallel(=\d+)?|show-only(=.*)?|)"
+      R"((output-(junit|log)|test-(action|dir|model)|dashboard)=.*))",
       Pattern::Extent::whole);
-  static const Pattern with_value(
-      "-[COT]|--(build-config|output-(junit|log)|repeat(-until-fail)?|resource-spec-file|stop-time|"
-      "test-(action|dir|load|output-[a-z-]+)|timeout)",
-      Pattern::Extent::whole);
+  return flag.matches(word);
+}
+
+/// What follows "--" or --test-command is for the tests, whatever it looks like.
+std::vector<CTestOption> options_among(const std::vector<std::string>& words) {
+  std::vector<CTestOption> options;
+  for (std::size_t i = 1; i < words.size() && !is_among(words[i], {"--", "--test-command"}); ++i) {
+    CTestOption& option = options.emplace_back(words[i], "");
+    const bool takes_value = is_selecting(words[i]) || is_neutral_with_value(words[i]) ||
+                             is_among(words[i], {"-FA", "-FS", "-FC", "--preset"});
+    if (takes_value && i + 1 < words.size()) option.second = words[++i];
+  }
+  return options;
+}
+
+std::optional<std::vector<std::string>> find_selecting_words(
+    const std::vector<CTestOption>& options) {
+  static const Pattern selects_by_itself("^(-SP?$|--(script|build-and-test|rerun-failed))");
   std::vector<std::string> found;
-  for (std::size_t i = 1; i < words.size(); ++i) {
-    const std::string& word = words[i];
-    if (flag.matches(word)) continue;
-    if (++i == words.size() || words[i].starts_with('-')) return std::nullopt;
-    if (!selecting_option(word).empty() ||
-        is_among(word, {"-I", "--tests-information", "--tests-from-file", "--exclude-from-file"})) {
-      found.insert(found.end(), {word, words[i]});
-    } else if (!with_value.matches(word)) {
-      return std::nullopt;
-    }
+  for (const auto& [name, value] : options) {
+    if (selects_by_itself.matches(name)) return std::nullopt;
+    if (is_neutral_flag(name) || is_neutral_with_value(name)) continue;
+    found.push_back(name);
+    if (!value.empty() || is_selecting(name)) found.push_back(value);
   }
   return found;
 }
@@ -74,7 +100,9 @@ std::optional<std::vector<std::string>> find_selecting_words(
 std::optional<CTestSelection> parse_selection(const std::vector<std::string>& words) {
   CTestSelection selection;
   for (std::size_t i = 0; i < words.size(); i += 2) {
-    if (!selection.add(selecting_option(words[i]), words[i + 1])) return std::nullopt;
+    if (i + 1 == words.size() || words[i + 1].empty() || words[i + 1].starts_with('-') ||
+        !selection.add(selecting_option(words[i]), words[i + 1]))
+      return std::nullopt;
   }
   return selection;
 }
@@ -122,21 +150,24 @@ bool CTestSelection::takes(std::string_view name, const std::vector<std::string>
 }
 
 CTestCall parse_ctest_call(const std::vector<std::string>& words) {
-  static const Pattern memory_step("(?i)(-[TD] ?)?(experimental|nightly|continuous)?memcheck",
-                                   Pattern::Extent::whole);
+  static const Pattern memory_step(
+      "(?i)(-[TD] ?|--(test-action|dashboard)=?)?(experimental|nightly|continuous)?memcheck",
+      Pattern::Extent::whole);
   CTestCall call;
   bool shows_properties = false;
-  for (std::size_t i = 1; i < words.size(); ++i) {
-    const std::string& word = words[i];
+  const std::vector<CTestOption> options = options_among(words);
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    const auto& [word, value] = options[i];
     call.only_lists |= is_among(word, {"-N", "--print-labels"}) || word.starts_with("--show-only");
     shows_properties |= is_among(word, {"-V", "-VV", "--verbose", "--extra-verbose"}) ||
                         word.starts_with("--show-only=");
-    call.checks_memory |= memory_step.matches(word);
+    call.checks_memory |= memory_step.matches(word + value);
     call.reruns_failed |= word == "--rerun-failed";
     call.has_rule_for_no_tests |= word.starts_with("--no-tests");
-    call.jobs = std::max(call.jobs, jobs_in(word, i + 1 < words.size() ? words[i + 1] : ""));
+    call.jobs =
+        std::max(call.jobs, jobs_in(word, i + 1 < options.size() ? options[i + 1].first : ""));
   }
-  call.selecting_words = find_selecting_words(words);
+  call.selecting_words = find_selecting_words(options);
   if (!call.selecting_words) return call;
   if (std::optional<CTestSelection> selection = parse_selection(*call.selecting_words)) {
     call.is_selection_exact = true;

@@ -48,8 +48,8 @@ struct CTestCall {
   CTestSelection selection;
   /// Whether it takes just those.
   bool is_selection_exact = false;
-  /// The options that select tests, each with its value, for another ctest. Nothing when the call
-  /// has one whose meaning is not known.
+  /// The options that may select tests, with their values, for another ctest. Nothing when a script
+  /// or the last run's failures do the selecting.
   std::optional<std::vector<std::string>> selecting_words;
 };
 /// `words` starts with the program.

@@ -9,10 +9,10 @@
 #include "assay/base/text.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/system/files.hpp"
-#include "assay/system/folder.hpp"
 #include "assay/system/process_tree.hpp"
 #include "cmake_text.hpp"
 #include "ctest_properties.hpp"
+#include "script_store.hpp"
 
 namespace assay::detail {
 namespace {
@@ -190,36 +190,25 @@ bool is_grouped(const Project& project, const Suite& suite) {
 
 std::string write_ctest_lists(const Project& project, CTestLists lists) {
   constexpr std::array names = {"all", "placed", "bare", "delegated"};
-  std::string folder =
-      fmt::format("{}/ctest/{}", project.state_dir, names[static_cast<std::size_t>(lists)]);
-  std::string key = fmt::format("{} {} {}\n", project.groups_tests, project.has_foreign_tests,
-                                shows_any_property(project));
+  const ScriptStore store(
+      fmt::format("{}/ctest/{}", project.state_dir, names[static_cast<std::size_t>(lists)]));
+  std::string key = fmt::format("{} {} {} {}\n", project.groups_tests, project.has_foreign_tests,
+                                shows_any_property(project), os::own_executable());
   for (const ListedSuite& listed : project.suites) {
     if (!is_foreign(listed.suite)) key += fmt::format("{} {}\n", listed.suite.id, listed.key);
   }
-  if (os::read_file_if_present(folder + "/key") == key) return folder;
+  if (std::optional<std::string> index = store.find(key)) return std::move(*index);
 
   std::map<std::string, std::string> scripts;
   for (const ListedSuite& listed : project.suites) {
     const Suite& suite = listed.suite;
     if (listed.tests.empty() || is_foreign(suite)) continue;
     if (lists == CTestLists::delegated && !needs_ctest(suite)) continue;
-    scripts[suite.value("folder_key") + ".cmake"] +=
+    scripts["_ASSAY_LIST_" + suite.value("folder_key")] +=
         is_grouped(project, suite) ? test_for_executable(project, listed)
                                    : test_for_each_case(project, listed, lists);
   }
-  os::remove_file(folder + "/key");
-  for (const std::string& name : os::list_folder(folder)) {
-    if (name.ends_with(".cmake") && !scripts.contains(name))
-      os::remove_file(fmt::format("{}/{}", folder, name));
-  }
-  for (const auto& [name, script] : scripts) {
-    // Most folders' tests are as they were, and replacing a file waits for the disk.
-    const std::string path = fmt::format("{}/{}", folder, name);
-    if (os::read_file_if_present(path) != script) os::publish_file(path, script);
-  }
-  os::publish_file(folder + "/key", key);
-  return folder;
+  return store.keep(key, scripts);
 }
 
 std::string choose_ctest_lists(const Project& project, const CTestCall& call) {
@@ -229,7 +218,8 @@ std::string choose_ctest_lists(const Project& project, const CTestCall& call) {
   const auto wanted = wanted_properties(project, call);
   const CTestLists whole = call.only_lists ? CTestLists::placed : CTestLists::all;
   std::string code =
-      set("_ASSAY_LISTS", write_ctest_lists(project, wanted ? CTestLists::bare : whole));
+      fmt::format("include({})\n",
+                  cmake_argument(write_ctest_lists(project, wanted ? CTestLists::bare : whole)));
   code += set("_ASSAY_JOBS", std::to_string(call.jobs));
   if (!wanted) return code;
   for (const auto& [folder, script] : *wanted) code += set("_ASSAY_WANTED_" + folder, script);

@@ -18,8 +18,8 @@ enum class CTestLists {
   bare,       ///< All tests, with properties only where they matter to a test that is not run.
   delegated,  ///< Just the tests that need CTest itself.
 };
-/// Writes those lists, one for each folder with tests, unless they are up to date. Gives the folder
-/// that holds them.
+/// Writes those lists, one for each folder with tests, unless they are up to date. Gives a script
+/// that sets the global property _ASSAY_LIST_<folder's key> to each one's file.
 std::string write_ctest_lists(const Project& project, CTestLists lists);
 
 /// Code for cmake/scripts/CTest.cmake, which has it read what `call` needs of the tests.

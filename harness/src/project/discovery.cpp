@@ -4,15 +4,15 @@
 #include <deque>
 #include <unordered_set>
 
-#include "../benchmark/listing.hpp"
 #include "../jobs/pool.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/outcome/describe.hpp"
-#include "assay/supervisor/launch.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process_tree.hpp"
+#include "kept_listing.hpp"
 
 namespace assay::detail {
 namespace {
@@ -32,33 +32,19 @@ int line_of_declaration(const Suite& suite) {
   return 1;
 }
 
-/// An executable's answer, as it is kept in the build folder.
-struct KeptListing {
-  std::string key = {};
-  /// A test's `file` is empty where it is that of the test before.
-  std::vector<ListedTest> tests = {};
-  bool stock_main = false;
-};
-
-void fields(Archive& archive, KeptListing& kept) {
-  archive.field("key", kept.key);
-  archive.field("tests", kept.tests);
-  archive.field("stock_main", kept.stock_main);
-}
-
-std::string kept_listing_file(const Suite& suite) { return suite.state_dir + "/lists/" + suite.id; }
-
-std::optional<KeptListing> read_kept_listing(const ListedSuite& listed) {
-  try {
-    const auto bytes = os::read_file_if_present(kept_listing_file(listed.suite));
-    auto kept = bytes ? from_binary<KeptListing>(*bytes) : KeptListing();
-    if (kept.key == listed.key) return kept;
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the executable is asked again
-  }
-  return std::nullopt;
+/// Files, and the folders whose names were read.
+std::vector<std::string> paths_in(const InputSet& inputs) {
+  std::vector<std::string> paths = inputs.names(InputKind::entry);
+  std::erase_if(paths, os::is_folder);
+  std::ranges::move(inputs.names(InputKind::names), std::back_inserter(paths));
+  return paths;
 }
 
 void take_listing(ListedSuite& listed, KeptListing kept) {
+  listed.key += fmt::format(" {:x}", kept.hash);
+  if (kept.inputs.is_complete)
+    listed.inputs_key =
+        fmt::format("{} {}", kept.inputs.files.hash(), kept.inputs.variables.hash());
   listed.stock_main = kept.stock_main;
   listed.tests.reserve(kept.tests.size());
   std::string file;
@@ -75,88 +61,97 @@ void take_listing(ListedSuite& listed, KeptListing kept) {
   }
 }
 
-void keep_listing(ListedSuite& listed, KeptListing kept) {
-  kept.key = listed.key;
-  // Tests of one name run together, since nothing can tell them apart.
-  std::unordered_set<std::string> names;
-  std::erase_if(kept.tests,
-                [&](const ListedTest& test) { return !names.insert(test.name).second; });
-  for (ListedTest& test : kept.tests) test.file = listed.suite.locate(test.file);
-  os::publish_file(kept_listing_file(listed.suite), to_binary(kept));
-  take_listing(listed, std::move(kept));
-}
-
 [[noreturn]] void refuse_listing(const Suite& suite, std::string_view why) {
   throw BuildFailed(error("cannot list the tests of {} ({}):\n{}", suite.target, suite.executable,
                           indent(why, "  ")));
 }
 
-KeptListing ask_benchmarks(const Suite& suite) {
-  const os::Spawn how{.arguments = {suite.executable, "--benchmark_list_tests=true"},
-                      .environment = suite_environment(suite),
-                      .folder = suite.working_directory,
-                      .errors = os::Spawn::null};
-  const os::Captured answer = os::run_capturing(how);
-  if (!answer.status.succeeded())
-    refuse_listing(suite, "it ended with " + answer.status.describe());
-  KeptListing kept;
-  for (std::string& name : benchmark_names(answer.output, how))
-    kept.tests.push_back({std::move(name)});
-  return kept;
-}
-
 struct Question {
   ListedSuite* listed = nullptr;
+  std::string key;
   std::vector<std::string> launcher;
-  /// Another process can make a file come and go, so a sign of that must be seen twice.
 };
 
-/// False when the question must be asked again.
-bool take_answer(Question& question, RunResult result) {
-  const Suite& suite = question.listed->suite;
-  if (result.outcome.status == Status::failed || !result.listing) {
-    // A launcher may close the descriptor that the answer comes by.
-    if (!std::exchange(question.launcher, {}).empty()) return false;
-    std::string why;
-    for (const Failure& failure : result.outcome.failures) why += describe(failure);
-    refuse_listing(suite,
-                   (why.empty() ? "it ended before its main ran\n" : why) + result.outcome.output);
-  }
-  Listing& listing = *result.listing;
-  if (listing.tests.empty() && suite.values("discovery_arg").empty()) {
-    if (listing.registered > 0)
-      refuse_listing(suite, "its main does not call RUN_ALL_TESTS, or filters all out");
-    if (!suite.value("must_have_tests").empty())
-      refuse_listing(suite, "its sources define no test");
-  }
-  keep_listing(*question.listed,
-               {.tests = std::move(listing.tests), .stock_main = result.stock_main});
-  return true;
-}
+class Questioner {
+ public:
+  Questioner(KeptListings& kept, bool watches) : kept_(kept), watches_(watches) {}
 
-void ask_executables(std::deque<Question> questions) {
-  JobPool pool(std::min(questions.size(), static_cast<std::size_t>(os::processor_count())),
-               std::nullopt);
-  std::vector<Question> asked(pool.size());
-  while (!questions.empty() || pool.any_busy()) {
-    for (std::size_t job = 0; job < pool.size() && !questions.empty(); ++job) {
-      if (pool.is_busy(job)) continue;
-      asked[job] = std::move(questions.front());
-      questions.pop_front();
-      const Suite& suite = asked[job].listed->suite;
-      const double seconds = parse_real(suite.value("discovery_timeout")).value_or(60);
-      pool.assign(job, suite,
-                  {{.request = {.outcome_file = "-"},
-                    .wrapper = asked[job].launcher,
-                    .limit_ms = static_cast<std::int64_t>(seconds * 1000)}});
+  /// Gives those that may have failed only because they were watched.
+  std::deque<Question> ask(std::deque<Question> questions) {
+    waiting_ = std::move(questions);
+    std::vector<std::string> options = {"--list"};
+    if (watches_) options.emplace_back("--watch");
+    JobPool pool(std::min(waiting_.size(), static_cast<std::size_t>(os::processor_count())),
+                 std::nullopt, std::move(options));
+    std::vector<Question> asked(pool.size());
+    while (!waiting_.empty() || pool.any_busy()) {
+      for (std::size_t job = 0; job < pool.size() && !waiting_.empty(); ++job) {
+        if (pool.is_busy(job)) continue;
+        asked[job] = std::move(waiting_.front());
+        waiting_.pop_front();
+        const Suite& suite = asked[job].listed->suite;
+        const double seconds = parse_real(suite.value("discovery_timeout")).value_or(60);
+        pool.assign(job, suite,
+                    {{.request = {.outcome_file = "-"},
+                      .wrapper = asked[job].launcher,
+                      .limit_ms = static_cast<std::int64_t>(seconds * 1000)}});
+      }
+      for (JobPool::News& news : pool.wait(std::chrono::seconds(1))) {
+        RunResult& result = news.results.at(0);
+        if (result.outcome.status == Status::failed || !result.listing) {
+          take_failure(std::move(asked[news.job]), result.outcome);
+        } else {
+          take_answer(std::move(asked[news.job]), result, news.inputs.value_or(AnswerInputs()));
+        }
+      }
+      if (pool.interrupted()) throw BuildFailed(Error("interrupted"));
     }
-    for (auto& [job, results, returned] : pool.wait(std::chrono::seconds(1))) {
-      if (!take_answer(asked[job], std::move(results.at(0))))
-        questions.push_back(std::move(asked[job]));
-    }
-    if (pool.interrupted()) throw BuildFailed(Error("interrupted"));
+    return std::move(failed_);
   }
-}
+
+ private:
+  void take_failure(Question question, const Outcome& outcome) {
+    // A launcher may close the descriptor that the answer comes by.
+    if (!std::exchange(question.launcher, {}).empty())
+      return waiting_.push_back(std::move(question));
+    if (watches_ && std::ranges::count(outcome.failures, FailureKind::timeout, &Failure::kind) == 0)
+      return failed_.push_back(std::move(question));
+    std::string why;
+    for (const Failure& failure : outcome.failures) why += describe(failure);
+    refuse_listing(question.listed->suite,
+                   (why.empty() ? "it ended before its main ran\n" : why) + outcome.output);
+  }
+
+  void take_answer(Question question, RunResult& result, AnswerInputs inputs) {
+    const Suite& suite = question.listed->suite;
+    Listing& listing = *result.listing;
+    if (listing.tests.empty() && suite.source == Suite::Source::gtest &&
+        suite.values("discovery_arg").empty()) {
+      if (listing.registered > 0)
+        refuse_listing(suite, "its main does not call RUN_ALL_TESTS, or filters all out");
+      if (!suite.value("must_have_tests").empty())
+        refuse_listing(suite, "its sources define no test");
+    }
+    // Tests of one name run together, since nothing can tell them apart.
+    std::unordered_set<std::string> names;
+    std::erase_if(listing.tests,
+                  [&](const ListedTest& test) { return !names.insert(test.name).second; });
+    for (ListedTest& test : listing.tests) test.file = suite.locate(test.file);
+    const std::uint64_t hash = quick_hash(to_binary(listing.tests));
+    KeptListing kept{.key = question.key,
+                     .inputs = std::move(inputs),
+                     .tests = std::move(listing.tests),
+                     .stock_main = result.stock_main,
+                     .hash = hash};
+    kept_.keep(suite, kept);
+    take_listing(*question.listed, std::move(kept));
+  }
+
+  KeptListings& kept_;
+  bool watches_;
+  std::deque<Question> waiting_;
+  std::deque<Question> failed_;
+};
 
 void add_declared_tests(ListedSuite& listed) {
   const Suite& suite = listed.suite;
@@ -191,41 +186,36 @@ void warn_if_empty(const ListedSuite& listed) {
                             suite.target));
 }
 
-std::string stamp_text(const std::string& path) {
-  const os::FileStamp stamp = os::stamp_of(path).value_or(os::FileStamp());
-  return fmt::format("{} {} ", stamp.modified_ns, stamp.size);
-}
-
-std::string listing_key(const Suite& suite) {
-  static const std::string own = stamp_text(os::own_executable());
-  std::string key = own + stamp_text(suite.file) + stamp_text(suite.executable);
-  for (const std::string& path : suite.data) key += stamp_text(path);
-  return key;
-}
-
 }  // namespace
 
 void discover_tests(Project& project, const ProjectOptions& options) {
+  KeptListings kept_listings(options.purpose);
   std::deque<Question> questions;
   for (ListedSuite& listed : project.suites) {
     const Suite& suite = listed.suite;
-    listed.key = listing_key(suite);
+    const std::string key = KeptListings::key_of(suite);
+    listed.key = key.substr(0, key.find('\n'));
     if (suite.executable.empty()) {
+      listed.inputs_key = "declared";
       add_declared_tests(listed);
-    } else if (auto kept = read_kept_listing(listed)) {
+    } else if (auto kept = kept_listings.find(suite, key)) {
+      if (options.purpose == Purpose::report)
+        listed.read_when_listed = paths_in(kept->inputs.files);
       take_listing(listed, std::move(*kept));
     } else if (!os::exists(suite.executable)) {
       if (!options.allow_unbuilt && !options.is_unwanted(suite))
         refuse_listing(suite, "it is not built, and building was turned off");
       const std::string name = suite.target + "_NOT_BUILT";
       listed.tests.push_back({.name = name, .own_name = name, .command = {suite.executable}});
-    } else if (suite.source == Suite::Source::benchmark) {
-      keep_listing(listed, ask_benchmarks(suite));
     } else {
-      questions.push_back({&listed, suite.values("launcher")});
+      questions.push_back({&listed, key, suite.values("launcher")});
     }
   }
-  if (!questions.empty()) ask_executables(std::move(questions));
+  // A watched program cannot gain privileges, which it may need.
+  for (const bool watches : {true, false}) {
+    if (!questions.empty())
+      questions = Questioner(kept_listings, watches).ask(std::move(questions));
+  }
   if (!options.allow_unbuilt) std::ranges::for_each(project.suites, warn_if_empty);
 }
 

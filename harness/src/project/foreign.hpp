@@ -21,7 +21,8 @@ os::Spawn delegated_ctest(const Project& project);
 os::Spawn ctest_for(const Project& project, const std::vector<int>& numbers,
                     const std::string& folder);
 
-/// Whether it is certain that a ctest that started in `folder` finds no enabled test.
+/// Whether it is certain that a ctest that started in `folder` finds no enabled test, and
+/// has no rule of its own for that.
 bool selects_nothing(const Project& project, const CTestCall& call, const std::string& folder);
 
 /// Gives each of them its `ctest_number`. With `with_foreign`, adds those that Assay did not

@@ -39,6 +39,16 @@ Qualifiers find_shared_names(const std::vector<ListedSuite>& suites) {
 
 }  // namespace
 
+bool are_shared_names_damaged(const Project& project) {
+  try {
+    if (const auto kept = os::read_file_if_present(project.state_dir + "/shared-names"))
+      from_binary<Qualifiers>(*kept);
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 void give_final_names(Project& project, bool whole) {
   for (ListedSuite& listed : project.suites) {
     const std::string prefix = listed.suite.value("test_prefix");

@@ -10,4 +10,7 @@ namespace assay::detail {
 /// is not `whole` uses the shared names that were found when it last was.
 void give_final_names(Project& project, bool whole);
 
+/// Whether what was last found cannot be read, so that only the whole project can tell.
+bool are_shared_names_damaged(const Project& project);
+
 }  // namespace assay::detail

@@ -37,11 +37,49 @@ std::string find_build_folder(const std::string& given) {
   throw error("{} is not a build folder: {}", folder, advice);
 }
 
+/// A file that CMake wrote is not whole.
+class DamagedBuild : public Error {
+ public:
+  explicit DamagedBuild(const Error& cause) : Error(cause) {}
+};
+
+std::vector<Record> records_in(const std::string& file) {
+  std::optional<std::vector<Record>> records = read_whole_records(file);
+  if (!records) throw DamagedBuild(error("{} is missing or damaged; run cmake again", file));
+  return std::move(*records);
+}
+
+ListedSuite suite_in(const std::string& file) {
+  try {
+    return {.suite = load_suite(file)};
+  } catch (const Error&) {
+    records_in(file);
+    throw;
+  }
+}
+
+bool may_build(const ProjectOptions& options) {
+  return !options.no_build && os::get_variable("ASSAY_BUILD") != "0";
+}
+
+/// Calls `read`, and once more after CMake has mended what it found damaged.
+template <class Read>
+auto with_mending(const ProjectOptions& options, const Read& read) {
+  try {
+    return read();
+  } catch (const DamagedBuild&) {
+    if (!may_build(options) || options.is_build_step ||
+        !configure_again(find_build_folder(options.build_dir)))
+      throw;
+  }
+  return read();
+}
+
 std::string find_state_folder(const std::string& build_dir, const std::string& wanted) {
   std::string top = build_dir + "/.assay";
-  const auto listed = os::read_file_if_present(top + "/configurations");
-  if (!listed) return top;
-  const std::vector<std::string> known = values_of(parse_records(*listed), "configuration");
+  if (!os::exists(top + "/configurations")) return top;
+  const std::vector<std::string> known =
+      values_of(records_in(top + "/configurations"), "configuration");
   for (const std::string& name : known) {
     if (wanted.empty() || strcasecmp(name.c_str(), wanted.c_str()) == 0)
       return fmt::format("{}/{}", top, name);
@@ -51,7 +89,7 @@ std::string find_state_folder(const std::string& build_dir, const std::string& w
 
 Project read_project(const std::string& state_dir) {
   Project project;
-  project.records = parse_records(os::read_file(state_dir + "/project"));
+  project.records = records_in(state_dir + "/project");
   project.build_dir = value_of(project.records, "build_dir");
   project.source_dir = value_of(project.records, "top_source_dir");
   project.state_dir = value_of(project.records, "state_dir");
@@ -61,12 +99,7 @@ Project read_project(const std::string& state_dir) {
   project.is_multi_config = is_on(value_of(project.records, "multi_config"));
   project.has_foreign_tests = is_on(value_of(project.records, "has_foreign_tests"));
   project.groups_tests = value_of(project.records, "grouping") == "executable";
-  if (os::real_path(project.state_dir) != os::real_path(state_dir)) {
-    throw error(
-        "this build folder was made at {} and has been moved or copied. Run cmake for its "
-        "new place, or move tests with `assay pack`",
-        project.build_dir);
-  }
+  if (os::real_path(project.state_dir) != os::real_path(state_dir)) refuse_moved_build(project);
   return project;
 }
 
@@ -74,7 +107,7 @@ std::vector<ListedSuite> load_all_suites(const Project& project) {
   const std::vector<std::string> files = values_of(project.records, "suite");
   std::vector<ListedSuite> suites;
   suites.reserve(files.size());
-  for (const std::string& file : files) suites.push_back({.suite = load_suite(file)});
+  for (const std::string& file : files) suites.push_back(suite_in(file));
   return suites;
 }
 
@@ -86,7 +119,7 @@ std::vector<ListedSuite> load_suites(const Project& project, const std::string& 
   const std::string ending = fmt::format("/{}.assay", id);
   for (const std::string& file : values_of(project.records, "suite")) {
     if (!file.ends_with(ending)) continue;
-    ListedSuite listed{.suite = load_suite(file)};
+    ListedSuite listed = suite_in(file);
     if (declaration_name(listed.suite) == only && !needs_ctest(listed.suite)) return {listed};
   }
   std::vector<ListedSuite> suites = load_all_suites(project);
@@ -160,19 +193,29 @@ bool is_named(const Suite& suite, const std::string& name) {
 }
 
 Project find_project(const ProjectOptions& options) {
-  return read_project(
-      find_state_folder(find_build_folder(options.build_dir), options.configuration));
+  return with_mending(options, [&] {
+    return read_project(
+        find_state_folder(find_build_folder(options.build_dir), options.configuration));
+  });
 }
 
 Project open_project(const ProjectOptions& options) {
-  Project project = find_project(options);
-  if (!options.no_build && os::get_variable("ASSAY_BUILD") != "0" && !project.is_pack())
-    build_project(project, options);
+  Project project = with_mending(options, [&] {
+    Project found = find_project(options);
+    if (may_build(options) && !found.is_pack()) build_project(found, options);
+    found.suites = load_suites(found, options.only_suite);
+    return found;
+  });
   sweep_abandoned();
-  project.suites = load_suites(project, options.only_suite);
   const bool is_whole = project.suites.size() == values_of(project.records, "suite").size();
   discover_tests(project, options);
   if (is_whole && !project.is_pack()) publish_namesakes(project);
+  if (!is_whole && are_shared_names_damaged(project)) {
+    open_project({.build_dir = options.build_dir,
+                  .configuration = options.configuration,
+                  .no_build = true,
+                  .allow_unbuilt = true});
+  }
   // A pack may hold only some suites, whose tests keep the names that they had.
   give_final_names(project, is_whole && !project.is_pack());
   if (options.for_ctest) return project;

@@ -121,10 +121,15 @@ class InputChanges {
   const KnownFiles& files_of(const SelectedTest& test) {
     const bool is_alone = is_foreign(test.suite->suite);
     const auto [known, is_new] = files_.try_emplace({test.suite, is_alone ? test.test : nullptr});
-    if (is_new)
-      known->second =
-          is_alone ? find_files(declaration_of(*test.test)) : find_files(test.suite->suite);
-    return known->second;
+    KnownFiles& files = known->second;
+    if (!is_new) return files;
+    files = is_alone ? find_files(declaration_of(*test.test)) : find_files(test.suite->suite);
+    for (const std::string& spelled : test.suite->read_when_listed) {
+      const std::string path = os::absolute_path(spelled, "/");
+      if (is_source(path) && path != project_.source_dir && os::exists(path))
+        files.latest_input = std::max(files.latest_input, change_of(path));
+    }
+    return files;
   }
 
   /// Among its transcript, snapshots and regressions.

@@ -131,8 +131,9 @@ std::vector<SelectedTest> select_tests(const Project& project, const Filters& fi
     }
   }
   if (filters.failed) {
-    const StoredOutcomes stored(project);
+    StoredOutcomes stored(project);
     std::erase_if(selected, [&](const SelectedTest& test) {
+      if (stored.was_not_replaced(test)) return false;
       const std::optional<Outcome> last = stored.find(test);
       // A file with no outcome is of a run that was killed, or that left out some of its rows.
       return last ? last->status != Status::failed

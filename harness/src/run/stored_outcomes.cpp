@@ -12,6 +12,7 @@
 #include "assay/outcome/combine.hpp"
 #include "assay/supervisor/assignment.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
 
 namespace assay::detail {
 namespace {
@@ -153,6 +154,25 @@ bool StoredOutcomes::may_have_skipped(const SelectedTest& test, const Outcome& o
            test.suite->suite.property("SKIP_RETURN_CODE").empty());
 }
 
+bool StoredOutcomes::was_not_replaced(const SelectedTest& test) {
+  const Suite& suite = test.suite->suite;
+  const auto [folders, is_new] = folders_with_notes_.try_emplace(test.suite);
+  for (std::string& folder : is_new ? folders_for_unsaved(suite) : std::vector<std::string>()) {
+    const auto [has_notes, is_unread] = has_notes_.try_emplace(folder);
+    if (is_unread) {
+      has_notes->second = std::ranges::any_of(os::list_folder(folder), [](const std::string& name) {
+        return name.starts_with(unsaved_prefix);
+      });
+    }
+    if (has_notes->second) folders->second.push_back(std::move(folder));
+  }
+  return std::ranges::any_of(folders->second, [&](const std::string& folder) {
+    const std::string file = suite.outcome_file(test.test->name);
+    const double noted_ms = modified_ms(fmt::format("{}/{}", folder, unsaved_note(file)));
+    return noted_ms > 0 && noted_ms >= modified_ms(file);
+  });
+}
+
 double StoredOutcomes::built_ms(const SelectedTest& test) {
   const Suite& suite = test.suite->suite;
   const auto [known, is_new] = suites_built_ms_.try_emplace(test.suite);
@@ -173,6 +193,8 @@ Outcome StoredOutcomes::current(const SelectedTest& test) {
                      ? "its last outcome is older than its file, or a program that it runs"
                      : "its last outcome is older than its executable");
   if (is_bad(outcome->status)) return std::move(*outcome);
+  if (was_not_replaced(test))
+    return stale("a later run could not write its outcome; is the build folder another user's?");
   if (is_foreign(test.suite->suite) && test.test->command.empty())
     return stale("CTest cannot find its executable");
   if (was_passed_over(test, *outcome))

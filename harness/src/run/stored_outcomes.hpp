@@ -40,6 +40,8 @@ class StoredOutcomes {
   std::vector<std::pair<double, double>> last_runs(const SelectedTest& test) const;
   /// When a run last failed or broke off in a way that only ctest's results tell; or zero.
   double last_trouble_ms() const;
+  /// Whether a run since the test's outcome could not write its own.
+  bool was_not_replaced(const SelectedTest& test);
 
  private:
   const LoggedTest* find_logged(const SelectedTest& test) const;
@@ -51,6 +53,8 @@ class StoredOutcomes {
   CTestResults results_;
   std::vector<std::pair<Pattern, OpenRun>> broken_runs_;
   std::map<const ListedSuite*, double> suites_built_ms_;
+  std::map<std::string, bool> has_notes_;
+  std::map<const ListedSuite*, std::vector<std::string>> folders_with_notes_;
 };
 
 }  // namespace assay::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "../project/input_states.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
@@ -14,6 +15,8 @@
 
 namespace assay::detail {
 namespace {
+
+constexpr std::string_view input_mark = "input ";
 
 std::string listing_file(const Suite& suite) { return suite.value("input_listing"); }
 std::string pass_file(const Suite& suite) { return listing_file(suite) + ".passed"; }
@@ -45,6 +48,14 @@ class InputListing {
   InputListing(const Suite& suite, std::set<std::string>& watched)
       : suite_(suite), watched_(watched) {}
 
+  void add_input(const std::string& path) {
+    text_ += fmt::format("{}{}\n", input_mark, path);
+    add(path);
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
   void add(const std::string& path) {
     const auto stamp = os::stamp_of(path);
     if (!stamp) {
@@ -70,9 +81,6 @@ class InputListing {
     }
   }
 
-  const std::string& text() const { return text_; }
-
- private:
   const Suite& suite_;
   std::string text_;
   std::set<std::string>& watched_;
@@ -92,13 +100,13 @@ std::string outside_settings() {
 
 void write_input_listing(const Suite& suite, std::set<std::string>& watched) {
   InputListing listing(suite, watched);
-  listing.add(suite.file);
+  listing.add_input(suite.file);
   const SuiteInputs inputs = inputs_of(suite);
   for (const auto* paths : {&inputs.programs, &inputs.declared, &inputs.mentioned}) {
-    for (const std::string& path : *paths) listing.add(path);
+    for (const std::string& path : *paths) listing.add_input(path);
   }
   for (const std::string& library : libraries_loaded_by(inputs.startable(), library_path_of(suite)))
-    listing.add(library);
+    listing.add_input(library);
   os::publish_file(listing_file(suite), listing.text());
 }
 
@@ -114,10 +122,16 @@ void write_input_listings(const std::string& stamp, const std::vector<std::strin
 PassMemory::PassMemory(const Project& project)
     : stored_(project), last_trouble_ms_(stored_.last_trouble_ms()) {
   const std::string settings = outside_settings();
+  InputStates states;
   for (const ListedSuite& listed : project.suites) {
     // Tests that Assay did not declare have no known inputs, and so no listing.
-    if (const auto listing = os::read_file_if_present(listing_file(listed.suite))) {
-      listings_[&listed] = settings + *listing;
+    const auto listing = os::read_file_if_present(listing_file(listed.suite));
+    if (!listing || listed.inputs_key.empty()) continue;
+    std::string& text = listings_[&listed] = settings + listed.inputs_key + "\n" + *listing;
+    // The build tool goes by times of modification, which a chmod leaves and a tool can set back.
+    for (const std::string_view line : lines(*listing)) {
+      if (line.starts_with(input_mark))
+        text += fmt::format("{:x}\n", states.of(InputKind::tree, line.substr(input_mark.size())));
     }
   }
 }
@@ -131,6 +145,7 @@ bool PassMemory::is_unchanged(const ListedSuite& suite) {
   return std::ranges::all_of(suite.tests, [&](const TestCase& test) {
     // Another caller may have run it since, or have tried to.
     const double written_ms = modified_ms(suite.suite.outcome_file(test.name));
+    if (stored_.was_not_replaced({&suite, &test})) return false;
     return (written_ms > 0 && std::max(written_ms, last_trouble_ms_) <= passed_ms) ||
            counts_as_pass(stored_.current({&suite, &test}).status);
   });

@@ -32,7 +32,8 @@ constexpr std::string_view patient_ssh =
     "ssh -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=15 -o ServerAliveCountMax=3";
 
 std::string shard_script(const std::vector<std::string>& arguments) {
-  std::string script = "cd \"$(dirname \"$0\")\" || exit\n";
+  // The trap has it wait for the harness, which must end before its folder is removed.
+  std::string script = "trap : HUP INT TERM\ncd \"$(dirname \"$0\")\" || exit\n";
   for (const char* name : {"ASSAY_CASES", "ASSAY_TIMEOUT_SCALE"}) {
     if (const auto value = os::get_variable(name))
       script += fmt::format("export {}={}\n", name, shell_quote(*value));

@@ -157,7 +157,7 @@ class PackStage {
     wanted_.insert(project_.state_dir + "/namesakes");
     if (project_.is_multi_config) {
       records_["/build/.assay/configurations"] =
-          write_records({{"configuration", project_.configuration}});
+          write_records({{"configuration", project_.configuration}, {"whole", "TRUE"}});
     }
   }
 

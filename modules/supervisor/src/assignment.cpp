@@ -15,7 +15,26 @@ bool has_copy(const Assignment& assignment) {
   return !assignment.request.outcome_file.empty() && assignment.request.outcome_file != "-";
 }
 
+/// In the nearest folder above the outcome that this user may write, if there is one in the build.
+void note_unsaved(const Suite& suite, const std::string& outcome_file) {
+  for (const std::string& folder : folders_for_unsaved(suite)) {
+    try {
+      return os::publish_file(fmt::format("{}/{}", folder, unsaved_note(outcome_file)), "");
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<std::string> folders_for_unsaved(const Suite& suite) {
+  return {fmt::format("{}/outcomes/{}", suite.state_dir, suite.id), suite.state_dir + "/outcomes",
+          suite.state_dir, suite.build_dir + "/.assay", suite.build_dir};
+}
+
+std::string unsaved_note(const std::string& outcome_file) {
+  return fmt::format("{}{:016x}", unsaved_prefix, stable_hash(outcome_file));
+}
 
 Assignment row_assignment(const Assignment& table, const RunResult& result, std::size_t index) {
   Assignment row = table;
@@ -66,6 +85,8 @@ OutcomeFile::OutcomeFile(const Suite& suite, const Assignment& assignment)
     if (has_copy(assignment)) os::overwrite_file(assignment.request.outcome_file, "");
   } catch (const Error& failed) {
     problem_ = failed.what();
+    if (!assignment.place.name.empty())
+      note_unsaved(suite, suite.outcome_file(assignment.place.name));
   }
 }
 

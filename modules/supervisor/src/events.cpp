@@ -71,6 +71,7 @@ void fields(Archive& archive, ListedTest& test) {
 }
 
 void fields(Archive& archive, Listing& listing) {
+  archive.sparse("variables", listing.variables);
   archive.field("tests", listing.tests);
   archive.field("registered", listing.registered);
 }

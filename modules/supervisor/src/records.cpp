@@ -4,6 +4,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/system/files.hpp"
 
 namespace assay::detail {
 namespace {
@@ -34,6 +35,14 @@ std::vector<Record> parse_records(std::string_view text) {
       records.push_back({std::string(key.substr(0, mark - 1)), std::move(item)});
     }
   }
+  return records;
+}
+
+std::optional<std::vector<Record>> read_whole_records(const std::string& file) {
+  const std::string text = os::read_file_if_present(file).value_or("");
+  std::vector<Record> records = parse_records(text);
+  if (value_of(records, "whole") != "TRUE" || text.find('\0') != std::string::npos)
+    return std::nullopt;
   return records;
 }
 

@@ -111,7 +111,9 @@ std::string Suite::outcome_file(std::string_view name) const {
 Suite load_suite(const std::string& file) {
   Suite suite;
   suite.file = file;
-  suite.records = parse_records(os::read_file(file));
+  std::optional<std::vector<Record>> records = read_whole_records(file);
+  if (!records) throw error("{} is missing or damaged; run cmake again", file);
+  suite.records = std::move(*records);
   const std::initializer_list<std::pair<std::string_view, std::string*>> texts = {
       {"id", &suite.id},
       {"target", &suite.target},
@@ -127,7 +129,6 @@ Suite load_suite(const std::string& file) {
       {"regression_dir", &suite.regression_dir},
       {"working_directory", &suite.working_directory}};
   for (const auto& [key, text] : texts) *text = suite.value(key);
-  if (suite.id.empty()) throw error("{} declares no tests; run cmake again", file);
 
   suite.source = source_named(suite.value("source"));
   suite.command = suite.values("command");

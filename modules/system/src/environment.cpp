@@ -7,6 +7,7 @@
 #include "assay/base/text.hpp"
 #include "assay/system/descriptor.hpp"
 #include "assay/system/entries.hpp"
+#include "variable_watch.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -21,10 +22,14 @@ std::optional<std::string> get_variable(const char* name) {
 }
 
 void set_variable(const std::string& name, const std::string& value) {
+  const UnwatchedVariables own_work;
   if (setenv(name.c_str(), value.c_str(), 1) != 0) throw_errno("set the variable", name);
 }
 
-void unset_variable(const std::string& name) { unsetenv(name.c_str()); }
+void unset_variable(const std::string& name) {
+  const UnwatchedVariables own_work;
+  unsetenv(name.c_str());
+}
 
 void change_environment(const EnvironmentChanges& changes) {
   for (const std::string& change : changes) {

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "variable_watch.hpp"
+
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 [[gnu::weak]] void __gcov_dump();
@@ -35,7 +37,10 @@ void ignore_leaks_of_this_thread() {
   if (__lsan_disable != nullptr) __lsan_disable();
 }
 
-bool under_valgrind() { return under_valgrind(environ); }
+bool under_valgrind() {
+  const UnwatchedVariables own_work;
+  return under_valgrind(environ);
+}
 
 bool under_valgrind(char** environment) {
   for (; environment != nullptr && *environment != nullptr; ++environment) {

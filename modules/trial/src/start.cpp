@@ -110,6 +110,8 @@ void before_libraries(char** argv, char** environment) {
     os::start_watching(outcome_entry, os::Harmless::memory, environment);
   } else if (link.empty() && !value_in(argv, test_flag).empty()) {
     os::start_watching({}, os::Harmless::memory, environment);
+  } else if (!link.empty()) {
+    os::watch_variables(environment);
   }
 }
 
@@ -188,7 +190,10 @@ const std::string* requested_test() {
   return link != nullptr ? &link->request().test : nullptr;
 }
 
-void report_listing(Listing listing) { link_of_run().write(Event::listing, to_binary(listing)); }
+void report_listing(Listing listing) {
+  listing.variables = os::variables_read();
+  link_of_run().write(Event::listing, to_binary(listing));
+}
 
 void report_slowness(const std::string& reason) {
   if (running().pieces.empty()) tell_supervisor(Event::slow, reason);

@@ -37,7 +37,10 @@ bool is_named(const Suite& suite, const std::string& name);
 struct ListedSuite {
   Suite suite;
   std::vector<TestCase> tests;
-  std::string key;  ///< Changes whenever the tests that it would list may have.
+  std::string key;  ///< Changes with its declaration, its executable and its tests.
+  /// Changes with whatever its listing read. Empty when that is not known.
+  std::string inputs_key;
+  std::vector<std::string> read_when_listed;  ///< Paths; only for a report.
   bool stock_main = false;
 };
 
@@ -58,6 +61,9 @@ struct Project {
   bool is_pack() const { return cmake.empty(); }
 };
 
+/// What the tests are wanted for. A report is of those that last ran, whatever its own variables.
+enum class Purpose { run, list, report };
+
 struct ProjectOptions {
   std::string build_dir;  ///< Empty: this folder, or ./build.
   std::string configuration;
@@ -74,6 +80,7 @@ struct ProjectOptions {
   std::function<bool(const Suite&)> is_unwanted = [](const Suite&) { return false; };
   /// As --suite: only these need to be built and listed. Empty for all.
   std::string only_suite;
+  Purpose purpose = Purpose::run;
 };
 /// Adds -B, -C and --no-build, which is hidden where it is already set.
 void add_options(std::vector<Option>& options, ProjectOptions& project);

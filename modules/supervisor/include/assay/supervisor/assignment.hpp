@@ -69,6 +69,12 @@ inline void save_outcome(Outcome& outcome, const Suite& suite, const Assignment&
 }
 std::string outcome_file_of(const Suite& suite, const Assignment& assignment);
 
+/// A run that cannot replace a test's outcome, such as another user's, leaves an empty file of this
+/// name in one of these folders. The outcome does not count while it is the older of the two.
+std::string unsaved_note(const std::string& outcome_file);
+std::vector<std::string> folders_for_unsaved(const Suite& suite);
+inline constexpr std::string_view unsaved_prefix = ".assay-unsaved-";
+
 void fields(Archive& archive, Assignment& assignment);
 void fields(Archive& archive, RunResult& result);
 

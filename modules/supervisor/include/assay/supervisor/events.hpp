@@ -129,6 +129,8 @@ struct ListedTest {
 };
 
 struct Listing {
+  /// The variables that the executable has read; nothing when that may be any.
+  std::optional<std::vector<std::string>> variables = {};
   std::vector<ListedTest> tests = {};
   std::size_t registered = 0;  ///< Filtered out or not.
 };

@@ -2,6 +2,7 @@
 // expressions' too, arrives as it is. A key that ends in `*` has a CMake list, a record an item.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,8 @@ struct Record {
   std::string value;
 };
 std::vector<Record> parse_records(std::string_view text);
+/// The records of a file that CMake wrote. Nothing when it is missing, cut short or has a gap.
+std::optional<std::vector<Record>> read_whole_records(const std::string& file);
 std::string write_records(const std::vector<Record>& records);
 std::vector<std::string> values_of(const std::vector<Record>& records, std::string_view key);
 /// The last value of `key`, or empty.

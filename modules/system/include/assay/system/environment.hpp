@@ -21,6 +21,13 @@ void lend_variables(std::vector<std::string> entries, std::vector<std::string>& 
 /// This process's "NAME=value" entries with `changes` made.
 std::vector<std::string> environment_with(const EnvironmentChanges& changes);
 
+/// A program that starts with this variable set notes which of its variables it reads.
+inline constexpr const char* watch_variable = "ASSAY_WATCH_VARIABLES";
+/// For the very start of such a program, before any library's initialiser. Does nothing in others.
+void watch_variables(char** entries);
+/// The names that it has asked for since, set or not. Nothing when it may have read any variable.
+std::optional<std::vector<std::string>> variables_read();
+
 /// The executable that a shell would start for `name`, or nothing.
 std::optional<std::string> find_on_path(const std::string& name, const std::string& path_variable);
 std::optional<std::string> find_on_path(const std::string& name);

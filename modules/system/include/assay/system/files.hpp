@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,6 +38,32 @@ struct FileStamp {
 /// Follows symlinks. Nothing when there is no such file.
 std::optional<FileStamp> stamp_of(const std::string& path);
 inline bool exists(const std::string& path) { return stamp_of(path).has_value(); }
+
+/// Differs once the file has been written, replaced or given a mode, whatever its times were set
+/// to. Of a folder it tells only that it is one. Covers a symlink and what that leads to.
+std::string fingerprint_of(const std::string& path);
+std::string fingerprint_of_host_and_user();
+/// Waits until a further change of the file would show in its fingerprint, which goes by a coarse
+/// clock. False where that would take long.
+bool await_clock_tick(const std::string& path);
+
+/// A system call that a watched process is about to make.
+struct FileUse {
+  enum class Kind {
+    looks,     ///< At what the path is, or whether it is there.
+    reads,     ///< A file, or the names in a folder.
+    makes,     ///< The path, with nothing of what was there.
+    starts,    ///< A program.
+    connects,  ///< To the socket at the path.
+    unknown,   ///< It may learn something that no file holds, as from a network.
+  };
+  Kind kind;
+  std::string path = {};  ///< Absolute, but with any "." and "..".
+};
+/// From now on the programs that this thread starts, and their descendants, wait at each use of a
+/// file until another thread has called `observe`. They may be unable to gain privileges, and this
+/// process must end by `exit_now`. False where the system does not allow it.
+bool watch_file_uses(std::function<void(const FileUse&)> observe);
 
 std::string current_folder();
 void change_folder(const std::string& path);

@@ -1,0 +1,48 @@
+// Writes down what the programs that this process starts have read, so that their answer can be
+// kept until one of those inputs changes. Whatever it cannot account for makes the record
+// incomplete.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "../project/input_states.hpp"
+#include "assay/system/files.hpp"
+
+namespace assay::detail {
+
+class InputRecorder {
+ public:
+  /// There is one to a process, which must then end by `os::exit_now`.
+  static InputRecorder& start();
+
+  /// A new record. `data` is what the program finds a copy of in its sandbox.
+  void begin(const std::vector<std::string>& data);
+  /// `variables` are those that the program says it read, of this process's with `changes` made.
+  AnswerInputs finish(const std::optional<std::vector<std::string>>& variables,
+                      const os::EnvironmentChanges& changes);
+
+ private:
+  struct Seen {
+    AnswerInputs inputs = {};
+    std::set<std::pair<InputKind, std::string>> added = {};
+    std::set<std::string> made = {};
+    std::vector<std::pair<std::string, std::uint64_t>> data = {};
+    int programs = 0;
+    bool reads_any_variable = false;
+  };
+
+  void take(const os::FileUse& use);
+  void take_file(const os::FileUse& use);
+  void add(InputKind kind, const std::string& path);
+
+  std::mutex mutex_;
+  Seen seen_;
+  bool is_watching_ = false;
+};
+
+}  // namespace assay::detail

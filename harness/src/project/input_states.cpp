@@ -1,0 +1,117 @@
+#include "input_states.hpp"
+
+#include <algorithm>
+
+#include "../scale/inputs.hpp"
+#include "assay/base/format.hpp"
+#include "assay/base/pattern.hpp"
+#include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
+#include "assay/system/entries.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/folder.hpp"
+
+namespace assay::detail {
+namespace {
+
+std::uint64_t chain_hash(std::uint64_t hash, std::uint64_t more) {
+  constexpr std::uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
+  return (hash ^ (hash >> 32U)) * odd_multiplier + more;
+}
+
+std::uint64_t state_of_variable(std::string_view name, const os::EnvironmentChanges& changes) {
+  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
+    if (*change == name) return 0;
+    if (change->starts_with(name) && (*change)[name.size()] == '=')
+      return quick_hash(std::string_view(*change).substr(name.size() + 1));
+  }
+  const auto value = os::get_variable(std::string(name).c_str());
+  return value ? quick_hash(*value) : 0;
+}
+
+std::uint64_t state_of_environment(const os::EnvironmentChanges& changes) {
+  static const Pattern of_the_session(
+      "^(_|PWD|OLDPWD|SHLVL|COLUMNS|LINES|WINDOWID|STY|TMUX(_PANE)?|GPG_TTY|TERM_SESSION_ID|"
+      "INVOCATION_ID|JOURNAL_STREAM|XDG_SESSION_ID|MAKE(FLAGS|LEVEL)|MFLAGS|MAKE_TERM(OUT|ERR)|"
+      "CTEST_INTERACTIVE_DEBUG_MODE|ASSAY_(BUILD|WATCH_VARIABLES)|"
+      "(SSH|VSCODE|KITTY|KONSOLE|GNOME_TERMINAL|WT)_[A-Z0-9_]+)=");
+  std::uint64_t sum = 0;
+  for (const std::string& entry : os::environment_with(changes)) {
+    if (!of_the_session.matches(entry)) sum += quick_hash(entry);
+  }
+  return sum;
+}
+
+}  // namespace
+
+void InputSet::add(InputKind kind, std::string_view name, std::uint64_t state) {
+  entries_.append(1, static_cast<char>(kind)).append(name).append(1, '\0');
+  hash_ = chain_hash(hash_, state);
+}
+
+std::vector<std::string> InputSet::names(InputKind kind) const {
+  std::vector<std::string> found;
+  for (const std::string_view entry : split(entries_, '\0')) {
+    if (entry.starts_with(static_cast<char>(kind))) found.emplace_back(entry.substr(1));
+  }
+  return found;
+}
+
+void fields(Archive& archive, InputSet& inputs) {
+  archive.field("entries", inputs.entries_);
+  archive.field("hash", inputs.hash_);
+}
+
+void fields(Archive& archive, AnswerInputs& inputs) {
+  archive.field("files", inputs.files);
+  archive.field("variables", inputs.variables);
+  archive.field("is_complete", inputs.is_complete);
+}
+
+std::uint64_t InputStates::of_tree(const std::string& path, std::set<std::string>& entered) {
+  std::uint64_t hash = quick_hash(os::fingerprint_of(path));
+  // A symlink may lead back up.
+  if (!os::is_folder(path) || !entered.insert(os::real_path(path)).second) return hash;
+  for (const std::string& name : os::list_folder(path)) {
+    const std::string entry = fmt::format("{}/{}", path, name);
+    if (!is_workshop(entry))
+      hash = chain_hash(chain_hash(hash, quick_hash(name)), of_tree(entry, entered));
+  }
+  return hash;
+}
+
+std::uint64_t InputStates::of_file(InputKind kind, const std::string& path) {
+  try {
+    if (kind == InputKind::entry) return quick_hash(os::fingerprint_of(path));
+    if (kind == InputKind::names) return quick_hash(join(os::list_folder(path), "/"));
+    if (kind == InputKind::contents) return quick_hash(os::read_file(path));
+    std::set<std::string> entered;
+    return of_tree(path, entered);
+  } catch (const Error& unreadable) {
+    return quick_hash(unreadable.what());
+  }
+}
+
+std::uint64_t InputStates::of(InputKind kind, std::string_view name,
+                              const os::EnvironmentChanges& changes) {
+  if (kind == InputKind::variable) return state_of_variable(name, changes);
+  std::uint64_t key = chain_hash(quick_hash(name), static_cast<std::uint64_t>(kind));
+  if (kind == InputKind::environment) key = chain_hash(key, quick_hash(join(changes, "\n")));
+  const auto [known, is_new] = known_.try_emplace(key);
+  if (is_new) {
+    known->second = kind == InputKind::environment ? state_of_environment(changes)
+                                                   : of_file(kind, std::string(name));
+  }
+  return known->second;
+}
+
+bool InputStates::are_unchanged(const InputSet& inputs, const os::EnvironmentChanges& changes) {
+  std::uint64_t hash = 0;
+  for (const std::string_view entry : split(inputs.entries_, '\0')) {
+    if (!entry.empty())
+      hash = chain_hash(hash, of(static_cast<InputKind>(entry[0]), entry.substr(1), changes));
+  }
+  return hash == inputs.hash_;
+}
+
+}  // namespace assay::detail

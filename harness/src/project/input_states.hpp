@@ -1,0 +1,71 @@
+// Whether what a kept answer was made from is still the same. The inputs are written down by name,
+// with one hash of the states that they had; checking is hashing their present states.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "assay/system/environment.hpp"
+
+namespace assay::detail {
+
+class Archive;
+
+/// For what only this program reads back. Eight bytes a step, unlike `stable_hash`.
+inline std::uint64_t quick_hash(std::string_view bytes) {
+  return std::hash<std::string_view>()(bytes);
+}
+
+enum class InputKind : char {
+  entry = 'e',     ///< A file, or that there is none; of a folder, only that it is one.
+  names = 'n',     ///< The names in a folder.
+  tree = 't',      ///< A file, or a folder and all below it.
+  contents = 'c',  ///< A file whose times say nothing, such as the kernel's.
+  variable = 'v',
+  environment = 'a',  ///< Every variable, but those that each shell and IDE sets for itself.
+};
+
+class InputSet {
+ public:
+  void add(InputKind kind, std::string_view name, std::uint64_t state);
+  std::vector<std::string> names(InputKind kind) const;
+  std::uint64_t hash() const { return hash_; }
+
+  friend void fields(Archive& archive, InputSet& inputs);
+
+ private:
+  friend class InputStates;
+  std::string entries_;  ///< For each: its kind, its name and a NUL.
+  std::uint64_t hash_ = 0;
+};
+
+/// All that one answer depends on.
+struct AnswerInputs {
+  InputSet files = {};
+  InputSet variables = {};
+  /// False when it may depend on something else too, and so must be asked for each time.
+  bool is_complete = false;
+};
+void fields(Archive& archive, AnswerInputs& inputs);
+
+/// Looks at each file once, however many answers depend on it.
+class InputStates {
+ public:
+  /// Variables are this process's, with `changes` made.
+  std::uint64_t of(InputKind kind, std::string_view name,
+                   const os::EnvironmentChanges& changes = {});
+  bool are_unchanged(const InputSet& inputs, const os::EnvironmentChanges& changes = {});
+
+ private:
+  std::uint64_t of_file(InputKind kind, const std::string& path);
+  std::uint64_t of_tree(const std::string& path, std::set<std::string>& entered);
+
+  std::unordered_map<std::uint64_t, std::uint64_t> known_;
+};
+
+}  // namespace assay::detail
