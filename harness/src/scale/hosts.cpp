@@ -32,7 +32,8 @@ constexpr std::string_view patient_ssh =
     "ssh -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=15 -o ServerAliveCountMax=3";
 
 std::string shard_script(const std::vector<std::string>& arguments) {
-  std::string script = "cd \"$(dirname \"$0\")\" || exit\n";
+  // The trap has it wait for the harness, which must end before its folder is removed.
+  std::string script = "trap : HUP INT TERM\ncd \"$(dirname \"$0\")\" || exit\n";
   for (const char* name : {"ASSAY_CASES", "ASSAY_TIMEOUT_SCALE"}) {
     if (const auto value = os::get_variable(name))
       script += fmt::format("export {}={}\n", name, shell_quote(*value));
@@ -88,7 +89,9 @@ class HostsRun {
   os::Child start_parallel() const {
     os::publish_file(file("hosts"), join(remote_.hosts, "\n") + "\n");
     // Nothing is transferred for the login ":", which is this machine.
+    // Parallel cleans up only after a shard that has ended, on a host that it still reaches.
     const std::string command = fmt::format(
+        "trap 'case $PWD in */.parallel/tmp/?*) rm -rf \"$PWD\";; esac; exit 1' HUP INT PIPE TERM; "
         "test -f tests.tar.gz || cp {} .; tar xzf tests.tar.gz && sh tests/run-shard {{}}",
         shell_quote(file("tests.tar.gz")));
     // Parallel gives a failed job to a host where it has not failed yet, so each gets two tries.
