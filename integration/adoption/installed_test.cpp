@@ -45,7 +45,7 @@ TEST(Installed, HasFewHeaders) {
 
 TEST(Installed, WrapsThreeCallsOrInAPortableBuildNone) {
   SampleProject project(Files{{"CMakeLists.txt", "assay_add_unit_tests(one SOURCES one.cpp)"},
-                         {"one.cpp", "#include <gtest/gtest.h>\nTEST(One, Passes) {}"}});
+                              {"one.cpp", "#include <gtest/gtest.h>\nTEST(One, Passes) {}"}});
   project.configure().checked();
   const auto found = [&](const std::string& pattern) {
     const ToolRun run = run_tool({"grep", "-rhoIE", "-e", pattern, project.binary()});

@@ -89,11 +89,10 @@ TEST_F(Engine, ACrashOrAHangAfterAPropertyIsTheTests) {
 
 TEST_F(Engine, ACaseMayCloseEveryDescriptor) {
   int calls = 0;
-  PROPERTY((int),
-           {
-             closefrom(STDERR_FILENO + 1);
-             ++calls;
-           })
+  PROPERTY((int), {
+    closefrom(STDERR_FILENO + 1);
+    ++calls;
+  })
   ();
   EXPECT_EQ(calls, 100);
 }

@@ -110,8 +110,8 @@ TEST_PROPERTY(OutputMarks, TakeOutJustWhatWasDropped, (Choices & c)) {
   {
     const os::ReplacedStream output(os::standard_output, os::Descriptor(dup(pipe.write_end())));
     const auto print = [&] {
-      const std::string text = std::string(c.integer(0U, 600U), '.') +
-                               c.choose(std::vector<std::string>{"", {'\0'}, {'\0', '\x1b', 'a'}});
+      std::string text = std::string(c.integer(0U, 600U), '.') +
+                         c.choose(std::vector<std::string>{"", {'\0'}, {'\0', '\x1b', 'a'}});
       os::write_all(os::standard_output, text);
       if (c.boolean()) pipe.pump();
       return text;

@@ -19,9 +19,9 @@
 #include "assay/base/error.hpp"
 #include "assay/seams/file_system.hpp"
 #include "assay/seams/system_info.hpp"
+#include "assay/trial/body.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/last_check.hpp"
-#include "assay/trial/body.hpp"
 
 namespace assay {
 
