@@ -102,7 +102,8 @@ TEST_F(Reports, OfAStaticInitialiserFailEveryTest) {
 }
 
 TEST_F(Reports, GiveWayToTheUsersOptions) {
-  project_->write("suppressions", "leak:commit\n");
+  // They name programs, since a function's name is known only where a symbolizer is installed.
+  project_->write("suppressions", "leak:/leak_tool$\nleak:/address$\n");
   const auto verdicts_with = [&](const std::string& pattern, const Arguments& options) {
     return verdicts_of(run_with(Caller::assay, *project_, pattern, {.env = options}).report);
   };

@@ -282,6 +282,16 @@ void use_allocator() {
   }
 }
 
+/// A debugger would stop at each of the watch's signals. The C library may not have started yet.
+bool is_traced() {
+  std::array<char, 512> status = {};
+  const long file = unwatched(SYS_open, "/proc/self/status", O_RDONLY | O_CLOEXEC);
+  unwatched(SYS_read, file, status.data(), status.size() - 1);
+  unwatched(SYS_close, file);
+  return std::string_view(status.data(), status.size()).find("\nTracerPid:\t0\n") ==
+         std::string_view::npos;
+}
+
 /// Such a lock names its thread, which a fork is not.
 [[gnu::no_sanitize_address]] bool has_lock_of(int thread, std::span<char> memory) {
   const auto* const end = reinterpret_cast<const int*>(memory.data() + memory.size());
@@ -340,6 +350,10 @@ void start_watching(std::string_view variable, Harmless harmless, char** environ
     // Valgrind makes the program's calls as its own, and ThreadSanitizer must see each fork.
     if (!can_fork() || under_valgrind(environment) || __tsan_init != nullptr) {
       watch.harm = "cannot be watched in this build";
+      return;
+    }
+    if (is_traced()) {
+      watch.harm = "cannot be watched under a debugger";
       return;
     }
     watch.heap = static_cast<char*>(sbrk(0));
