@@ -49,20 +49,8 @@ function(_assay_record_ctest_folder folder)
   endif()
 endfunction()
 
-# A script of the project's own, among the <scripts> of <folder>, may give that folder's tests
-# properties that only CTest sees. Those of gtest_discover_tests and its like only add tests.
-function(_assay_record_scripted_suites folder scripts)
-  list(FILTER scripts EXCLUDE REGEX "_include(-[^/]*)?\\.cmake$")
-  if(scripts)
-    get_directory_property(suites DIRECTORY "${folder}" _ASSAY_SUITES)
-    foreach(id IN LISTS suites)
-      _assay_record(${id} needs_ctest TRUE)
-    endforeach()
-  endif()
-endfunction()
-
-# Looks for tests that Assay did not declare, which `assay run` hands to CTest. What those need is
-# not known, so it builds `all` for them.
+# Looks for signs of tests that Assay did not declare, so that the `check` target can wait for `all`.
+# CMake shows none of discover_tests. The assay binary goes by CTest's own files, and not by this.
 function(_assay_find_foreign_tests)
   _assay_all_folders(folders)
   set(found FALSE)
@@ -75,16 +63,20 @@ function(_assay_find_foreign_tests)
     get_directory_property(tests DIRECTORY "${folder}" TESTS)
     get_directory_property(scripts DIRECTORY "${folder}" TEST_INCLUDE_FILES)
     get_directory_property(script DIRECTORY "${folder}" TEST_INCLUDE_FILE)
-    list(APPEND scripts ${script})
-    _assay_record_scripted_suites("${folder}" "${scripts}")
-    if(NOT "${tests}${scripts}" STREQUAL "")
+    if(NOT "${tests}${scripts}${script}" STREQUAL "")
       set(found TRUE)
+    endif()
+    if(NOT "${tests}${scripts}${script}" STREQUAL "" OR COMMAND discover_tests)
       set_property(DIRECTORY "${folder}" PROPERTY _ASSAY_HAS_FOREIGN_TESTS TRUE)
     endif()
   endforeach()
+  if(found OR COMMAND discover_tests)
+    _assay_need_all_targets("${folders}")
+  endif()
   if(found)
     _assay_record(@project has_foreign_tests TRUE)
-    _assay_need_all_targets("${folders}")
+  else()
+    set_property(GLOBAL PROPERTY _ASSAY_FOREIGN_NEEDS "")
   endif()
 endfunction()
 

@@ -166,7 +166,7 @@ TEST(Report, FailsATestThatCtestCouldNotLoad) {
     SampleProject project = sample_with_a_library(grouping);
     // Once the tests are listed.
     project.write("hide.cmake",
-                  "if(DEFINED ENV{HIDE})\nfile(RENAME $ENV{HIDE} $ENV{HIDE}.hidden)\nendif()");
+                  "if(EXISTS \"$ENV{HIDE}\")\nfile(RENAME $ENV{HIDE} $ENV{HIDE}.hidden)\nendif()");
     project.write("more.cmake", project.read("more.cmake") + R"(
       set_property(DIRECTORY deep/second APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/hide.cmake))");
     const std::string library = project.binary("library");

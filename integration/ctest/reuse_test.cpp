@@ -1,6 +1,7 @@
 // A list of tests is used again only while all that it was made from is unchanged.
 #include <assay/test.hpp>
 #include <filesystem>
+#include <thread>
 
 #include "sample.hpp"
 
@@ -85,8 +86,7 @@ TEST_F(ListReuse, OutlastsVariablesThatWereNotRead) {
   };
   const std::size_t first = listings_after("getenv", "SHLVL=7");
   // A sanitizer reads the whole environment, and a portable build cannot tell what was read.
-  const std::string settings = os::read_file(toolchain().build + "/CMakeCache.txt");
-  if (!detail::Pattern("-fsanitize=|ASSAY_PORTABLE:BOOL=(ON|TRUE)").matches(settings)) {
+  if (toolchain().flags.find("-fsanitize") == std::string::npos && !is_portable_build()) {
     EXPECT_EQ(listings_after("getenv", "ANY=thing"), first);
   }
   const std::size_t second = listings_after("environ", "SHLVL=7");
@@ -104,6 +104,8 @@ TEST_F(ListReuse, APassIsStaleOnceAFileThatItsListingReadHasChanged) {
   project.write("name", "");
   declare("");
   ctest({"HOW=file", "FROM=" + project.source("name")}).checked();
+  // The times of files are no finer than a tick of the kernel's.
+  std::this_thread::sleep_for(std::chrono::milliseconds(10));
   project.write("name", "New");
   EXPECT_EQ(project.outcome("r.Answer.IsRight").status, Status::stale);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../running/callers.hpp"
+#include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 
 namespace assay::samples {
@@ -17,6 +18,11 @@ inline SampleProject answer_sample(const std::string& more = {}) {
   SampleProject project = SampleProject::shared(files_in("integration/ctest/sample"));
   if (!more.empty()) project.write("more.cmake", more);
   return project;
+}
+
+inline bool is_portable_build() {
+  return detail::Pattern("ASSAY_PORTABLE:[A-Z]+=(ON|TRUE)")
+      .matches(os::read_file(toolchain().build + "/CMakeCache.txt"));
 }
 
 /// CMake wraps and indents its messages, and ctest its JSON.

@@ -1,4 +1,4 @@
-// Where `assay` and CTest share a run: tests that only CTest can run, CTest's own settings,
+// Where `assay` and CTest share a run: tests that Assay did not declare, CTest's own settings,
 // and one CTest test for a whole executable.
 #include <csignal>
 
@@ -83,7 +83,7 @@ TEST(ForeignTests, BringTheirFixtures) {
   EXPECT_THAT(set_up.text(), HasSubstr("no room"));
   const ToolRun clean_up = project.assay({"run", "-R", "untidy"});
   EXPECT_EQ(clean_up.status, 1);
-  EXPECT_THAT(clean_up.text(), HasSubstr("the fixture bad_clean_up failed"));
+  EXPECT_THAT(clean_up.text(), HasSubstr("FAIL  bad_clean_up"));
 }
 
 TEST(ForeignTests, AreBuiltAndRunByTheCheckTarget) {
@@ -108,11 +108,11 @@ TEST(ForeignTests, AreRetriedAndInterrupted) {
 
   Process run = start_on_path(tool_command(
       {toolchain().assay, "run", "-B", project.binary(), "-R", "deaf", "--no-capture"}));
-  ASSERT_TRUE(run.wait_for_output(": process="));
+  ASSERT_TRUE(run.wait_for_output("\nprocess="));
   run.signal(SIGINT);
   const ProgramOutput output = run.wait();
   EXPECT_EQ(output.status, 1);
-  EXPECT_FALSE(is_alive(output.err.substr(output.err.find(": process=") + 10)));
+  EXPECT_FALSE(is_alive(printed(output.out, "process")));
   EXPECT_EQ(project.outcome("deaf").status, Status::stale);
 }
 
@@ -122,6 +122,19 @@ TEST_CALLERS(Launchers, StartTheirTargetsTests) {
   const Outcome test = run_with(caller, project, "Surr").report.test("Other.ShowsItsSurroundings");
   EXPECT_EQ(test.status, Status::passed);
   EXPECT_EQ(printed(test.output, "A"), "by tool");
+}
+
+TEST_CALLERS(Launchers, LeaveAPropertyItsMeaning) {
+  SampleProject project = answer_sample(R"cmake(
+    set_property(TARGET plain PROPERTY TEST_LAUNCHER sh -c "echo launched && exec \"$@\"" sh)
+    assay_discover_tests(plain TEST_PREFIX l.heard/ TEST_FILTER Answer.* PROPERTIES FAIL_REGULAR_EXPRESSION launched)
+    assay_discover_tests(plain TEST_PREFIX l.inverted/ TEST_FILTER *Shows* ENVIRONMENT FAIL=1 A=a
+                         PROPERTIES WILL_FAIL TRUE ENVIRONMENT_MODIFICATION A=string_append:b))cmake");
+  const ToolRun report = run_with(caller, project, "^l\\.").report;
+  EXPECT_EQ(verdicts_of(report),
+            (Verdicts{{"l.heard/Answer.IsRight", Status::failed},
+                      {"l.inverted/Other.ShowsItsSurroundings", Status::passed}}));
+  EXPECT_EQ(printed(report.test("l.inverted/Other.ShowsItsSurroundings").output, "A"), "ab");
 }
 
 TEST(Launchers, MayCloseTheDescriptorsThatTheyGet) {

@@ -202,7 +202,7 @@ TEST_F(Packs, SendSnapshotsAndRegressionsHomeInTheirReport) {
   EXPECT_THAT(project.read("regressions/core/core-holds"), HasSubstr("77")) << update;
 }
 
-TEST_F(Packs, TakeCtestAlongForTheTestsThatNeedIt) {
+TEST_F(Packs, HavePlainTestsWithTheirPropertiesAndFixtures) {
   project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"cmake(
     add_test(NAME c.plain COMMAND sh ${CMAKE_SOURCE_DIR}/start.sh $<TARGET_FILE:core>)
     set_tests_properties(c.plain PROPERTIES PASS_REGULAR_EXPRESSION "OK . Core.Links" TIMEOUT 99.5
@@ -219,10 +219,10 @@ TEST_F(Packs, TakeCtestAlongForTheTestsThatNeedIt) {
   std::vector<std::string> verdicts;
   for (const auto& test : run.tests())
     verdicts.push_back(fmt::format("{} {}", test.name, name_of(test.status)));
-  EXPECT_THAT(verdicts,
-              testing::ElementsAre("c.inverted failed", "c.plain passed", "c.skips skipped"))
+  EXPECT_THAT(verdicts, testing::ElementsAre("c.inverted failed", "c.plain passed",
+                                             "c.skips skipped", "set_up passed"))
       << run;
-  EXPECT_THAT(run.test("c.inverted").failures.at(0).message, HasSubstr("CTest failed it"));
+  EXPECT_THAT(run.test("c.inverted").failures.at(0).message, HasSubstr("WILL_FAIL"));
 }
 
 TEST_F(Packs, AreNotWrittenOverAFileThatIsNoArchive) {

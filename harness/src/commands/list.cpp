@@ -18,11 +18,13 @@ void fields(Archive& archive, ListEntry& entry) {
   TestCase test = *entry.selected.test;
   std::string module = suite.module;
   std::string kind = suite.kind;
-  if (test.labels.empty()) test.labels = labels_of(suite);
+  std::vector<std::string> labels = items_of(test.properties, "LABELS");
+  if (labels.empty() || !is_foreign(suite))
+    std::ranges::move(labels_of(suite), std::back_inserter(labels));
   archive.field("name", test.name);
   archive.field("module", module);
   archive.field("kind", kind);
-  archive.field("labels", test.labels);
+  archive.field("labels", labels);
   archive.field("file", test.file);
   archive.field("line", test.line);
   archive.field("disabled", test.disabled);

@@ -4,10 +4,11 @@
 #include <memory>
 
 #include "../project/build.hpp"
+#include "../project/ctest_lists.hpp"
 #include "../project/ctest_properties.hpp"
 #include "../project/ctest_rerun.hpp"
 #include "../project/ctest_results.hpp"
-#include "../project/foreign.hpp"
+#include "../project/ctest_selection.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/seed.hpp"

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "../project/ctest_custom.hpp"
 #include "../project/ctest_results.hpp"
 #include "../run/debug.hpp"
 #include "../run/selection.hpp"
@@ -62,6 +63,8 @@ std::vector<SelectedTest> choose_tests(const Project& project, const RunCommandO
 
 ExitCode run_and_report(RunCommandOptions options) {
   options.project.with_foreign_tests = true;
+  options.project.is_group = options.for_ctest;
+  options.project.begins_steps = options.debug.empty();
   options.project.only_suite = options.filters.suite;
   options.run.output_to_errors = options.report.takes_standard_output();
   check_spread(options.spread, options.run);
@@ -74,10 +77,18 @@ ExitCode run_and_report(RunCommandOptions options) {
     if (options.run.seed) os::set_variable("ASSAY_SEED", std::to_string(*options.run.seed));
     debug_test(project, options.debug);
   }
-  const std::vector<SelectedTest> tests = choose_tests(project, options);
-  const auto progress = make_progress(options.report, !options.run.no_capture);
-  const RunReport report =
-      run_spread(project, tests, options.spread, options.run, options.filters.levels, *progress);
+  std::vector<SelectedTest> tests;
+  RunReport report;
+  try {
+    tests = choose_tests(project, options);
+    const auto progress = make_progress(options.report, !options.run.no_capture);
+    report =
+        run_spread(project, tests, options.spread, options.run, options.filters.levels, *progress);
+  } catch (const Error&) {
+    run_step_after(project, report);
+    throw;
+  }
+  run_step_after(project, report);
   retire_unrun_passes(project, tests, report);
   if (succeeded(report) && !report.shard && chose_nothing_below(report, options.filters.levels)) {
     throw error("no row or subtest was selected by --run '{}'", options.filters.levels);

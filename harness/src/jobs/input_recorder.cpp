@@ -31,8 +31,9 @@ InputRecorder& InputRecorder::start() {
   return *recorder;
 }
 
-void InputRecorder::begin(const std::vector<std::string>& data) {
-  Seen fresh{.inputs = {.is_complete = is_watching_}};
+void InputRecorder::begin(const std::vector<std::string>& data, const std::string& scratch) {
+  Seen fresh{.inputs = {.is_complete = is_watching_},
+             .scratch = scratch.empty() ? "" : os::real_path(scratch)};
   for (const std::string& path : data)
     fresh.data.emplace_back(path, InputStates().of(InputKind::tree, path));
   const std::scoped_lock lock(mutex_);
@@ -45,9 +46,13 @@ void InputRecorder::take(const os::FileUse& use) {
   if (use.kind == Kind::starts) ++seen_.programs;
   if (use.kind == Kind::unknown) {
     seen_.inputs.is_complete = false;
+  } else if (use.kind == Kind::opens_ring) {
+    // CMake's event loop has one, which it uses for no file.
+    seen_.inputs.is_complete &= use.path.ends_with("/ctest") || use.path.ends_with("/cmake");
   } else if (use.kind == Kind::makes) {
     seen_.made.insert(use.path);
-  } else if (is_no_input(use.path) || seen_.made.contains(use.path) || seen_.programs == 0) {
+  } else if (is_no_input(use.path) || seen_.made.contains(use.path) || seen_.programs == 0 ||
+             is_within(use.path, seen_.scratch)) {
     seen_.reads_any_variable |= use.path.ends_with("/environ");
   } else if (is_in_own_sandbox(use.path)) {
     for (const auto& [path, state] : std::exchange(seen_.data, {}))

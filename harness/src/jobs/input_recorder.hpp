@@ -20,8 +20,9 @@ class InputRecorder {
   /// There is one to a process, which must then end by `os::exit_now`.
   static InputRecorder& start();
 
-  /// A new record. `data` is what the program finds a copy of in its sandbox.
-  void begin(const std::vector<std::string>& data);
+  /// A new record. `data` is what the program finds a copy of in its sandbox. Nothing in the folder
+  /// `scratch`, if one is named, is an input.
+  void begin(const std::vector<std::string>& data, const std::string& scratch);
   /// `variables` are those that the program says it read, of this process's with `changes` made.
   AnswerInputs finish(const std::optional<std::vector<std::string>>& variables,
                       const os::EnvironmentChanges& changes);
@@ -29,6 +30,7 @@ class InputRecorder {
  private:
   struct Seen {
     AnswerInputs inputs = {};
+    std::string scratch = {};
     std::set<std::pair<InputKind, std::string>> added = {};
     std::set<std::string> made = {};
     std::vector<std::pair<std::string, std::uint64_t>> data = {};

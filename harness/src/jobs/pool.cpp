@@ -32,7 +32,8 @@ JobPool::~JobPool() {
 }
 
 bool JobPool::any_busy() const {
-  return std::ranges::any_of(jobs_, [](const Job& job) { return !job.assigned.empty(); });
+  return std::ranges::any_of(jobs_,
+                             [](const Job& job) { return !job.assigned.empty() || job.plain; });
 }
 
 void JobPool::start(Job& job) const {
@@ -60,6 +61,31 @@ void JobPool::assign(std::size_t index, const Suite& suite, std::vector<Assignme
   job.channel.send(to_binary(assignments));
   job.suite = &suite;
   std::ranges::move(assignments, std::back_inserter(job.assigned));
+}
+
+void JobPool::assign(std::size_t job, PlainTest test) {
+  test.outcome.job = static_cast<int>(job) + 1;
+  jobs_[job].plain = std::make_unique<PlainRun>(std::move(test), relay_);
+}
+
+std::optional<Outcome> JobPool::poll_plain(Job& job, bool is_readable) {
+  std::optional<Outcome> outcome = job.plain->poll(is_readable);
+  if (!outcome) return outcome;
+  // The number of a group that has ended may become another's.
+  groups_left_.push_back(job.plain->group());
+  std::erase_if(groups_left_, [](int group) { return !os::signal_group(group, 0); });
+  job.plain.reset();
+  return outcome;
+}
+
+void JobPool::pass_on_interrupt() {
+  const int signal = interrupts_.received();
+  interrupted_ = true;
+  for (const Job& job : jobs_) {
+    if (job.process) job.process->signal(signal);
+    if (job.plain) job.plain->interrupt(signal);
+  }
+  for (const int group : std::exchange(groups_left_, {})) os::signal_group(group, SIGTERM);
 }
 
 JobPool::News JobPool::take_news(Job& job) const {
@@ -92,18 +118,26 @@ JobPool::News JobPool::bury(Job& job) const {
 std::vector<JobPool::News> JobPool::wait(std::chrono::milliseconds limit) {
   std::vector<os::Interest> interests;
   interests.reserve(jobs_.size() + 1);
-  for (const Job& job : jobs_)
-    interests.push_back({job.assigned.empty() ? -1 : job.channel.descriptor()});
-  interests.push_back({interrupts_.descriptor()});
-  os::wait_for(interests, limit);
-  if (interests.back().ready && interrupts_.received() != 0) {
-    interrupted_ = true;
-    for (const Job& job : jobs_) {
-      if (job.process) job.process->signal(interrupts_.received());
+  std::chrono::microseconds longest = limit;
+  for (const Job& job : jobs_) {
+    interests.push_back({job.plain              ? job.plain->descriptor()
+                         : job.assigned.empty() ? -1
+                                                : job.channel.descriptor()});
+    if (const auto due = job.plain ? job.plain->deadline() : std::nullopt) {
+      const auto left = std::chrono::ceil<std::chrono::microseconds>(*due - Clock::now());
+      longest = std::clamp(left, {}, longest);
     }
   }
+  interests.push_back({interrupts_.descriptor()});
+  os::wait_for(interests, longest);
+  if (interests.back().ready && interrupts_.received() != 0) pass_on_interrupt();
   std::vector<News> all;
   for (std::size_t i = 0; i < jobs_.size(); ++i) {
+    if (jobs_[i].plain) {
+      if (auto outcome = poll_plain(jobs_[i], interests[i].ready))
+        all.push_back({i, {RunResult{std::move(*outcome)}}});
+      continue;
+    }
     for (bool more = interests[i].ready; more; more = jobs_[i].channel.has_message()) {
       all.push_back(take_news(jobs_[i]));
       all.back().job = i;

@@ -1,9 +1,11 @@
 // The processes that do a run's work. Each job is `assay job`: a supervisor of its own, with its
-// own TMPDIR and warm parent, which runs one assignment at a time.
+// own TMPDIR and warm parent, which runs one assignment at a time. A test that is to run as under
+// CTest takes a job's place, but not its process.
 #pragma once
 
 #include <chrono>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -12,6 +14,7 @@
 #include "assay/system/channel.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/signals.hpp"
+#include "plain_run.hpp"
 
 namespace assay::detail {
 
@@ -26,11 +29,13 @@ class JobPool {
   JobPool& operator=(const JobPool&) = delete;
 
   std::size_t size() const { return jobs_.size(); }
-  bool is_busy(std::size_t job) const { return !jobs_[job].assigned.empty(); }
+  bool is_busy(std::size_t job) const { return !jobs_[job].assigned.empty() || jobs_[job].plain; }
   bool any_busy() const;
   /// Adds to the end of the job's line, and starts its process if it has none. A busy job can be
   /// given more of the same suite, so that it never waits between quick tests.
   void assign(std::size_t job, const Suite& suite, std::vector<Assignment> assignments);
+  /// For a job that is not busy.
+  void assign(std::size_t job, PlainTest test);
 
   struct News {
     std::size_t job = 0;
@@ -52,10 +57,13 @@ class JobPool {
     os::Channel channel;
     const Suite* suite = nullptr;
     std::deque<Assignment> assigned;
+    std::unique_ptr<PlainRun> plain;
   };
   void start(Job& job) const;
   News take_news(Job& job) const;
   News bury(Job& job) const;
+  void pass_on_interrupt();
+  std::optional<Outcome> poll_plain(Job& job, bool is_readable);
 
   os::Interrupts interrupts_;
   std::vector<Job> jobs_;
@@ -64,6 +72,9 @@ class JobPool {
   /// Pinning helps only a run that has a job for each processor.
   bool pins_;
   bool interrupted_ = false;
+  /// The process groups that plain tests have left running. An interrupt keeps the fixtures that
+  /// would end them from running.
+  std::vector<int> groups_left_;
 };
 
 void fields(Archive& archive, JobPool::News& news);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "assay/outcome/archive.hpp"
+#include "assay/supervisor/ctest_entry.hpp"
 #include "assay/supervisor/supervisor.hpp"
 #include "assay/system/process.hpp"
 #include "pool.hpp"
@@ -22,7 +23,8 @@ class Worker {
     while (!line_.empty() || receive()) {
       const Assignment assignment = std::move(line_.front());
       line_.pop_front();
-      auto result = supervisor_.run(suite_of(assignment), assignment, while_running);
+      auto result =
+          run_with_properties(supervisor_, suite_of(assignment), assignment, while_running);
       const bool passed = result->outcome.status == Status::passed && result->rows.empty();
       news_.results.push_back(std::move(*result));
       // Each message wakes the scheduler. It need only hear in time to fill the line again.

@@ -5,26 +5,25 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/supervisor/records.hpp"
 #include "assay/system/process.hpp"
 
 namespace assay::detail {
 
-/// A list has its items, and any other value is one item, as CMake spells it. A property that
-/// cannot change a verdict may have none.
-struct CTestProperty {
-  std::string name;
-  std::vector<std::string> items = {};
-};
-
 struct CTestTest {
   std::string name;
   std::vector<std::string> command;  ///< Empty when CTest cannot find the executable.
-  std::vector<CTestProperty> properties;
-
-  std::vector<std::string> property(std::string_view wanted) const;
+  /// As set_tests_properties takes them. One that cannot change a run has an empty value.
+  std::vector<Record> properties;
 };
+void fields(Archive& archive, CTestTest& test);
 
-/// What the call of ctest `how` would run, in order. Throws BuildFailed.
+inline constexpr const char* json_listing_option = "--show-only=json-v1";
+
+/// What ctest printed for that option, in order. The project's own scripts may print before it.
+std::vector<CTestTest> parse_ctest_listing(std::string_view output);
+
+/// What the call of ctest `how` would run. Throws BuildFailed.
 std::vector<CTestTest> list_with_ctest(os::Spawn how);
 
 }  // namespace assay::detail

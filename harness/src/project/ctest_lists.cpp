@@ -17,21 +17,32 @@
 namespace assay::detail {
 namespace {
 
-/// The properties that all of a suite's tests have, other than labels.
-std::string shared_properties(const Suite& suite) {
-  std::vector<std::string> words;
+/// The properties that CTest is to give a test of the suite, other than labels.
+std::vector<Record> properties_for_ctest(const Suite& suite) {
+  std::vector<Record> properties;
   const auto add = [&](const std::string& name, const std::string& value) {
-    if (!value.empty()) words.insert(words.end(), {name, value});
+    if (!value.empty()) properties.push_back({name, value});
   };
   if (suite.working_directory != suite.binary_dir)
     add("WORKING_DIRECTORY", suite.working_directory);
-  add("ENVIRONMENT", cmake_list(suite.environment));
+  for (const std::string& entry : suite.environment) add("ENVIRONMENT", cmake_list({entry}));
+  if (!suite.property("ENVIRONMENT_MODIFICATION").empty() || !suite.value("is_scripted").empty())
+    add("ENVIRONMENT", fmt::format("{}=1", environment_mark));
   add("RESOURCE_LOCK", cmake_list(suite.resource_locks));
   // CTest's own limit is a SIGKILL, which would leave no outcome. This turns its default off.
   if (suite.timeout) add("TIMEOUT", "0");
   add("SKIP_REGULAR_EXPRESSION", fmt::format("{}\n({}\n[^\n]*\n)?$", skip_marker, outcome_marker));
-  for (const Record& property : suite.properties) add(property.key, property.value);
-  return cmake_arguments(words);
+  for (const auto& [name, value] : suite.properties) {
+    if (name != "TIMEOUT_AFTER_MATCH") add(name, value);
+  }
+  return properties;
+}
+
+std::string shared_properties(const Suite& suite) {
+  std::string words;
+  for (const auto& [name, value] : properties_for_ctest(suite))
+    words += cmake_arguments({name, value});
+  return words;
 }
 
 std::string labels_property(const Suite& suite) {
@@ -89,7 +100,16 @@ bool may_label_by_folder(const Project& project, const ListedSuite& listed) {
 
 /// A fixture runs though no pattern names it, and a group costs little.
 bool is_never_bare(const Project& project, const Suite& suite) {
-  return needs_ctest(suite) || is_grouped(project, suite);
+  return has_case_properties(suite) || is_grouped(project, suite);
+}
+
+std::string test_list_of(const ListedSuite& listed) {
+  const std::string variable = listed.suite.value("test_list");
+  if (variable.empty()) return {};
+  std::vector<std::string> names;
+  names.reserve(listed.tests.size());
+  for (const TestCase& test : listed.tests) names.push_back(test.name);
+  return fmt::format("set({})\n", cmake_arguments({variable, cmake_list(std::move(names))}));
 }
 
 /// `assay supervise` stands outside a launcher, and judges what comes of it.
@@ -98,8 +118,9 @@ std::vector<std::string> launched_command(const Suite& suite, const TestCase& te
   std::vector<std::string> command = ctest_command(suite, test);
   if (launcher.empty()) return command;
   command.insert(command.begin(), launcher.begin(), launcher.end());
-  return ctest_command(suite,
-                       {.name = test.name, .file = test.file, .command = std::move(command)});
+  TestCase outside = test;
+  outside.command = std::move(command);
+  return ctest_command(suite, outside);
 }
 
 std::string test_for_each_case(const Project& project, const ListedSuite& listed,
@@ -112,20 +133,15 @@ std::string test_for_each_case(const Project& project, const ListedSuite& listed
       lists == CTestLists::placed || lists == CTestLists::bare);
   const std::vector<std::string> launcher = suite.values("launcher");
   std::string script;
-  std::vector<std::string> names;
   for (const TestCase& test : listed.tests) {
     script += fmt::format("add_test({}{})\n", cmake_argument(test.name),
                           cmake_arguments(launched_command(suite, test, launcher)));
     // Even a list of names marks the disabled ones.
     if (!bare || test.disabled) script += properties(test);
-    names.push_back(test.name);
   }
   if (by_folder)
     script += fmt::format("set_directory_properties(PROPERTIES{})\n", labels_property(suite));
-  if (const std::string variable = suite.value("test_list"); !variable.empty()) {
-    script += fmt::format("set({})\n", cmake_arguments({variable, cmake_list(std::move(names))}));
-  }
-  return script;
+  return script + test_list_of(listed);
 }
 
 std::string test_for_executable(const Project& project, const ListedSuite& listed) {
@@ -139,9 +155,10 @@ std::string test_for_executable(const Project& project, const ListedSuite& liste
                        project.configuration, "--suite", declaration_name(suite), "--for-ctest"});
   // Each case has its own limit, and CTest's default one is too short for all of them together.
   return fmt::format(
-      "add_test({}{} -j {})\nset_tests_properties({} PROPERTIES PROCESSORS {}{}{})\n", name,
+      "add_test({}{} -j {})\nset_tests_properties({} PROPERTIES PROCESSORS {}{}{})\n{}", name,
       command, jobs, name, jobs, suite.has_default_timeout ? " TIMEOUT 0" : "",
-      labels_property(suite) + shared_properties(suite));
+      labels_property(suite) + shared_properties(suite),
+      project.has_scripts ? test_list_of(listed) : "");
 }
 
 /// By folder, the properties that the bare lists lack for the tests that -R names. Nothing when
@@ -170,43 +187,60 @@ std::optional<std::map<std::string, std::string>> wanted_properties(const Projec
 }  // namespace
 
 std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test) {
+  std::vector<Record> scripted = test.properties;
+  std::erase_if(scripted, is_for_scheduler);
+  const std::string file = variant_file(suite, scripted);
   std::vector<std::string> command;
   if (!test.command.empty()) {
-    command = {os::own_executable(),  "supervise", "--suite", suite.file,
+    command = {os::own_executable(),  "supervise", "--suite", file,
                "--name=" + test.name, "--file",    test.file, "--"};
     command.insert(command.end(), test.command.begin(), test.command.end());
     return command;
   }
   command = {suite.executable, "--assay_test=" + test.own_name};
   if (test.name != test.own_name) command.push_back("--assay_name=" + test.name);
-  if (suite.file != suite.executable + ".assay") command.push_back("--assay_suite=" + suite.file);
+  if (file != suite.executable + ".assay") command.push_back("--assay_suite=" + file);
   command.insert(command.end(), suite.extra_args.begin(), suite.extra_args.end());
   return command;
 }
 
+CTestTest as_ctest_has_it(const Suite& suite, const TestCase& test) {
+  CTestTest seen{test.name,
+                 launched_command(suite, test, suite.values("launcher")),
+                 {{"WORKING_DIRECTORY", suite.binary_dir}}};
+  std::ranges::move(properties_for_ctest(suite), std::back_inserter(seen.properties));
+  std::ranges::copy(test.properties, std::back_inserter(seen.properties));
+  return seen;
+}
+
 bool is_grouped(const Project& project, const Suite& suite) {
-  return project.groups_tests && !suite.executable.empty() && !needs_ctest(suite);
+  return project.groups_tests && !suite.executable.empty() && !has_case_properties(suite);
 }
 
 std::string write_ctest_lists(const Project& project, CTestLists lists) {
-  constexpr std::array names = {"all", "placed", "bare", "delegated"};
+  constexpr std::array names = {"all", "placed", "bare", "names"};
   const ScriptStore store(
       fmt::format("{}/ctest/{}", project.state_dir, names[static_cast<std::size_t>(lists)]));
-  std::string key = fmt::format("{} {} {} {}\n", project.groups_tests, project.has_foreign_tests,
+  std::string key = fmt::format("{} {} {} {}\n", project.groups_tests,
+                                project.has_foreign_tests + project.has_scripts,
                                 shows_any_property(project), os::own_executable());
   for (const ListedSuite& listed : project.suites) {
     if (!is_foreign(listed.suite)) key += fmt::format("{} {}\n", listed.suite.id, listed.key);
   }
-  if (std::optional<std::string> index = store.find(key)) return std::move(*index);
+  // Making them is what mends a damaged file of a script's properties.
+  const bool has_variants = std::ranges::any_of(project.suites, [](const ListedSuite& listed) {
+    return !listed.suite.value("is_scripted").empty();
+  });
+  if (auto index = has_variants ? std::nullopt : store.find(key)) return std::move(*index);
 
   std::map<std::string, std::string> scripts;
   for (const ListedSuite& listed : project.suites) {
     const Suite& suite = listed.suite;
     if (listed.tests.empty() || is_foreign(suite)) continue;
-    if (lists == CTestLists::delegated && !needs_ctest(suite)) continue;
     scripts["_ASSAY_LIST_" + suite.value("folder_key")] +=
-        is_grouped(project, suite) ? test_for_executable(project, listed)
-                                   : test_for_each_case(project, listed, lists);
+        lists == CTestLists::names   ? test_list_of(listed)
+        : is_grouped(project, suite) ? test_for_executable(project, listed)
+                                     : test_for_each_case(project, listed, lists);
   }
   return store.keep(key, scripts);
 }

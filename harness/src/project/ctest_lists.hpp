@@ -9,14 +9,15 @@
 
 #include "assay/harness/project.hpp"
 #include "ctest_call.hpp"
+#include "ctest_listing.hpp"
 
 namespace assay::detail {
 
 enum class CTestLists {
   all,
-  placed,     ///< The same with each test's source line, which only a listing shows.
-  bare,       ///< All tests, with properties only where they matter to a test that is not run.
-  delegated,  ///< Just the tests that need CTest itself.
+  placed,  ///< The same with each test's source line, which only a listing shows.
+  bare,    ///< All tests, with properties only where they matter to a test that is not run.
+  names,   ///< No test, but the TEST_LIST variables.
 };
 /// Writes those lists, one for each folder with tests, unless they are up to date. Gives a script
 /// that sets the global property _ASSAY_LIST_<folder's key> to each one's file.
@@ -34,5 +35,7 @@ bool is_grouped(const Project& project, const Suite& suite);
 
 /// The command that CTest, or a debugger, starts for a test.
 std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test);
+/// That behind any launcher, with the properties that CTest acts on.
+CTestTest as_ctest_has_it(const Suite& suite, const TestCase& test);
 
 }  // namespace assay::detail

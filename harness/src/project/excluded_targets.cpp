@@ -29,7 +29,8 @@ std::vector<TestEntry> entries_in(std::string_view test_file) {
   for (const std::string_view line : lines(test_file)) {
     const std::string_view call = trim(line);
     const bool is_script = call.starts_with("include(\"");
-    if (is_script || call.starts_with("add_test(")) entries.push_back({"", is_script});
+    if (is_script || call.starts_with("add_test(") || call.starts_with("discover_tests("))
+      entries.push_back({"", is_script});
     if (!entries.empty()) entries.back().text.append(call).append("\n");
   }
   return entries;

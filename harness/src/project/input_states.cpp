@@ -14,18 +14,8 @@
 namespace assay::detail {
 namespace {
 
-std::uint64_t chain_hash(std::uint64_t hash, std::uint64_t more) {
-  constexpr std::uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
-  return (hash ^ (hash >> 32U)) * odd_multiplier + more;
-}
-
 std::uint64_t state_of_variable(std::string_view name, const os::EnvironmentChanges& changes) {
-  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-    if (*change == name) return 0;
-    if (change->starts_with(name) && (*change)[name.size()] == '=')
-      return quick_hash(std::string_view(*change).substr(name.size() + 1));
-  }
-  const auto value = os::get_variable(std::string(name).c_str());
+  const auto value = os::variable_with(changes, name);
   return value ? quick_hash(*value) : 0;
 }
 

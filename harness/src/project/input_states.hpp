@@ -21,6 +21,12 @@ inline std::uint64_t quick_hash(std::string_view bytes) {
   return std::hash<std::string_view>()(bytes);
 }
 
+/// One hash of a sequence.
+inline std::uint64_t chain_hash(std::uint64_t hash, std::uint64_t more) {
+  constexpr std::uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
+  return (hash ^ (hash >> 32U)) * odd_multiplier + more;
+}
+
 enum class InputKind : char {
   entry = 'e',     ///< A file, or that there is none; of a folder, only that it is one.
   names = 'n',     ///< The names in a folder.

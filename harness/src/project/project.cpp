@@ -18,6 +18,8 @@
 #include "excluded_targets.hpp"
 #include "foreign.hpp"
 #include "names.hpp"
+#include "packed_tests.hpp"
+#include "script_calls.hpp"
 #include "suite_targets.hpp"
 
 namespace assay::detail {
@@ -97,7 +99,6 @@ Project read_project(const std::string& state_dir) {
   project.cmake = value_of(project.records, "cmake");
   project.ctest = value_of(project.records, "ctest");
   project.is_multi_config = is_on(value_of(project.records, "multi_config"));
-  project.has_foreign_tests = is_on(value_of(project.records, "has_foreign_tests"));
   project.groups_tests = value_of(project.records, "grouping") == "executable";
   if (os::real_path(project.state_dir) != os::real_path(state_dir)) refuse_moved_build(project);
   return project;
@@ -111,7 +112,7 @@ std::vector<ListedSuite> load_all_suites(const Project& project) {
   return suites;
 }
 
-/// The suites that `only` names, unless it is empty or they need others, as for their fixtures.
+/// The suites that `only` names, unless it is empty.
 std::vector<ListedSuite> load_suites(const Project& project, const std::string& only) {
   if (only.empty()) return load_all_suites(project);
   // Each group of a ctest run comes here, and most files are named after their suite's id.
@@ -120,16 +121,13 @@ std::vector<ListedSuite> load_suites(const Project& project, const std::string& 
   for (const std::string& file : values_of(project.records, "suite")) {
     if (!file.ends_with(ending)) continue;
     ListedSuite listed = suite_in(file);
-    if (declaration_name(listed.suite) == only && !needs_ctest(listed.suite)) return {listed};
+    if (declaration_name(listed.suite) == only) return {listed};
   }
   std::vector<ListedSuite> suites = load_all_suites(project);
   const auto is_other = [&](const ListedSuite& listed) { return !is_named(listed.suite, only); };
   if (std::ranges::all_of(suites, is_other))
     throw error("no tests are declared for the target {}", only);
-  const auto stands_alone = [&](const ListedSuite& listed) {
-    return is_other(listed) || !needs_ctest(listed.suite);
-  };
-  if (std::ranges::all_of(suites, stands_alone)) std::erase_if(suites, is_other);
+  std::erase_if(suites, is_other);
   return suites;
 }
 
@@ -140,8 +138,7 @@ bool runs_foreign_tests(const Project& project, const ProjectOptions& options) {
 std::vector<std::string> targets_to_build(const Project& project, const ProjectOptions& options) {
   if (!options.only_suite.empty()) {
     if (!declares_suite(project, options.only_suite)) return {configuring_target};
-    std::vector<std::string> targets = targets_of(load_suites(project, options.only_suite));
-    if (!targets.empty()) return targets;
+    return targets_of(load_suites(project, options.only_suite));
   }
   if (runs_foreign_tests(project, options)) return {"assay-tests", "all"};
   return {"assay-tests"};
@@ -164,11 +161,39 @@ void build_project(Project& project, const ProjectOptions& options) {
     build_declared(project, options);
     // The build may have run CMake again, which may have found more to build.
     project = read_project(project.state_dir);
+    look_for_foreign_tests(project);
     if (targets_to_build(project, options) != built) build_declared(project, options);
   }
   if (!runs_foreign_tests(project, options) || !options.only_suite.empty()) return;
-  const std::vector<std::string> excluded = excluded_targets_of_tests(project);
+  std::vector<std::string> excluded = excluded_targets_of_tests(project);
+  // The target that runs this has waited only for the tests that CMake knew of.
+  if (options.is_build_step && value_of(project.records, "has_foreign_tests").empty())
+    excluded.emplace_back("all");
   if (!excluded.empty()) build_targets(project, excluded);
+}
+
+bool requires_a_fixture(const Project& project) {
+  return std::ranges::any_of(project.suites, [](const ListedSuite& listed) {
+    const auto has_one = [](const std::vector<Record>& properties) {
+      return !value_of(properties, "FIXTURES_REQUIRED").empty();
+    };
+    return has_one(listed.suite.properties) ||
+           std::ranges::any_of(listed.tests, has_one, &TestCase::properties);
+  });
+}
+
+/// A fixture may be any test of the project, so all are built and listed.
+Project open_with_fixtures(const ProjectOptions& options) {
+  ProjectOptions wider = options;
+  wider.only_suite.clear();
+  wider.with_foreign_tests = true;
+  wider.begins_steps = false;
+  Project project = open_project(wider);
+  while (!options.with_foreign_tests && is_foreign(project.suites.back().suite)) {
+    project.unselected.insert(project.unselected.begin(), std::move(project.suites.back()));
+    project.suites.pop_back();
+  }
+  return project;
 }
 
 }  // namespace
@@ -202,11 +227,14 @@ Project find_project(const ProjectOptions& options) {
 Project open_project(const ProjectOptions& options) {
   Project project = with_mending(options, [&] {
     Project found = find_project(options);
+    if (!options.is_group) look_for_foreign_tests(found);
     if (may_build(options) && !found.is_pack()) build_project(found, options);
     found.suites = load_suites(found, options.only_suite);
     return found;
   });
   sweep_abandoned();
+  if (!options.for_ctest) read_ctest_settings(project, options.is_group);
+  if (options.begins_steps) run_step_before(project);
   const bool is_whole = project.suites.size() == values_of(project.records, "suite").size();
   discover_tests(project, options);
   if (is_whole && !project.is_pack()) publish_namesakes(project);
@@ -218,11 +246,16 @@ Project open_project(const ProjectOptions& options) {
   }
   // A pack may hold only some suites, whose tests keep the names that they had.
   give_final_names(project, is_whole && !project.is_pack());
+  const bool lists_foreign = options.with_foreign_tests && options.only_suite.empty();
+  if (project.has_scripts || (project.has_foreign_tests && lists_foreign))
+    take_script_calls(project, is_whole);
   if (options.for_ctest) return project;
-  if (is_whole) {
-    list_delegated_tests(project, options.with_foreign_tests && options.only_suite.empty());
-  }
+  if (project.is_pack()) take_packed_tests(project);
+  if (project.has_foreign_tests && lists_foreign)
+    add_foreign_suites(project, ask_for_foreign_tests(project));
   disable_ignored_tests(project);
+  if (!lists_foreign && requires_a_fixture(project)) project = open_with_fixtures(options);
+  project.is_between_steps = options.begins_steps;
   return project;
 }
 

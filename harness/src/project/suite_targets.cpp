@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "ctest_properties.hpp"
-
 namespace assay::detail {
 
 bool declares_suite(const Project& project, const std::string& name) {
@@ -20,7 +18,6 @@ std::vector<std::string> targets_of(const std::vector<ListedSuite>& suites) {
   std::set<std::string> targets;
   for (const ListedSuite& listed : suites) {
     const Suite& suite = listed.suite;
-    if (needs_ctest(suite)) return {};
     targets.insert(suite.executable.empty() ? configuring_target : suite.target);
     for (std::string& target : suite.values("needed_target")) targets.insert(std::move(target));
   }

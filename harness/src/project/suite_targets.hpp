@@ -14,7 +14,7 @@ inline constexpr const char* configuring_target = "assay-configured";
 /// Whether the project, as it was last configured, has tests that `name` selects.
 bool declares_suite(const Project& project, const std::string& name);
 
-/// Their executables, and the programs that they start. Empty where only CTest knows.
+/// Their executables, and the programs that they start.
 std::vector<std::string> targets_of(const std::vector<ListedSuite>& suites);
 
 }  // namespace assay::detail

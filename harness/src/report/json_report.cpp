@@ -27,6 +27,7 @@ struct ReportHead {
   int jobs = 0;
   bool interrupted = false;
   std::optional<ShardRecord> shard = {};
+  std::size_t added = 0;
   /// The totals as they were read; negative where there was none.
   std::map<Status, std::int64_t> stated = {};
 };
@@ -43,6 +44,7 @@ void fields(Archive& archive, ReportHead& head) {
   archive.sparse("jobs", head.jobs);
   archive.sparse("interrupted", head.interrupted);
   archive.sparse("shard", head.shard);
+  archive.sparse("added", head.added);
 }
 
 struct CutReport {
@@ -97,8 +99,9 @@ std::optional<CutReport> cut_out_tests(std::string_view text) {
 }  // namespace
 
 std::string json_report_opening(const RunReport& report) {
-  std::string text = to_json(ReportHead{outcome_format, Totals(report.tests), report.duration_ms,
-                                        report.jobs, report.interrupted, report.shard});
+  std::string text =
+      to_json(ReportHead{outcome_format, Totals(report.tests), report.duration_ms, report.jobs,
+                         report.interrupted, report.shard, report.added});
   text.back() = ',';
   return text + "\"tests\":[";
 }
@@ -123,6 +126,7 @@ RunReport parse_json_report(std::string_view text) {
     throw error("its \"format\" is not {}, which this version of Assay reads", outcome_format);
   }
   RunReport report{{}, head.duration_ms, head.jobs, head.interrupted, std::move(head.shard)};
+  report.added = std::min(head.added, cut->tests.size());
   report.tests.reserve(cut->tests.size());
   for (const std::string_view test : cut->tests) {
     const std::size_t number = report.tests.size() + 1;

@@ -1,5 +1,8 @@
 #include "assigner.hpp"
 
+#include <algorithm>
+
+#include "../project/cmake_text.hpp"
 #include "../project/ctest_properties.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -64,15 +67,47 @@ Assignment Assigner::assignment_for(std::size_t index) {
   const auto& [listed, test] = context_.tests[index];
   Assignment assignment = common_;
   assignment.request.test = test->own_name;
-  assignment.request.levels = levels_below(test->name, context_.levels);
+  // A fixture runs whole, whatever is selected.
+  if (property_of(context_.tests[index], "FIXTURES_SETUP").empty() &&
+      property_of(context_.tests[index], "FIXTURES_CLEANUP").empty())
+    assignment.request.levels = levels_below(test->name, context_.levels);
   assignment.request.warm_point = warm_point(*listed, *test);
   if (!context_.options.seed && !listed->suite.environment.empty()) {
     assignment.request.seed =
         given_seed(listed->suite.variable("ASSAY_SEED")).value_or(common_.request.seed);
   }
   assignment.place = {test->name, test->file, test->line};
+  if (is_foreign(listed->suite)) {
+    assignment.request.levels.clear();
+    return assignment;
+  }
   assignment.command = test->command;
+  for (const Record& property : test->properties) {
+    if (!is_for_scheduler(property) && !bears_on_start(property))
+      assignment.properties.push_back(property);
+  }
+  // As under CTest, whose default ends a test that has no TIMEOUT, if Assay's own has not.
+  const auto seconds = context_.default_timeout_seconds;
+  if (seconds && !assignment.limit_ms && !listed->suite.timeout &&
+      value_of(test->properties, "TIMEOUT").empty()) {
+    const auto limit = as_time_limit(std::chrono::duration<double>(*seconds));
+    if (!listed->suite.has_default_timeout || limit < default_time_limit)
+      assignment.limit_ms = limit.count();
+  }
   return assignment;
+}
+
+const Suite& Assigner::suite_for(std::size_t index, const std::vector<std::string>& variables) {
+  const auto& [listed, test] = context_.tests[index];
+  std::vector<Record> changes;
+  std::ranges::copy_if(test->properties, std::back_inserter(changes), bears_on_start);
+  for (const std::string& entry : variables)
+    changes.push_back({"ENVIRONMENT", cmake_list({entry})});
+  if (changes.empty()) return listed->suite;
+  const std::string file = variant_file(listed->suite, changes);
+  const auto known = variants_.find(file);
+  return (known != variants_.end() ? known : variants_.emplace(file, load_suite(file)).first)
+      ->second;
 }
 
 std::vector<std::string> rerun_command(const Project& project) {

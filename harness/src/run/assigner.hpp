@@ -2,6 +2,7 @@
 // which job, is the round's business.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "round.hpp"
@@ -14,6 +15,8 @@ class Assigner {
 
   /// `index` is into the context's tests.
   Assignment assignment_for(std::size_t index);
+  /// The test's suite, with what its own properties and these `variables` change about its start.
+  const Suite& suite_for(std::size_t index, const std::vector<std::string>& variables);
   /// No more warm starts for `listed`, whose static initialisers leave `reason`. Says so once.
   void start_afresh(const ListedSuite& listed, const std::string& reason);
   /// Under -v, says so once.
@@ -25,6 +28,7 @@ class Assigner {
   RunContext& context_;
   Assignment common_;
   std::set<std::pair<const ListedSuite*, std::string>> slow_;
+  std::map<std::string, Suite> variants_;
 };
 
 }  // namespace assay::detail

@@ -80,18 +80,6 @@ class InputChanges {
     return place->second;
   }
 
-  Suite declaration_of(const TestCase& foreign) const {
-    Suite suite;
-    suite.source = Suite::Source::command;
-    suite.command = foreign.command;
-    suite.package_dir = project_.source_dir;
-    suite.binary_dir = suite.build_dir = project_.build_dir;
-    suite.working_directory = value_of(foreign.settings, "WORKING_DIRECTORY");
-    suite.environment = values_of(foreign.settings, "ENVIRONMENT");
-    suite.extra_args = values_of(foreign.settings, "REQUIRED_FILES");
-    return suite;
-  }
-
   KnownFiles find_files(const Suite& suite) {
     const SuiteInputs inputs = inputs_of(suite);
     KnownFiles files;
@@ -123,7 +111,7 @@ class InputChanges {
     const auto [known, is_new] = files_.try_emplace({test.suite, is_alone ? test.test : nullptr});
     KnownFiles& files = known->second;
     if (!is_new) return files;
-    files = is_alone ? find_files(declaration_of(*test.test)) : find_files(test.suite->suite);
+    files = is_alone ? find_files(suite_like(*test.test, project_)) : find_files(test.suite->suite);
     for (const std::string& spelled : test.suite->read_when_listed) {
       const std::string path = os::absolute_path(spelled, "/");
       if (is_source(path) && path != project_.source_dir && os::exists(path))

@@ -25,29 +25,33 @@ std::size_t WorkQueue::cost(const SuiteQueue& suite) const {
   return suite.demands.serial ? all : std::clamp<std::size_t>(suite.demands.processors, 1, all);
 }
 
-bool WorkQueue::can_start(const SuiteQueue& suite) const {
+bool WorkQueue::can_start(std::size_t index, Allows allows) const {
+  const SuiteQueue& suite = suites_[index];
   return !suite.work.empty() && processors_taken_ + cost(suite) <= last_suite_.size() &&
-         std::ranges::none_of(suite.demands.locks,
-                              [&](const std::string& lock) { return locks_taken_.contains(lock); });
+         std::ranges::none_of(
+             suite.demands.locks,
+             [&](const std::string& lock) { return locks_taken_.contains(lock); }) &&
+         (!allows || allows(index));
 }
 
-std::optional<std::size_t> WorkQueue::choose(std::optional<std::size_t> current) const {
-  if (with_priority_ == 0 && current && can_start(suites_[*current])) return current;
+std::optional<std::size_t> WorkQueue::choose(std::optional<std::size_t> current,
+                                             Allows allows) const {
+  if (with_priority_ == 0 && current && can_start(*current, allows)) return current;
   const auto rank = [&](std::size_t i) {
     return std::tuple(suites_[i].work.front().priority, i == current, suites_[i].jobs_on_it == 0);
   };
   std::optional<std::size_t> best;
   for (const std::size_t i : waiting_) {
-    if (!can_start(suites_[i])) continue;
+    if (!can_start(i, allows)) continue;
     if (with_priority_ == 0 && suites_[i].jobs_on_it == 0) return i;
     if (!best || rank(i) > rank(*best)) best = i;
   }
   return best;
 }
 
-std::optional<Work> WorkQueue::take(std::size_t job) {
+std::optional<Work> WorkQueue::take(std::size_t job, Allows allows) {
   std::optional<std::size_t>& current = last_suite_[job];
-  const std::optional<std::size_t> chosen = choose(current);
+  const std::optional<std::size_t> chosen = choose(current, allows);
   if (!chosen) return std::nullopt;
   SuiteQueue& suite = suites_[*chosen];
   if (current) --suites_[*current].jobs_on_it;

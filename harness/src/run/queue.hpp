@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "assay/base/function_ref.hpp"
+
 namespace assay::detail {
 
 /// What each test of one suite needs to itself while it runs.
@@ -28,14 +30,16 @@ struct Work {
 
 class WorkQueue {
  public:
+  using Allows = FunctionRef<bool(std::size_t suite)>;
+
   WorkQueue(std::vector<Demands> suites, std::size_t jobs);
 
-  /// Only while nothing is waiting.
+  /// By their priorities, ahead of what is waiting.
   void fill(std::vector<Work> work);
   /// Ahead of the rest of its suite.
   void add_first(const Work& work);
-  /// Nothing when no waiting work can run beside what is running.
-  std::optional<Work> take(std::size_t job);
+  /// Nothing when no waiting work can run beside what is running. `allows` may hold a suite back.
+  std::optional<Work> take(std::size_t job, Allows allows = {});
   /// More for the job that has `taken`, to run straight after it, when the order does not matter.
   /// It shares the demands of `taken`, so only the last of such a line is finished.
   std::optional<Work> take_after(const Work& taken);
@@ -51,8 +55,8 @@ class WorkQueue {
   };
   Work pop(std::size_t suite);
   std::size_t cost(const SuiteQueue& suite) const;
-  bool can_start(const SuiteQueue& suite) const;
-  std::optional<std::size_t> choose(std::optional<std::size_t> current) const;
+  bool can_start(std::size_t suite, Allows allows) const;
+  std::optional<std::size_t> choose(std::optional<std::size_t> current, Allows allows) const;
 
   std::vector<SuiteQueue> suites_;
   std::set<std::size_t> waiting_;  ///< The suites that have work.

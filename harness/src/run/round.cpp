@@ -1,45 +1,48 @@
 #include "round.hpp"
 
+#include <algorithm>
 #include <map>
+#include <memory>
 
 #include "../project/ctest_properties.hpp"
+#include "../project/foreign.hpp"
+#include "as_ctest.hpp"
+#include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/combine.hpp"
+#include "assay/system/files.hpp"
 #include "assigner.hpp"
+#include "lanes.hpp"
+#include "obstacles.hpp"
+#include "ordering.hpp"
 #include "queue.hpp"
 
 namespace assay::detail {
 namespace {
 
-Demands demands_of(const Suite& suite) {
-  return {.locks = suite.resource_locks,
-          .processors = parse_unsigned(suite.property("PROCESSORS")).value_or(1),
-          .serial = is_on(suite.property("RUN_SERIAL"))};
+std::string resource_spec_file_of(const RunContext& context) {
+  if (!context.options.resource_spec_file.empty()) return context.options.resource_spec_file;
+  const std::string file = value_of(context.project.records, "resource_spec_file");
+  return file.empty() ? file : os::absolute_path(file, context.project.build_dir);
 }
 
 class Round {
  public:
-  Round(RunContext& context, std::uint64_t seed, Finish finish)
+  Round(RunContext& context, const std::vector<std::size_t>& chosen, std::uint64_t seed,
+        bool fail_fast, Finish finish)
       : context_(context),
         finish_(finish),
+        fail_fast_(fail_fast),
         assigner_(context, seed),
-        queue_(all_demands(context.project), context.pool.size()),
+        ordering_(context.tests),
+        lanes_(context.tests, chosen, context.pool.size(), resource_spec_file_of(context)),
+        queue_(lanes_.demands(), context.pool.size()),
         lines_(context.pool.size()),
-        selected_in_suite_(context.project.suites.size()) {}
+        is_chosen_(context.tests.size()) {
+    for (const std::size_t test : chosen) is_chosen_[test] = true;
+  }
 
-  void run(const std::vector<std::size_t>& chosen) {
-    std::vector<Work> work;
-    work.reserve(chosen.size());
-    for (const std::size_t test : chosen) {
-      const auto suite =
-          static_cast<std::size_t>(context_.tests[test].suite - context_.project.suites.data());
-      ++selected_in_suite_[suite];
-      work.push_back({.suite = suite,
-                      .test = test,
-                      .priority = context_.history.priority(context_.tests[test].test->name)});
-    }
-    queue_.fill(std::move(work));
-
+  void run() {
     JobPool& pool = context_.pool;
     constexpr std::chrono::milliseconds tick_period{100};
     auto next_tick = Clock::now() + tick_period;
@@ -58,6 +61,8 @@ class Round {
   struct Line {
     std::deque<Work> work;
     bool is_quick = false;
+    Allotment allotment = {};
+    std::unique_ptr<AttemptAsCTest> as_ctest = {};
   };
 
   struct Table {
@@ -67,13 +72,6 @@ class Round {
     std::size_t left;
   };
 
-  static std::vector<Demands> all_demands(const Project& project) {
-    std::vector<Demands> demands;
-    demands.reserve(project.suites.size());
-    for (const ListedSuite& listed : project.suites) demands.push_back(demands_of(listed.suite));
-    return demands;
-  }
-
   const Suite& suite_of(std::size_t test) const { return context_.tests[test].suite->suite; }
 
   Assignment assignment_for(const Work& work) {
@@ -82,24 +80,103 @@ class Round {
       return row_assignment(table.assignment, table.announced, *work.row);
     }
     Assignment assignment = assigner_.assignment_for(work.test);
-    if (selected_in_suite_[work.suite] == 1) assignment.request.warm_point = WarmPoint::none;
+    if (lanes_.size_of(work.suite) == 1) assignment.request.warm_point = WarmPoint::none;
     return assignment;
   }
 
-  void start_work() {
-    JobPool& pool = context_.pool;
-    if (stopping_ || pool.interrupted()) queue_.clear();
-    for (std::size_t job = 0; job < pool.size() && !queue_.empty(); ++job) {
-      const std::optional<Work> work = pool.is_busy(job) ? std::nullopt : queue_.take(job);
-      if (!work) continue;
-      Assignment assignment = assignment_for(*work);
-      lines_[job] = {.work = {*work},
-                     .is_quick = assignment.request.warm_point != WarmPoint::none &&
-                                 !context_.options.fail_fast};
-      context_.observer.job_started(static_cast<int>(job) + 1, assignment.place.name);
-      pool.assign(job, suite_of(work->test), {std::move(assignment)});
+  double priority_of(std::size_t index) const {
+    const SelectedTest& test = context_.tests[index];
+    const double cost_ms = 1000 * parse_real(property_of(test, "COST")).value_or(0);
+    if (cost_ms != 0) return cost_ms;
+    const double by_history = context_.history.priority(test.test->name);
+    if (!is_foreign(test.suite->suite))
+      return by_history + (ordering_.is_waited_for(index) ? 1 : 0);
+    // One at a time, CTest keeps the order in which its tests were added, and some count on that.
+    const double by_order = 1 / (2 + static_cast<double>(index));
+    return by_order + (context_.pool.size() > 1 ? by_history : 0);
+  }
+
+  /// Queues the tests that no longer wait for any other.
+  void queue_ready_tests() {
+    std::vector<Work> work;
+    for (auto ready = ordering_.take_ready(); !ready.empty(); ready = ordering_.take_ready()) {
+      for (const std::size_t test : ready) {
+        const std::vector<std::string>& set_ups = ordering_.failed_set_ups(test);
+        if (!is_chosen_[test] || is_stopping()) {
+          ordering_.finish(test, false);
+        } else if (!set_ups.empty()) {
+          refuse(test, fmt::format("not run: the fixture {} failed", join(set_ups, ", ")));
+        } else if (std::string shortage = lanes_.shortage_of(lanes_.of(test)); !shortage.empty()) {
+          refuse(test, std::move(shortage));
+        } else {
+          work.push_back({.suite = lanes_.of(test), .test = test, .priority = priority_of(test)});
+        }
+      }
     }
+    if (!work.empty()) queue_.fill(std::move(work));
+  }
+
+  /// Fails a test that cannot start.
+  void refuse(std::size_t test, std::string reason) {
+    const Assignment assignment = assigner_.assignment_for(test);
+    Outcome outcome = blank_outcome(suite_of(test), assignment);
+    fail_outcome(outcome, std::move(reason));
+    save_outcome(outcome, suite_of(test), assignment);
+    stopping_ = stopping_ || fail_fast_;
+    finish_test(test, std::move(outcome));
+  }
+
+  bool is_stopping() const { return stopping_ || context_.pool.interrupted(); }
+
+  std::optional<Work> take_work(std::size_t job) {
+    queue_ready_tests();
+    if (is_stopping()) queue_.clear();
+    if (queue_.empty()) return std::nullopt;
+    return queue_.take(job, [&](std::size_t lane) { return lanes_.can_allot(lane); });
+  }
+
+  void start_work() {
+    const JobPool& pool = context_.pool;
+    for (std::size_t job = 0; job < pool.size(); ++job) {
+      while (const std::optional<Work> work = pool.is_busy(job) ? std::nullopt : take_work(job))
+        start(job, *work);
+    }
+    queue_ready_tests();
+    if (is_stopping()) queue_.clear();
     for (std::size_t job = 0; job < pool.size(); ++job) lengthen_line(job);
+  }
+
+  /// Another test may have built its executable since CTest looked for it.
+  std::vector<std::string> command_of(const SelectedTest& test) const {
+    const bool may_be_built = !property_of(test, "DEPENDS").empty() || context_.pool.size() == 1 ||
+                              !property_of(test, "FIXTURES_REQUIRED").empty();
+    if (!test.test->command.empty() || !is_foreign(test.suite->suite) || !may_be_built)
+      return test.test->command;
+    return ask_for_command(context_.project, test.test->name);
+  }
+
+  void start(std::size_t job, const Work& work) {
+    const SelectedTest& test = context_.tests[work.test];
+    const bool as_ctest = starts_as_under_ctest(test);
+    std::vector<std::string> command = as_ctest ? command_of(test) : std::vector<std::string>();
+    std::string obstacle = work.row ? "" : obstacle_to_start(test);
+    if (obstacle.empty() && is_foreign(test.suite->suite) && command.empty())
+      obstacle = "not run: CTest cannot find its executable";
+    if (!obstacle.empty()) {
+      queue_.finish(work);
+      return refuse(work.test, std::move(obstacle));
+    }
+    Assignment assignment = assignment_for(work);
+    Line& line = lines_[job] = {.work = {work}, .allotment = lanes_.allot(work.suite)};
+    context_.observer.job_started(static_cast<int>(job) + 1, assignment.place.name);
+    if (as_ctest) {
+      line.as_ctest = std::make_unique<AttemptAsCTest>(context_, test, std::move(assignment));
+      return context_.pool.assign(job, line.as_ctest->plan(std::move(command), line.allotment));
+    }
+    line.is_quick = assignment.request.warm_point != WarmPoint::none && !fail_fast_ &&
+                    property_of(test, "REQUIRED_FILES").empty();
+    context_.pool.assign(job, assigner_.suite_for(work.test, line.allotment.variables),
+                         {std::move(assignment)});
   }
 
   void lengthen_line(std::size_t job) {
@@ -114,7 +191,9 @@ class Round {
       line.work.push_back(*next);
       more.push_back(assignment_for(*next));
     }
-    if (!more.empty()) context_.pool.assign(job, suite_of(line.work.back().test), std::move(more));
+    if (more.empty()) return;
+    const Suite& suite = assigner_.suite_for(line.work.back().test, line.allotment.variables);
+    context_.pool.assign(job, suite, std::move(more));
   }
 
   void take_news(JobPool::News news) {
@@ -126,9 +205,12 @@ class Round {
       context_.observer.job_finished(job);
       if (line.work.empty()) {
         queue_.finish(work);
+        lanes_.give_back(line.allotment);
       } else {
         context_.observer.job_started(job, name_of(line.work.front()));
       }
+      if (const auto attempt = std::move(line.as_ctest))
+        result.outcome = attempt->finish(std::move(result.outcome));
       take_result(work, std::move(result));
     }
     for (std::size_t left = news.returned; left > 0; --left) {
@@ -150,6 +232,7 @@ class Round {
       assigner_.note_slowness(*context_.tests[work.test].suite, result.slow_reason);
     if (work.row) {
       Table& table = tables_.at(work.test);
+      table.announced.seen.add(result.seen);
       table.rows[*work.row] = std::move(result.outcome);
       work.row.reset();
       if (--table.left == 0) take_attempt(work, close_table(work.test));
@@ -171,20 +254,29 @@ class Round {
     for (std::optional<Outcome>& row : table.rows) {
       if (row) rows.push_back(std::move(*row));
     }
-    Outcome outcome =
-        with_rows(std::move(table.announced.outcome), std::move(rows), table.rows.size());
-    save_outcome(outcome, suite_of(test), table.assignment);
-    return outcome;
+    Outcome& outcome = table.announced.outcome;
+    outcome = with_rows(std::move(outcome), std::move(rows), table.rows.size());
+    finish_table(table.announced, suite_of(test), table.assignment);
+    return std::move(outcome);
+  }
+
+  void take_generated_resources(std::size_t test, Outcome& outcome) try {
+    const std::string file = property_of(context_.tests[test], "GENERATED_RESOURCE_SPEC_FILE");
+    if (!file.empty()) lanes_.use_spec_file(file);
+  } catch (const Error& failed) {
+    fail_outcome(outcome, failed.what());
+    save_outcome(outcome, suite_of(test), assigner_.assignment_for(test));
   }
 
   void take_attempt(const Work& work, Outcome outcome) {
-    if (outcome.status == Status::failed && !stopping_ && !context_.pool.interrupted()) {
+    if (!is_bad(outcome.status)) take_generated_resources(work.test, outcome);
+    if (outcome.status == Status::failed && !is_stopping()) {
       std::vector<Outcome>& earlier = attempts_[work.test];
       if (earlier.size() < context_.options.retries.value_or(0)) {
         earlier.push_back(std::move(outcome));
         return queue_.add_first(work);
       }
-      stopping_ = context_.options.fail_fast;
+      stopping_ = fail_fast_;
     }
     finish_test(work.test, std::move(outcome));
   }
@@ -194,6 +286,7 @@ class Round {
       outcome = with_attempts(std::move(outcome), std::move(earlier.mapped()));
       save_outcome(outcome, suite_of(test), assigner_.assignment_for(test));
     }
+    ordering_.finish(test, is_bad(outcome.status));
     finish_(test, std::move(outcome));
   }
 
@@ -213,10 +306,13 @@ class Round {
 
   RunContext& context_;
   Finish finish_;
+  bool fail_fast_;
   Assigner assigner_;
+  Ordering ordering_;
+  Lanes lanes_;
   WorkQueue queue_;
   std::vector<Line> lines_;
-  std::vector<std::size_t> selected_in_suite_;
+  std::vector<bool> is_chosen_;
   std::map<std::size_t, Table> tables_;
   std::map<std::size_t, std::vector<Outcome>> attempts_;
   bool stopping_ = false;
@@ -225,8 +321,8 @@ class Round {
 }  // namespace
 
 void run_round(RunContext& context, const std::vector<std::size_t>& chosen, std::uint64_t seed,
-               Finish finish) {
-  Round(context, seed, finish).run(chosen);
+               bool fail_fast, Finish finish) {
+  Round(context, chosen, seed, fail_fast, finish).run();
 }
 
 }  // namespace assay::detail

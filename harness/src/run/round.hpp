@@ -20,6 +20,8 @@ struct RunContext {
   RunObserver& observer;
   const History& history;
   JobPool& pool;
+  /// What the build folder tells CTest, for tests with no TIMEOUT.
+  std::optional<double> default_timeout_seconds;
   /// The suites that have been said to start afresh.
   std::set<const ListedSuite*> fresh = {};
   TextBudget text_budget = {};
@@ -31,8 +33,8 @@ std::vector<std::string> rerun_command(const Project& project);
 using Finish = FunctionRef<void(std::size_t test, Outcome outcome)>;
 
 /// Runs `chosen`, which are indexes into the context's tests, and calls `finish` for each that
-/// started. After an interrupt, or a failure under --fail-fast, no more start.
+/// got a verdict. After an interrupt, or a failure with `fail_fast`, no more start.
 void run_round(RunContext& context, const std::vector<std::size_t>& chosen, std::uint64_t seed,
-               Finish finish);
+               bool fail_fast, Finish finish);
 
 }  // namespace assay::detail

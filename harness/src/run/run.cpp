@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "../project/ctest_custom.hpp"
 #include "../project/ctest_properties.hpp"
 #include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
 #include "assay/supervisor/limits.hpp"
 #include "assay/supervisor/seed.hpp"
 #include "assay/system/process_tree.hpp"
-#include "delegated.hpp"
+#include "fixtures.hpp"
+#include "obstacles.hpp"
 #include "round.hpp"
 #include "stored_outcomes.hpp"
 
@@ -36,6 +39,7 @@ class Collector {
     Outcome& kept = report_.tests[index];
     const bool repeated = has_run_[index];
     has_run_[index] = true;
+    if (repeated && kept.status == Status::failed) return;
     if (repeated) {
       // Under --until-fail the passes have no bound, so they are not kept.
       std::vector<Outcome> earlier = std::exchange(kept.attempts, {});
@@ -77,34 +81,39 @@ class Collector {
 
 /// False when no further round is to start.
 bool run_all_once(RunContext& context, Collector& collector, std::uint64_t seed) {
-  std::vector<std::size_t> own;
-  std::vector<std::size_t> delegated;
-  for (std::size_t i = 0; i < context.tests.size(); ++i) {
-    if (!collector.wants(i)) continue;
-    const SelectedTest& test = context.tests[i];
-    if (test.test->ctest_number != 0) {
-      delegated.push_back(i);
-    } else if (test.suite->suite.properties.empty() || !needs_ctest(test.suite->suite)) {
-      own.push_back(i);
-    } else {
-      collector.take(i, unrun_outcome(test, Status::failed,
-                                      "its properties need CTest, which cannot run it here"));
-    }
+  const std::vector<SelectedTest>& tests = context.tests;
+  std::vector<std::size_t> chosen;
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    if (collector.wants(i)) chosen.push_back(i);
   }
+  std::vector<bool> has_run(tests.size());
   const auto take = [&](std::size_t index, Outcome outcome) {
+    has_run[index] = true;
     collector.take(index, std::move(outcome));
   };
-  const auto must_stop = [&] {
-    return context.pool.interrupted() || (context.options.fail_fast && collector.any_failed);
-  };
-  run_round(context, own, seed, take);
-  const auto fit_and_take = [&](std::size_t index, Outcome outcome) {
-    context.text_budget.fit(outcome);
-    take(index, std::move(outcome));
-  };
-  if (!must_stop()) run_with_ctest(context, delegated, seed, fit_and_take);
-  return !must_stop() && !(own.empty() && delegated.empty()) &&
-         !(context.options.until_fail && collector.any_failed);
+  run_round(context, chosen, seed, context.options.fail_fast, take);
+  if (context.pool.interrupted()) return false;
+  // What a fixture has started is ended, though the run stops early or that failed last round.
+  if (const auto owed = clean_ups_owed(tests, has_run); !owed.empty())
+    run_round(context, owed, seed, false, take);
+  return !context.pool.interrupted() && !chosen.empty() &&
+         !((context.options.fail_fast || context.options.until_fail) && collector.any_failed);
+}
+
+/// Gives this process, and so every test, what CTest would.
+void take_on_ctests_environment(const Project& project, const std::vector<SelectedTest>& tests) {
+  os::change_environment(values_of(project.records, "script_variable"));
+  if (std::ranges::any_of(tests, [](const auto& test) { return is_foreign(test.suite->suite); })) {
+    os::set_variable("CTEST_INTERACTIVE_DEBUG_MODE", "1");
+    // A ctest that broke off is given up now, or it would count as later than this run.
+    update_ctest_results(project);
+  }
+  if (std::ranges::any_of(tests, is_tied)) os::unset_variable("CTEST_RESOURCE_GROUP_COUNT");
+}
+
+std::optional<double> default_timeout_in(const Project& project) {
+  const std::optional<double> seconds = parse_real(value_of(project.records, "default_timeout"));
+  return seconds > 0 ? seconds : std::nullopt;
 }
 
 }  // namespace
@@ -125,20 +134,28 @@ void add_options(std::vector<Option>& options, RunOptions& run) {
         &run.no_capture},
        {"--fresh", "", "Start the executable anew for each test", &run.fresh},
        {"-v,--verbose", "", "Say which short cuts cannot be taken, and why", &run.verbose},
-       {"--wrapper", "COMMAND", "Run each test under a command such as valgrind", &run.wrapper}});
+       {"--wrapper", "COMMAND", "Run each test under a command such as valgrind", &run.wrapper},
+       {"--resource-spec-file", "FILE", "What the machine has, for tests with RESOURCE_GROUPS",
+        &run.resource_spec_file}});
 }
 
-RunReport run_tests(const Project& project, const std::vector<SelectedTest>& tests,
+RunReport run_tests(const Project& project, const std::vector<SelectedTest>& selected,
                     const RunOptions& options, const std::string& levels, RunObserver& observer) {
   if (options.repeat == 0) throw Error("--repeat takes a number from 1");
   const auto seed = options.seed ? options.seed : given_seed(os::get_variable("ASSAY_SEED"));
   scale_limit({}, os::get_variable("ASSAY_TIMEOUT_SCALE"));  // One error, not one for each test.
+  std::vector<SelectedTest> tests = selected;
+  std::ranges::move(fixtures_for(project, selected), std::back_inserter(tests));
+  if (!project.is_between_steps) run_step_before(project);
+  take_on_ctests_environment(project, tests);
+  for (const std::string& remark : remarks_on_properties(project, tests)) observer.notice(remark);
   const auto start = Clock::now();
   History history(project);
   const int relay = options.output_to_errors ? os::standard_errors : os::standard_output;
   JobPool pool(job_count(options), options.no_capture ? std::optional(relay) : std::nullopt);
-  RunContext context{project, tests, options, levels, observer, history, pool};
-  RunReport report{.jobs = static_cast<int>(pool.size())};
+  RunContext context{project,  tests,   options, levels,
+                     observer, history, pool,    default_timeout_in(project)};
+  RunReport report{.jobs = static_cast<int>(pool.size()), .added = tests.size() - selected.size()};
   Collector collector(context, report);
 
   const auto enabled =
@@ -153,6 +170,7 @@ RunReport run_tests(const Project& project, const std::vector<SelectedTest>& tes
   collector.fill_in_the_rest();
   history.update(report.tests);
   report.duration_ms = milliseconds_in(Clock::now() - start);
+  if (!project.is_between_steps) run_step_after(project, report);
   return report;
 }
 

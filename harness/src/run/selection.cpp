@@ -121,7 +121,8 @@ std::vector<SelectedTest> select_tests(const Project& project, const Filters& fi
     const std::vector<std::string> shared_labels = labels_of(listed.suite);
     for (const TestCase& test : listed.tests) {
       const auto has_label = [&](const Pattern& label) {
-        return matches_any_of(label, shared_labels) || matches_any_of(label, test.labels);
+        return matches_any_of(label, shared_labels) ||
+               matches_any_of(label, items_of(test.properties, "LABELS"));
       };
       if ((include.empty() || any_matches(include, test.name)) &&
           !any_matches(exclude, test.name) && std::ranges::all_of(labels, has_label) &&

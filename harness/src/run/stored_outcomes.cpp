@@ -13,6 +13,7 @@
 #include "assay/supervisor/assignment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "nothing_ran.hpp"
 
 namespace assay::detail {
 namespace {
@@ -36,6 +37,17 @@ const std::string& path_in_configuration(const SelectedTest& test) {
   return command.empty() ? suite.executable : is_foreign(suite) ? command[0] : suite.file;
 }
 
+/// Makes `status`, which CTest gave, the outcome's own. `reason` is empty where it gave none.
+void take_ctest_verdict(Outcome& outcome, Status status, const std::string& reason) {
+  if (status == Status::failed && outcome.status != Status::failed) {
+    fail_outcome(outcome, "CTest failed it: " + (reason.empty() ? "see its output" : reason));
+    outcome.failures.back().kind = FailureKind::exit;
+  }
+  if (status == Status::skipped && outcome.skip_reason.empty())
+    outcome.skip_reason = "CTest skipped it";
+  outcome.status = status;
+}
+
 }  // namespace
 
 Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string& reason) {
@@ -46,29 +58,6 @@ Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string
   if (!reason.empty())
     outcome.failures.push_back({.message = reason, .file = outcome.file, .line = outcome.line});
   return outcome;
-}
-
-void take_ctest_verdict(Outcome& outcome, const Suite& suite, Status status, std::string reason) {
-  if (reason.empty()) {
-    reason = is_on(suite.property("WILL_FAIL")) ? "it has WILL_FAIL, and did not fail"
-                                                : "see its output";
-  }
-  if (status == Status::failed && outcome.failures.empty() && outcome.status != Status::failed) {
-    outcome.failures.push_back(
-        {.kind = reason == "Timeout" ? FailureKind::timeout : FailureKind::exit,
-         .message = "CTest failed it: " + reason,
-         .file = outcome.file,
-         .line = outcome.line});
-  } else if (status != Status::failed && outcome.status == Status::failed) {
-    outcome.failures.clear();
-    outcome.children.clear();
-    outcome.snapshots.clear();
-    outcome.rerun.clear();
-  }
-  if (status == Status::skipped && outcome.skip_reason.empty()) {
-    outcome.skip_reason = "CTest skipped it";
-  }
-  outcome.status = status;
 }
 
 std::optional<Outcome> read_outcome(const SelectedTest& test) {
@@ -115,8 +104,13 @@ std::optional<Outcome> StoredOutcomes::find(const SelectedTest& test) const {
   std::optional<Outcome> outcome = read_outcome(test);
   const LoggedTest* logged = find_logged(test);
   if (logged == nullptr) return outcome;
-  const bool is_ctests_to_pass = test.test->ctest_number != 0;
-  if (logged->status != Status::failed && !is_ctests_to_pass) return outcome;
+  // Of Assay's own tests, the outcome has CTest's verdict too, unless something went wrong around
+  // it.
+  const bool is_ctests = is_foreign(test.suite->suite);
+  const bool is_skip_of_a_pass = logged->status == Status::skipped && outcome &&
+                                 outcome->status == Status::passed &&
+                                 !is_grouped(project_, test.suite->suite);
+  if (!is_ctests && logged->status != Status::failed && !is_skip_of_a_pass) return outcome;
   // A group that was ended midway has left good outcomes of its first tests.
   if (outcome && is_grouped(project_, test.suite->suite) && outcome->started_ms > logged->since_ms)
     return outcome;
@@ -131,7 +125,8 @@ std::optional<Outcome> StoredOutcomes::find(const SelectedTest& test) const {
     outcome->started_ms = logged->logged_ms - logged->duration_ms;
   }
   if (outcome->status != logged->status || !logged->has_outcome) outcome->output = logged->output;
-  take_ctest_verdict(*outcome, test.suite->suite, logged->status, logged->reason);
+  take_ctest_verdict(*outcome, logged->status, logged->reason);
+  if (is_ctests) fail_if_nothing_ran(*outcome, *test.test);
   return outcome;
 }
 
@@ -139,7 +134,7 @@ bool StoredOutcomes::was_passed_over(const SelectedTest& test, const Outcome& ou
   return std::ranges::any_of(broken_runs_, [&](const auto& broken) {
     const auto& [pattern, run] = broken;
     // What CTest made of a test went with the run's log.
-    const double since = test.test->ctest_number != 0 ? run.given_up_ms : run.started_ms;
+    const double since = is_foreign(test.suite->suite) ? run.given_up_ms : run.started_ms;
     return outcome.started_ms < since &&
            (pattern.matches(test.test->name) ||
             (is_grouped(project_, test.suite->suite) && pattern.matches(test.suite->suite.id)));
@@ -147,11 +142,10 @@ bool StoredOutcomes::was_passed_over(const SelectedTest& test, const Outcome& ou
 }
 
 bool StoredOutcomes::may_have_skipped(const SelectedTest& test, const Outcome& outcome) const {
-  if (outcome.status != Status::passed || test.test->ctest_number == 0) return false;
+  if (outcome.status != Status::passed || !is_foreign(test.suite->suite)) return false;
   const LoggedTest* logged = find_logged(test);
   return logged != nullptr && logged->may_hide_skip && outcome.started_ms <= logged->logged_ms &&
-         !(value_of(test.test->settings, "SKIP_RETURN_CODE").empty() &&
-           test.suite->suite.property("SKIP_RETURN_CODE").empty());
+         !property_of(test, "SKIP_RETURN_CODE").empty();
 }
 
 bool StoredOutcomes::was_not_replaced(const SelectedTest& test) {

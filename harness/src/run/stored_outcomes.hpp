@@ -16,10 +16,6 @@ namespace assay::detail {
 /// The outcome of a test that has not run: its name and place, with this status.
 Outcome unrun_outcome(const SelectedTest& test, Status status, const std::string& reason = {});
 
-/// Makes `status`, which CTest gave, the outcome's own. CTest has the last word on a test with
-/// properties such as WILL_FAIL. `reason` is empty where it gave none.
-void take_ctest_verdict(Outcome& outcome, const Suite& suite, Status status, std::string reason);
-
 /// What the test's outcome file holds. Nothing when there is none, or it cannot be read.
 std::optional<Outcome> read_outcome(const SelectedTest& test);
 

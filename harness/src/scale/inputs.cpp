@@ -31,6 +31,9 @@ class InputFinder {
     for (const NamedProgram& program : suite_.programs) add_command(program.command);
     for (const std::string& word : suite_.extra_args) add_word(word);
     for (const std::string& entry : suite_.environment) add_word(entry);
+    for (const char* name : {"ENVIRONMENT_MODIFICATION", "REQUIRED_FILES"}) {
+      for (const std::string& item : items_of(suite_.properties, name)) add_word(item);
+    }
 
     std::set<std::string> declared(suite_.data.begin(), suite_.data.end());
     for (const std::string& file : suite_.values("transcript")) declared.insert(file);
@@ -99,6 +102,19 @@ std::vector<std::string> SuiteInputs::startable() const {
 }
 
 SuiteInputs inputs_of(const Suite& suite) { return InputFinder(suite).find(); }
+
+Suite suite_like(const TestCase& test, const Project& project) {
+  Suite suite;
+  suite.source = Suite::Source::command;
+  suite.command = test.command;
+  suite.environment = items_of(test.properties, "ENVIRONMENT");
+  suite.properties = test.properties;
+  suite.package_dir = project.source_dir;
+  suite.build_dir = project.build_dir;
+  suite.working_directory = suite.binary_dir =
+      os::absolute_path(value_of(test.properties, "WORKING_DIRECTORY"), project.build_dir);
+  return suite;
+}
 
 bool is_within(const std::string& path, const std::string& folder) {
   return !folder.empty() && path.starts_with(folder) &&

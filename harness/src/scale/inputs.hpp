@@ -26,6 +26,9 @@ struct SuiteInputs {
 };
 SuiteInputs inputs_of(const Suite& suite);
 
+/// A suite with as much as is known of what a test that Assay did not declare reads and starts.
+Suite suite_like(const TestCase& test, const Project& project);
+
 /// Whether `path` is `folder` or lies below it. Reads no disk.
 bool is_within(const std::string& path, const std::string& folder);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <unordered_map>
 
 #include "assay/base/format.hpp"
@@ -11,6 +12,11 @@ namespace assay::detail {
 namespace {
 
 using Gaps = std::vector<std::string>;
+
+/// Less the fixtures that it added, which other parts may have run too.
+std::span<const Outcome> selected_in(const ReportPart& part) {
+  return std::span(part.report.tests).first(part.report.tests.size() - part.report.added);
+}
 
 /// Why `part` cannot come from the same run as `first`, or empty.
 std::string mismatch_between(const ReportPart& first, const ReportPart& part) {
@@ -74,10 +80,10 @@ void find_test_gaps(const ReportPart& part, Gaps& gaps) {
   };
   const ShardRecord& shard = *part.report.shard;
   // A run keeps its tests in the order in which it was given them.
-  if (std::ranges::equal(shard.assigned, part.report.tests, {}, {}, &Outcome::name)) return;
+  if (std::ranges::equal(shard.assigned, selected_in(part), {}, {}, &Outcome::name)) return;
   std::map<std::string_view, Tally> tallies;
   for (const std::string& name : shard.assigned) ++tallies[name].assigned;
-  for (const Outcome& test : part.report.tests) ++tallies[test.name].found;
+  for (const Outcome& test : selected_in(part)) ++tallies[test.name].found;
   for (const auto& [name, tally] : tallies) {
     if (tally.found == tally.assigned) continue;
     const std::string_view fault = tally.found < tally.assigned ? "is missing from"
@@ -91,7 +97,7 @@ void find_test_gaps(const ReportPart& part, Gaps& gaps) {
 void find_shared_tests(const std::vector<ReportPart>& parts, Gaps& gaps) {
   std::unordered_map<std::string_view, const ReportPart*> holders;
   for (const ReportPart& part : parts) {
-    for (const Outcome& test : part.report.tests) {
+    for (const Outcome& test : selected_in(part)) {
       const ReportPart* holder = holders.try_emplace(test.name, &part).first->second;
       if (holder == &part) continue;
       gaps.push_back(fmt::format("the test {} is doubled: it is in {} and {}", test.name,
@@ -129,14 +135,25 @@ RunReport join_reports(std::vector<ReportPart> parts) {
   RunReport whole;
   // Sorting reads the keys many times, and they are small enough to stay in the cache.
   std::vector<std::pair<std::string, Outcome*>> tests;
+  std::vector<std::pair<std::string, Outcome*>> added;
   for (ReportPart& part : parts) {
+    const Outcome* first_added = part.report.tests.data() + selected_in(part).size();
     for (Outcome& test : part.report.tests) {
       for_each_within(test, [&](Outcome& one) { one.job += one.job > 0 ? whole.jobs : 0; });
-      tests.emplace_back(test.module + '\0' + test.name, &test);
+      (&test < first_added ? tests : added).emplace_back(test.module + '\0' + test.name, &test);
     }
     whole.jobs += part.report.jobs;
     whole.duration_ms = std::max(whole.duration_ms, part.report.duration_ms);
     whole.interrupted = whole.interrupted || part.report.interrupted;
+  }
+  // A fixture that ran in several parts is shown once, by a run that failed if there is one.
+  for (auto& [key, fixture] : added) {
+    const auto same = std::ranges::find(tests, key, &std::pair<std::string, Outcome*>::first);
+    if (same == tests.end()) {
+      tests.emplace_back(key, fixture);
+    } else if (is_bad(fixture->status) && !is_bad(same->second->status)) {
+      same->second = fixture;
+    }
   }
   std::ranges::stable_sort(tests, {}, &std::pair<std::string, Outcome*>::first);
   whole.tests.reserve(tests.size());

@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-#include "../project/cmake_text.hpp"
+#include "../project/packed_tests.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
@@ -42,11 +42,6 @@ esac
 exec "$pack/bin/assay" "$@"
 )sh";
 
-/// Its libraries are its own: they are not for the tests to find.
-constexpr std::string_view ctest_script = R"sh(#!/bin/sh
-LD_LIBRARY_PATH=${0%/*} exec "${0%/*}/ctest" "$@"
-)sh";
-
 class PackStage {
  public:
   PackStage(const Project& project, std::string folder)
@@ -56,9 +51,8 @@ class PackStage {
 
   void fill(const PackContents& contents) {
     for (const ListedSuite* listed : contents.suites) include_places_of(listed->suite);
-    for (const ListedSuite* listed : contents.suites) add_suite(listed->suite);
+    for (const ListedSuite* listed : contents.suites) add_suite(*listed);
     add_project(contents);
-    if (!contents.for_ctest.empty()) add_ctest(contents.for_ctest);
     for (const std::string& path : wanted_) copy(path, false);
     add_tool(harness_, "/bin/assay");
     add_script(launcher_script, "/assay");
@@ -103,8 +97,11 @@ class PackStage {
     return "LD_LIBRARY_PATH=" + join(search, ":");
   }
 
-  void add_suite(const Suite& suite) {
-    std::vector<Record> records = relocated(suite.records);
+  void add_suite(const ListedSuite& listed) {
+    const Suite& suite = listed.suite;
+    std::vector<Record> records = suite.records;
+    std::ranges::move(records_of_scripted_tests(listed), std::back_inserter(records));
+    records = relocated(std::move(records));
     records.push_back({"property:ENVIRONMENT", add_inputs(suite)});
     records.push_back({"original_package_dir", suite.package_dir});
     for (const SnapshotSource& source : snapshot_sources_of(suite)) {
@@ -137,19 +134,15 @@ class PackStage {
   void add_project(const PackContents& contents) {
     std::vector<Record> records = project_.records;
     std::erase_if(records, [](const Record& record) {
-      constexpr std::array of_this_machine = {"suite",     "has_foreign_tests", "cmake",
-                                              "ctest",     "make_program",      "ctest_folder",
-                                              "ctest_root"};
+      constexpr std::array of_this_machine = {"suite",        "cmake",        "ctest",
+                                              "make_program", "ctest_folder", "ctest_root",
+                                              "PRE_TEST",     "POST_TEST",    "resource_spec_file"};
       return std::ranges::count(of_this_machine, record.key) > 0;
     });
     for (const ListedSuite* one : contents.suites) records.push_back({"suite", one->suite.file});
-    if (!contents.for_ctest.empty()) {
-      records.insert(records.end(), {{"has_foreign_tests", "TRUE"},
-                                     {"ctest", fmt::format("{}/ctest/start", pack_mark)},
-                                     {"ctest_root", project_.build_dir}});
-    }
     records.push_back({"build_hash", build_hash(project_)});
     records = relocated(std::move(records));
+    for (const TestCase* test : contents.foreign) add_foreign_test(*test, records);
     records.push_back({"original_source_dir", project_.source_dir});
     records_[places_.place_of(project_.state_dir + "/project")] = write_records(records);
     // Tests keep the names that they have among all of the project's, and their namesakes.
@@ -161,33 +154,15 @@ class PackStage {
     }
   }
 
-  /// The project's scripts stay behind, so one file says what they came to.
-  void add_ctest(const std::vector<CTestTest>& tests) {
-    std::string& script = records_["/build/CTestTestfile.cmake"];
-    for (const CTestTest& test : tests) script += test_in_pack(test);
-    add_tool(project_.ctest, "/ctest/ctest");
-    add_script(ctest_script, "/ctest/start");
-  }
-
-  std::string test_in_pack(CTestTest test) {
-    // The harness has a place of its own, and a declaration is written anew.
+  void add_foreign_test(const TestCase& test, std::vector<Record>& records) {
     Suite suite = suite_like(test, project_);
-    std::erase_if(suite.command, [&](const std::string& word) {
-      return word == harness_ || word.ends_with(".assay");
-    });
-    const std::string libraries = add_inputs(suite);
-    std::string script = "add_test(" + cmake_argument(test.name);
-    if (test.command.empty()) test.command = {"/no/executable/was/found"};
-    for (const std::string& word : test.command) {
-      const std::string moved = word == harness_ ? fmt::format("{}/bin/assay", pack_mark) : word;
-      script += " " + cmake_argument(places_.apply(moved, pack_mark));
-    }
-    script += ")\nset_tests_properties(" + cmake_argument(test.name) + " PROPERTIES";
-    for (auto& [name, items] : test.properties) {
-      for (std::string& item : items) item = places_.apply(item, pack_mark);
-      if (!items.empty()) script += cmake_arguments({name, cmake_list(items)});
-    }
-    return script + cmake_arguments({"ENVIRONMENT", libraries}) + ")\n";
+    suite.records = {{"top_source_dir", project_.source_dir}};
+    // The harness has a place of its own.
+    std::erase(suite.command, harness_);
+    TestCase moved = test;
+    std::ranges::replace(moved.command, harness_, fmt::format("{}/bin/assay", pack_mark));
+    std::ranges::move(relocated(records_of_foreign_test(moved)), std::back_inserter(records));
+    records.push_back({"test_property:ENVIRONMENT", add_inputs(suite)});
   }
 
   /// With the libraries that it loads beside it.

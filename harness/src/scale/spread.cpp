@@ -4,6 +4,8 @@
 #include <iterator>
 #include <set>
 
+#include "../project/ctest_properties.hpp"
+#include "../run/fixtures.hpp"
 #include "../run/round.hpp"
 #include "../run/stored_outcomes.hpp"
 #include "assay/base/format.hpp"
@@ -25,9 +27,10 @@ RunReport run_shard(const Project& project, const std::vector<SelectedTest>& tes
                     FunctionRef<RunReport(const std::vector<SelectedTest>&)> run) {
   const ShardNumber number = parse_shard(spread.shard);
   const std::vector<std::string_view> names = names_of(tests);
-  const std::vector<int> shards = split_evenly(
+  std::vector<int> shards = split_evenly(
       names, number.count,
       spread.times_file.empty() ? RecordedTimes() : times_in(read_report(spread.times_file)));
+  keep_tied_tests_together(tests, shards);
   ShardRecord record{number.index, number.count, build_hash(project),
                      split_hash(names, shards) + levels};
   std::vector<SelectedTest> own;
@@ -85,8 +88,14 @@ RunReport run_with_hosts(const Project& project, const std::vector<SelectedTest>
   std::vector<SelectedTest> away;
   std::vector<SelectedTest> here;
   // What a test of CTest's reads is a guess, which only `assay pack` leaves the user to check.
+  std::set<std::string> waited_for;
   for (const SelectedTest& test : tests)
-    (test.test->ctest_number == 0 && !test.test->disabled ? away : here).push_back(test);
+    std::ranges::move(items_of(test, "DEPENDS"), std::inserter(waited_for, waited_for.end()));
+  for (const SelectedTest& test : tests) {
+    const bool stays = is_foreign(test.suite->suite) || is_tied(test) || test.test->disabled ||
+                       waited_for.contains(test.test->name);
+    (stays ? here : away).push_back(test);
+  }
 
   RunReport report;
   if (!away.empty()) {
@@ -107,6 +116,7 @@ RunReport run_with_hosts(const Project& project, const std::vector<SelectedTest>
     std::ranges::move(rest.tests, std::back_inserter(report.tests));
     report.duration_ms += rest.duration_ms;
     report.interrupted = rest.interrupted;
+    report.added = rest.added;
   }
   return report;
 }

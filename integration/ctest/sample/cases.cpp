@@ -28,7 +28,20 @@ struct Added : testing::Test {
   void TestBody() override { FAIL(); }
 };
 
+/// Ends as the shell command in ACT does.
+struct Acts : testing::Test {
+  void TestBody() override {
+    const int status = std::system(variable("ACT").c_str());
+    if (WIFSIGNALED(status)) std::abort();
+    if (status != 0) FAIL();
+  }
+};
+
 const bool started = [] {
+  for (int i = 0; variable("START") == "acts" && i < 3; ++i) {
+    testing::RegisterTest("Acts", std::to_string(i).c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                          []() -> Acts* { return new Acts(); });
+  }
   if (variable("START") == "crash") std::abort();
   if (variable("START") == "exit") std::exit(0);
   if (variable("START") == "hang") pause();

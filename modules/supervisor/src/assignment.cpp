@@ -91,6 +91,7 @@ OutcomeFile::OutcomeFile(const Suite& suite, const Assignment& assignment)
 }
 
 void OutcomeFile::save(Outcome& outcome) {
+  if (assignment_.is_provisional) return;
   add_rerun(outcome, assignment_);
   // With some of its subtests left out, a test has not shown that it passes.
   const bool is_partial = !assignment_.request.levels.empty() && outcome.status != Status::failed;
@@ -112,6 +113,14 @@ void fields(Archive& archive, Assignment& assignment) {
   archive.sparse("limit_ms", assignment.limit_ms);
   archive.sparse("rerun", assignment.rerun);
   archive.field("job", assignment.job);
+  archive.sparse("properties", assignment.properties);
+}
+
+void Sightings::add(const Sightings& more) {
+  if (exit_code == 0) exit_code = more.exit_code;
+  pass = pass || more.pass;
+  fail = fail || more.fail;
+  skip = skip || more.skip;
 }
 
 void fields(Archive& archive, RunResult& result) {
@@ -121,6 +130,10 @@ void fields(Archive& archive, RunResult& result) {
   archive.sparse("stock_main", result.stock_main);
   archive.sparse("fresh_reason", result.fresh_reason);
   archive.sparse("slow_reason", result.slow_reason);
+  archive.sparse("exit_code", result.seen.exit_code);
+  archive.sparse("pass", result.seen.pass);
+  archive.sparse("fail", result.seen.fail);
+  archive.sparse("skip", result.seen.skip);
 }
 
 }  // namespace assay::detail

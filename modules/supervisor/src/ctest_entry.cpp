@@ -13,6 +13,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
+#include "ctest_rules.hpp"
 #include "launcher.hpp"
 
 namespace assay::detail {
@@ -32,46 +33,35 @@ std::string verdict_line(const Outcome& outcome, bool is_child) {
                      outcome.skip_reason.empty() ? "" : ": ", trim(outcome.skip_reason));
 }
 
-std::string closing_lines(const Outcome& outcome) {
-  std::string text = describe_details(outcome);
-  if (!outcome.seed.empty() && outcome.status == Status::failed)
-    text += "seed: " + outcome.seed + "\n";
-  if (!outcome.rerun.empty()) text += "rerun: " + outcome.rerun + "\n";
-  text += verdict_line(outcome, false);
-  if (outcome.status == Status::passed) text += "[  PASSED  ] 1 test.\n";
-  return text;
+/// CTest has changed this process's variables already, and some changes are not the same twice.
+void leave_environment_to_ctest(Suite& suite) {
+  if (!os::get_variable(environment_mark)) return;
+  os::unset_variable(environment_mark);
+  suite.environment.clear();
+  std::erase_if(suite.properties,
+                [](const Record& property) { return property.key == "ENVIRONMENT_MODIFICATION"; });
 }
 
-bool is_searched(const Suite& suite) {
-  return !suite.property("PASS_REGULAR_EXPRESSION").empty() ||
-         !suite.property("FAIL_REGULAR_EXPRESSION").empty();
+/// The process outside a launcher sees the output and the outcomes of all its copies.
+void leave_verdict_to_the_joiner(Suite& suite) {
+  std::erase_if(suite.properties, [](const Record& property) {
+    return property.key == "WILL_FAIL" || property.key.ends_with("_REGULAR_EXPRESSION");
+  });
 }
 
-/// Whether CTest may pass a test that exits with a failure. A script may set any property.
-bool may_be_overruled(const Suite& suite) {
-  return is_searched(suite) || !suite.property("WILL_FAIL").empty() ||
-         !suite.value("needs_ctest").empty();
-}
-
-/// Whether it came to no exit of its own: a signal, a limit, or no start at all.
-bool broke_down(const Outcome& outcome) {
-  const auto is_breakdown = [](const Failure& failure) {
-    if (failure.kind == FailureKind::crash) return failure.message.starts_with("crashed");
-    return failure.kind == FailureKind::timeout || failure.kind == FailureKind::memory ||
-           failure.kind == FailureKind::error;
-  };
-  return std::ranges::any_of(outcome.failures, is_breakdown) ||
-         std::ranges::any_of(outcome.children, broke_down);
+/// A plain add_test shares its properties with any test of the same name.
+bool may_have_namesakes(const std::string& state_dir) {
+  const auto project = read_whole_records(state_dir + "/project");
+  return project && !value_of(*project, "has_foreign_tests").empty();
 }
 
 /// Nothing in a fork that is to be a test.
-std::optional<Outcome> run_with_rows(const Suite& suite, const Assignment& assignment,
-                                     bool may_fork) {
-  // A pattern may match anywhere in the output, so then none of it can be left out.
-  Supervisor supervisor(is_searched(suite) ? Relay::everything : Relay::kept, may_fork);
-  std::optional<RunResult> result = supervisor.run(suite, assignment);
-  if (!result) return std::nullopt;
-  if (result->rows.empty()) return std::move(result->outcome);
+std::optional<RunResult> run_with_rows(const Suite& suite, const Assignment& assignment,
+                                       Relay relay, bool may_fork, std::string& closing) {
+  Supervisor supervisor(relay, may_fork);
+  std::optional<RunResult> result =
+      run_with_properties(supervisor, suite, assignment, {}, &closing);
+  if (!result || result->rows.empty()) return result;
 
   // A warm parent is the executable started again, which pays off only for many rows.
   constexpr std::size_t few_rows = 32;
@@ -86,13 +76,14 @@ std::optional<Outcome> run_with_rows(const Suite& suite, const Assignment& assig
     if (supervisor.was_interrupted()) break;
     Assignment row = row_assignment(table, *result, i);
     if (row.request.warm_point != WarmPoint::after_table) row.request.warm_point = WarmPoint::none;
-    std::optional<RunResult> done = supervisor.run(suite, row);
+    std::optional<RunResult> done = run_with_properties(supervisor, suite, row);
     if (!done) return std::nullopt;
+    result->seen.add(done->seen);
     budget.fit(rows.emplace_back(std::move(done->outcome)));
   }
-  Outcome outcome = with_rows(std::move(result->outcome), std::move(rows), result->rows.size());
-  save_outcome(outcome, suite, assignment);
-  return outcome;
+  result->outcome = with_rows(std::move(result->outcome), std::move(rows), result->rows.size());
+  finish_table(*result, suite, assignment, &closing);
+  return result;
 }
 
 }  // namespace
@@ -111,6 +102,16 @@ std::string describe_details(const Outcome& outcome) {
   return text;
 }
 
+std::string closing_lines(const Outcome& outcome) {
+  std::string text = describe_details(outcome);
+  if (!outcome.seed.empty() && outcome.status == Status::failed)
+    text += "seed: " + outcome.seed + "\n";
+  if (!outcome.rerun.empty()) text += "rerun: " + outcome.rerun + "\n";
+  text += verdict_line(outcome, false);
+  if (outcome.status == Status::passed) text += "[  PASSED  ] 1 test.\n";
+  return text;
+}
+
 std::string requested_outcome_file() {
   const std::string file = os::get_variable("ASSAY_OUTCOME_FILE").value_or("");
   if (file.empty() || file == os::get_variable(own_outcome_variable)) return {};
@@ -120,16 +121,22 @@ std::string requested_outcome_file() {
 void supervise_for_ctest(const std::string& suite_file, Assignment assignment, bool may_fork,
                          const std::string& copies_folder) {
   const bool is_copy = !copies_folder.empty();
-  Outcome outcome{.name = assignment.place.name};
+  RunResult result{{.name = assignment.place.name}};
+  Outcome& outcome = result.outcome;
   const std::string requested =
       is_copy ? outcome_file_of_copy(copies_folder) : requested_outcome_file();
-  bool is_overruled = false;
-  bool adds_no_words = false;
+  bool has_rules = false;
+  std::string state_dir;
+  std::string closing;
   try {
-    const Suite suite = load_suite(suite_file);
-    const bool is_program = suite.source != Suite::Source::gtest;
-    is_overruled = may_be_overruled(suite) && !is_copy;
-    adds_no_words = is_copy || (is_searched(suite) && is_program);
+    Suite suite = load_suite(suite_file);
+    const bool has_launcher = suite.source == Suite::Source::gtest && !assignment.command.empty();
+    // A pattern may match anywhere in the output, so then none of it can be left out.
+    const Relay relay = is_searched(suite) ? Relay::everything : Relay::kept;
+    if (!has_launcher) leave_environment_to_ctest(suite);
+    if (is_copy) leave_verdict_to_the_joiner(suite);
+    has_rules = has_verdict_properties(suite);
+    state_dir = suite.state_dir;
     assignment.request.outcome_file = requested;
     assignment.rerun = {"ctest", "--test-dir", suite.build_dir, "--output-on-failure"};
     if (!suite.value("multi_config").empty()) {
@@ -138,11 +145,10 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
     try {
       const auto seed = given_seed(suite.variable("ASSAY_SEED"));
       assignment.request.seed = seed ? *seed : pick_seed();
-      auto result = is_program || assignment.command.empty()
-                        ? run_with_rows(suite, assignment, may_fork)
-                        : run_launcher(suite, assignment);
-      if (!result) return;
-      outcome = std::move(*result);
+      auto ran = has_launcher ? run_launcher(suite, assignment, closing)
+                              : run_with_rows(suite, assignment, relay, may_fork, closing);
+      if (!ran) return;
+      result = std::move(*ran);
     } catch (const Error& failed) {
       outcome = blank_outcome(suite, assignment);
       fail_outcome(outcome, failed.what());
@@ -152,13 +158,18 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
     fail_outcome(outcome, failed.what());
   }
   // CTest fails a test that a signal ends, whatever its properties and its output.
-  const bool must_fail = is_overruled && broke_down(outcome);
-  std::string text = adds_no_words && !must_fail ? "" : closing_lines(outcome);
+  // Else it comes to the same verdict, from the same status and the same words.
+  const bool must_fail =
+      !is_copy && (has_rules ? outcome.status == Status::failed && !result.seen.has_decided
+                             : has_breakdown(outcome) && may_have_namesakes(state_dir));
+  std::string text = is_copy ? "" : has_rules && !must_fail ? closing : closing_lines(outcome);
   if (outcome.status == Status::skipped && !is_copy) text += fmt::format("{}\n", skip_marker);
   if (requested == "-") text += fmt::format("{}\n{}\n", outcome_marker, to_json(outcome));
   os::write_all(os::standard_output, text);
   if (must_fail) os::send_signal(os::process_id(), SIGKILL);
-  const int status = outcome.status == Status::failed ? EXIT_FAILURE : EXIT_SUCCESS;
+  const int status = result.seen.has_decided && !is_copy ? result.seen.exit_code
+                     : outcome.status == Status::failed  ? EXIT_FAILURE
+                                                         : EXIT_SUCCESS;
   os::leave_valgrind_with(status);
   os::exit_now(status);
 }

@@ -8,7 +8,7 @@
 namespace assay::detail {
 
 os::EnvironmentChanges suite_environment(const Suite& suite) {
-  os::EnvironmentChanges changes = suite.environment;
+  os::EnvironmentChanges changes = modified_environment(suite.environment, suite.properties);
   changes.insert(changes.end(), {"GTEST_FILTER", "GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX",
                                  "GTEST_SHARD_STATUS_FILE", "TESTBRIDGE_TEST_ONLY"});
   for (std::string& change : anchored_profile_variables(suite))

@@ -8,22 +8,26 @@
 #include "assay/outcome/archive.hpp"
 #include "assay/outcome/combine.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
+#include "assay/supervisor/output.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/signals.hpp"
+#include "ctest_rules.hpp"
 
 namespace assay::detail {
 namespace {
 
 /// An interrupt is passed on, so that the copies can still say what became of them.
-os::ExitStatus wait_for_launcher(os::Child launcher, os::Interrupts& interrupts) {
+os::ExitStatus wait_for_launcher(os::Child launcher, os::Interrupts& interrupts,
+                                 OutputPipe& output) {
   for (bool has_passed_on = false;;) {
     std::array interests = {os::Interest{launcher.exit_descriptor()},
-                            os::Interest{interrupts.descriptor()}};
+                            os::Interest{interrupts.descriptor()}, os::Interest{output.read_end()}};
     os::wait_for(interests, std::chrono::milliseconds(10));
+    if (interests.back().ready) output.pump();
     if (const auto status = launcher.poll()) return *status;
     const int signal = interrupts.received();
     if (signal != 0 && !std::exchange(has_passed_on, true)) launcher.signal(signal);
@@ -55,8 +59,8 @@ std::optional<Outcome> join_copies(const std::string& folder, const Outcome& bla
 
 }  // namespace
 
-Outcome run_launcher(const Suite& suite, const Assignment& assignment) {
-  OutcomeFile file(suite, assignment);
+RunResult run_launcher(const Suite& suite, const Assignment& assignment, std::string& closing) {
+  const OutcomeFile no_earlier_outcome(suite, assignment);
   const Outcome blank = blank_outcome(suite, assignment);
   os::Interrupts interrupts;
   // In the build folder, which a copy in a container or on another host must share anyway.
@@ -66,7 +70,13 @@ Outcome run_launcher(const Suite& suite, const Assignment& assignment) {
                 .input = os::Spawn::inherit};
   std::ranges::copy(assignment.command, std::back_inserter(how.arguments));
   how.arguments.push_back(fmt::format("{}{}", copies_flag, copies.path()));
-  const os::ExitStatus status = wait_for_launcher(os::spawn(how), interrupts);
+  CTestWatch watch(suite.properties);
+  OutputPipe output(Relay::everything);
+  output.tap = [&](std::string_view bytes) { watch.add_output(bytes); };
+  if (is_searched(suite)) how.output = how.errors = output.write_end();
+  const os::ExitStatus status = wait_for_launcher(os::spawn(how), interrupts, output);
+  output.take();
+  watch.end_output();
 
   const std::optional<Outcome> joined = join_copies(copies.path(), blank);
   Outcome outcome = joined.value_or(blank);
@@ -82,8 +92,13 @@ Outcome run_launcher(const Suite& suite, const Assignment& assignment) {
     fail_outcome(outcome, ending);
     if (status.signal == 0) outcome.failures.back().kind = FailureKind::exit;
   }
-  file.save(outcome);
-  return outcome;
+  RunResult result{.outcome = std::move(outcome), .seen = {has_failed ? 1 : status.code}};
+  if (!has_verdict_properties(suite)) {
+    save_outcome(result.outcome, suite, assignment);
+  } else {
+    conclude(result, watch, suite, assignment, &closing);
+  }
+  return result;
 }
 
 std::string outcome_file_of_copy(const std::string& folder) {

@@ -11,7 +11,8 @@
 namespace assay::detail {
 
 /// Runs the assignment's `command`, which ends in the test's own, and saves the outcome.
-Outcome run_launcher(const Suite& suite, const Assignment& assignment);
+/// `closing` is as for `run_with_properties`.
+RunResult run_launcher(const Suite& suite, const Assignment& assignment, std::string& closing);
 
 /// The file for this process's outcome, in the folder that `copies_flag` has named.
 std::string outcome_file_of_copy(const std::string& folder);

@@ -72,6 +72,7 @@ bool OutputPipe::pump() {
 }
 
 void OutputPipe::add(std::string_view bytes) {
+  if (tap) tap(bytes);
   const std::string_view to_head = (held_ ? *held_ : kept_).add(bytes);
   if (relay_ == Relay::nothing || held_ || bytes.empty()) return;
   os::write_all(os::standard_output, relay_ == Relay::kept ? to_head : bytes);

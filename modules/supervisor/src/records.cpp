@@ -1,9 +1,11 @@
 #include "assay/supervisor/records.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
 #include "assay/system/files.hpp"
 
 namespace assay::detail {
@@ -68,9 +70,36 @@ std::string value_of(const std::vector<Record>& records, std::string_view key) {
 }
 
 void append_items(std::vector<std::string>& items, std::string_view list) {
-  for (const std::string_view item : split(list, ';')) {
-    if (!item.empty()) items.emplace_back(item);
+  std::string item;
+  int brackets = 0;
+  for (std::size_t i = 0; i <= list.size(); ++i) {
+    if (i == list.size() || (list[i] == ';' && brackets == 0)) {
+      if (!item.empty()) items.push_back(std::exchange(item, {}));
+      continue;
+    }
+    if (list.substr(i).starts_with("\\;")) ++i;
+    brackets += list[i] == '[' ? 1 : list[i] == ']' ? -1 : 0;
+    item += list[i];
   }
+}
+
+std::vector<std::string> items_of(const std::vector<Record>& records, std::string_view key) {
+  std::vector<std::string> items;
+  for (const Record& record : records) {
+    if (record.key == key) append_items(items, record.value);
+  }
+  return items;
+}
+
+bool is_on(std::string_view value) {
+  std::string upper(value);
+  for (char& c : upper) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return upper == "1" || upper == "ON" || upper == "YES" || upper == "TRUE" || upper == "Y";
+}
+
+void fields(Archive& archive, Record& record) {
+  archive.field("key", record.key);
+  archive.field("value", record.value);
 }
 
 }  // namespace assay::detail

@@ -48,12 +48,7 @@ void add_property(Suite& suite, const std::string& name, const std::string& valu
   } else if (name == "WORKING_DIRECTORY") {
     suite.working_directory = os::absolute_path(value, suite.binary_dir);
   } else {
-    const auto earlier = std::ranges::find(suite.properties, name, &Record::key);
-    if (earlier != suite.properties.end()) {
-      earlier->value.append(";").append(value);
-    } else {
-      suite.properties.push_back({name, value});
-    }
+    suite.properties.push_back({name, value});
   }
 }
 
@@ -69,12 +64,12 @@ void add_programs(Suite& suite, const std::vector<Record>& records) {
 
 }  // namespace
 
+void Suite::set_properties(const std::vector<Record>& later) {
+  for (const auto& [name, text] : later) add_property(*this, name, text);
+}
+
 std::optional<std::string> Suite::variable(const char* name) const {
-  const std::string start = std::string(name) + "=";
-  for (auto entry = environment.rbegin(); entry != environment.rend(); ++entry) {
-    if (entry->starts_with(start)) return entry->substr(start.size());
-  }
-  return os::get_variable(name);
+  return os::variable_with(modified_environment(environment, properties), name);
 }
 
 std::string Suite::locate(const std::string& source_file) const {
@@ -113,6 +108,14 @@ Suite load_suite(const std::string& file) {
   suite.file = file;
   std::optional<std::vector<Record>> records = read_whole_records(file);
   if (!records) throw error("{} is missing or damaged; run cmake again", file);
+  if (const std::string base = value_of(*records, "variant_of"); !base.empty()) {
+    std::erase_if(*records,
+                  [](const Record& one) { return one.key == "variant_of" || one.key == "whole"; });
+    suite = load_suite(base);
+    suite.file = file;
+    suite.set_properties(*records);
+    return suite;
+  }
   suite.records = std::move(*records);
   const std::initializer_list<std::pair<std::string_view, std::string*>> texts = {
       {"id", &suite.id},

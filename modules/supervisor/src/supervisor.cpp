@@ -100,6 +100,7 @@ std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment
   MemoryWatch memory(request.test.empty() ? 0 : suite.memory_limit_bytes);
   const auto watchdog = [&] {
     if (while_running) while_running();
+    if (stop_reason_) return std::exchange(stop_reason_, std::nullopt);
     os::reap_orphans(process_->id());
     const int test = journal_->writer();
     memory.look(test != 0 && test != process_->id() ? process_->id() : 0);
@@ -127,6 +128,7 @@ std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment
   result.stock_main = is_stock_main(output, suite);
   if (output.starts_with(main_greeting)) output.erase(0, output.find('\n') + 1);
   result.rows = std::move(builder.rows);
+  result.seen.add({ending.status.code});
   if (builder.listing) result.listing = from_binary<Listing>(*builder.listing);
   if (!builder.not_warm.empty()) {
     declined_.insert(warm_key(request));
@@ -135,6 +137,10 @@ std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment
   }
   if (!builder.slow.empty()) result.slow_reason = builder.slow;
   return attempt;
+}
+
+void Supervisor::signal_test(int signal) const {
+  os::send_signal(journal_->writer() != 0 ? journal_->writer() : process_->id(), signal);
 }
 
 void Supervisor::prepare(const Suite& suite, const Assignment& assignment, Request& request) {

@@ -1,5 +1,6 @@
 #include "assay/system/affinity.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace assay::detail::os {
@@ -10,6 +11,17 @@ void Pinning::pin(int index) {
   std::size_t processor = 0;
   while (!CPU_ISSET(processor, &allowed_) || index-- > 0) ++processor;
   pin_to(processor);
+}
+
+void Pinning::pin(const std::vector<int>& indexes) {
+  if (pinned_ || indexes.empty() || sched_getaffinity(0, sizeof allowed_, &allowed_) != 0) return;
+  cpu_set_t some{};
+  int index = 0;
+  for (std::size_t processor = 0; processor < CPU_SETSIZE; ++processor) {
+    if (CPU_ISSET(processor, &allowed_) && std::ranges::count(indexes, index++) > 0)
+      CPU_SET(processor, &some);
+  }
+  pinned_ = sched_setaffinity(0, sizeof some, &some) == 0;
 }
 
 void Pinning::pin_here() {

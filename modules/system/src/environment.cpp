@@ -47,6 +47,14 @@ void lend_variables(std::vector<std::string> entries, std::vector<std::string>& 
   storage = std::move(entries);
 }
 
+std::optional<std::string> variable_with(const EnvironmentChanges& changes, std::string_view name) {
+  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
+    if (!change->starts_with(name) || variable_name(*change) != name) continue;
+    return *change == name ? std::nullopt : std::optional(change->substr(name.size() + 1));
+  }
+  return get_variable(std::string(name).c_str());
+}
+
 std::vector<std::string> environment_with(const EnvironmentChanges& changes) {
   std::vector<std::string> entries;
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {

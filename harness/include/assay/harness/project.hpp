@@ -23,10 +23,9 @@ struct TestCase {
   std::string file;
   int line = 0;
   bool disabled = false;
-  std::vector<std::string> command;   ///< For a test that is a whole program.
-  std::vector<std::string> labels;    ///< Beyond its suite's.
-  std::vector<Record> settings = {};  ///< Of a foreign test: the properties that a report needs.
-  int ctest_number = 0;               ///< For a test that only CTest can run; else 0.
+  std::vector<std::string> command;  ///< For a test that is a whole program.
+  /// CTest's, beyond its suite's: all that a plain add_test has, or what scripts have set.
+  std::vector<Record> properties = {};
 };
 
 /// "target=2" for a target's second declaration, and "target=1" for its first.
@@ -52,11 +51,15 @@ struct Project {
   std::string cmake;
   std::string ctest;
   bool is_multi_config = false;
-  bool has_foreign_tests =
-      false;                    ///< Tests that Assay did not declare, or scripts that may add some.
-  bool groups_tests = false;    ///< Each executable is one test to CTest.
-  std::vector<Record> records;  ///< All that CMake wrote about the project.
+  bool has_foreign_tests = false;  ///< CTest reads more than Assay's own declarations.
+  bool has_scripts = false;        ///< Some of that is CMake code, which may do anything.
+  bool groups_tests = false;       ///< Each executable is one test to CTest.
+  /// CTEST_CUSTOM_PRE_TEST has run, and whoever opened the project runs the step after.
+  bool is_between_steps = false;
+  std::vector<Record> records;  ///< All that CMake and CTest have told of the project.
   std::vector<ListedSuite> suites;
+  /// Tests that Assay did not declare, where they are wanted only as fixtures.
+  std::vector<ListedSuite> unselected;
 
   bool is_pack() const { return cmake.empty(); }
 };
@@ -72,8 +75,12 @@ struct ProjectOptions {
   bool is_build_step = false;
   /// Adds a suite of kind "ctest" for the tests that Assay did not declare.
   bool with_foreign_tests = false;
-  /// CTest is about to read the tests: builds what it may run, and asks it nothing.
+  /// CTest is about to read the tests: builds what it may run, and lists none of its own.
   bool for_ctest = false;
+  /// CTest has started this for the cases of one executable, and sees to all around them.
+  bool is_group = false;
+  /// Runs CTEST_CUSTOM_PRE_TEST before any test is listed.
+  bool begins_steps = false;
   /// Gives an executable that is not built one failing test, where it would be an error.
   bool allow_unbuilt = false;
   /// The same for the suites of which this says that no test is to run.

@@ -50,14 +50,16 @@ struct RunOptions {
   bool fresh = false;
   bool verbose = false;
   std::string wrapper;
+  std::string resource_spec_file;
   /// Under `no_capture`: standard output is taken, so the tests' goes to standard error.
   bool output_to_errors = false;
 };
 void add_options(std::vector<Option>& options, RunOptions& run);
 
-/// Runs the tests, and gives one outcome for each, in their order. `levels` is --run, which also
+/// Runs the tests, and gives one outcome for each, in their order, and then one for each fixture
+/// that they needed. `levels` is --run, which also
 /// chooses among rows and subtests. Ctrl-C ends it early, with `interrupted` set.
-RunReport run_tests(const Project& project, const std::vector<SelectedTest>& tests,
+RunReport run_tests(const Project& project, const std::vector<SelectedTest>& selected,
                     const RunOptions& options, const std::string& levels, RunObserver& observer);
 
 /// The outcomes that these tests last left, under any caller; `stale` where there is none from

@@ -28,6 +28,8 @@ struct RunReport {
   int jobs = 0;  ///< Zero when it is not known, as after a CTest run.
   bool interrupted = false;
   std::optional<ShardRecord> shard = {};
+  /// How many of the last `tests` were not selected: fixtures, and a step that has failed.
+  std::size_t added = 0;
   /// Of one that was read: how its totals differ from its tests, or empty.
   std::string miscount = {};
 };

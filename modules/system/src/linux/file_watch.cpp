@@ -56,7 +56,7 @@ std::vector<WatchedCall> watched_calls() {
       {SYS_execveat, UseKind::starts, 1, 0},
       {SYS_connect, UseKind::connects, 1},
       {SYS_bind, UseKind::unknown},
-      {SYS_io_uring_setup, UseKind::unknown},
+      {SYS_io_uring_setup, UseKind::opens_ring},
       {SYS_open_by_handle_at, UseKind::unknown},
 #ifdef SYS_newfstatat
       {SYS_newfstatat, UseKind::looks, 1, 0},
@@ -106,6 +106,8 @@ std::string path_of_socket(const seccomp_notif& call, std::uint64_t address) {
 std::optional<FileUse> use_in(const seccomp_notif& call, const WatchedCall& form) {
   const FileUse unknown{UseKind::unknown};
   if (form.kind == UseKind::unknown) return unknown;
+  if (form.kind == UseKind::opens_ring)
+    return FileUse{form.kind, real_path(fmt::format("/proc/{}/exe", call.pid))};
   const std::uint64_t address = call.data.args[form.path];
   const bool connects = form.kind == UseKind::connects;
   const auto path = connects ? path_of_socket(call, address) : text_at(call, address);

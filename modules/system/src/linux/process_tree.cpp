@@ -142,6 +142,8 @@ std::vector<ProcessInfo> kill_descendants() {
   return ended;
 }
 
+bool signal_group(int id, int number) { return id > 1 && killpg(id, number) == 0; }
+
 void send_signal(int id, int number) {
   if (id > 0) kill(id, number);
 }

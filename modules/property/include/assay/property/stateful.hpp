@@ -77,15 +77,15 @@ void fail_disagreement(const Disagreement& found, Position position);
 template <class Model, class Next, class Advance>
 std::vector<detail::CommandOf<Model, Next>> commands(Choices& c, std::size_t max, Model initial,
                                                      Next&& next, Advance&& advance) {
-  using Command = detail::CommandOf<Model, Next>;
+  using Drawn = detail::CommandOf<Model, Next>;
   return c.draw([&](Choices&) {
     detail::Draws& draws = detail::draws_of(c);
     const detail::OpenSpan span(draws, detail::SpanKind::list, detail::label_of(next));
-    std::vector<Command> history;
+    std::vector<Drawn> history;
     std::size_t count = detail::draw_length(draws, 0, max);
     for (history.reserve(count); count > 0; --count) {
       const detail::OpenItem item(draws);
-      std::optional<Command> command = next(c, std::as_const(initial));
+      std::optional<Drawn> command = next(c, std::as_const(initial));
       if (!command) break;
       detail::advance_model(initial, advance, *command);
       history.push_back(std::move(*command));

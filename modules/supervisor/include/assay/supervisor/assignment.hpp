@@ -27,6 +27,24 @@ struct Assignment {
   /// The start of the command that reruns a failure; the seed and the test's name are added.
   std::vector<std::string> rerun = {};
   int job = 0;
+  /// CTest properties of this test alone, which `run_with_properties` adds to its suite's.
+  std::vector<Record> properties = {};
+  /// The outcome is not final, so it is not to be saved.
+  bool is_provisional = false;
+};
+
+/// What CTest's verdict goes by.
+struct Sightings {
+  int exit_code = 0;
+  /// Whether the output matches one of the PASS_, FAIL_ or SKIP_REGULAR_EXPRESSION.
+  bool pass = false;
+  bool fail = false;
+  bool skip = false;
+  /// Whether the verdict has gone by these, and not by the test's own ending.
+  bool has_decided = false;
+
+  /// For a test that took several processes.
+  void add(const Sightings& more);
 };
 
 struct RunResult {
@@ -41,6 +59,7 @@ struct RunResult {
   std::string fresh_reason = {};
   /// The same, for a lesser short cut that cannot be taken.
   std::string slow_reason = {};
+  Sightings seen = {};
 };
 
 /// The run of one of the rows that `table` announced in `result`.

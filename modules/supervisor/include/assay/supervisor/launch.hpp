@@ -8,7 +8,8 @@
 
 namespace assay::detail {
 
-/// The suite's ENVIRONMENT, less the GoogleTest variables that would make tests vanish.
+/// The suite's ENVIRONMENT and its modifications, less the GoogleTest variables that would make
+/// tests vanish.
 os::EnvironmentChanges suite_environment(const Suite& suite);
 
 /// What the user gives a test executable. Its command ends in these.

@@ -1,6 +1,7 @@
 // A test's output, in bounded memory however much it prints.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,7 +49,10 @@ class OutputPipe {
   int write_end() const { return pipe_.write.get(); }
   int read_end() const { return pipe_.read.get(); }
   /// For Request::marked_output.
-  std::uint64_t id() const { return id_; }
+  std::uint64_t id() const { return tap ? 0 : id_; }
+  /// Is given all the output, unless it is null.
+  std::function<void(std::string_view)> tap;
+
   /// Reads some of what is there. False when there was nothing.
   bool pump();
   /// As if the test had printed it last.

@@ -52,15 +52,19 @@ struct Suite {
   std::vector<std::string> data;
   std::vector<std::string> resource_locks;
   std::vector<std::string> extra_args;
-  std::vector<Record> properties;  ///< CTest's, less those that became one of the fields above.
+  /// CTest's, in the order given, less those that became one of the fields above.
+  std::vector<Record> properties;
   std::vector<NamedProgram> programs;
 
   /// Every record, also those with no field here.
   std::vector<Record> records;
   std::vector<std::string> values(std::string_view key) const { return values_of(records, key); }
   std::string value(std::string_view key) const { return value_of(records, key); }
-  /// The value of a CTest property, or empty.
+  /// The last value of a CTest property, or empty.
   std::string property(std::string_view name) const { return value_of(properties, name); }
+
+  /// As a later call of set_tests_properties does.
+  void set_properties(const std::vector<Record>& later);
 
   /// An environment variable as its tests see it.
   std::optional<std::string> variable(const char* name) const;
@@ -71,6 +75,13 @@ struct Suite {
   std::string outcome_file(std::string_view name) const;
 };
 
+/// A file with a record "variant_of" has only more properties for the suite in that file.
 Suite load_suite(const std::string& file);
+
+/// What `environment` and then the property ENVIRONMENT_MODIFICATION make of this process's
+/// variables. An operation that CTest does not know is left out, and named in `unknown`.
+std::vector<std::string> modified_environment(std::vector<std::string> environment,
+                                              const std::vector<Record>& properties,
+                                              std::string* unknown = nullptr);
 
 }  // namespace assay::detail

@@ -32,6 +32,11 @@ class Supervisor {
   std::optional<RunResult> run(const Suite& suite, const Assignment& assignment,
                                FunctionRef<void()> while_running = {});
 
+  // For `run_with_properties`. The last two are for use in `while_running`.
+  OutputPipe& output() { return output_; }
+  void signal_test(int signal) const;
+  void stop_test(Failure reason) { stop_reason_ = std::move(reason); }
+
   bool was_interrupted() { return interrupts_.received() != 0; }
 
  private:
@@ -53,6 +58,7 @@ class Supervisor {
   bool is_test_executable_;
   os::Pinning pinning_;
   OutputPipe output_;
+  std::optional<Failure> stop_reason_;
   std::unique_ptr<Journal> journal_;
   std::optional<os::TemporaryFolder> temporary_;
   std::optional<WorkingFolder> working_;

@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <cstddef>
+#include <vector>
 
 namespace assay::detail::os {
 
@@ -12,6 +13,8 @@ class Pinning {
  public:
   /// To the `index`th of those that it may use, counted round; a negative one does nothing.
   void pin(int index);
+  /// To several, by the same count.
+  void pin(const std::vector<int>& indexes);
   /// To the one that it is on.
   void pin_here();
   /// Gives back those that it had.

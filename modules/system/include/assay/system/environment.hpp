@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace assay::detail::os {
@@ -18,6 +19,8 @@ void change_environment(const EnvironmentChanges& changes);
 /// Sets each "NAME=value" without the copy that is otherwise kept for ever. The text is moved to
 /// `storage`, which must outlive its use, and may be used again for the same names.
 void lend_variables(std::vector<std::string> entries, std::vector<std::string>& storage);
+/// One of this process's variables with `changes` made.
+std::optional<std::string> variable_with(const EnvironmentChanges& changes, std::string_view name);
 /// This process's "NAME=value" entries with `changes` made.
 std::vector<std::string> environment_with(const EnvironmentChanges& changes);
 

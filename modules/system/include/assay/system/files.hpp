@@ -50,12 +50,13 @@ bool await_clock_tick(const std::string& path);
 /// A system call that a watched process is about to make.
 struct FileUse {
   enum class Kind {
-    looks,     ///< At what the path is, or whether it is there.
-    reads,     ///< A file, or the names in a folder.
-    makes,     ///< The path, with nothing of what was there.
-    starts,    ///< A program.
-    connects,  ///< To the socket at the path.
-    unknown,   ///< It may learn something that no file holds, as from a network.
+    looks,       ///< At what the path is, or whether it is there.
+    reads,       ///< A file, or the names in a folder.
+    makes,       ///< The path, with nothing of what was there.
+    starts,      ///< A program.
+    connects,    ///< To the socket at the path.
+    opens_ring,  ///< The program at the path may from now on use files with no such call.
+    unknown,     ///< It may learn something that no file holds, as from a network.
   };
   Kind kind;
   std::string path = {};  ///< Absolute, but with any "." and "..".

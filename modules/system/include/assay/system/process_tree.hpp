@@ -49,6 +49,8 @@ std::vector<ProcessInfo> kill_descendants();
 void send_signal(int id, int number);
 /// What is left of the group that `leader` started.
 void kill_group(int leader);
+/// To a process group. False when it has no member; the number 0 only asks that.
+bool signal_group(int id, int number);
 
 int process_id();
 int parent_id();

@@ -1,0 +1,12 @@
+# cmake -DCUSTOM=<CTestCustom file> -P Custom.cmake: prints what that file asks of a run, as records.
+include("${CUSTOM}")
+string(ASCII 31 is)
+string(ASCII 30 end)
+foreach(name IN LISTS CTEST_CUSTOM_TESTS_IGNORE)
+  message("${end}ignored_test${is}${name}${end}")
+endforeach()
+foreach(step IN ITEMS PRE POST)
+  foreach(command IN LISTS CTEST_CUSTOM_${step}_TEST)
+    message("${end}${step}_TEST${is}${command}${end}")
+  endforeach()
+endforeach()
