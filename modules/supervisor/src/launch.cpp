@@ -24,6 +24,8 @@ std::vector<std::string> test_command(const Suite& suite, const Assignment& assi
   std::vector<std::string> command = assignment.command;
   if (command.empty()) {
     command = own_arguments(suite, assignment);
+    // After the user's, or GoogleTest may write a report in which every listed test looks passed.
+    if (assignment.request.test.empty()) command.emplace_back("--gtest_output=");
     command.insert(command.begin(), suite.executable);
   }
   const auto put_first = [&](const std::vector<std::string>& words) {
