@@ -29,6 +29,7 @@ check() {
 
 check Good.Passes 0 0
 mapfile -t bad < <(sed -nE 's/^TEST[A-Z_]*\((Bad[A-Za-z]*), ([A-Za-z]+).*/\1.\2/p' "$sample/cases.cpp")
+mapfile -t -O "${#bad[@]}" bad < <(sed -nE 's/^[a-z_]*add[a-z_]*\((NAME )?(Bad[A-Za-z.]+).*/\2/p' "$sample/CMakeLists.txt")
 ((${#bad[@]} > 0))
 for name in "${bad[@]}"; do check "$name" 8 1; done
 expect 1 "$prefix/bin/assay" run -B "$build"

@@ -19,7 +19,7 @@ struct RemoteRun {
 };
 
 /// An outcome for each test, in their order: `stale` for those of a shard that no host delivered.
-/// None of the tests may need CTest.
+/// The tests must be Assay's own, and need no fixture.
 RunReport run_on_hosts(const Project& project, const std::vector<SelectedTest>& tests,
                        const RemoteRun& remote, RunObserver& observer);
 
