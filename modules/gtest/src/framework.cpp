@@ -155,7 +155,6 @@ void at_program_start(int argc, char** argv) {
 
 void after_initialisers() {
   install_gtest();
-  watch_for_death_tests();
   if (requested_test() != nullptr && requested_test()->empty()) std::atexit(send_listing);
 }
 

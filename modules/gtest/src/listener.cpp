@@ -19,6 +19,7 @@ void attend_if_supervised(Moment moment) {
 class Listener final : public ::testing::EmptyTestEventListener {
  public:
   void OnTestProgramStart(const UnitTest& /*unit*/) override {
+    watch_for_death_tests();
     if (requested_test() == nullptr) return collect_sanitizer_reports();
     if (requested_test()->empty()) {
       // Its main has not passed on the flag that asks for a list.
