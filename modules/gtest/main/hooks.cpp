@@ -39,6 +39,7 @@ int __real__ZN7testing8UnitTest3RunEv(void* unit_test);
 
 [[gnu::used]] int __wrap_main(int argc, char** argv, char** environment) {
   assay::detail::after_initialisers();
+  assay::detail::watch_for_death_tests();
   argv = assay::detail::before_main(argc, argv, reinterpret_cast<const void*>(&__real_main));
   return __real_main(argc, argv, environment);
 }

@@ -24,8 +24,6 @@ const ::testing::TestResult& current_result();
 
 /// Adds the listener that tells Assay of each test.
 void install_listener();
-/// Once GoogleTest's own statics are initialised.
-void watch_for_death_tests();
 inline ::testing::TestEventListener* own_listener = nullptr;
 /// The test that it has seen begin and not end, or null.
 inline const ::testing::TestInfo* listened_test = nullptr;

@@ -6,6 +6,8 @@ namespace assay::detail {
 void before_libraries(char** argv, char** environment);
 void at_program_start(int argc, char** argv);
 void after_initialisers();
+/// Needs GoogleTest's own statics. RUN_ALL_TESTS does it too, but then once in each fork.
+void watch_for_death_tests();
 char** before_main(int& argc, char** argv, const void* main);
 void before_all_tests();
 void after_all_tests();

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "adapter.hpp"
+#include "hooks.hpp"
 
 namespace assay::detail {
 
