@@ -4,7 +4,9 @@
 # fast and the second is under 20 ms.
 set -euo pipefail
 prefix=$1 work=$2
-assay=$prefix/bin/assay
+# hyperfine gives this a new value for each run, and a changed variable makes Assay ask again.
+steady='env -u HYPERFINE_RANDOMIZED_ENVIRONMENT_OFFSET'
+assay="$steady '$prefix/bin/assay'"
 suites=$(cd "$(dirname "$0")/suites" && pwd)
 mkdir -p "$work"
 cd "$work"
@@ -18,16 +20,16 @@ configure() {
 configure added-plain -DRUNNER=plain -DCOUNT=1 -DADDED=1000
 configure added-assay -DCOUNT=1 -DADDED=1000
 hyperfine --shell=none --warmup 1 --runs 7 --export-csv running.csv \
-  -n 'ctest -j2' 'ctest --test-dir added-plain -j2 -R ^added' \
-  -n 'assay run -j2' "'$assay' run -B added-assay -j2 -R ^added" >/dev/null 2>&1
+  -n 'ctest -j2' "$steady ctest --test-dir added-plain -j2 -R ^added" \
+  -n 'assay run -j2' "$assay run -B added-assay -j2 -R ^added" >/dev/null 2>&1
 
 configure own -DCOUNT=10000
 configure own-and-script -DCOUNT=10000 -DADDED=1 -DSCRIPT=ON
 configure all-added -DCOUNT=1 -DADDED=10000
 hyperfine --shell=none --warmup 2 --runs 15 --export-csv asking.csv \
-  -n "10000 of Assay's" "'$assay' list -B own" \
-  -n 'the same with an add_test and a script for each' "'$assay' list -B own-and-script" \
-  -n '10000 of add_test' "'$assay' list -B all-added" >/dev/null 2>&1
+  -n "10000 of Assay's" "$assay list -B own" \
+  -n 'the same with an add_test and a script for each' "$assay list -B own-and-script" \
+  -n '10000 of add_test' "$assay list -B all-added" >/dev/null 2>&1
 
 status=0
 echo "1,000 plain add_test tests"

@@ -118,7 +118,7 @@ void before_libraries(char** argv, char** environment) {
   if (link.find(' ') != std::string_view::npos) {
     os::start_watching(outcome_entry, os::Harmless::memory, environment);
   } else if (link.empty() && !value_in(argv, test_flag).empty()) {
-    os::start_watching({}, os::Harmless::memory, environment);
+    os::start_watching({}, os::Harmless::memory_and_clocks, environment);
   } else if (!link.empty()) {
     os::watch_variables(environment);
   }

@@ -127,6 +127,7 @@ struct SignalAction {
 
 struct StartWatch {
   bool has_started = false;
+  bool has_used_allocator = false;
   bool is_armed = false;
   const char* harm = nullptr;
   long harmful_call = -1;
@@ -148,8 +149,10 @@ void disarm() {
   StartWatch& watch = start_watch;
   if (!std::exchange(watch.is_armed, false)) return;
   unwatched(SYS_prctl, PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF);
-  unwatched(SYS_prctl, PR_SET_TSC, PR_TSC_ENABLE);
-  unwatched(SYS_mprotect, watch.clocks.data(), watch.clocks.size(), PROT_READ | PROT_EXEC);
+  if (watch.harmless != Harmless::memory_and_clocks) {
+    unwatched(SYS_prctl, PR_SET_TSC, PR_TSC_ENABLE);
+    unwatched(SYS_mprotect, watch.clocks.data(), watch.clocks.size(), PROT_READ | PROT_EXEC);
+  }
   if (watch.variable != nullptr) unwatched(SYS_mprotect, watch.variable, 1, PROT_READ | PROT_WRITE);
   // The page comes from its file again.
   if (watch.random_device != nullptr)
@@ -274,8 +277,8 @@ bool trap_variable(char** environment, std::string_view name) {
 }
 
 /// An allocator takes a random key, and a sanitizer's reads the clock, as it first serves a size.
-void use_allocator() {
-  const std::size_t largest = checks_for_leaks() ? std::size_t{128} << 10 : 1;
+void use_allocator(bool traps_clocks) {
+  const std::size_t largest = traps_clocks && checks_for_leaks() ? std::size_t{128} << 10 : 1;
   for (std::size_t size = 1; size <= largest; size += std::max<std::size_t>(16, size / 8)) {
     void* volatile memory = std::malloc(size);
     std::free(memory);
@@ -357,9 +360,10 @@ void start_watching(std::string_view variable, Harmless harmless, char** environ
       return;
     }
     watch.heap = static_cast<char*>(sbrk(0));
-    use_allocator();
   }
   if (watch.harm != nullptr) return;
+  const bool traps_clocks = harmless != Harmless::memory_and_clocks;
+  if (!std::exchange(watch.has_used_allocator, traps_clocks)) use_allocator(traps_clocks);
 
   constexpr unsigned long has_restorer = 0x04000000;
   for (std::size_t i = 0; i < watch_signals.size(); ++i) {
@@ -372,7 +376,8 @@ void start_watching(std::string_view variable, Harmless harmless, char** environ
   unwatched(SYS_rt_sigprocmask, SIG_BLOCK, 0, &blocked, sizeof blocked);
   constexpr std::size_t unwatched_code = 32;
   if ((blocked & (1UL << (SIGSYS - 1) | 1UL << (SIGSEGV - 1))) != 0 ||
-      !trap_variable(environment, variable) || !trap_random_device() || !trap_clocks() ||
+      !trap_variable(environment, variable) ||
+      (traps_clocks && (!trap_random_device() || !trap_clocks())) ||
       unwatched(SYS_prctl, PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, &assay_unwatched_call,
                 unwatched_code) != 0) {
     note_harm("cannot be watched on this system");

@@ -12,7 +12,8 @@
 
 namespace assay::detail::os {
 
-enum class Harmless { memory, memory_and_printing, memory_and_reading };
+/// `memory_and_clocks` allows random devices too, and suits a start that serves one test alone.
+enum class Harmless { memory, memory_and_clocks, memory_and_printing, memory_and_reading };
 
 /// May be called before any library has been initialised. Reading the value of `variable`, as
 /// "NAME=", counts as harm too. With no `environment` it is the C library's.
