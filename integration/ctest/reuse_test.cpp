@@ -110,6 +110,24 @@ TEST_F(ListReuse, APassIsStaleOnceAFileThatItsListingReadHasChanged) {
   EXPECT_EQ(project.outcome("r.Answer.IsRight").status, Status::stale);
 }
 
+TEST_F(ListReuse, AListingKeepsAnOptionBesideItsValue) {
+  project.write("pair.cpp", R"(
+    #include <gtest/gtest.h>
+    TEST(Pair, IsWhole) {}
+    int main(int argc, char** argv) {
+      std::string line;
+      for (int i = 1; i < argc; ++i) line += argv[i] + std::string(" ");
+      if (line.find("--size 2 ") == std::string::npos) return 1;
+      testing::InitGoogleTest(&argc, argv);
+      return RUN_ALL_TESTS();
+    })");
+  project.write("more.cmake", R"(
+    add_executable(pair pair.cpp)
+    target_link_libraries(pair GTest::gtest)
+    assay_discover_tests(pair DISCOVERY_EXTRA_ARGS --size 2))");
+  EXPECT_THAT(project.assay({"list"}).checked().out, testing::HasSubstr("Pair.IsWhole"));
+}
+
 TEST_F(ListReuse, AListingWritesNoReport) {
   const std::string folder = assay::temp_dir();
   declare("DISCOVERY_EXTRA_ARGS --gtest_output=xml:" + folder + "/given.xml");

@@ -16,8 +16,7 @@ std::string filter_for(std::string name) {
 }  // namespace
 
 std::vector<std::string> gtest_flags(const Request& request) {
-  // GoogleTest would write a report of a listing, in which every test looks passed.
-  if (request.test.empty()) return {"--gtest_list_tests", "--gtest_output="};
+  if (request.test.empty()) return {"--gtest_list_tests"};
   std::vector<std::string> flags = {"--gtest_filter=" + filter_for(request.test)};
   if (!request.xml_file.empty()) flags.push_back("--gtest_output=xml:" + request.xml_file);
   return flags;

@@ -17,15 +17,17 @@ os::EnvironmentChanges suite_environment(const Suite& suite) {
 }
 
 std::vector<std::string> own_arguments(const Suite& suite, const Assignment& assignment) {
-  return assignment.request.test.empty() ? suite.values("discovery_arg") : suite.extra_args;
+  if (!assignment.request.test.empty()) return suite.extra_args;
+  std::vector<std::string> arguments = suite.values("discovery_arg");
+  // After the user's, or GoogleTest may write a report in which every listed test looks passed.
+  arguments.emplace_back("--gtest_output=");
+  return arguments;
 }
 
 std::vector<std::string> test_command(const Suite& suite, const Assignment& assignment) {
   std::vector<std::string> command = assignment.command;
   if (command.empty()) {
     command = own_arguments(suite, assignment);
-    // After the user's, or GoogleTest may write a report in which every listed test looks passed.
-    if (assignment.request.test.empty()) command.emplace_back("--gtest_output=");
     command.insert(command.begin(), suite.executable);
   }
   const auto put_first = [&](const std::vector<std::string>& words) {

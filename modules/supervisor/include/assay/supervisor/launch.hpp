@@ -12,7 +12,7 @@ namespace assay::detail {
 /// tests vanish.
 os::EnvironmentChanges suite_environment(const Suite& suite);
 
-/// What the user gives a test executable. Its command ends in these.
+/// What the user gives a test executable, and what must overrule that. Its command ends in these.
 std::vector<std::string> own_arguments(const Suite& suite, const Assignment& assignment);
 
 /// The command that starts an assignment's process, behind any wrapper, and under this process's
