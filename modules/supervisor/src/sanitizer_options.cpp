@@ -40,12 +40,7 @@ std::string_view assays_part(std::string_view options) {
 }
 
 std::string users_options(const char* variable, const os::EnvironmentChanges& changes) {
-  std::string options = os::get_variable(variable).value_or("");
-  const std::string_view name = variable;
-  for (const std::string_view change : changes) {
-    if (change.substr(0, change.find('=')) != name) continue;
-    options = change.substr(std::min(name.size() + 1, change.size()));
-  }
+  std::string options = os::variable_with(changes, variable).value_or("");
   if (const std::string_view part = assays_part(options); !part.empty()) {
     options.erase(static_cast<std::size_t>(part.data() - options.data()), part.size());
   }

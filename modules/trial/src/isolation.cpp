@@ -128,7 +128,7 @@ class Isolator::State {
                                           : fork(output, reports, shared_slate));
     const Watch watched{journal(), builder, output};
     Ending ending = watch(child, watched);
-    if (start == Start::spawn) os::kill_group(child.id());
+    if (start == Start::spawn) os::signal_group(child.id(), SIGKILL);
     SanitizerFindings found = reports.take();
     if (start == Start::spawn) {
       if (!builder.started) return std::nullopt;

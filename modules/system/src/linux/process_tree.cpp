@@ -148,10 +148,6 @@ void send_signal(int id, int number) {
   if (id > 0) kill(id, number);
 }
 
-void kill_group(int leader) {
-  if (leader > 1) killpg(leader, SIGKILL);
-}
-
 int process_id() { return getpid(); }
 int parent_id() { return getppid(); }
 

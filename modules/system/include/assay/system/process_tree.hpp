@@ -47,8 +47,6 @@ bool has_children();
 /// Reaps this process's children, so none may still belong to a Child that has not been waited for.
 std::vector<ProcessInfo> kill_descendants();
 void send_signal(int id, int number);
-/// What is left of the group that `leader` started.
-void kill_group(int leader);
 /// To a process group. False when it has no member; the number 0 only asks that.
 bool signal_group(int id, int number);
 
