@@ -14,6 +14,7 @@
 #include "adapter.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/system/start_watch.hpp"
+#include "assay/system/used_memory.hpp"
 
 namespace testing::internal {
 // NOLINTNEXTLINE(readability-redundant-declaration): weak, for a program without GoogleMock

@@ -12,6 +12,7 @@
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/start_watch.hpp"
+#include "assay/system/used_memory.hpp"
 #include "running.hpp"
 #include "start.hpp"
 

@@ -6,7 +6,6 @@
 #include <link.h>
 #include <linux/futex.h>
 #include <linux/magic.h>
-#include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -21,62 +20,13 @@
 #include <cstdlib>
 #include <cstring>
 #include <utility>
-#include <vector>
 
 #include "assay/system/instruments.hpp"
 #include "assay/system/process.hpp"
-#include "assay/system/stack_trace.hpp"
+#include "owned_locks.hpp"
+#include "pages.hpp"
 
 namespace assay::detail::os {
-namespace {
-
-constexpr std::uintptr_t watched_page = 4096;
-
-char* page_of(const void* address) {
-  return reinterpret_cast<char*>(reinterpret_cast<std::uintptr_t>(address) & ~(watched_page - 1));
-}
-
-void for_each_used_page(std::span<char> memory, FunctionRef<void(std::span<char>)> visit) {
-  std::array<unsigned char, 4096> used;
-  char* const end = memory.data() + memory.size();
-  for (char* page = page_of(memory.data()); page < end;) {
-    const auto size = std::min(static_cast<std::size_t>(end - page), used.size() * watched_page);
-    if (mincore(page, size, used.data()) != 0) return;
-    for (std::size_t i = 0; i * watched_page < size; ++i, page += watched_page) {
-      if ((used[i] & 1) != 0) visit({page, watched_page});
-    }
-  }
-}
-
-}  // namespace
-
-void for_each_static_memory(FunctionRef<void(std::span<char>)> visit) {
-  std::vector<std::span<char>> segments;
-  const auto add_object = [](dl_phdr_info* object, std::size_t /*size*/, void* data) {
-    for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-      if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
-      static_cast<decltype(segments)*>(data)->emplace_back(
-          reinterpret_cast<char*>(object->dlpi_addr + segment.p_vaddr), segment.p_memsz);
-    }
-    return 0;
-  };
-  // It holds a lock of the loader's meanwhile.
-  dl_iterate_phdr(add_object, &segments);
-  for (const std::span<char> segment : segments) for_each_used_page(segment, visit);
-}
-
-bool is_in_executable(const void* address) {
-  const CodePlace place = place_of_call(address);
-  return place.object != nullptr && *place.object == '\0';
-}
-
-bool may_read_padding() { return !under_valgrind(); }
-
-bool is_in_memory(const void* address) {
-  unsigned char used = 0;
-  return mincore(page_of(address), 1, &used) == 0 && (used & 1) != 0;
-}
-
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(PR_SET_SYSCALL_USER_DISPATCH)
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
@@ -266,10 +216,10 @@ bool trap_variable(char** environment, std::string_view name) {
   for (char** entry = environment; start_watch.variable == nullptr && *entry != nullptr; ++entry) {
     if (name.empty() || std::strncmp(*entry, name.data(), name.size()) != 0) continue;
     const std::size_t size = std::strlen(*entry) + 1;
-    void* const pages = mmap(nullptr, watched_page + size, PROT_READ | PROT_WRITE,
+    void* const pages = mmap(nullptr, small_page + size, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) return false;
-    start_watch.variable = static_cast<char*>(pages) + watched_page;
+    start_watch.variable = static_cast<char*>(pages) + small_page;
     *entry = static_cast<char*>(std::memcpy(start_watch.variable - name.size(), *entry, size));
   }
   return start_watch.variable == nullptr ||
@@ -293,38 +243,6 @@ bool is_traced() {
   unwatched(SYS_close, file);
   return std::string_view(status.data(), status.size()).find("\nTracerPid:\t0\n") ==
          std::string_view::npos;
-}
-
-/// Such a lock names its thread, which a fork is not.
-[[gnu::no_sanitize_address]] bool has_lock_of(int thread, std::span<char> memory) {
-  const auto* const end = reinterpret_cast<const int*>(memory.data() + memory.size());
-  for (const auto* word = reinterpret_cast<const int*>(memory.data()); word < end; ++word) {
-    if (*word != thread) continue;
-    const auto* const at = reinterpret_cast<const char*>(word);
-    const auto* mutex =
-        reinterpret_cast<const __pthread_mutex_s*>(at - offsetof(__pthread_mutex_s, __owner));
-    const auto* shared = reinterpret_cast<const __pthread_rwlock_arch_t*>(
-        at - offsetof(__pthread_rwlock_arch_t, __cur_writer));
-    constexpr unsigned held_by_writer = 3;
-    if (is_in_memory(shared) && shared->__readers == held_by_writer) return true;
-    if (is_in_memory(mutex) && is_in_memory(&mutex->__kind) && mutex->__lock != 0 &&
-        mutex->__nusers == 1 && mutex->__kind > 0 && mutex->__kind < 1024) {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool holds_owned_lock() {
-  bool holds = false;
-  const int thread = gettid();
-  const auto look = [&](std::span<char> page) { holds = holds || has_lock_of(thread, page); };
-  for_each_static_memory(look);
-  for_each_used_page({start_watch.heap, static_cast<char*>(sbrk(0))}, look);
-  for (const std::span<char> mapping : start_watch.mappings) {
-    if (!mapping.empty()) for_each_used_page(mapping, look);
-  }
-  return holds;
 }
 
 std::string name_of_call(long number) {
@@ -395,7 +313,7 @@ std::string harm_seen() {
   if (watch.harmful_call >= 0) return watch.harm + (" " + name_of_call(watch.harmful_call));
   if (watch.harm != nullptr) return watch.harm;
   if (watch.open_files != 0) return "keep a file open";
-  return holds_owned_lock() ? "hold a lock" : "";
+  return holds_owned_lock(watch.heap, watch.mappings) ? "hold a lock" : "";
 }
 
 #else
