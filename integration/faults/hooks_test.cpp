@@ -89,6 +89,13 @@ TEST_F(FaultHooks, ASweepLosesNoFailedCheckInAStrippedExecutable) {
                              HasSubstr("[       OK ] Inside.ACheckThatHoldsPasses")));
 }
 
+TEST_F(FaultHooks, ASweepThatFailsNoCallSaysSo) {
+  const auto says_so = ContainsRegex("hooked_test.cpp:[0-9]+: sweep_allocations found no call");
+  EXPECT_THAT(project.assay({"run", "-R", "Idle"}).checked().out, says_so);
+  EXPECT_THAT(project.ctest({"-V", "-R", "Idle"}).checked().out, says_so);
+  EXPECT_THAT(project.run("hooked_tests", {"--gtest_filter=Idle.*"}).checked().out, says_so);
+}
+
 TEST_F(FaultHooks, OtherExecutablesHaveNoInterposingCode) {
   const auto has_hooks = testing::AnyOf(ContainsRegex(" T (malloc|open|write|fsync)\n"),
                                         HasSubstr("assay::detail::hooks"));

@@ -230,6 +230,13 @@ TEST_F(Sanitized, UndefinedBehaviourFailsACaseThoughItCarriesOn) {
   EXPECT_THAT(outcome.property.value().input, ElementsAre("8"));
 }
 
+TEST_F(Sanitized, ASkipDoesNotHideWhatEarlierCasesLeaked) {
+  const std::string name = "Codec.SkipsAfterLeaking";
+  EXPECT_EQ(run_one(*project_, name).failures.at(0).kind, FailureKind::sanitizer);
+  EXPECT_NE(project_->ctest({"-R", name}).status, 0);
+  EXPECT_NE(project_->run("codec", {"--gtest_filter=" + name}).status, 0);
+}
+
 TEST_F(Sanitized, ALeakIsTracedToItsCaseAndShrunk) {
   const Outcome outcome = run_one(*project_, "Codec.Leaks");
   EXPECT_THAT(outcome.failures.at(0).message, HasSubstr("leaked"));

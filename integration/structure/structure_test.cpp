@@ -65,6 +65,7 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Subtests.SeeOnlyTheirOwnFailures", "failed(/fails failed, /after passed)"},
       {"Ends.Rows", "failed([0] failed, [1] passed, [2] failed, [3] failed, [4] passed)"},
       {"Ends.RowsAtExit", "failed([0] failed, [1] passed)"},
+      {"Ends.RowsWithALibrarysMock", "failed([0] failed, [1] passed)"},
       {"Ends.RowsWithMocks", "failed([0] failed, [1] passed, [2] passed, [3] passed, [4] failed)"},
       {"Ends.SubtestsWithNoExitHandlers", "failed(/_exit failed, /_Exit failed, /after passed)"},
       {"Ends.OnlyASubtest", "failed(/crash failed)"},

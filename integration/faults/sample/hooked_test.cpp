@@ -15,6 +15,10 @@ TEST(Forgotten, First) { assay::fail_allocations_after(0); }
 
 TEST(Forgotten, Second) { EXPECT_EQ(std::string(100, 'x').size(), 100U); }
 
+TEST(Idle, Sweeps) {
+  assay::sweep_allocations([] {});
+}
+
 extern "C" [[gnu::noinline]] void break_here() { delete new volatile int; }
 
 TEST(Debugged, Sweeps) {

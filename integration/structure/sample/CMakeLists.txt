@@ -1,4 +1,8 @@
-assay_add_unit_tests(structure SOURCES parts.cpp values.cpp)
+assay_add_unit_tests(structure SOURCES parts.cpp values.cpp LIBRARIES mocking)
+add_library(mocking SHARED mocking.cpp)
+target_include_directories(mocking PRIVATE $<TARGET_PROPERTY:GTest::gmock,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_features(mocking PRIVATE cxx_std_17)
+
 assay_add_unit_tests(expected SOURCES expected.cpp)
 target_compile_features(expected PRIVATE cxx_std_23)
 assay_add_unit_tests(memory SOURCES memory.cpp MEMORY_LIMIT 128M)

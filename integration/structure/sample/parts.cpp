@@ -12,6 +12,8 @@
 #include <memory>
 #include <thread>
 
+void leak_a_mock();
+
 using namespace std::chrono_literals;
 using assay::named;
 using assay::subtest;
@@ -269,6 +271,10 @@ TEST_EACH(Ends, RowsWithMocks, (const std::string& fate), fates_of_a_mock()) {
   if (fate != "allowed" && fate != "older") mock->Call();
   if (fate == "allowed") testing::Mock::AllowLeak(mock);
   if (fate == "destroyed") delete mock;
+}
+
+TEST_EACH(Ends, RowsWithALibrarysMock, (bool leaks), std::vector{true, false}) {
+  if (leaks) leak_a_mock();
 }
 
 TEST(Ends, SubtestsWithNoExitHandlers) {
