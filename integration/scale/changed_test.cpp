@@ -87,6 +87,14 @@ TEST_F(CheckChanged, FollowsDataSnapshotsAndRegressions) {
   expect_rerun("no more", {}, [] {});
 }
 
+TEST_F(CheckChanged, FollowsAFileThatARunningTestOpensByItsOwnPath) {
+  expect_rerun("added", {"core"}, [&] { project.write("own/wanted.txt", "1"); });
+  expect_rerun("one beside it", {}, [&] { project.write("own/unread.txt", ""); });
+  project.write("own/wanted.txt", "2");
+  EXPECT_EQ(rerun(), Modules{"core"});
+  EXPECT_NE(last.status, 0) << last;
+}
+
 TEST_F(CheckChanged, FollowsProgramsLibrariesTasksAndTranscripts) {
   const auto append = [&](const std::string& file, const std::string& text) {
     return [=, this] { project.write(file, project.read(file) + text); };

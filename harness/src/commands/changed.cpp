@@ -31,7 +31,17 @@ ExitCode run_changed(ProjectOptions options) {
   if (tests.empty()) return ExitCode::success;
 
   for (const ListedSuite* suite : changed) memory.forget(*suite);
-  const RunReport report = run_tests(project, tests, {}, "", *make_progress({}, true));
+  bool was_disturbed = false;
+  const auto on_reads = [&](const ListedSuite& suite, const AnswerInputs& reads) {
+    memory.add_reads(suite, reads);
+    was_disturbed = was_disturbed || reads.was_disturbed;
+  };
+  RunReport report =
+      run_tests(project, tests, {.on_reads = on_reads}, "", *make_progress({}, true));
+  if (was_disturbed && !report.interrupted) {
+    console.write("check-changed: a watched test cannot gain privileges, so they all run again\n");
+    report = run_tests(project, tests, {}, "", *make_progress({}, true));
+  }
   memory.remember(tests, report);
   return publish(report, {});
 }

@@ -13,18 +13,20 @@ Subcommand job_command() {
     bool relay = false;
     bool lists = false;
     bool watches = false;
+    std::string state_dir;
   };
   const auto given = std::make_shared<Given>();
   return {.name = "job",
           .options = {{"channel", "N", "The descriptor that assignments come by", &given->channel},
                       {"--relay", "", "Print the tests' output", &given->relay},
                       {"--list", "", "Ask executables for their tests", &given->lists},
-                      {"--watch", "", "Note what each listing reads", &given->watches}},
-          .run = [given] {
+                      {"--watch", "", "Note what each listing reads", &given->watches},
+                      {"--watch-tests", "DIR", "Note what tests read outside this folder",
+                       &given->state_dir}},
+          .run = [given]() -> ExitCode {
             const auto channel = static_cast<int>(given->channel.value_or(0));
             if (given->lists) serve_listings(os::Channel(os::Descriptor(channel)), given->watches);
-            serve_pool(os::Channel(os::Descriptor(channel)), given->relay);
-            return ExitCode::success;
+            serve_pool(os::Channel(os::Descriptor(channel)), given->relay, given->state_dir);
           }};
 }
 

@@ -14,7 +14,7 @@ namespace {
 /// What is the process's own, holds nothing, or is a coverage count that each run adds to.
 bool is_no_input(const std::string& path) {
   static const Pattern of_the_process(
-      R"(^/proc/(self|thread-self|\d+)(/|$)|^/dev/(null|zero|u?random|tty|std(in|out|err)|fd/\d+)$)"
+      R"(^/proc/?$|^/proc/(self|thread-self|\d+)(/|$)|^/dev/(null|zero|u?random|tty|std(in|out|err)|fd/\d+)$)"
       R"(|\.(gcda|profraw)$)");
   return of_the_process.matches(path);
 }
@@ -40,19 +40,27 @@ void InputRecorder::begin(const std::vector<std::string>& data, const std::strin
   seen_ = std::move(fresh);
 }
 
+AnswerInputs InputRecorder::take_files(const std::string& scratch) {
+  // A warm parent is running already.
+  Seen next{.inputs = {.is_complete = is_watching_}, .scratch = scratch, .programs = 1};
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(seen_, std::move(next)).inputs;
+}
+
 void InputRecorder::take(const os::FileUse& use) {
   using Kind = os::FileUse::Kind;
   const std::scoped_lock lock(mutex_);
   if (use.kind == Kind::starts) ++seen_.programs;
-  if (use.kind == Kind::unknown) {
+  if (use.kind == Kind::unknown || use.kind == Kind::is_denied) {
+    seen_.inputs.was_disturbed |= use.kind == Kind::is_denied;
     seen_.inputs.is_complete = false;
   } else if (use.kind == Kind::opens_ring) {
     // CMake's event loop has one, which it uses for no file.
     seen_.inputs.is_complete &= use.path.ends_with("/ctest") || use.path.ends_with("/cmake");
   } else if (use.kind == Kind::makes) {
     seen_.made.insert(use.path);
-  } else if (is_no_input(use.path) || seen_.made.contains(use.path) || seen_.programs == 0 ||
-             is_within(use.path, seen_.scratch)) {
+  } else if (is_no_input(os::absolute_path(use.path, "/")) || seen_.made.contains(use.path) ||
+             seen_.programs == 0 || is_within(use.path, seen_.scratch)) {
     seen_.reads_any_variable |= use.path.ends_with("/environ");
   } else if (is_in_own_sandbox(use.path)) {
     for (const auto& [path, state] : std::exchange(seen_.data, {}))

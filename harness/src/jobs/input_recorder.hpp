@@ -27,6 +27,9 @@ class InputRecorder {
   AnswerInputs finish(const std::optional<std::vector<std::string>>& variables,
                       const os::EnvironmentChanges& changes);
 
+  /// For tests, whose variables are not known: the files so far. A new record begins at once.
+  AnswerInputs take_files(const std::string& scratch);
+
  private:
   struct Seen {
     AnswerInputs inputs = {};

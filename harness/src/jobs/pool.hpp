@@ -43,7 +43,7 @@ class JobPool {
     std::vector<RunResult> results = {};
     /// Its next is running long, so it gives back this many of those that follow that one.
     std::size_t returned = 0;
-    /// Of a listing.
+    /// Of a listing, or of tests that are watched.
     std::optional<AnswerInputs> inputs = {};
   };
   /// Waits up to `limit`. A job that died gives failed outcomes. After Ctrl-C or SIGTERM the

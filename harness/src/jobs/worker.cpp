@@ -6,7 +6,9 @@
 #include "assay/outcome/archive.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/supervisor/supervisor.hpp"
+#include "assay/system/instruments.hpp"
 #include "assay/system/process.hpp"
+#include "input_recorder.hpp"
 #include "pool.hpp"
 
 namespace assay::detail {
@@ -14,9 +16,13 @@ namespace {
 
 class Worker {
  public:
-  Worker(os::Channel channel, bool relay)
+  Worker(os::Channel channel, bool relay, std::string watched_state_dir)
       : channel_(std::move(channel)),
-        supervisor_(relay ? Relay::everything : Relay::nothing, false) {}
+        supervisor_(relay ? Relay::everything : Relay::nothing, false),
+        state_dir_(std::move(watched_state_dir)),
+        recorder_(state_dir_.empty() ? nullptr : &InputRecorder::start()) {
+    if (recorder_ != nullptr) recorder_->take_files(state_dir_);
+  }
 
   void run() {
     const auto while_running = [this] { give_back(); };
@@ -48,8 +54,9 @@ class Worker {
   }
 
   void send() {
-    if (!news_.results.empty() || news_.returned > 0)
-      channel_.send(to_binary(std::exchange(news_, {})));
+    if (news_.results.empty() && news_.returned == 0) return;
+    if (recorder_ != nullptr) news_.inputs = recorder_->take_files(state_dir_);
+    channel_.send(to_binary(std::exchange(news_, {})));
   }
 
   /// No test waits behind a slow one while another job could run it.
@@ -75,6 +82,8 @@ class Worker {
 
   os::Channel channel_;
   Supervisor supervisor_;
+  std::string state_dir_;
+  InputRecorder* recorder_;
   std::map<std::string, Suite> suites_;
   std::deque<Assignment> line_;
   JobPool::News news_;
@@ -82,10 +91,14 @@ class Worker {
 
 }  // namespace
 
-void serve_pool(os::Channel channel, bool relay) {
-  Worker worker(std::move(channel), relay);
-  os::end_with_parent(SIGTERM);
-  worker.run();
+void serve_pool(os::Channel channel, bool relay, const std::string& watched_state_dir) {
+  {
+    Worker worker(std::move(channel), relay, watched_state_dir);
+    os::end_with_parent(SIGTERM);
+    worker.run();
+  }
+  os::write_coverage();
+  os::exit_now(0);
 }
 
 }  // namespace assay::detail

@@ -56,6 +56,7 @@ void fields(Archive& archive, AnswerInputs& inputs) {
   archive.field("files", inputs.files);
   archive.field("variables", inputs.variables);
   archive.field("is_complete", inputs.is_complete);
+  archive.field("was_disturbed", inputs.was_disturbed);
 }
 
 std::uint64_t InputStates::of_tree(const std::string& path, std::set<std::string>& entered) {

@@ -41,6 +41,7 @@ class InputSet {
   void add(InputKind kind, std::string_view name, std::uint64_t state);
   std::vector<std::string> names(InputKind kind) const;
   std::uint64_t hash() const { return hash_; }
+  auto operator<=>(const InputSet&) const = default;
 
   friend void fields(Archive& archive, InputSet& inputs);
 
@@ -56,6 +57,8 @@ struct AnswerInputs {
   InputSet variables = {};
   /// False when it may depend on something else too, and so must be asked for each time.
   bool is_complete = false;
+  /// The watch has kept a program from gaining privileges, so the answer may be wrong.
+  bool was_disturbed = false;
 };
 void fields(Archive& archive, AnswerInputs& inputs);
 

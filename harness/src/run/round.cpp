@@ -199,6 +199,8 @@ class Round {
   void take_news(JobPool::News news) {
     Line& line = lines_[news.job];
     const int job = static_cast<int>(news.job) + 1;
+    if (const auto& on_reads = context_.options.on_reads)
+      on_reads(*context_.tests[line.work.front().test].suite, news.inputs.value_or(AnswerInputs()));
     for (RunResult& result : news.results) {
       const Work work = line.work.front();
       line.work.pop_front();

@@ -152,7 +152,10 @@ RunReport run_tests(const Project& project, const std::vector<SelectedTest>& sel
   const auto start = Clock::now();
   History history(project);
   const int relay = options.output_to_errors ? os::standard_errors : os::standard_output;
-  JobPool pool(job_count(options), options.no_capture ? std::optional(relay) : std::nullopt);
+  std::vector<std::string> of_jobs;
+  if (options.on_reads) of_jobs = {"--watch-tests", project.build_dir + "/.assay"};
+  JobPool pool(job_count(options), options.no_capture ? std::optional(relay) : std::nullopt,
+               std::move(of_jobs));
   RunContext context{project,  tests,   options, levels,
                      observer, history, pool,    default_timeout_in(project)};
   RunReport report{.jobs = static_cast<int>(pool.size()), .added = tests.size() - selected.size()};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "../project/input_states.hpp"
+#include "../project/cache_file.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
@@ -87,6 +87,16 @@ class InputListing {
   std::set<std::string> entered_;
 };
 
+struct KeptPass {
+  std::string listing = {};
+  std::vector<InputSet> reads = {};
+};
+
+void fields(Archive& archive, KeptPass& pass) {
+  archive.field("listing", pass.listing);
+  archive.field("reads", pass.reads);
+}
+
 bool counts_as_pass(Status status) { return !is_bad(status) && status != Status::flaky; }
 
 /// Settings that reach tests from outside the build.
@@ -122,7 +132,6 @@ void write_input_listings(const std::string& stamp, const std::vector<std::strin
 PassMemory::PassMemory(const Project& project)
     : stored_(project), last_trouble_ms_(stored_.last_trouble_ms()) {
   const std::string settings = outside_settings();
-  InputStates states;
   for (const ListedSuite& listed : project.suites) {
     // Tests that Assay did not declare have no known inputs, and so no listing.
     const auto listing = os::read_file_if_present(listing_file(listed.suite));
@@ -131,7 +140,7 @@ PassMemory::PassMemory(const Project& project)
     // The build tool goes by times of modification, which a chmod leaves and a tool can set back.
     for (const std::string_view line : lines(*listing)) {
       if (line.starts_with(input_mark))
-        text += fmt::format("{:x}\n", states.of(InputKind::tree, line.substr(input_mark.size())));
+        text += fmt::format("{:x}\n", states_.of(InputKind::tree, line.substr(input_mark.size())));
     }
   }
 }
@@ -140,7 +149,10 @@ bool PassMemory::is_unchanged(const ListedSuite& suite) {
   const auto listing = listings_.find(&suite);
   if (listing == listings_.end()) return false;
   const std::string pass = pass_file(suite.suite);
-  if (os::read_file_if_present(pass) != listing->second) return false;
+  const std::optional<KeptPass> kept = read_cache<KeptPass>(pass);
+  const auto is_same = [&](const InputSet& reads) { return states_.are_unchanged(reads); };
+  if (!kept || kept->listing != listing->second || !std::ranges::all_of(kept->reads, is_same))
+    return false;
   const double passed_ms = modified_ms(pass);
   return std::ranges::all_of(suite.tests, [&](const TestCase& test) {
     // Another caller may have run it since, or have tried to.
@@ -155,14 +167,21 @@ void PassMemory::forget(const ListedSuite& suite) const {
   if (listings_.contains(&suite)) os::remove_file(pass_file(suite.suite));
 }
 
+void PassMemory::add_reads(const ListedSuite& suite, const AnswerInputs& reads) {
+  if (!reads.is_complete) listings_.erase(&suite);
+  reads_[&suite].insert(reads.files);
+}
+
 void PassMemory::remember(const std::vector<SelectedTest>& tests, const RunReport& report) const {
   std::map<const ListedSuite*, std::size_t> good;
   for (std::size_t i = 0; i < tests.size(); ++i) {
     if (counts_as_pass(report.tests.at(i).status)) ++good[tests[i].suite];
   }
   for (const auto& [listed, listing] : listings_) {
-    if (listed->tests.empty() || good[listed] != listed->tests.size()) continue;
-    os::publish_file(pass_file(listed->suite), listing);
+    if (listed->tests.empty() || good[listed] != listed->tests.size() || !reads_.contains(listed))
+      continue;
+    const std::set<InputSet>& reads = reads_.at(listed);
+    write_cache(pass_file(listed->suite), KeptPass{listing, {reads.begin(), reads.end()}});
   }
 }
 

@@ -38,6 +38,8 @@ void require_some(const std::vector<SelectedTest>& tests, const Filters& filters
 /// Both of the above.
 std::vector<SelectedTest> select_some_tests(const Project& project, const Filters& filters);
 
+struct AnswerInputs;
+
 struct RunOptions {
   std::optional<std::uint64_t> jobs;
   std::optional<std::uint64_t> seed;
@@ -53,6 +55,8 @@ struct RunOptions {
   std::string resource_spec_file;
   /// Under `no_capture`: standard output is taken, so the tests' goes to standard error.
   bool output_to_errors = false;
+  /// If it is set, the tests are watched, and it is told of the files that they have read.
+  std::function<void(const ListedSuite&, const AnswerInputs&)> on_reads;
 };
 void add_options(std::vector<Option>& options, RunOptions& run);
 

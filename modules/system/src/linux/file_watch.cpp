@@ -7,14 +7,17 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/un.h>
 #include <sys/utsname.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <climits>
 #include <csignal>
@@ -133,6 +136,15 @@ std::optional<FileUse> use_in(const seccomp_notif& call, const WatchedCall& form
   return use;
 }
 
+std::atomic<bool> denies_privileges = false;
+
+bool loses_privileges(const std::string& program) {
+  struct stat status {};
+  return denies_privileges && stat(program.c_str(), &status) == 0 &&
+         ((status.st_mode & (S_ISUID | S_ISGID)) != 0 ||
+          getxattr(program.c_str(), "security.capability", nullptr, 0) > 0);
+}
+
 [[noreturn]] void answer_calls(int listener, const std::function<void(const FileUse&)>& observe) {
   const std::vector<WatchedCall> forms = watched_calls();
   const auto own = static_cast<std::uint32_t>(getpid());
@@ -148,6 +160,8 @@ std::optional<FileUse> use_in(const seccomp_notif& call, const WatchedCall& form
     } else if (const auto use =
                    use_in(call, *std::ranges::find(forms, call.data.nr, &WatchedCall::number))) {
       observe(*use);
+      if (use->kind == UseKind::starts && loses_privileges(use->path))
+        observe({UseKind::is_denied, use->path});
     }
     seccomp_notif_resp answer{.id = call.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
     ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &answer);
@@ -180,8 +194,8 @@ int install_filter() {
                 SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program));
   };
   const int listener = attempt();
-  const bool lacks_privilege = listener < 0 && errno == EACCES;
-  return lacks_privilege && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 ? attempt() : listener;
+  denies_privileges = listener < 0 && errno == EACCES;
+  return denies_privileges && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 ? attempt() : listener;
 }
 
 }  // namespace

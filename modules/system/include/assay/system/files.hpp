@@ -54,6 +54,7 @@ struct FileUse {
     reads,       ///< A file, or the names in a folder.
     makes,       ///< The path, with nothing of what was there.
     starts,      ///< A program.
+    is_denied,   ///< The privileges that the program at the path would gain if it were not watched.
     connects,    ///< To the socket at the path.
     opens_ring,  ///< The program at the path may from now on use files with no such call.
     unknown,     ///< It may learn something that no file holds, as from a network.
