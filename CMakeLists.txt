@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25...4.4)
+cmake_minimum_required(VERSION 3.22...4.4)
 
 # A project and its subproject may both bring Assay. The first copy serves both.
 get_property(assay_loaded GLOBAL PROPERTY _ASSAY_LOADED)
@@ -37,6 +37,7 @@ endif()
 
 include(cmake/build/Settings.cmake)
 include(cmake/build/Module.cmake)
+include(cmake/build/Cross.cmake)
 include(cmake/build/Dependencies.cmake)
 include(cmake/build/OwnTests.cmake)
 
@@ -45,8 +46,14 @@ foreach(module IN ITEMS base system outcome supervisor trial snapshot property p
                         gtest)
   add_subdirectory(modules/${module})
 endforeach()
-add_subdirectory(harness)
-_assay_export(assay_cli cli)
+if(ASSAY_TARGET_BINARY)
+  add_subdirectory(harness)
+endif()
+if(CMAKE_CROSSCOMPILING)
+  _assay_add_host_binary()
+else()
+  _assay_export(assay_cli cli)
+endif()
 
 if(ASSAY_INSTALL)
   include(cmake/build/Install.cmake)

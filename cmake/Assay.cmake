@@ -4,7 +4,7 @@
 # A project may make thousands of declarations, and a CMake function call costs as much as ten
 # commands. So the work for each is kept to what it was given.
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.25...4.4)
+cmake_policy(VERSION 3.22...4.4)
 
 set(ASSAY_CTEST_GROUPING case CACHE STRING "What one CTest test is: a case, or a whole executable")
 set_property(CACHE ASSAY_CTEST_GROUPING PROPERTY STRINGS case executable)

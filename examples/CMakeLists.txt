@@ -1,5 +1,5 @@
 # Pantry, a small key-value store with a command-line tool and a server, tested with Assay.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Pantry LANGUAGES CXX)
 
 add_library(pantry_store src/protocol.cpp src/store.cpp src/words.cpp)

@@ -20,9 +20,17 @@ target_link_libraries(assay_cli PRIVATE assay_harness assay_dep_cli11)
 target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 # CLI11 takes long to optimise, and runs for a moment. -O0 would not do: this object is linked first,
 # so its copies of the standard library's templates serve the whole program.
-target_compile_options(assay_cli PRIVATE $<$<NOT:$<CONFIG:,Debug>>:-O1>)
+if(NOT MSVC)
+  target_compile_options(assay_cli PRIVATE $<$<NOT:$<CONFIG:,Debug>>:-O1>)
+endif()
 # Symbols are then bound once, and not again in each fork.
-target_link_options(assay_cli PRIVATE LINKER:-z,now)
+target_link_options(assay_cli PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,now>)
+if(MINGW)
+  target_link_options(assay_cli PRIVATE -static) # It then needs no library of the compiler's beside it.
+endif()
+if(CMAKE_CROSSCOMPILING AND ASSAY_INSTALL)
+  install(TARGETS assay_cli)
+endif()
 
 _assay_module_tests(harness)
 

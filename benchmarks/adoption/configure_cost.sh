@@ -12,7 +12,7 @@ rm -rf "$folder"
 mkdir -p "$folder"
 touch "$folder/test.cpp"
 cat >"$folder/CMakeLists.txt" <<'CMAKE'
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Many CXX)
 enable_testing()
 find_package(GTest REQUIRED)

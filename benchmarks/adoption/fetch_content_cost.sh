@@ -15,7 +15,7 @@ measure() {
   mkdir -p "$folder"
   printf '#include <gtest/gtest.h>\nTEST(Math, Adds) { EXPECT_EQ(1 + 1, 2); }\n' >"$folder/math.cpp"
   cat >"$folder/CMakeLists.txt" <<CMAKE
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Math CXX)
 enable_testing()
 find_package(GTest REQUIRED)

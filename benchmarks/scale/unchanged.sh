@@ -15,7 +15,7 @@ if [[ ! -f $work/CMakeLists.txt ]]; then
     touch "$work/snapshots/tests$i/"{a,b,c,d}-1.snap
   done
   cat >"$work/CMakeLists.txt" <<'END'
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Unchanged CXX)
 find_package(GTest REQUIRED)
 find_package(Assay REQUIRED)

@@ -11,7 +11,7 @@ mkdir -p "$work/source/tests" "$work/source/snapshots/large"
 cd "$work"
 
 cat >source/CMakeLists.txt <<'CMAKE'
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(SnapshotBenchmark CXX)
 find_package(Assay REQUIRED)
 enable_testing()

@@ -16,7 +16,15 @@ function(_assay_dependency name)
   add_library(assay_dep_${name} INTERFACE)
   set(source "" PARENT_SCOPE)
 
-  if(NOT FETCHCONTENT_SOURCE_DIR_${key})
+  if(FETCHCONTENT_SOURCE_DIR_${key})
+    # It is taken from there.
+  elseif(CMAKE_CROSSCOMPILING AND NOT arg_LIBRARY)
+    _assay_borrow_host_headers(folder ${key} ${arg_HEADER})
+    if(folder)
+      _assay_dependency_headers(${name} "${folder}")
+      return()
+    endif()
+  elseif(CMAKE_SYSROOT OR NOT CMAKE_CROSSCOMPILING) # Else a search might find the host's library.
     find_path(${key}_INCLUDE ${arg_HEADER})
     if(arg_LIBRARY)
       find_library(${key}_LIBRARY ${arg_LIBRARY})
@@ -30,6 +38,8 @@ function(_assay_dependency name)
       endif()
       return()
     endif()
+  endif()
+  if(NOT FETCHCONTENT_SOURCE_DIR_${key})
     message(STATUS "Assay: <${arg_HEADER}> is not installed; downloading ${arg_URL}")
   endif()
 
@@ -77,19 +87,21 @@ _assay_header_dependency(
   dtl HEADER dtl/dtl.hpp INCLUDE . NAMESPACE dtl
   URL https://github.com/cubicdaiya/dtl/archive/refs/tags/v1.20.tar.gz
   SHA256 579f81bca88f4b9760a59d99c5a95bd8dd5dc2f20f33f1f9b5f64cb08979f54d)
-_assay_header_dependency(
-  cli11 HEADER CLI/CLI.hpp INCLUDE include
-  URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz
-  SHA256 26291377e892ba0e5b4972cdfd4a2ab3bf53af8dac1f4ea8fe0d1376b625c8cb)
+if(ASSAY_TARGET_BINARY)
+  _assay_header_dependency(
+    cli11 HEADER CLI/CLI.hpp INCLUDE include
+    URL https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz
+    SHA256 26291377e892ba0e5b4972cdfd4a2ab3bf53af8dac1f4ea8fe0d1376b625c8cb)
 
-_assay_dependency(
-  pugixml HEADER pugixml.hpp LIBRARY pugixml
-  URL https://github.com/zeux/pugixml/releases/download/v1.13/pugixml-1.13.tar.gz
-  SHA256 40c0b3914ec131485640fa57e55bf1136446026b41db91c1bef678186a12abbe)
-if(source)
-  _assay_dependency_headers(pugixml "${source}/src")
-  _assay_build_dependency(pugixml "${source}/src/pugixml.cpp")
-  target_compile_options(assay_built_pugixml PRIVATE -fexceptions)
+  _assay_dependency(
+    pugixml HEADER pugixml.hpp LIBRARY pugixml
+    URL https://github.com/zeux/pugixml/releases/download/v1.13/pugixml-1.13.tar.gz
+    SHA256 40c0b3914ec131485640fa57e55bf1136446026b41db91c1bef678186a12abbe)
+  if(source)
+    _assay_dependency_headers(pugixml "${source}/src")
+    _assay_build_dependency(pugixml "${source}/src/pugixml.cpp")
+    _assay_use_whole_language(assay_built_pugixml)
+  endif()
 endif()
 
 _assay_dependency(
@@ -103,8 +115,10 @@ if(source)
 endif()
 
 # The HTTP fake is optional: nothing is downloaded for it unless it is asked for.
-find_path(ASSAY_HTTPLIB_INCLUDE httplib.h)
-find_library(ASSAY_HTTPLIB_LIBRARY cpp-httplib)
+if(CMAKE_SYSROOT OR NOT CMAKE_CROSSCOMPILING)
+  find_path(ASSAY_HTTPLIB_INCLUDE httplib.h)
+  find_library(ASSAY_HTTPLIB_LIBRARY cpp-httplib)
+endif()
 mark_as_advanced(ASSAY_HTTPLIB_INCLUDE ASSAY_HTTPLIB_LIBRARY)
 set(has_httplib OFF)
 if(ASSAY_HTTPLIB_INCLUDE AND ASSAY_HTTPLIB_LIBRARY)

@@ -7,8 +7,12 @@ set(_assay_foreign_macro "(FMT|JSON|NLOHMANN|CLI11|PUGIXML|PCRE2|CPPHTTPLIB)_")
 # Sets <result> to options that have the <folders>, a generator expression, searched last: there they
 # hide no header of ours or of a dependency, and still serve an -include.
 function(_assay_search_last result folders)
-  set(options "-idirafter$<JOIN:${folders},$<SEMICOLON>-idirafter>")
-  set(${result} "$<FILTER:${options},INCLUDE,-idirafter.>" PARENT_SCOPE)
+  set(flag -idirafter)
+  if(MSVC)
+    set(flag -external:I)
+  endif()
+  set(options "${flag}$<JOIN:${folders},$<SEMICOLON>${flag}>")
+  set(${result} "$<FILTER:${options},INCLUDE,${flag}.>" PARENT_SCOPE)
 endfunction()
 
 function(_assay_filter_inherited_settings)

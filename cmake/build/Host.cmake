@@ -3,6 +3,7 @@
 
 option(ASSAY_SUPERVISE "Run tests through Assay; OFF falls back to gtest_discover_tests" ON)
 
+# _assay_decide_supervision(<result> [<the caller's own reason against it>])
 # Sets <result> to whether Assay can supervise tests in this build. Where it cannot, the global
 # property _ASSAY_UNSUPERVISED holds the reason, and only Assay::seams can be built.
 function(_assay_decide_supervision result)
@@ -10,17 +11,24 @@ function(_assay_decide_supervision result)
   set(reason "")
   if(NOT ASSAY_SUPERVISE)
     set(reason "ASSAY_SUPERVISE is OFF")
-  elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    set(reason "this build is for ${CMAKE_SYSTEM_NAME}, not Linux")
-  elseif(CMAKE_CROSSCOMPILING)
-    set(reason "this build is cross-compiling")
-  elseif((compiler MATCHES "^GNU " AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12) OR
-         (compiler MATCHES "^Clang " AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16))
-    set(reason "the compiler is ${compiler}, and Assay needs GCC 12 or Clang 16, or newer")
+  elseif(NOT CMAKE_SYSTEM_NAME MATCHES "^(Linux|Windows|Darwin)$")
+    set(reason "this build is for ${CMAKE_SYSTEM_NAME}, not Linux, Windows or macOS")
+  elseif(CMAKE_CROSSCOMPILING AND CMAKE_CXX_BYTE_ORDER STREQUAL "BIG_ENDIAN")
+    set(reason "this build is for a big-endian processor, whose tests the host cannot read")
+  elseif(compiler MATCHES "^(GNU ([0-9]|10)|Clang ([0-9]|1[0-3])|AppleClang ([0-9]|1[0-4])|MSVC 19\\.[0-2]?[0-9])\\.")
+    set(reason "the compiler is ${compiler}, and Assay needs GCC 11, Clang 14, Xcode 15 or MSVC 2022, or newer")
+  else()
+    set(reason "${ARGN}")
   endif()
   set_property(GLOBAL PROPERTY _ASSAY_UNSUPERVISED "${reason}")
   string(COMPARE EQUAL "${reason}" "" supervised)
   set(${result} ${supervised} PARENT_SCOPE)
+endfunction()
+
+# Makes Assay::cli the program <file>.
+function(_assay_import_binary file)
+  add_executable(Assay::cli IMPORTED GLOBAL)
+  set_target_properties(Assay::cli PROPERTIES IMPORTED_LOCATION "${file}" CROSSCOMPILING_EMULATOR "")
 endfunction()
 
 # Production code links Assay::seams, so a build with no other part of Assay compiles it from the
@@ -58,19 +66,37 @@ function(_assay_take_inherited_options target)
   target_compile_options(${target} PRIVATE "${options}")
   string(REPLACE @ INCLUDE_DIRECTORIES folders "${usage}")
   string(REPLACE @ COMPILE_DEFINITIONS definitions "${usage}")
-  return(PROPAGATE folders definitions)
+  set(folders "${folders}" PARENT_SCOPE)
+  set(definitions "${definitions}" PARENT_SCOPE)
+endfunction()
+
+# The language that Assay's sources are in, whatever the project's own flags turn off.
+function(_assay_use_whole_language target)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /EHsc /utf-8 /bigobj /Zc:preprocessor)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
+  else()
+    target_compile_options(${target} PRIVATE -fexceptions $<$<PLATFORM_ID:Windows>:-Wa,-mbig-obj>)
+  endif()
 endfunction()
 
 # For a target of ours in a user's build. It keeps their flags, since some change the ABI (-stdlib,
 # sanitizers, _GLIBCXX_DEBUG), and overrides those that would break it, slow it or report on it.
 function(_assay_shield_from_host target)
-  # Our copy of an inline function may serve the user's objects, which may have no RTTI to check.
-  target_compile_options(${target} PRIVATE -fno-sanitize=vptr)
-  target_compile_options(
-    ${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto -fvisibility=default -fasynchronous-unwind-tables
-                      "$<$<COMPILE_LANGUAGE:CXX>:-std=gnu++20;-fchar8_t;-fthreadsafe-statics>"
-                      "$<$<CXX_COMPILER_ID:GNU>:-fno-single-precision-constant>")
-  set_target_properties(${target} PROPERTIES AUTOMOC OFF AUTOUIC OFF AUTORCC OFF SYSTEM ON
+  if(MSVC)
+    # The level of optimisation stays: /O2 cannot go with the /RTC1 of a debug build.
+    target_compile_options(${target} PRIVATE /w /fp:precise /GL-)
+  else()
+    # Our copy of an inline function may serve the user's objects, which may have no RTTI to check.
+    target_compile_options(${target} PRIVATE -fno-sanitize=vptr)
+    target_compile_options(
+      ${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto -fvisibility=default -fasynchronous-unwind-tables
+                        "$<$<COMPILE_LANGUAGE:CXX>:-std=gnu++20;-fchar8_t;-fthreadsafe-statics>"
+                        "$<$<CXX_COMPILER_ID:GNU>:-fno-single-precision-constant>")
+  endif()
+  set_property(TARGET ${target} PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES
+               "$<BUILD_INTERFACE:$<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>>")
+  set_target_properties(${target} PROPERTIES AUTOMOC OFF AUTOUIC OFF AUTORCC OFF
                                              INTERPROCEDURAL_OPTIMIZATION OFF FOLDER Assay)
   foreach(tool IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)
     set_target_properties(${target} PROPERTIES C_${tool} "" CXX_${tool} "")

@@ -18,7 +18,7 @@ foreach(name IN LISTS dependencies)
   if(TARGET assay_built_${name})
     _assay_export(assay_built_${name} built_${name})
   elseif(${library})
-    string(REGEX REPLACE "^.*/lib([^/]+)\\.(so|a)$" "\\1" linked_as "${${library}}")
+    string(REGEX REPLACE "^.*/(lib)?([^/.]+)\\.[^/]+$" "\\2" linked_as "${${library}}")
     string(APPEND system_libraries "_assay_link_system_library(${name} ${linked_as})\n")
   endif()
 endforeach()
@@ -60,10 +60,14 @@ install(DIRECTORY modules/gtest/ DESTINATION "${gtest_module_dir}"
 install(DIRECTORY modules/fakes/seams/src/ DESTINATION "${seams_dir}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/assay")
 
+set(cross_built_for "")
+if(CMAKE_CROSSCOMPILING)
+  set(cross_built_for "${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
 configure_package_config_file(
   cmake/build/AssayConfig.cmake.in package/AssayConfig.cmake
   INSTALL_DESTINATION "${package_dir}"
-  PATH_VARS gtest_module_dir seams_dir CMAKE_INSTALL_INCLUDEDIR
+  PATH_VARS gtest_module_dir seams_dir CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_BINDIR
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 # A build for another architecture must still find the package, to fall back to
 # gtest_discover_tests.

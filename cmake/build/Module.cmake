@@ -29,13 +29,19 @@ function(_assay_export target name)
   set_property(GLOBAL APPEND PROPERTY _ASSAY_EXPORTED_TARGETS ${target})
 endfunction()
 
-# _assay_module(<name> [USES <module>...] [DEPENDENCIES <library>...] [FOLDER <folder>])
-# Makes assay_<name>, alias Assay::<name>, from src/ and include/ of this folder or of FOLDER.
+# _assay_module(<name> [USES <module>...] [DEPENDENCIES <library>...] [FOLDER <folder>]
+#               [SYSTEMS <folder of src/>...])
+# Makes assay_<name>, alias Assay::<name>, from src/ and include/ of this folder or of FOLDER. With
+# SYSTEMS it leaves out the other folders of src/.
 function(_assay_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "USES;DEPENDENCIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "USES;DEPENDENCIES;SYSTEMS")
   set(target assay_${name})
   cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${arg_FOLDER} OUTPUT_VARIABLE folder)
   _assay_glob(sources "${folder}/src/*.cpp")
+  if(arg_SYSTEMS)
+    string(JOIN "|" systems src ${arg_SYSTEMS})
+    list(FILTER sources INCLUDE REGEX "/(${systems})/[^/]*$")
+  endif()
   add_library(${target} STATIC ${sources})
   _assay_own_target(${target})
   list(TRANSFORM arg_DEPENDENCIES PREPEND assay_dep_ OUTPUT_VARIABLE dependencies)

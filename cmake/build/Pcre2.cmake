@@ -16,14 +16,14 @@ function(_assay_build_pcre2 source)
   endforeach()
   list(TRANSFORM symbols REPLACE ".+" "#define \\0 assay_\\0\n")
   list(JOIN symbols "" renames)
-  file(CONFIGURE OUTPUT "${made}/pcre2.h" CONTENT "@renames@@public@" @ONLY)
+  file(CONFIGURE OUTPUT "${made}/pcre2.h" CONTENT "#ifndef PCRE2_STATIC\n#define PCRE2_STATIC\n#endif\n@renames@@public@" @ONLY)
 
   _assay_glob(sources "${source}/src/pcre2_*.c")
   list(FILTER sources EXCLUDE REGEX
        "_(chartables|dftables|fuzzsupport|jit_match|jit_misc|jit_test|printint|ucptables)\\.c$")
   _assay_build_dependency(pcre2 ${sources} "${made}/pcre2_chartables.c")
   target_include_directories(assay_built_pcre2 PRIVATE "${made}" "${made}/private" "${source}/src")
-  target_compile_definitions(assay_built_pcre2 PRIVATE HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_UNICODE
+  target_compile_definitions(assay_built_pcre2 PRIVATE PCRE2_STATIC= HAVE_CONFIG_H HAVE_MEMMOVE SUPPORT_UNICODE
                                                        PCRE2_CODE_UNIT_WIDTH=8)
   _assay_dependency_headers(pcre2 "${made}")
 endfunction()

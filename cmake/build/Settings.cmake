@@ -6,10 +6,26 @@ if(ASSAY_INSTALL)
 endif()
 
 option(ASSAY_PORTABLE "Use no fork without exec, no --wrap and no private member of GoogleTest's" OFF)
+
+# The short cuts, and fault hooks, lean on the GNU C library.
+set(ASSAY_HAS_GLIBC OFF)
+if(CMAKE_LIBRARY_ARCHITECTURE MATCHES "-linux-gnu" AND NOT CMAKE_CROSSCOMPILING)
+  set(ASSAY_HAS_GLIBC ON)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(CheckCXXSymbolExists)
+  set(CMAKE_REQUIRED_QUIET ON)
+  check_cxx_symbol_exists(__GLIBC__ features.h ASSAY_FINDS_GLIBC)
+  if(ASSAY_FINDS_GLIBC)
+    set(ASSAY_HAS_GLIBC ON)
+  endif()
+endif()
+if(CMAKE_CROSSCOMPILING OR NOT ASSAY_HAS_GLIBC)
+  set(ASSAY_PORTABLE ON)
+endif()
 set_property(GLOBAL PROPERTY _ASSAY_PORTABLE ${ASSAY_PORTABLE})
 
 set(ASSAY_OWN_TESTS OFF)
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND ASSAY_HAS_GLIBC AND NOT CMAKE_CROSSCOMPILING)
   option(BUILD_TESTING "Build Assay's own tests" ON)
   set(ASSAY_OWN_TESTS ${BUILD_TESTING})
 endif()
@@ -28,7 +44,9 @@ function(_assay_own_target target)
                CXX_EXTENSIONS ON
                POSITION_INDEPENDENT_CODE ON
                UNITY_BUILD_BATCH_SIZE 0)
-  target_compile_options(${target} PRIVATE -fexceptions -frtti -fno-semantic-interposition)
+  _assay_use_whole_language(${target})
+  target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/GR,-frtti>
+                                           $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:assay_dep_fmt>)
   if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_BUILD_TYPE MATCHES "Rel")
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON)

@@ -30,12 +30,18 @@ function(assay_enable_fault_hooks target)
                         "calls of every library that it loads.")
   endif()
   if(NOT TARGET Assay::fault_hooks)
-    message(STATUS "Assay: this build is not supervised, so \"${target}\" gets no fault hooks")
+    get_property(reason GLOBAL PROPERTY _ASSAY_UNSUPERVISED)
+    if(NOT reason)
+      set(reason "they need Linux with the GNU C library")
+      set_property(TARGET "${target}" APPEND PROPERTY LINK_LIBRARIES Assay::faults)
+      set_property(TARGET "${target}" APPEND PROPERTY COMPILE_FEATURES cxx_std_20)
+    endif()
+    message(STATUS "Assay: \"${target}\" gets no fault hooks, as ${reason}")
     return()
   endif()
   # The property, since target_link_libraries refuses a mix of its plain and keyword forms.
-  set_property(TARGET "${target}" APPEND PROPERTY LINK_LIBRARIES
-                                                  "$<LINK_LIBRARY:WHOLE_ARCHIVE,Assay::fault_hooks>")
+  set_property(TARGET "${target}" APPEND PROPERTY LINK_LIBRARIES -Wl,--whole-archive Assay::fault_hooks
+                                                  -Wl,--no-whole-archive)
   # At the end, since flags may follow. EVAL fixes the argument now.
   cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY \"\${CMAKE_SOURCE_DIR}\"
                                            CALL _assay_refuse_static_hooks [[${target}]])")

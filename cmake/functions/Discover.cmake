@@ -89,7 +89,7 @@ function(assay_discover_tests name)
   if(POLICY CMP0158)
     cmake_policy(GET CMP0158 policy PARENT_SCOPE) # The caller's, as that function reads it.
   endif()
-  if(emulator AND NOT policy STREQUAL "NEW")
+  if(emulator AND NOT policy STREQUAL "NEW" AND NOT CMAKE_CROSSCOMPILING)
     _assay_record(${id} launcher ${emulator})
   endif()
   if(DEFINED arg_TEST_FILTER)

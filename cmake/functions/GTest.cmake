@@ -31,19 +31,24 @@ endfunction()
 # Unlike the private dependencies, this one keeps its usual name: a declaration that the project
 # made earlier must win, and a later one must not add the same targets again.
 function(_assay_find_or_fetch_gtest)
-  find_package(GTest 1.12 QUIET)
+  find_package(GTest 1.10 QUIET)
   if(TARGET GTest::gtest)
     return()
   endif()
-  message(STATUS "Assay: GoogleTest 1.12 or newer is not installed; downloading it")
+  message(STATUS "Assay: GoogleTest 1.10 or newer is not installed; downloading it")
   include(FetchContent)
+  set(system "")
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.25)
+    set(system SYSTEM)
+  endif()
   FetchContent_Declare(
     googletest
     URL https://github.com/google/googletest/archive/refs/tags/v1.17.0.tar.gz
     URL_HASH SHA256=65fab701d9829d38cb77c14acdc431d2108bfdbf8979e40eb8ae567edf10b27c
-    SYSTEM)
+    ${system})
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
   set(INSTALL_GTEST OFF)
+  set(gtest_force_shared_crt ON) # MSVC's default, and so the project's.
   FetchContent_MakeAvailable(googletest)
 endfunction()
 

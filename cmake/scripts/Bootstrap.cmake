@@ -1,5 +1,5 @@
 # For CTest.cmake, where the assay binary is part of the project and is not built yet. That binary is
-# what builds safely, so this has the least of its checks.
+# what builds safely, so this has the least of its checks, and only where /proc tells of ctest.
 
 # Fails where ctest was started by a Ninja that has more to do in this folder.
 function(_assay_refuse_outer_build build_dir)
@@ -20,7 +20,10 @@ endfunction()
 
 # Sets <result> to whether ctest only lists. What follows "--" is for the tests.
 function(_assay_only_lists result)
-  file(STRINGS /proc/self/cmdline words ENCODING UTF-8)
+  set(words "")
+  if(EXISTS /proc/self/cmdline)
+    file(STRINGS /proc/self/cmdline words ENCODING UTF-8)
+  endif()
   string(REGEX REPLACE ";--(;.*)?$" "" words "${words}")
   string(REGEX REPLACE ";(-[RELO]|-LE|--[a-z]+-regex|--label-exclude);[^;]*" "" words "${words}")
   string(REGEX MATCH ";(-N|--show-only(=[^;]*)?|--print-labels)(;|$)" option "${words}")

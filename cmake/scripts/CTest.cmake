@@ -1,19 +1,20 @@
 # Read by ctest, in the top folder and in each one with tests. Before any test is listed it
 # has the assay binary build the tests and write their lists; a set-up fixture would come too late
 # to add a new test.
-cmake_policy(VERSION 3.25...4.4)
+cmake_policy(VERSION 3.22...4.4)
 
 # Leaves the calling function, and has the folder's script end the run: CMake would print an error
 # from here with each call that led to it.
 macro(_assay_stop message)
-  set(_assay_failure "Assay: ${message}")
-  return(PROPAGATE _assay_failure)
+  set(_assay_failure "Assay: ${message}" PARENT_SCOPE)
+  return()
 endmacro()
 
 # Passes that on, after a call of such a function.
 macro(_assay_leave_if_stopped)
   if(_assay_failure)
-    return(PROPAGATE _assay_failure)
+    set(_assay_failure "${_assay_failure}" PARENT_SCOPE)
+    return()
   endif()
 endmacro()
 
@@ -44,6 +45,7 @@ macro(_assay_read_tools file)
   set(assay "")
   if(EXISTS "${file}")
     file(READ "${file}" _assay_tools)
+    string(REPLACE "\r" "" _assay_tools "${_assay_tools}")
     if(_assay_tools MATCHES "^([^\n]+)\n([^\n]+)\n$")
       set(assay "${CMAKE_MATCH_1}")
       set(cmake "${CMAKE_MATCH_2}")

@@ -2,7 +2,7 @@
 # show that in its JSON, CTest would need each of those tests added, and it searches all the tests for
 # each property that one is given. So here no test is added, and the calls are written down instead,
 # in the format of assay/supervisor/records.hpp.
-cmake_policy(VERSION 3.25...4.4)
+cmake_policy(VERSION 3.22...4.4)
 string(ASCII 31 _assay_is)
 string(ASCII 30 _assay_end)
 

@@ -7,6 +7,8 @@
 #include "assay/base/text.hpp"
 #include "assay/harness/command.hpp"
 #include "assay/harness/project.hpp"
+#include "assay/system/platform.hpp"
+#include "assay/system/process_tree.hpp"
 
 namespace assay::detail {
 namespace {
@@ -50,16 +52,18 @@ void add_option(CLI::App& app, const Option& option) {
   }
 }
 
-ExitCode run_command_line(int argc, char** argv) {
+ExitCode run_command_line(const std::vector<std::string>& words) {
   CLI::App app("Runs the tests of a CMake project, and keeps their snapshots.", "assay");
   app.set_version_flag("--version", "assay " ASSAY_VERSION);
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);
   app.footer(
       "Examples:\n  assay run -B build\n  assay run -B build -R Parser --retries 2\n"
       "  assay update -B build\n  assay run --help\n\n"
       "Exit status: 0 all passed, 1 something failed, 2 wrong call or nothing selected.");
   const std::vector<Subcommand> commands = all_commands();
-  const auto chosen = std::ranges::find(commands, argc < 2 ? "" : argv[1], &Subcommand::name);
+  const auto chosen =
+      std::ranges::find(commands, words.size() < 2 ? "" : words[1], &Subcommand::name);
   for (const Subcommand& command : commands) {
     if (chosen != commands.end() && &command != &*chosen) continue;
     CLI::App* sub = app.add_subcommand(command.name, command.summary);
@@ -69,7 +73,7 @@ ExitCode run_command_line(int argc, char** argv) {
     for (const Option& option : command.options) add_option(*sub, option);
   }
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
   } catch (const CLI::ParseError& stop) {
     return app.exit(stop) == 0 ? ExitCode::success : ExitCode::wrong_call;
   }
@@ -84,7 +88,10 @@ ExitCode run_command_line(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace assay::detail;
   try {
-    return static_cast<int>(run_command_line(argc, argv));
+    // On Windows `argv` is not UTF-8.
+    const std::vector<std::string> words =
+        os::is_windows ? os::own_command_line() : std::vector<std::string>(argv, argv + argc);
+    return static_cast<int>(run_command_line(words));
   } catch (const std::exception& failed) {
     std::fprintf(stderr, "assay: %s\n", failed.what());
     const bool was_right_call = dynamic_cast<const BuildFailed*>(&failed) != nullptr;

@@ -20,7 +20,7 @@ TEST(FromSource, AddSubdirectoryBuildsBesideTheProjectsOwnLibraries) {
 void expect_guest_works_with(const Arguments& options) {
   Files files = new_project();
   files["CMakeLists.txt"].insert(0,
-                                 "cmake_minimum_required(VERSION 3.25)\nproject(Sample CXX)\n"
+                                 "cmake_minimum_required(VERSION 3.22)\nproject(Sample CXX)\n"
                                  "enable_testing()\nadd_subdirectory(/usr/src/googletest gtest)\n" +
                                      add_checkout_as_subdirectory() + "\n");
   SampleProject project(files, options);
@@ -42,7 +42,7 @@ TEST(FromSource, WorksInAProjectWithANewerFmtAsItDoesInstalled) {
   for (const bool is_guest : {true, false}) {
     Files files = new_project();
     files["CMakeLists.txt"] =
-        "cmake_minimum_required(VERSION 3.25)\nproject(Sample CXX)\n"
+        "cmake_minimum_required(VERSION 3.22)\nproject(Sample CXX)\n"
         "enable_testing()\nlist(PREPEND CMAKE_PREFIX_PATH [[" +
         prefix + "]])\n" + (is_guest ? add_checkout_as_subdirectory() : "find_package(Assay)") +
         "\nfind_package(fmt 12 REQUIRED)\n" + files["CMakeLists.txt"] +
@@ -68,7 +68,7 @@ TEST(FromSource, BuildsAndInstallsWithEveryDependencyDownloaded) {
   }
 
   SampleProject project(
-      {{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(Sample CXX)\n" +
+      {{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(Sample CXX)\n" +
                               add_checkout_as_subdirectory()}});
   detail::os::make_folders(project.source("headers/include"));
   for (const std::string name : {"fmt", "nlohmann", "CLI"}) {

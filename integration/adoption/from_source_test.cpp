@@ -74,7 +74,7 @@ TEST(FromSource, BringsNoneOfItsTestsWarningsOrFlags) {
 }
 
 TEST(FromSource, LeavesTheStaticLinksOfAProjectInCWorking) {
-  SampleProject project(Files{{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+  SampleProject project(Files{{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(InC C)
 string(APPEND CMAKE_EXE_LINKER_FLAGS " -static")
 )" + add_checkout_as_subdirectory() + R"(

@@ -69,7 +69,7 @@ TEST(Installed, HasNoSymbolOfAUsersFmtJsonOrDtl) {
 }
 
 TEST(Installed, IsFoundFromASubfolderForTheWholeProject) {
-  SampleProject project({{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+  SampleProject project({{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(Sample CXX)
 enable_testing()
 add_subdirectory(first)
@@ -95,7 +95,7 @@ TEST(Installed, FetchesGoogleTestForAProjectWithNone) {
 
 TEST(Installed, NeedsNoCompilerOrGoogleTestWhereNoTestDoes) {
   SampleProject project(
-      Files{{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+      Files{{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
 project(Sample NONE)
 find_package(Assay REQUIRED)
 enable_testing()

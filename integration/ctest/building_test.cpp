@@ -140,7 +140,7 @@ TEST(Building, OfOneSuiteLeavesTheOthersAlone) {
 
 TEST(Building, NeverStartsBesideABusyMake) {
   const SampleProject project(Files{{"CMakeLists.txt", R"(
-    cmake_minimum_required(VERSION 3.25)
+    cmake_minimum_required(VERSION 3.22)
     project(Sample CXX)
     find_package(Assay REQUIRED)
     enable_testing()

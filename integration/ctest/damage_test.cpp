@@ -78,7 +78,7 @@ TEST(Damage, APassDoesNotOutliveARunThatCouldNotReplaceIt) {
   const std::string prefix = folder.path() + "/prefix";
   os::copy_tree(toolchain().prefix, prefix);
   os::publish_file(folder.path() + "/CMakeLists.txt", R"(
-    cmake_minimum_required(VERSION 3.25)
+    cmake_minimum_required(VERSION 3.22)
     project(Sample NONE)
     find_package(Assay REQUIRED)
     enable_testing()

@@ -172,7 +172,7 @@ TEST(Targets, LeaveAPlainNameToTheProject) {
 TEST(Declaring, WithoutEnableTestingWarnsAndLosesNoTest) {
   SampleProject project(
       Files{{"CMakeLists.txt", R"(
-                            cmake_minimum_required(VERSION 3.25)
+                            cmake_minimum_required(VERSION 3.22)
                             project(Sample CXX)
                             find_package(Assay REQUIRED)
                             assay_add_program_test(unseen COMMAND true)

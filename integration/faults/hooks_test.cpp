@@ -150,7 +150,7 @@ TEST(FaultHooksFunction, FromSourcesOnlyWhatIsAskedForIsCompiled) {
   const assay::samples::Toolchain& tools = assay::samples::toolchain();
   if (tools.generator != "Ninja") GTEST_SKIP() << "it reads Ninja's dry run";
   const std::string head =
-      "cmake_minimum_required(VERSION 3.25)\nproject(Guest CXX)\n"
+      "cmake_minimum_required(VERSION 3.22)\nproject(Guest CXX)\n"
       "add_subdirectory([[" +
       tools.checkout + "]] assay)\n";
   SampleProject project({{"CMakeLists.txt", head + "assay_add_unit_tests(tests SOURCES test.cpp)"},

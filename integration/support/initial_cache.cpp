@@ -26,6 +26,12 @@ std::string write_initial_cache(const std::string& build, const Arguments& optio
       {"CMAKE_PREFIX_PATH", tools.prefix},    {"GTest_DIR", tools.gtest_dir},
       {"CMAKE_CXX_COMPILER", tools.compiler}, {"CMAKE_CXX_COMPILER_LAUNCHER", tools.launcher},
       {"CMAKE_CXX_FLAGS", tools.flags},       {"CMAKE_EXE_LINKER_FLAGS", tools.linker_flags}};
+  const auto is_toolchain = [](const std::string& option) {
+    return option.starts_with("-DCMAKE_TOOLCHAIN_FILE=");
+  };
+  if (std::ranges::any_of(options, is_toolchain))
+    entries = {{"CMAKE_CXX_COMPILER_LAUNCHER", tools.launcher},
+               {"CMAKE_C_COMPILER_LAUNCHER", tools.launcher}};
   if (!detail::os::can_fork()) entries["ASSAY_PORTABLE"] = "ON";
   // Examining the compiler is most of a small project's configure, and this build has done it.
   if (std::none_of(options.begin(), options.end(), chooses_compiler)) {

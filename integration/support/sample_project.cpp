@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 namespace os = detail::os;
 
 constexpr std::string_view preamble =
-    "cmake_minimum_required(VERSION 3.25)\n"
+    "cmake_minimum_required(VERSION 3.22)\n"
     "project(Sample CXX)\n"
     "find_package(Assay REQUIRED)\n"
     "enable_testing()\n";

@@ -1,4 +1,8 @@
 _assay_module(faults USES trial)
+if(NOT ASSAY_HAS_GLIBC)
+  target_compile_definitions(assay_faults PRIVATE ASSAY_LACKS_FAULT_HOOKS)
+  return()
+endif()
 
 # These reach an executable only through assay_enable_fault_hooks, which links the second whole.
 _assay_module(firm_operators FOLDER firm_operators USES faults)

@@ -1,5 +1,5 @@
 # What compare.sh times: a user's project, built against an installed Assay.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(ProgramBenchmarks LANGUAGES CXX)
 find_package(Assay REQUIRED)
 enable_testing()

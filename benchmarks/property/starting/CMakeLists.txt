@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(starting CXX)
 find_package(Assay REQUIRED)
 find_package(GTest REQUIRED)

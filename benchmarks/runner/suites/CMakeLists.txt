@@ -1,6 +1,6 @@
 # The suites that compare.sh times. Each is built twice: with assay_discover_tests, and with
 # gtest_discover_tests.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(suites CXX)
 if(GTEST_SOURCES)
   add_subdirectory("${GTEST_SOURCES}" googletest EXCLUDE_FROM_ALL)

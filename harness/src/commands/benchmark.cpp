@@ -81,10 +81,11 @@ class BenchmarkSession {
     WorkingFolder working;
     if (suite.working_directory.empty()) working.fill(suite);
     os::Spawn how{
-        .arguments = {suite.executable, "--benchmark_out=" + results, "--benchmark_out_format=json",
-                      "--benchmark_enable_random_interleaving=true",
-                      fmt::format("--benchmark_repetitions={}", call_.repetitions.value_or(10)),
-                      fmt::format("--benchmark_min_time={}", call_.min_time.value_or(0.1))},
+        .arguments = suite.command_with(
+            {"--benchmark_out=" + results, "--benchmark_out_format=json",
+             "--benchmark_enable_random_interleaving=true",
+             fmt::format("--benchmark_repetitions={}", call_.repetitions.value_or(10)),
+             fmt::format("--benchmark_min_time={}", call_.min_time.value_or(0.1))}),
         .environment = {"TMPDIR=" + scratch.path()},
         .folder = suite.working_directory.empty() ? working.path() : suite.working_directory};
     if (!call_.filter.empty()) how.arguments.push_back("--benchmark_filter=" + call_.filter);

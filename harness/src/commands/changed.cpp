@@ -36,8 +36,9 @@ ExitCode run_changed(ProjectOptions options) {
     memory.add_reads(suite, reads);
     was_disturbed = was_disturbed || reads.was_disturbed;
   };
-  RunReport report =
-      run_tests(project, tests, {.on_reads = on_reads}, "", *make_progress({}, true));
+  RunOptions watched;
+  if (project.may_be_watched()) watched.on_reads = on_reads;
+  RunReport report = run_tests(project, tests, watched, "", *make_progress({}, true));
   if (was_disturbed && !report.interrupted) {
     console.write("check-changed: a watched test cannot gain privileges, so they all run again\n");
     report = run_tests(project, tests, {}, "", *make_progress({}, true));

@@ -33,9 +33,10 @@ void iterate_once(const Suite& suite, const std::string& name) {
   const std::string results = folder.path() + "/results.json";
   // From 1.9 on, a dry run also overrides the iterations and times that a benchmark sets itself.
   const os::ExitStatus status =
-      os::spawn({.arguments = {suite.executable, "--benchmark_filter=" + filter_for_just(name),
-                               "--benchmark_min_time=0", "--benchmark_repetitions=1",
-                               "--benchmark_out=" + results, "--benchmark_out_format=json"},
+      os::spawn({.arguments = suite.command_with(
+                     {"--benchmark_filter=" + filter_for_just(name), "--benchmark_min_time=0",
+                      "--benchmark_repetitions=1", "--benchmark_out=" + results,
+                      "--benchmark_out_format=json"}),
                  .environment = {"BENCHMARK_DRY_RUN=true"}})
           .wait();
   if (!status.succeeded()) {

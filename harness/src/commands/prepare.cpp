@@ -24,7 +24,7 @@ bool is_set(const char* variable) { return !os::get_variable(variable).value_or(
 /// log open where it started.
 bool ctest_started_here() {
   const std::string logs = os::real_path("Testing/Temporary");
-  return std::ranges::any_of(os::open_files_of(os::parent_id()), [&](const os::OpenFile& file) {
+  return std::ranges::any_of(files_of_ctest(os::parent_id()), [&](const os::OpenFile& file) {
     return os::parent_path(file.path) == logs;
   });
 }
@@ -32,7 +32,7 @@ bool ctest_started_here() {
 /// A copy's test files name the folder that they were made in, so ctest would build and test that.
 void refuse_copied_build(const Project& project) {
   const std::string original = os::real_path(project.build_dir);
-  for (std::string folder = os::current_folder(); folder != original && folder != "/";
+  for (std::string folder = os::current_folder(); folder != original && !os::is_root(folder);
        folder = os::parent_path(folder)) {
     if (cache_entry(folder, "CMAKE_CACHEFILE_DIR") == project.build_dir)
       refuse_moved_build(project);

@@ -1,4 +1,4 @@
-// assay supervise: what CTest starts for a test that is a whole program.
+// assay supervise: what CTest starts for a test that is a whole program, or is cross-compiled.
 #include <memory>
 
 #include "assay/harness/command.hpp"
@@ -16,10 +16,12 @@ Subcommand supervise_command() {
   return {.name = "supervise",
           .options = {{"--suite", "FILE", "The test's declaration", &given->suite},
                       {"--name", "NAME", "The test's name", &assignment.place.name},
+                      {"--test", "NAME", "As its executable knows it", &assignment.request.test},
                       {"--file", "FILE", "Where the test is defined", &assignment.place.file},
                       {"command", "WORD", "The program and its arguments", &assignment.command}},
           .run = [given] {
-            given->assignment.request.test = given->assignment.place.name;
+            if (std::string& test = given->assignment.request.test; test.empty())
+              test = given->assignment.place.name;
             supervise_for_ctest(given->suite, given->assignment, false);
             return ExitCode::failure;
           }};

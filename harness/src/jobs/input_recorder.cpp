@@ -59,7 +59,7 @@ void InputRecorder::take(const os::FileUse& use) {
     seen_.inputs.is_complete &= use.path.ends_with("/ctest") || use.path.ends_with("/cmake");
   } else if (use.kind == Kind::makes) {
     seen_.made.insert(use.path);
-  } else if (is_no_input(os::absolute_path(use.path, "/")) || seen_.made.contains(use.path) ||
+  } else if (is_no_input(os::absolute_path(use.path)) || seen_.made.contains(use.path) ||
              seen_.programs == 0 || is_within(use.path, seen_.scratch)) {
     seen_.reads_any_variable |= use.path.ends_with("/environ");
   } else if (is_in_own_sandbox(use.path)) {

@@ -36,11 +36,11 @@ os::Captured capture_answer(os::Spawn how, Supervisor& supervisor) {
     os::Interest more{pipe.read.get()};
     os::wait_for({&more, 1}, std::chrono::milliseconds(50));
     if (!more.ready) continue;
-    const std::size_t count = os::read_some(pipe.read.get(), buffer).value_or(0);
+    const std::size_t count = os::read_some(pipe.read.get(), buffer);
     if (count == 0) return {child.wait(), std::move(output)};
     output.append(buffer, 0, count);
   }
-  child.signal(SIGKILL);
+  child.signal(os::kill_signal);
   child.wait();
   os::kill_descendants();
   throw Error("interrupted");
@@ -67,7 +67,7 @@ RunResult list_benchmarks(const Suite& suite, Supervisor& supervisor) {
     WorkingFolder copy;
     copy.fill(suite);
     const os::Spawn how{
-        .arguments = {suite.executable, "--benchmark_list_tests=true", "--benchmark_out="},
+        .arguments = suite.command_with({"--benchmark_list_tests=true", "--benchmark_out="}),
         .environment = suite_environment(suite),
         .folder = suite.working_directory.empty() ? copy.path() : suite.working_directory,
         .errors = os::Spawn::null};

@@ -12,13 +12,13 @@ namespace assay::detail {
 namespace {
 
 constexpr std::size_t failing_output_at_each_end = std::size_t{128} << 10;
-constexpr std::size_t good_output_at_each_end = 2048;
 
 /// CTest hands a script with no "#!" line to the shell, as `execvp` does.
 bool is_bare_script(const std::string& program) {
   std::string start(4, '\0');
   std::ifstream(program).read(start.data(), std::ssize(start));
-  return os::find_on_path(program) && !start.starts_with("#!") && start != "\177ELF";
+  return !os::is_windows && os::find_on_path(program) && !start.starts_with("#!") &&
+         start != "\177ELF";
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ std::optional<Clock::time_point> PlainRun::deadline() {
 
 void PlainRun::read_output() {
   static std::array<char, std::size_t{64} << 10> buffer;
-  const std::string_view bytes(buffer.data(), os::read_some(pipe_.get(), buffer).value_or(0));
+  const std::string_view bytes(buffer.data(), os::read_some(pipe_.get(), buffer));
   if (bytes.empty()) pipe_.close();
   output_.add(bytes);
   watch_.add_output(bytes);
@@ -76,9 +76,9 @@ void PlainRun::read_output() {
 void PlainRun::kill() {
   // Some may have left its group, and some its tree.
   const std::vector<os::ProcessInfo> below = os::descendants(child_->id());
-  os::signal_group(child_->id(), SIGKILL);
-  child_->signal(SIGKILL);
-  for (const os::ProcessInfo& process : below) os::send_signal(process.id, SIGKILL);
+  os::signal_group(child_->id(), os::kill_signal);
+  child_->signal(os::kill_signal);
+  for (const os::ProcessInfo& process : below) os::send_signal(process.id, os::kill_signal);
   pipe_.close();
 }
 
@@ -99,11 +99,12 @@ std::optional<Outcome> PlainRun::poll(bool is_readable) {
     is_readable = more.ready;
   }
   if (auto status = pipe_ ? std::nullopt : child_->poll()) {
-    if (killed_at_ || watch_.timeout()) os::signal_group(child_->id(), SIGKILL);
+    if (killed_at_ || watch_.timeout()) os::signal_group(child_->id(), os::kill_signal);
     return finish(*status);
   }
-  const int signal = killed_at_ ? (Clock::now() < *killed_at_ ? 0 : SIGKILL) : watch_.signal_due();
-  if (signal == SIGKILL) {
+  const int signal =
+      killed_at_ ? (Clock::now() < *killed_at_ ? 0 : os::kill_signal) : watch_.signal_due();
+  if (signal == os::kill_signal) {
     kill();
     return finish(child_->wait());
   }
@@ -130,11 +131,7 @@ Outcome PlainRun::finish(const os::ExitStatus& status) {
     take_verdict_of_properties(outcome, test_.properties, watch_.sightings(status.code));
   }
   outcome.output = output_.text();
-  if (outcome.status != Status::failed) {
-    KeptOutput less(good_output_at_each_end);
-    less.add(outcome.output);
-    outcome.output = less.text();
-  }
+  if (outcome.status != Status::failed) outcome.output = abridged_passing_output(outcome.output);
   return outcome;
 }
 

@@ -7,6 +7,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
@@ -33,8 +34,7 @@ struct RunningBuilds {
 
   explicit RunningBuilds(const Project& project) {
     const std::string program = value_of(project.records, "make_program");
-    const std::set<std::string> names = {program.substr(program.rfind('/') + 1), "ninja", "make",
-                                         "gmake"};
+    const std::set<std::string> names = {os::file_name(program), "ninja", "make", "gmake"};
     const std::string folder = os::real_path(project.build_dir);
     std::set<int> tools;
     for (const int id : os::processes_in(folder)) {
@@ -95,9 +95,14 @@ os::Spawn build_command(const Project& project, const std::vector<std::string>& 
     const std::string level = os::get_variable("CMAKE_BUILD_PARALLEL_LEVEL").value_or("");
     if (parse_unsigned(level)) how.arguments.push_back("-j" + level);
   } else {
-    how.arguments = {
-        project.cmake, "--build", ".", "--parallel", std::to_string(os::processor_count()),
-        "--target"};
+    how.arguments = {project.cmake,
+                     "--build",
+                     ".",
+                     "--parallel",
+                     std::to_string(os::processor_count()),
+                     "--config",
+                     project.configuration,
+                     "--target"};
   }
   how.arguments.insert(how.arguments.end(), targets.begin(), targets.end());
   return how;
@@ -112,7 +117,7 @@ void run_build(const Project& project, const std::vector<std::string>& targets) 
 
   std::string pending;
   std::array<char, 4096> buffer{};
-  while (const std::size_t count = os::read_some(pipe.read.get(), buffer).value_or(0)) {
+  while (const std::size_t count = os::read_some(pipe.read.get(), buffer)) {
     pending.append(buffer.data(), count);
     const std::size_t whole = pending.rfind('\n') + 1;
     for (const std::string_view line : lines(std::string_view(pending).substr(0, whole))) {
@@ -131,7 +136,7 @@ std::string cache_entry(const std::string& folder, std::string_view name) {
   const std::string cache = os::read_file_if_present(folder + "/CMakeCache.txt").value_or("");
   for (const std::string_view line : lines(cache)) {
     if (line.starts_with(name) && line.substr(name.size()).starts_with(':'))
-      return std::string(line.substr(line.find('=') + 1));
+      return std::string(trim(line.substr(line.find('=') + 1)));
   }
   return {};
 }

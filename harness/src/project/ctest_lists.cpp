@@ -197,7 +197,11 @@ std::vector<std::string> ctest_command(const Suite& suite, const TestCase& test)
     command.insert(command.end(), test.command.begin(), test.command.end());
     return command;
   }
-  command = {suite.executable, "--assay_test=" + test.own_name};
+  if (suite.is_cross_built && suite.values("launcher").empty()) {
+    return {os::own_executable(),     "supervise", "--suite", file, "--name=" + test.name,
+            "--test=" + test.own_name};
+  }
+  command = suite.command_with({"--assay_test=" + test.own_name});
   if (test.name != test.own_name) command.push_back("--assay_name=" + test.name);
   if (file != suite.executable + ".assay") command.push_back("--assay_suite=" + file);
   command.insert(command.end(), suite.extra_args.begin(), suite.extra_args.end());

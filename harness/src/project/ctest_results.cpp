@@ -51,7 +51,8 @@ std::set<std::string> skipped_by(const OpenRun& run) {
   std::set<std::string> names;
   if (modified_ms(run.list_of_skipped) < run.started_ms) return names;
   const std::string text = os::read_file_if_present(run.list_of_skipped).value_or("");
-  for (const std::string_view line : lines(text)) names.emplace(line.substr(line.find(':') + 1));
+  for (const std::string_view line : lines(text))
+    names.emplace(trim(line.substr(line.find(':') + 1)));
   return names;
 }
 
@@ -78,7 +79,8 @@ bool read_log(CTestResults& results, const OpenRun& run) {
   if (!os::exists(run.log)) return false;
   const os::FileLock once_it_is_copied(run.log);
   const double logged_ms = modified_ms(run.log);
-  const std::string log = os::read_file(run.log);
+  std::string log = os::read_file(run.log);
+  if (os::is_windows) log = replace_all(log, "\r\n", "\n");
   const std::set<std::string> skipped = skipped_by(run);
   for (LoggedTest& test : parse_ctest_log(log)) {
     if (skipped.contains(test.name)) {
@@ -137,7 +139,7 @@ void keep_log(const os::OpenFile& log, const std::string& path) {
 
 /// ctest writes "<log>.tmp", with more letters in newer versions, and renames that at its end.
 void find_log(const Project& project, OpenRun& run) {
-  for (const os::OpenFile& file : os::open_files_of(run.process)) {
+  for (const os::OpenFile& file : files_of_ctest(run.process)) {
     const std::string log = os::file_name(file.path.substr(0, file.path.rfind(".tmp")));
     // A ctest that a test has started has the outer one's log too, which is no longer empty.
     if (!is_ctest_log(log) || os::stamp_of(file.handle).value_or(os::FileStamp()).size > 0)
@@ -182,6 +184,20 @@ CTestResults change_results(const Project& project, FunctionRef<void(CTestResult
 }
 
 }  // namespace
+
+std::vector<os::OpenFile> files_of_ctest(int process) {
+  if (auto open = os::open_files_of(process)) return std::move(*open);
+  const std::string folder = os::real_path("Testing/Temporary");
+  std::vector<os::OpenFile> logs;
+  for (const std::string& name : os::list_folder(folder)) {
+    const std::string path = fmt::format("{}/{}", folder, name);
+    if (name.find(".log.tmp") != std::string::npos) logs.push_back({path, path});
+  }
+  // An older one is of a ctest that was killed.
+  std::ranges::sort(logs, std::greater(),
+                    [](const os::OpenFile& log) { return modified_ms(log.path); });
+  return logs;
+}
 
 double modified_ms(const std::string& path) {
   return static_cast<double>(os::stamp_of(path).value_or(os::FileStamp()).modified_ns) / 1e6;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "assay/harness/project.hpp"
+#include "assay/system/process_tree.hpp"
 #include "ctest_log.hpp"
 
 namespace assay::detail {
@@ -32,6 +33,10 @@ struct CTestResults {
   std::map<std::string, std::vector<LoggedTest>> tests;
   std::vector<OpenRun> open_runs;
 };
+
+/// What the ctest `process`, which has started this one, has open. Where the system does not tell,
+/// it is the unfinished logs below the working folder.
+std::vector<os::OpenFile> files_of_ctest(int process);
 
 /// Since the Unix epoch, as an outcome's times are; zero when there is no such file.
 double modified_ms(const std::string& path);

@@ -118,6 +118,11 @@ class Questioner {
       return failed_.push_back(std::move(question));
     std::string why;
     for (const Failure& failure : outcome.failures) why += describe(failure);
+    if (const Suite& suite = question.listed->suite;
+        suite.is_cross_built && suite.command_with({}).size() == 1 && !os::is_windows)
+      why +=
+          "It is cross-compiled, so CMAKE_CROSSCOMPILING_EMULATOR must name a program that runs "
+          "it.\n";
     refuse_listing(question.listed->suite,
                    (why.empty() ? "it ended before its main ran\n" : why) + outcome.output);
   }
@@ -213,7 +218,7 @@ void discover_tests(Project& project, const ProjectOptions& options) {
   }
   // A watched program cannot gain privileges, which it may need.
   for (const bool watches : {true, false}) {
-    if (!questions.empty())
+    if (!questions.empty() && (!watches || project.may_be_watched()))
       questions = Questioner(kept_listings, watches).ask(std::move(questions));
   }
   if (!options.allow_unbuilt) std::ranges::for_each(project.suites, warn_if_empty);

@@ -40,7 +40,7 @@ std::vector<TestEntry> entries_in(std::string_view test_file) {
 std::string relative_program(std::string_view entry) {
   const std::size_t start = entry.find(" \"") + 2;
   const std::string_view program = entry.substr(start, entry.find('"', start) - start);
-  return program.starts_with('/') ? "" : os::file_name(program);
+  return os::is_absolute(program) ? "" : os::file_name(program);
 }
 
 bool names_file(std::string_view text, const std::string& file) {

@@ -1,8 +1,7 @@
 #include "assay/harness/project.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
+#include <cctype>
 
 #include "../snapshots/sharing.hpp"
 #include "assay/base/format.hpp"
@@ -82,8 +81,9 @@ std::string find_state_folder(const std::string& build_dir, const std::string& w
   if (!os::exists(top + "/configurations")) return top;
   const std::vector<std::string> known =
       values_of(records_in(top + "/configurations"), "configuration");
+  const auto upper = [](char c) { return std::toupper(static_cast<unsigned char>(c)); };
   for (const std::string& name : known) {
-    if (wanted.empty() || strcasecmp(name.c_str(), wanted.c_str()) == 0)
+    if (wanted.empty() || std::ranges::equal(name, wanted, {}, upper, upper))
       return fmt::format("{}/{}", top, name);
   }
   throw error("the build has no configuration '{}', only {}", wanted, join(known, ", "));
@@ -150,7 +150,7 @@ void build_declared(const Project& project, const ProjectOptions& options) {
   build_targets(project, targets_to_build(project, options));
   if (os::stamp_of(own) == before) return;
   // The build has replaced this very program, and the tests go with the new one.
-  std::vector<std::string> again = os::command_line_of(os::process_id());
+  std::vector<std::string> again = os::own_command_line();
   again.at(0) = own;
   os::become(again);
 }

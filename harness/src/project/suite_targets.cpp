@@ -8,8 +8,8 @@ namespace assay::detail {
 bool declares_suite(const Project& project, const std::string& name) {
   std::vector<std::string> files = values_of(project.records, "suite");
   // Most files are named after their target, so the first that is read is usually the one.
-  std::ranges::partition(files,
-                         [&](const std::string& file) { return file.ends_with(name + ".assay"); });
+  std::partition(files.begin(), files.end(),
+                 [&](const std::string& file) { return file.ends_with(name + ".assay"); });
   return std::ranges::any_of(
       files, [&](const std::string& file) { return is_named(load_suite(file), name); });
 }

@@ -7,6 +7,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/seed.hpp"
+#include "assay/system/command_line.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
@@ -19,6 +20,7 @@ namespace {
 std::vector<std::string> wrapper_command(const std::string& wrapper) {
   // Under `ctest -T memcheck`, an executable's tests are this process's jobs' to start.
   if (wrapper.empty()) return os::valgrind_prefix();
+  if (os::is_windows) return os::split_command_line(wrapper);
   const std::string_view program = split(wrapper, ' ').front();
   const bool is_relative = program.find('/') != std::string_view::npos &&
                            program.find_first_of("/'\"~$") == program.find('/') &&

@@ -6,13 +6,13 @@
 
 #include "../project/ctest_properties.hpp"
 #include "../scale/inputs.hpp"
-#include "../scale/libraries.hpp"
 #include "../snapshots/results.hpp"
 #include "assay/base/format.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/libraries.hpp"
 #include "stored_outcomes.hpp"
 
 namespace assay::detail {
@@ -91,10 +91,14 @@ class InputChanges {
     // A pack's libraries never change, and its machine may have no ldd.
     for (const std::string& program :
          project_.is_pack() ? std::vector<std::string>() : inputs.startable()) {
-      const auto [known, is_new] =
-          latest_libraries_.try_emplace(&libraries_.of(program, library_path_of(suite)));
-      for (const std::string& library : is_new ? *known->first : std::set<std::string>())
-        known->second = std::max(known->second, change_of(library));
+      // Those that were linked alike share one question to the loader.
+      const std::string needs = os::library_needs_of(program);
+      const auto [known, is_new] = latest_libraries_.try_emplace(needs + library_path_of(suite));
+      if (is_new && !needs.empty()) {
+        for (const std::string& library :
+             os::libraries_loaded_by({program}, library_path_of(suite)))
+          known->second = std::max(known->second, change_of(library));
+      }
       files.latest_input = std::max(files.latest_input, known->second);
     }
     std::ranges::copy_if(inputs.mentioned, std::back_inserter(files.given), [](const auto& path) {
@@ -113,7 +117,7 @@ class InputChanges {
     if (!is_new) return files;
     files = is_alone ? find_files(suite_like(*test.test, project_)) : find_files(test.suite->suite);
     for (const std::string& spelled : test.suite->read_when_listed) {
-      const std::string path = os::absolute_path(spelled, "/");
+      const std::string path = os::absolute_path(spelled);
       if (is_source(path) && path != project_.source_dir && os::exists(path))
         files.latest_input = std::max(files.latest_input, change_of(path));
     }
@@ -170,7 +174,7 @@ class InputChanges {
         return run.first - tick_ms <= change.ms && change.ms <= run.second;
       });
     };
-    for (std::string path = change.path; path != "/"; path = os::parent_path(path)) {
+    for (std::string path = change.path; !os::is_root(path); path = os::parent_path(path)) {
       const auto given = runs_->find(path);
       if (given != runs_->end() && was_running(*given)) return true;
     }
@@ -192,8 +196,7 @@ class InputChanges {
   }
 
   const Project& project_;
-  LoadedLibraries libraries_;
-  std::map<const std::set<std::string>*, FileChange> latest_libraries_;
+  std::map<std::string, FileChange> latest_libraries_;
   std::map<std::pair<const ListedSuite*, const TestCase*>, KnownFiles> files_;
   std::map<std::string, std::vector<FileChange>> inputs_;
   std::map<std::string, std::vector<FileChange>> edits_;

@@ -79,6 +79,9 @@ void debug_test(const Project& project, const std::string& name) {
   if (suite->kind == "ctest") {
     throw error("{} is not one of Assay's tests, so only CTest can start it", name);
   }
+  if (suite->is_cross_built && !os::is_windows) {
+    throw error("{} is cross-compiled; start {} under that system's debugger", name, suite->target);
+  }
   if (suite->source == Suite::Source::transcripts) {
     throw error("{} is a transcript; start gdb on the program that it runs", name);
   }

@@ -34,7 +34,8 @@ double suite_built_ms(const Suite& suite) {
 const std::string& path_in_configuration(const SelectedTest& test) {
   const Suite& suite = test.suite->suite;
   const std::vector<std::string>& command = test.test->command;
-  return command.empty() ? suite.executable : is_foreign(suite) ? command[0] : suite.file;
+  if (command.empty()) return suite.executable;
+  return is_foreign(suite) ? command[0] : suite.file;
 }
 
 /// Makes `status`, which CTest gave, the outcome's own. `reason` is empty where it gave none.

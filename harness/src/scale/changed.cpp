@@ -10,8 +10,8 @@
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/libraries.hpp"
 #include "inputs.hpp"
-#include "libraries.hpp"
 
 namespace assay::detail {
 namespace {
@@ -115,7 +115,8 @@ void write_input_listing(const Suite& suite, std::set<std::string>& watched) {
   for (const auto* paths : {&inputs.programs, &inputs.declared, &inputs.mentioned}) {
     for (const std::string& path : *paths) listing.add_input(path);
   }
-  for (const std::string& library : libraries_loaded_by(inputs.startable(), library_path_of(suite)))
+  for (const std::string& library :
+       os::libraries_loaded_by(inputs.startable(), library_path_of(suite)))
     listing.add_input(library);
   os::publish_file(listing_file(suite), listing.text());
 }

@@ -151,7 +151,7 @@ class HostsRun {
 
   void pass_on_complaints() {
     std::array<char, 16384> buffer{};
-    while (const std::size_t size = os::read_some(complaints_.read.get(), buffer).value_or(0)) {
+    while (const std::size_t size = os::read_arrived(complaints_.read.get(), buffer).value_or(0)) {
       observer_.notice({buffer.data(), size});
     }
   }

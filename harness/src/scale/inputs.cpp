@@ -12,7 +12,7 @@
 #include "assay/system/entries.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
-#include "libraries.hpp"
+#include "assay/system/libraries.hpp"
 #include "relocation.hpp"
 
 namespace assay::detail {
@@ -54,26 +54,28 @@ class InputFinder {
     if (words.empty()) return;
     const std::string& first = words.front();
     programs_.insert(
-        first.find('/') == std::string::npos
+        os::file_name(first) == first
             ? os::find_on_path(first).value_or(os::absolute_path(first, suite_.binary_dir))
             : os::absolute_path(first, suite_.binary_dir));
-    if (!first.starts_with('/')) add_path(first);
+    if (!os::is_absolute(first)) add_path(first);
     std::for_each(words.begin() + 1, words.end(), [&](const std::string& word) { add_word(word); });
   }
 
   /// Takes `path`, `--option=path`, `NAME=path:path`, and the absolute paths in a line of shell.
   void add_word(std::string_view word) {
     if (add_path(word)) return;
-    for (const std::string_view part : split(word.substr(word.find('=') + 1), ':')) add_path(part);
+    for (const std::string_view part :
+         split(word.substr(word.find('=') + 1), os::path_list_separator))
+      add_path(part);
     std::string line(word);
     std::ranges::replace_if(line, separates_paths, ' ');
     for (const std::string_view part : split(line, ' ')) {
-      if (part.starts_with('/')) add_path(part);
+      if (os::is_absolute(part)) add_path(part);
     }
   }
 
   bool add_path(std::string_view word) {
-    const bool is_absolute = word.starts_with('/');
+    const bool is_absolute = os::is_absolute(word);
     if (word.empty() || (!is_absolute && suite_.working_directory.empty())) return false;
     const std::string path = os::absolute_path(std::string(word), suite_.working_directory);
     const bool exists = os::exists(path);
@@ -146,7 +148,7 @@ std::string build_hash(const Project& project) {
   for (const auto& [library_path, programs] : programs_by_library_path) {
     files.insert(programs.begin(), programs.end());
     for (const std::string& library :
-         libraries_loaded_by({programs.begin(), programs.end()}, library_path)) {
+         os::libraries_loaded_by({programs.begin(), programs.end()}, library_path)) {
       if (is_within(library, project.build_dir)) files.insert(library);
     }
   }

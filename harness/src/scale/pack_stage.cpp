@@ -11,9 +11,9 @@
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/libraries.hpp"
 #include "assay/system/process_tree.hpp"
 #include "inputs.hpp"
-#include "libraries.hpp"
 #include "pack.hpp"
 #include "relocation.hpp"
 #include "snapshot_sources.hpp"
@@ -121,7 +121,7 @@ class PackStage {
     std::vector<std::string>& search = known->second;
     if (!is_new) return search;
     std::set<std::pair<bool, std::string>> folders;
-    for (const std::string& library : libraries_loaded_by(programs, search_path)) {
+    for (const std::string& library : os::libraries_loaded_by(programs, search_path)) {
       wanted_.insert(library);
       const bool is_systems = library.starts_with("/lib") || library.starts_with("/usr/lib");
       folders.emplace(is_systems, os::parent_path(places_.place_of(library)));
@@ -171,7 +171,7 @@ class PackStage {
     os::make_folders(folder);
     os::copy_tree(os::real_path(tool), folder_ + place);
     for (const std::string& library :
-         libraries_loaded_by({tool}, os::get_variable("LD_LIBRARY_PATH").value_or(""))) {
+         os::libraries_loaded_by({tool}, os::get_variable("LD_LIBRARY_PATH").value_or(""))) {
       os::copy_tree(library, folder + "/" + os::file_name(library));
     }
   }
@@ -204,7 +204,7 @@ class PackStage {
   }
 
   bool is_copied(std::string path) const {
-    for (; path != "/"; path = os::parent_path(path)) {
+    for (; !os::is_root(path); path = os::parent_path(path)) {
       if (copied_.contains(path)) return true;
     }
     return false;

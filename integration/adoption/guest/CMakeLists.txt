@@ -1,6 +1,6 @@
 # A project that builds Assay from source, with flags and libraries that must not reach Assay, and
 # that Assay must not disturb. Each test writes its own bring_assay.cmake.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Host CXX)
 enable_testing()
 

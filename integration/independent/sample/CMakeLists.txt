@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Independent CXX)
 find_package(Assay REQUIRED)
 enable_testing()

@@ -1,5 +1,6 @@
 #include "assay/fakes/in_memory.hpp"
 
+#include <limits>
 #include <map>
 #include <mutex>
 
@@ -41,7 +42,11 @@ void FakeClock::add(duration span) {
   std::int64_t before = since_epoch_.load();
   std::int64_t after = 0;
   do {
-    if (__builtin_add_overflow(before, span.count(), &after)) detail::throw_clock_overflow();
+    using Limits = std::numeric_limits<decltype(after)>;
+    if (span.count() > 0 ? before > Limits::max() - span.count()
+                         : before < Limits::min() - span.count())
+      detail::throw_clock_overflow();
+    after = before + span.count();
   } while (!since_epoch_.compare_exchange_weak(before, after));
 }
 

@@ -1,7 +1,5 @@
 #include "assay/fakes/surroundings.hpp"
 
-#include <getopt.h>
-
 #include <algorithm>
 
 #include "assay/base/format.hpp"
@@ -30,8 +28,7 @@ ScriptedArgs::ScriptedArgs(std::vector<std::string> arguments)
   }
   pointers_.push_back(nullptr);
   argv_ = pointers_.data();
-  // Unlike 1, this also makes getopt forget its place inside a group such as "-ab".
-  optind = 0;
+  detail::os::restart_getopt();
 }
 
 // Delegating makes the destructor undo the earlier variables when a later one is refused.

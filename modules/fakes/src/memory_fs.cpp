@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "assay/base/text.hpp"
+#include "assay/system/native_path.hpp"
 
 namespace assay {
 namespace detail {
@@ -33,8 +34,8 @@ struct FsNode {
 class FsPlace {
  public:
   FsPlace(FsNode& root, const char* action, const std::filesystem::path& path)
-      : action_(action), path_(path), folder_(&root) {
-    const std::string& text = path.native();
+      : action_(action), path_(path), text_(os::to_text(path)), folder_(&root) {
+    const std::string& text = text_;
     refuse_nul(action, path);
     if (text.empty()) fail(ENOENT);
     if (text.size() > longest_path) fail(ENAMETOOLONG);
@@ -52,7 +53,7 @@ class FsPlace {
   std::string_view name() const { return name_; }
   /// False for the root, "." and "..", which are no entry of `folder()`.
   bool is_entry() const { return !name_.empty() && name_ != "." && name_ != ".."; }
-  bool ends_in_slash() const { return path_.native().back() == '/'; }
+  bool ends_in_slash() const { return text_.back() == '/'; }
 
   /// Null when there is nothing there.
   FsNode* find() const {
@@ -88,6 +89,7 @@ class FsPlace {
 
   const char* action_;
   const std::filesystem::path& path_;
+  std::string text_;
   FsNode* folder_;
   std::string_view name_;
 };

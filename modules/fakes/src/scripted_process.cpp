@@ -14,6 +14,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/trial/last_check.hpp"
+#include "assay/trial/reporting.hpp"
 
 namespace assay {
 namespace {
@@ -132,6 +133,11 @@ struct ScriptedProcess::State {
 };
 
 ScriptedProcess::ScriptedProcess(const std::string& name, Position position) {
+  if (os::is_windows) {
+    const char* const lack = "ScriptedProcess needs a POSIX shell, which Windows lacks";
+    detail::skip_for_lack(lack);
+    throw Error(lack);
+  }
   detail::check_no_nul("ScriptedProcess: the name", name);
   if (name.empty() || name == "." || name == ".." || name.find('/') != std::string::npos) {
     throw detail::error("ScriptedProcess: {} is no program's name; give one without a folder",

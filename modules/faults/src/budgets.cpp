@@ -120,6 +120,11 @@ std::error_code disarm_budget(Resource resource, Position position) {
 }  // namespace
 
 std::error_code check_can_arm(Resource resource, int error, Position position) {
+#ifdef ASSAY_LACKS_FAULT_HOOKS
+  const char* const lack = "fault hooks need Linux with the GNU C library";
+  skip_for_lack(lack);
+  return refuse_to_arm(FaultError::unavailable, lack, position);
+#endif
   if (!fault_hooks_available()) {
     return refuse_to_arm(FaultError::unavailable,
                          "Add FAULT_HOOKS to the call that declares this test, or call "

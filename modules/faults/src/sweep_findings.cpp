@@ -47,9 +47,9 @@ bool SweepFindings::wants_detail() const { return reported_ < runs_reported_in_f
 
 void SweepFindings::add(SweepRun run) {
   // The first gives the report its kind, and an update trusts a test that failed only in snapshots.
-  std::ranges::stable_partition(run.outcome.failures, [](const Failure& failure) {
-    return failure.kind != FailureKind::snapshot;
-  });
+  std::stable_partition(
+      run.outcome.failures.begin(), run.outcome.failures.end(),
+      [](const Failure& failure) { return failure.kind != FailureKind::snapshot; });
   const std::size_t budget = run.budget;
   if (wants_detail()) {
     ++reported_;

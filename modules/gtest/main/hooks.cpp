@@ -1,20 +1,25 @@
 // Linked into each test executable, so that Assay has its say before any static initialiser.
 #include "../src/hooks.hpp"
 
-namespace {
-
-// 101 is the first priority that is not the compiler's own.
-[[gnu::constructor(101)]] void start_assay(int argc, char** argv) {
-  assay::detail::at_program_start(argc, argv);
-}
-
-}  // namespace
-
 #ifdef ASSAY_PORTABLE
 
 namespace {
-// This object is linked after the program's own.
+
+struct Start {
+  Start() { assay::detail::at_program_start(0, nullptr); }
+};
+
+#ifdef _MSC_VER
+#pragma warning(suppress : 4073)
+#pragma init_seg(lib)
+const Start start;
+#else
+// 101 is the first priority that is not the compiler's own. On macOS this object is linked first.
+[[gnu::init_priority(101)]] const Start start;
+#endif
+
 [[maybe_unused]] const bool is_prepared = (assay::detail::after_initialisers(), true);
+
 }  // namespace
 
 #else
@@ -22,6 +27,11 @@ namespace {
 // What follows lets tests be forked, and shortens their runs. The link has --wrap for each symbol.
 
 namespace {
+
+// 101 is the first priority that is not the compiler's own. The GNU C library passes the arguments.
+[[gnu::constructor(101)]] void start_assay(int argc, char** argv) {
+  assay::detail::at_program_start(argc, argv);
+}
 
 void start_watching(int /*argc*/, char** argv, char** environment) {
   assay::detail::before_libraries(argv, environment);

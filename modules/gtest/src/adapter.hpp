@@ -10,9 +10,20 @@
 #include "assay/base/function_ref.hpp"
 #include "assay/trial/framework.hpp"
 
-#ifndef GTEST_FLAG_SET
+#ifndef GTEST_SKIP
 #error \
-    "Assay needs GoogleTest 1.12 or newer. Update yours, or configure with -DASSAY_SUPERVISE=OFF."
+    "Assay needs GoogleTest 1.10 or newer. Update yours, or configure with -DASSAY_SUPERVISE=OFF."
+#endif
+
+// GoogleTest has these from 1.12.
+#ifndef GTEST_FLAG_SET
+#define ASSAY_GTEST_IS_BEFORE_1_12
+#define GTEST_FLAG_GET(name) ::assay::detail::flags::GTEST_FLAG(name)
+#define GTEST_FLAG_SET(name, value) static_cast<void>(GTEST_FLAG_GET(name) = value)
+namespace assay::detail::flags {
+using namespace ::testing;
+using namespace ::testing::internal;
+}  // namespace assay::detail::flags
 #endif
 
 namespace assay::detail {

@@ -6,6 +6,7 @@
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/gtest/install.hpp"
+#include "assay/trial/reporting.hpp"
 #include "hooks.hpp"
 
 namespace assay::detail {
@@ -94,6 +95,15 @@ class GoogleTest final : public Framework {
     GTEST_MESSAGE_AT_(test != nullptr ? test->file() : nullptr, test != nullptr ? test->line() : 0,
                       reason.c_str(), TestPartResult::kSkip);
   }
+  void leave() override {
+#ifdef ASSAY_LEAVES_BY_EXCEPTION
+    struct Skipping : ::testing::AssertionException, Leaving {
+      using AssertionException::AssertionException;
+    };
+    throw Skipping(TestPartResult(TestPartResult::kSkip, nullptr, 0, ""));
+#endif
+  }
+
   std::optional<RunningTest> running_test() override {
     // Asking for the test takes a lock that a failing check holds, as it may at a crash.
     const ::testing::UnitTest& unit = *::testing::UnitTest::GetInstance();

@@ -75,8 +75,10 @@ std::vector<Entry> tests_like(const std::string& name) {
     return tests;
   }();
   std::vector<Entry> found;
-  for (const auto& one : std::ranges::equal_range(*index, loose_hash(name), {}, &IndexedTest::hash))
-    found.push_back(one.entry);
+  const std::size_t hash = loose_hash(name);
+  for (auto one = std::ranges::lower_bound(*index, hash, {}, &IndexedTest::hash);
+       one != index->end() && one->hash == hash; ++one)
+    found.push_back(one->entry);
   return found;
 }
 

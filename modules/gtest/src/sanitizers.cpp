@@ -1,8 +1,6 @@
 // A report in a death test's process is what the test may expect, and its pattern must see it. So
 // Assay has to know such a fork: it is one that is made while a death test has begun and
 // not ended. GoogleTest clears its last message for just that time.
-#include <pthread.h>
-
 #include <cstdlib>
 #include <utility>
 
@@ -18,9 +16,7 @@ void watch_for_death_tests() {
   if (std::exchange(has_message, true)) return;
   DeathTest::set_last_death_test_message("-");
   std::atexit([] { has_message = false; });
-  pthread_atfork(nullptr, nullptr, [] {
-    if (has_message && *DeathTest::LastMessage() == '\0') on_death_test_fork();
-  });
+  watch_forks([] { return has_message && *DeathTest::LastMessage() == '\0'; });
 #endif
 }
 

@@ -4,7 +4,7 @@
 // process that runs one test of thousands that is most of the cost, so the others are hidden,
 // except while the program's own code runs. The compiler checks the members of the classes that
 // GoogleTest has headers for. Those of the others are found by what they hold, and then tried.
-#include <gtest/gtest-spi.h>
+#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -15,6 +15,7 @@
 #include "assay/base/own_work.hpp"
 #include "assay/system/start_watch.hpp"
 #include "assay/system/used_memory.hpp"
+#include "fake_reporter.hpp"
 
 namespace testing::internal {
 // NOLINTNEXTLINE(readability-redundant-declaration): weak, for a program without GoogleMock

@@ -65,10 +65,9 @@ void BackgroundProgram::report() {
 }
 
 void BackgroundProgram::report_unseen_crash() {
-  constexpr std::array crashes = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGSYS, SIGTRAP};
   const auto end = look([](const RunningProgram& program) { return program.status(); });
   if (!end || std::exchange(end_seen, true)) return;
-  if (std::ranges::count(crashes, end->signal) == 0 || signals_sent.contains(end->signal)) return;
+  if (!os::is_crash_signal(end->signal) || signals_sent.contains(end->signal)) return;
   fail_at(position_,
           {.kind = FailureKind::crash,
            .message = fmt::format("`{}` crashed in the background with {}\n"

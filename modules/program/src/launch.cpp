@@ -5,7 +5,9 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/sanitizer_reports.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/native_path.hpp"
 #include "assay/trial/reporting.hpp"
 #include "output_text.hpp"
 
@@ -28,7 +30,7 @@ const NamedProgram& package_program(const std::string& name) {
 
 std::string program_on_path(const Command& command) {
   const auto path = command.env.find("PATH");
-  if (path == command.env.end() || command.program.find('/') != std::string::npos) {
+  if (path == command.env.end() || os::file_name(command.program) != command.program) {
     return command.program;
   }
   const auto found = os::find_on_path(command.program, path->second);
@@ -56,8 +58,9 @@ const std::string& variable_name(const Command& command, const std::string& name
 }  // namespace
 
 os::Spawn plan_launch(const Command& command, Lookup lookup) {
-  os::Spawn how{.arguments = lookup == Lookup::package ? package_program(command.program).command
-                                                       : std::vector{program_on_path(command)}};
+  os::Spawn how{.arguments = lookup == Lookup::package
+                                 ? package_program(command.program).whole_command()
+                                 : std::vector{program_on_path(command)}};
   how.arguments.insert(how.arguments.end(), command.args.begin(), command.args.end());
   for (const std::string& name : command.unset_env) {
     how.environment.push_back(variable_name(command, name));
@@ -66,7 +69,7 @@ os::Spawn plan_launch(const Command& command, Lookup lookup) {
     how.environment.push_back(variable_name(command, name) + '=' + value);
   }
   how.environment = keeping_sanitizer_log(std::move(how.environment));
-  how.folder = command.cwd.string();
+  how.folder = os::to_text(command.cwd);
 
   for (const std::string& word : how.arguments) refuse_nul(command, word, "an argument");
   for (const std::string& entry : how.environment) refuse_nul(command, entry, "its environment");
@@ -91,5 +94,5 @@ std::string title_of(const Command& command) {
 }  // namespace assay::detail
 
 std::filesystem::path assay::program_path(const std::string& name) {
-  return detail::package_program(name).command.front();
+  return detail::os::to_path(detail::package_program(name).command.front());
 }

@@ -132,12 +132,16 @@ std::string show_stream_briefly(std::string_view name, std::string_view bytes) {
 namespace assay {
 
 std::string to_string(const ProgramOutput& output) {
-  // The signal's name is the C library's; its description changes with the locale.
   const std::string described = detail::os::ExitStatus{.signal = output.signal}.describe();
   const std::string end = output.signal == 0
                               ? fmt::format("status: {}", output.status)
                               : "signal: " + described.substr(0, described.find(" ("));
-  return end + detail::show_stream("out", output.out) + detail::show_stream("err", output.err);
+  // So that one snapshot serves every system.
+  const auto show = [](std::string_view name, const std::string& bytes) {
+    if (!detail::os::is_windows) return detail::show_stream(name, bytes);
+    return detail::show_stream(name, detail::replace_all(bytes, "\r\n", "\n"));
+  };
+  return end + show("out", output.out) + show("err", output.err);
 }
 
 std::ostream& operator<<(std::ostream& stream, const ProgramOutput& output) {

@@ -91,7 +91,7 @@ void terminate_tree(BackgroundProgram& background, Process::Limit grace) {
   for (const os::ProcessInfo& process : os::all_processes()) {
     const auto member = std::ranges::find(family, process.id, &os::ProcessInfo::id);
     if (member != family.end() && member->name == process.name) {
-      os::send_signal(process.id, SIGKILL);
+      os::send_signal(process.id, os::kill_signal);
     }
   }
 }
@@ -201,6 +201,7 @@ std::string Process::read_line(Limit limit, Position position) {
         line = program.out().substr(start, program_->out_seen - 1 - start);
         return true;
       });
+  if (detail::os::is_windows && line.ends_with('\r')) line.pop_back();
   detail::conclude_wait(*program_, waited, "printed a whole line", limit, position);
   return line;
 }

@@ -43,8 +43,7 @@ RunningProgram::RunningProgram(os::Spawn how, const Command& command, Streams st
 
 os::Child RunningProgram::start(os::Spawn how, Streams streams) {
   if (!input_is_whole_ || !pending_input_.empty()) {
-    input_ = os::make_pipe();
-    os::set_blocking(input_.write.get(), false);
+    input_ = os::make_input_pipe();
     how.input = input_.read.get();
   }
   os::Pipe output = os::make_pipe();
@@ -95,7 +94,7 @@ void RunningProgram::advance(const Wait& wait) {
 void RunningProgram::Collected::collect() {
   std::array<char, 1 << 16> buffer;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   for (const std::size_t most = bytes.size() + largest_pipe; pipe && bytes.size() <= most;) {
-    const std::optional<std::size_t> count = os::read_some(pipe.get(), buffer);
+    const std::optional<std::size_t> count = os::read_arrived(pipe.get(), buffer);
     if (!count) return;
     if (*count == 0) pipe.close();
     bytes.append(buffer.data(), *count);
@@ -155,9 +154,10 @@ void RunningProgram::fail_for_memory(std::int64_t used) {
 void RunningProgram::kill() {
   if (status_) return;
   // Stopped first: it can then start no more, and its children are still its own.
-  child_.signal(SIGSTOP);
-  for (const os::ProcessInfo& process : os::descendants(id())) os::send_signal(process.id, SIGKILL);
-  child_.signal(SIGKILL);
+  child_.pause();
+  for (const os::ProcessInfo& process : os::descendants(id()))
+    os::send_signal(process.id, os::kill_signal);
+  child_.signal(os::kill_signal);
   killed_ = true;
 }
 
@@ -165,8 +165,8 @@ void RunningProgram::abandon(std::string_view reason) {
   out_.pipe.close();
   err_.pipe.close();
   if (!status_) {
-    child_.signal(SIGKILL);
-    status_ = os::ExitStatus{.signal = SIGKILL};
+    child_.signal(os::kill_signal);
+    status_ = os::ExitStatus{.signal = os::kill_signal};
   }
   failure_ = Failure{.message = fmt::format("lost track of `{}`: {}", title_, reason)};
 }

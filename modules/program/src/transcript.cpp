@@ -47,7 +47,8 @@ class TranscriptRun {
         name_(package_relative(path, suite.package_dir)),
         text_(text),
         transcript_(text),
-        shell_(suite, path) {}
+        shell_(suite, path),
+        is_for_windows_(suite.is_for_windows) {}
 
   void run() {
     RunningProgram shell(
@@ -63,8 +64,9 @@ class TranscriptRun {
     note.write([] { return std::string(); });
 
     const os::ExitStatus end = shell.status().value();
-    std::vector<StepOutput> outputs =
-        Transcript::split_output(TranscriptShell::as_under_cram(shell.out()), marker_);
+    std::string printed = TranscriptShell::as_under_cram(shell.out());
+    if (is_for_windows_) printed = replace_all(printed, "\r\n", "\n");
+    std::vector<StepOutput> outputs = Transcript::split_output(printed, marker_);
     const std::size_t steps = transcript_.steps().size();
     if (end.code == skip_status) {
       const std::string_view said = trim(outputs.back().bytes);
@@ -153,6 +155,7 @@ class TranscriptRun {
   const std::string& text_;
   Transcript transcript_;
   TranscriptShell shell_;
+  bool is_for_windows_;
   std::string marker_ = new_marker();
 };
 
@@ -161,7 +164,9 @@ class TranscriptRun {
 void run_transcript(const Suite& suite, const std::string& path) {
   try {
     const std::string text = os::read_file(path);
-    if (text.empty()) {
+    if (os::is_windows) {
+      skip("transcripts need a POSIX shell, which Windows lacks");
+    } else if (text.empty()) {
       skip("the transcript is empty");
     } else {
       TranscriptRun(suite, path, text).run();

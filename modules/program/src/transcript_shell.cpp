@@ -17,11 +17,19 @@ constexpr const char* shell_path = "/bin/sh";
 /// Standard input, spelled as no command would. The shell reads it by a descriptor of its own.
 constexpr const char* script_path = "/dev/./fd/./0";
 
+std::vector<std::string> command_of(const NamedProgram& program, const Suite& suite) {
+  std::vector<std::string> command = program.whole_command();
+  // Wine would start a server in the test's TMPDIR.
+  if (suite.is_for_other_system() && !program.emulator.empty()) command.insert(command.begin(), {"env", "-u", "TMPDIR"});
+  return command;
+}
+
 /// Gives `folder` an entry for each program, and for no other file that is built beside one.
-void offer_programs(const std::vector<NamedProgram>& programs, const std::string& folder) {
+void offer_programs(const Suite& suite, const std::string& folder) {
   os::make_folders(folder);
-  for (const auto& [name, command] : programs) {
-    const std::string entry = fmt::format("{}/{}", folder, name);
+  for (const NamedProgram& program : suite.programs) {
+    const std::vector<std::string> command = command_of(program, suite);
+    const std::string entry = fmt::format("{}/{}", folder, program.name);
     if (command.size() == 1 && command.front().starts_with('/')) {
       os::make_symlink(command.front(), entry);
       continue;
@@ -38,8 +46,8 @@ void offer_programs(const std::vector<NamedProgram>& programs, const std::string
 /// Making and removing one for each test would cost more than many a transcript takes to run.
 std::string folder_of_programs(const Suite& suite) {
   std::vector<Record> entries;
-  for (const auto& [name, command] : suite.programs) {
-    entries.push_back({name, shell_command(command)});
+  for (const NamedProgram& program : suite.programs) {
+    entries.push_back({program.name, shell_command(command_of(program, suite))});
   }
   const std::string parent = suite.state_dir + "/programs";
   std::string folder = parent + '/' + hash_text(write_records(entries));
@@ -47,7 +55,7 @@ std::string folder_of_programs(const Suite& suite) {
 
   os::make_folders(parent);
   const os::TemporaryFolder draft(parent);
-  offer_programs(suite.programs, draft.path() + "/all");
+  offer_programs(suite, draft.path() + "/all");
   try {
     os::rename_entry(draft.path() + "/all", folder);
   } catch (const Error&) {

@@ -124,7 +124,7 @@ namespace printing {
 
 std::string integer(bool negative, std::uint64_t high, std::uint64_t low) {
   const std::string digits =
-      high == 0 ? std::to_string(low) : fmt::format("{}", Wide{high} << 64U | low);
+      high == 0 ? std::to_string(low) : fmt::format("{}", Wide{high} << 32U << 32U | low);
   return negative ? "-" + digits : digits;
 }
 

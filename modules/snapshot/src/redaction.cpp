@@ -75,7 +75,7 @@ std::vector<NamedFolder> folders_of_test() {
   const std::string root = os::temporary_root();
   add(root, "[TMP]", true);
   // Under a supervisor TMPDIR is the test's own, and its other folders are in or beside it.
-  for (std::string folder = root; folder.size() > 1; folder = os::parent_path(folder)) {
+  for (std::string folder = root; !os::is_root(folder); folder = os::parent_path(folder)) {
     if (os::temporary_name_length(os::file_name(folder)) == 0) continue;
     add(root, "[TMP]");
     add(os::parent_path(folder), "[TMP]", true);
@@ -117,7 +117,7 @@ std::string redacted_in(Scope& scope, std::string_view text) {
     result = text;
   } else if (scope.parent() != nullptr) {
     result = redacted_in(*scope.parent(), text);
-  } else if (text.find('/') == std::string_view::npos) {
+  } else if (!os::is_windows && text.find('/') == std::string_view::npos) {
     result = text;
   } else {
     if (!own.folders) own.folders = folders_of_test();
@@ -130,7 +130,11 @@ std::string redacted_in(Scope& scope, std::string_view text) {
 
 }  // namespace
 
-std::string redact_folders(std::string_view text, const std::vector<NamedFolder>& folders) {
+std::string redact_folders(std::string_view given, const std::vector<NamedFolder>& folders) {
+  // On Windows a path is found with either separator, and the rest of it is written with slashes.
+  std::string slashed(os::is_windows ? given : "");
+  std::ranges::replace(slashed, '\\', '/');
+  const std::string_view text = os::is_windows ? slashed : given;
   std::vector<std::size_t> next;
   next.reserve(folders.size());
   for (const NamedFolder& folder : folders) next.push_back(text.find(folder.path));
@@ -149,10 +153,13 @@ std::string redact_folders(std::string_view text, const std::vector<NamedFolder>
       longest = std::max(longest, size);
     }
     if (longest == 0 || at < done || !path_may_start(text.substr(0, at))) continue;
-    result.append(text.substr(done, at - done)).append(label);
+    result.append(given.substr(done, at - done)).append(label);
     done = at + longest;
+    while (os::is_windows && done < text.size() &&
+           (text[done] == '/' || is_file_name_byte(text[done])))
+      result += text[done++];
   }
-  return std::move(result.append(text.substr(done)));
+  return std::move(result.append(given.substr(done)));
 }
 
 std::string redacted(std::string_view text) {

@@ -166,7 +166,7 @@ void supervise_for_ctest(const std::string& suite_file, Assignment assignment, b
   if (outcome.status == Status::skipped && !is_copy) text += fmt::format("{}\n", skip_marker);
   if (requested == "-") text += fmt::format("{}\n{}\n", outcome_marker, to_json(outcome));
   os::write_all(os::standard_output, text);
-  if (must_fail) os::send_signal(os::process_id(), SIGKILL);
+  if (must_fail) os::send_signal(os::process_id(), os::kill_signal);
   const int status = result.seen.has_decided && !is_copy ? result.seen.exit_code
                      : outcome.status == Status::failed  ? EXIT_FAILURE
                                                          : EXIT_SUCCESS;

@@ -54,8 +54,8 @@ std::optional<RunResult> run_watched(Supervisor& supervisor, const Suite& suite,
   const auto keep_time = [&] {
     if (while_running) while_running();
     const int signal = watch.signal_due();
-    if (signal == SIGKILL) supervisor.stop_test(watch.timeout().value_or(Failure()));
-    if (signal != SIGKILL && signal != 0) supervisor.signal_test(signal);
+    if (signal == os::kill_signal) supervisor.stop_test(watch.timeout().value_or(Failure()));
+    if (signal != os::kill_signal && signal != 0) supervisor.signal_test(signal);
   };
   supervisor.output().tap = [&](std::string_view bytes) { watch.add_output(bytes); };
   std::optional<RunResult> result = supervisor.run(suite, provisional, keep_time);

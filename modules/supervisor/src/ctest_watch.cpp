@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
-#include <csignal>
 
 #include "assay/base/text.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
+#include "assay/system/process.hpp"
 #include "ctest_pattern.hpp"
 
 namespace assay::detail {
@@ -15,15 +15,10 @@ std::chrono::milliseconds limit_in_seconds(std::string_view text, double otherwi
 }
 
 int timeout_signal_named(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, int>, 5> signals = {{{"SIGINT", SIGINT},
-                                                                        {"SIGQUIT", SIGQUIT},
-                                                                        {"SIGTERM", SIGTERM},
-                                                                        {"SIGUSR1", SIGUSR1},
-                                                                        {"SIGUSR2", SIGUSR2}}};
-  for (const auto& [known, number] : signals) {
-    if (known == name) return number;
-  }
-  return SIGKILL;
+  constexpr std::array<std::string_view, 5> allowed = {"SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1",
+                                                       "SIGUSR2"};
+  return (std::ranges::count(allowed, name) > 0 ? os::signal_named(name) : std::nullopt)
+      .value_or(os::kill_signal);
 }
 
 }  // namespace
@@ -126,10 +121,10 @@ std::optional<Clock::time_point> CTestWatch::next_deadline() const {
 
 int CTestWatch::signal_due() {
   if (!deadline_ || Clock::now() < deadline_->at) return 0;
-  const int signal = timeout_ ? SIGKILL : first_signal_;
+  const int signal = timeout_ ? os::kill_signal : first_signal_;
   if (!timeout_) timeout_ = timeout_failure(deadline_->limit);
   deadline_->at = Clock::now() + grace_;
-  if (signal == SIGKILL) deadline_.reset();
+  if (signal == os::kill_signal) deadline_.reset();
   return signal;
 }
 

@@ -26,14 +26,14 @@ std::vector<std::string> own_arguments(const Suite& suite, const Assignment& ass
 
 std::vector<std::string> test_command(const Suite& suite, const Assignment& assignment) {
   std::vector<std::string> command = assignment.command;
-  if (command.empty()) {
-    command = own_arguments(suite, assignment);
-    command.insert(command.begin(), suite.executable);
-  }
+  if (command.empty()) command = suite.command_with(own_arguments(suite, assignment));
   const auto put_first = [&](const std::vector<std::string>& words) {
     command.insert(command.begin(), words.begin(), words.end());
   };
-  if (suite.source == Suite::Source::command) put_first(suite.values("program_launcher"));
+  if (suite.source == Suite::Source::command) {
+    put_first(suite.emulator);
+    put_first(suite.values("program_launcher"));
+  }
   put_first(assignment.wrapper);
   put_first(os::valgrind_prefix());
   return command;

@@ -5,6 +5,7 @@
 
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
+#include "assay/supervisor/sandbox.hpp"
 #include "assay/system/affinity.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/inheritance.hpp"
@@ -52,7 +53,16 @@ void Link::attach_if_supervised() {
   const auto inherited = [&](std::size_t i) {
     return os::Descriptor(static_cast<int>(parse_unsigned(words[i]).value_or(-1)));
   };
-  attach(std::make_unique<Journal>(inherited(0)));
+  auto journal =
+      parse_unsigned(words[0]) ? std::make_unique<Journal>(inherited(0)) : inherited_journal();
+  if (!journal) return;
+  if (journal->is_from_other_system()) {
+    // The supervisor can neither tell this process's children nor spell its folders.
+    os::adopt_orphans();
+    os::change_environment(
+        temporary_variables(os::real_path(os::get_variable("TEST_TMPDIR").value_or("."))));
+  }
+  attach(std::move(journal));
   if (words.size() > 1) the_link->channel_ = os::Channel(inherited(1));
 }
 
@@ -123,7 +133,8 @@ void Link::on_death(int signal) {
   char* end = std::to_chars(words.data(), words.data() + words.size(), signal).ptr;
   *end++ = '\n';
   end += os::take_stack_trace({end, words.data() + words.size()}).size();
-  the_link->write(Event::last_words, {words.data(), end});
+  the_link->write(Event::last_words,
+                  std::string_view(words.data(), static_cast<std::size_t>(end - words.data())));
   if (auto* action = std::exchange(last_action, nullptr)) action();
   os::CapturedOutput::spill_all();
   // What the test printed last may still be in a buffer. This is not safe in a signal handler, but

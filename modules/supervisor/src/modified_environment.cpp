@@ -25,7 +25,8 @@ std::vector<std::string> modified_environment(std::vector<std::string> environme
     } else if ((kind == "string" || kind == "path_list" || kind == "cmake_list") &&
                (operation.ends_with("_append") || operation.ends_with("_prepend"))) {
       const std::string old = os::variable_with(environment, name).value_or("");
-      const char* gap = old.empty() || kind == "string" ? "" : kind == "path_list" ? ":" : ";";
+      const std::string gap(old.empty() || kind == "string" ? 0 : 1,
+                            kind == "path_list" ? os::path_list_separator : ';');
       const bool appends = operation.ends_with("_append");
       value = std::string(appends ? old : operand).append(gap).append(appends ? operand : old);
     } else if (operation != "unset") {

@@ -33,6 +33,12 @@ std::string KeptOutput::rest() const {
   return fmt::format("\n[... {} bytes left out ...]\n", dropped_ + excess) + tail_.substr(excess);
 }
 
+std::string abridged_passing_output(std::string_view output) {
+  KeptOutput kept(2048);
+  kept.add(output);
+  return kept.text();
+}
+
 void mark_output(OutputMark mark, std::uint64_t marked_output) {
   if (marked_output == 0 || os::pipe_id(os::standard_output) != marked_output) return;
   os::flush_streams();
@@ -50,7 +56,7 @@ OutputPipe::OutputPipe(Relay relay)
 bool OutputPipe::pump() {
   // Most tests print little or nothing, and should not pay for a large buffer.
   if (buffer_.empty()) buffer_.resize(512);
-  const std::size_t count = os::read_some(read_end(), buffer_).value_or(0);
+  const std::size_t count = os::read_arrived(read_end(), buffer_).value_or(0);
   if (count == 0) return false;
   undecided_.append(buffer_, 0, count);
   std::string_view rest = undecided_;

@@ -7,18 +7,20 @@
 #include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/native_path.hpp"
 
 namespace assay::detail {
 namespace {
 
-void keep_profile(const std::filesystem::path& profile, const std::string& destination) {
-  const std::string bytes = os::read_file(profile);
-  const std::string kept = destination + '/' + profile.filename().string();
+void keep_profile(const std::string& path, const std::string& destination) {
+  const std::filesystem::path profile = os::to_path(path);
+  const std::string bytes = os::read_file(path);
+  const std::string kept = destination + '/' + os::file_name(path);
   os::make_folders(destination);
   const os::FileLock other_tests(destination);
   if (const auto earlier = os::read_file_if_present(kept)) {
-    os::rename_entry(kept, fmt::format("{}/{}-{:016x}{}", destination, profile.stem().string(),
-                                       stable_hash(*earlier), profile.extension().string()));
+    os::rename_entry(kept, fmt::format("{}/{}-{:016x}{}", destination, os::to_text(profile.stem()),
+                                       stable_hash(*earlier), os::to_text(profile.extension())));
   }
   os::publish_file(kept, bytes);
 }
@@ -31,7 +33,7 @@ std::vector<std::string> anchored_profile_variables(const Suite& suite) {
   for (const char* name : {"LLVM_PROFILE_FILE", "GCOV_PREFIX", "GMON_OUT_PREFIX"}) {
     const std::string place = suite.variable(name).value_or("");
     // To LLVM, %t is TMPDIR.
-    if (place.empty() || place.starts_with('/') || place.starts_with("%t")) continue;
+    if (place.empty() || os::is_absolute(place) || place.starts_with("%t")) continue;
     changes.push_back(fmt::format("{}={}/{}", name, suite.binary_dir, place));
   }
   return changes;
@@ -43,11 +45,11 @@ void rescue_profiles(const std::string& folder, const std::vector<os::CopiedTree
   constexpr int deepest = 16;
   std::error_code failed;
   for (fs::recursive_directory_iterator
-           entry(folder, fs::directory_options::skip_permission_denied, failed),
+           entry(os::to_path(folder), fs::directory_options::skip_permission_denied, failed),
        end;
        !failed && entry != end; entry.increment(failed)) {
     if (entry.depth() == deepest) entry.disable_recursion_pending();
-    const std::string& path = entry->path().native();
+    const std::string path = os::to_text(entry->path());
     if (!path.ends_with(".profraw") && !path.ends_with("/gmon.out")) continue;
     const auto came_with = [&](const os::CopiedTree& tree) {
       return path.starts_with(tree.to) && os::exists(tree.from + path.substr(tree.to.size()));

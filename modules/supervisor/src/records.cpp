@@ -21,7 +21,7 @@ std::vector<Record> parse_records(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, record_end);
   records.reserve(parts.size());
   for (std::string_view record : parts) {
-    if (record.starts_with('\n')) record.remove_prefix(1);
+    record.remove_prefix(record.starts_with("\r\n") ? 2 : record.starts_with('\n') ? 1 : 0);
     const std::size_t mark = record.find(value_mark);
     if (mark == std::string_view::npos) continue;
     const std::string_view key = record.substr(0, mark);

@@ -8,6 +8,7 @@
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/memory_file.hpp"
+#include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
 #include "profiles.hpp"
 
@@ -29,7 +30,7 @@ void end_processes_of(const std::vector<os::AbandonedFolder>& folders) {
       return std::ranges::count(environment, temporary_variables(folder.path).back()) > 0 ||
              os::MemoryFile::is_mapped_by(process.id, folder.owner);
     };
-    if (std::ranges::any_of(folders, started_by)) os::send_signal(process.id, SIGKILL);
+    if (std::ranges::any_of(folders, started_by)) os::send_signal(process.id, os::kill_signal);
   }
 }
 
@@ -49,7 +50,7 @@ void WorkingFolder::enclose(const std::string& name, const std::string& temporar
   if (!enclosure_) enclosure_.emplace(sandbox_root());
   path_ = enclosure_->path() + '/' + name;
   os::rename_entry(folder_.path(), path_);
-  if (name != "tmp") os::make_symlink(temporary, enclosure_->path() + "/tmp");
+  if (name != "tmp" && !os::is_windows) os::make_symlink(temporary, enclosure_->path() + "/tmp");
 }
 
 void WorkingFolder::take_out() {
@@ -84,15 +85,18 @@ std::string sandbox_root() {
   // A socket's path has 107 bytes; a sandbox and a temp_dir() in it take 26 each.
   constexpr std::size_t longest = 36;
   const std::string root = os::temporary_root();
-  return root.size() <= longest ? root : "/tmp";
+  return root.size() <= longest || os::is_windows ? root : os::usual_temporary_root();
 }
 
 std::vector<std::string> temporary_variables(const std::string& folder) {
+  if (os::is_windows)
+    return {"TMP=" + folder, "TEMP=" + folder, "TMPDIR=" + folder, "TEST_TMPDIR=" + folder};
   return {"TMPDIR=" + folder, "TEST_TMPDIR=" + folder};
 }
 
 void sweep_abandoned() {
-  for (const std::string& root : std::set<std::string>{os::temporary_root(), "/tmp"}) {
+  for (const std::string& root :
+       std::set<std::string>{os::temporary_root(), os::usual_temporary_root()}) {
     const std::vector<os::AbandonedFolder> folders = os::abandoned_folders(root);
     if (!folders.empty()) end_processes_of(folders);
     for (const os::AbandonedFolder& folder : folders) {

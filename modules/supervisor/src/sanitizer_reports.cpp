@@ -81,7 +81,7 @@ SanitizerFindings take_log(const std::string& log, Reporters from,
   const auto is_programs = [](const std::string& name) {
     return name.find(heard_infix) == std::string::npos;
   };
-  std::ranges::reverse(std::ranges::stable_partition(files, is_programs));
+  std::reverse(std::stable_partition(files.begin(), files.end(), is_programs), files.end());
   SanitizerFindings found;
   for (const std::string& name : files) {
     const std::string file = folder + name;

@@ -5,6 +5,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/system/files.hpp"
 #include "assay/system/stack_trace.hpp"
 
 namespace assay::detail {
@@ -41,7 +42,7 @@ bool is_machinery(const os::Frame& frame) {
 }
 
 bool is_users(const os::Frame& frame) {
-  return frame.line > 0 && frame.file.starts_with('/') &&
+  return frame.line > 0 && os::is_absolute(frame.file) &&
          !mentions_any(frame.file, {"/usr/include/", "/include/c++/", "/usr/lib/", "/googletest/",
                                     "/include/gtest/", "/include/gmock/"});
 }
@@ -84,6 +85,8 @@ void add_stack(Failure& failure, std::string_view trace) {
       failure.file = frame.file;
       failure.line = frame.line;
     }
+    // The frames beyond it may have no names to tell them by.
+    if (frame.function.ends_with("::TestBody")) break;
   }
 }
 

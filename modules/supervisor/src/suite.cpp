@@ -59,10 +59,30 @@ void add_programs(Suite& suite, const std::vector<Record>& records) {
     if (record.key == "program_word" && !suite.programs.empty()) {
       suite.programs.back().command.push_back(record.value);
     }
+    if (record.key == "program_emulator" && !suite.programs.empty() && !os::is_windows)
+      suite.programs.back().emulator.push_back(record.value);
   }
 }
 
+/// A build may have been copied to a machine of the kind that it was made for.
+std::vector<std::string> behind(std::vector<std::string> emulator,
+                                const std::vector<std::string>& words) {
+  if (!emulator.empty() && !os::find_on_path(emulator.front())) emulator.clear();
+  emulator.insert(emulator.end(), words.begin(), words.end());
+  return emulator;
+}
+
 }  // namespace
+
+std::vector<std::string> NamedProgram::whole_command() const { return behind(emulator, command); }
+
+std::vector<std::string> Suite::command_with(const std::vector<std::string>& arguments) const {
+  std::vector<std::string> words = behind(emulator, {executable});
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
+}
+
+bool Suite::is_for_other_system() const { return is_for_windows && !os::is_windows; }
 
 void Suite::set_properties(const std::vector<Record>& later) {
   for (const auto& [name, text] : later) add_property(*this, name, text);
@@ -85,7 +105,7 @@ std::string Suite::locate(const std::string& source_file) const {
       std::string path = os::absolute_path(std::string(rest), *base);
       if (os::exists(path)) return path;
     }
-    const std::size_t slash = rest.find('/');
+    const std::size_t slash = rest.find_first_of("/\\");
     rest.remove_prefix(slash == std::string_view::npos ? rest.size() : slash + 1);
   }
   return source_file;
@@ -142,6 +162,9 @@ Suite load_suite(const std::string& file) {
   suite.extra_args = suite.values("extra_arg");
   suite.has_default_timeout = suite.value("no_default_timeout").empty();
   suite.fresh_start = !suite.value("fresh_start").empty();
+  suite.is_cross_built = !suite.value("cross_built").empty();
+  suite.is_for_windows = !suite.value("for_windows").empty();
+  if (!os::is_windows) suite.emulator = suite.values("emulator");
   suite.memory_limit_bytes = bytes_in(suite.value("memory_limit"));
   suite.cases = static_cast<std::int64_t>(parse_unsigned(suite.value("cases")).value_or(0));
 

@@ -19,8 +19,7 @@
 namespace assay::detail {
 namespace {
 
-/// A passing test's output is seldom read, and a run may hold a hundred thousand.
-constexpr std::size_t passing_output_at_each_end = 2048;
+bool is_portable(const Suite& suite) { return !os::can_fork() || suite.is_cross_built; }
 
 /// Tests with equal keys can share a warm parent.
 std::string warm_key(const Request& request) {
@@ -32,7 +31,7 @@ std::string warm_key(const Request& request) {
 /// The test's own place comes as the compiler spelled it, as do the failures that point there.
 void locate_places(Outcome& outcome, const Suite& suite) {
   const auto locate = [&](std::string& file) { file = suite.locate(file); };
-  if (outcome.status == Status::failed || !outcome.file.starts_with('/')) locate(outcome.file);
+  if (outcome.status == Status::failed || !os::is_absolute(outcome.file)) locate(outcome.file);
   for (Failure& failure : outcome.failures) locate(failure.file);
 }
 
@@ -80,9 +79,7 @@ std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& a
   result.outcome = std::move(attempts).outcome();
   locate_places(result.outcome, suite);
   if (result.outcome.status != Status::failed) {
-    KeptOutput kept(passing_output_at_each_end);
-    kept.add(result.outcome.output);
-    result.outcome.output = kept.text();
+    result.outcome.output = abridged_passing_output(result.outcome.output);
   }
   if (result.outcome.status != Status::passed) result.rows.clear();
   if (result.rows.empty()) file.save(result.outcome);
@@ -110,7 +107,7 @@ std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment
   Ending ending = watch(*process_, watched);
   memory.note(ending.status.peak_memory_bytes);
   if (!ending.stopped_for) ending.stopped_for = memory.failure();
-  std::vector<std::string> strays = end_processes(request);
+  std::vector<std::string> strays = end_processes(suite, request);
   SanitizerFindings found = reports_->take();
   // Each test will meet what a static initialiser did wrong.
   if (request.test.empty() && ending.status.succeeded()) found = {};
@@ -125,6 +122,7 @@ std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment
   attempt.outcome.peak_memory_bytes = memory.peak();
   attempt.outcome.strays = std::move(strays);
   std::string& output = attempt.outcome.output;
+  if (suite.is_for_windows) output = replace_all(output, "\r\n", "\n");
   result.stock_main = is_stock_main(output, suite);
   if (output.starts_with(main_greeting)) output.erase(0, output.find('\n') + 1);
   result.rows = std::move(builder.rows);
@@ -144,7 +142,7 @@ void Supervisor::signal_test(int signal) const {
 }
 
 void Supervisor::prepare(const Suite& suite, const Assignment& assignment, Request& request) {
-  if (!os::can_fork()) request.warm_point = WarmPoint::none;
+  if (is_portable(suite)) request.warm_point = WarmPoint::none;
   while (request.warm_point != WarmPoint::none && declined_.contains(warm_key(request))) {
     // A start that CTest makes has no use for any warm parent but a table's.
     const int earlier = is_test_executable_ ? 0 : static_cast<int>(request.warm_point) - 1;
@@ -185,7 +183,10 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
                 .errors = output_.write_end(),
                 .own_group = true};
   std::ranges::move(request.environment(), std::back_inserter(how.environment));
-  std::ranges::move(temporary_variables(temporary_->path()), std::back_inserter(how.environment));
+  std::vector<std::string> temporary = temporary_variables(temporary_->path());
+  // Wine finds its server by TMPDIR. The test's process sets that for itself.
+  if (suite.is_for_other_system()) temporary = {temporary.back()};
+  std::ranges::move(temporary, std::back_inserter(how.environment));
   how.environment.push_back(fmt::format("{}={}", journal_variable, journal_->memory().path()));
 
   if (is_test_executable_ && request.warm_point == WarmPoint::none) return start_fork(how);
@@ -195,7 +196,8 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
     const std::vector<std::string> flags = gtest_flags(request);
     how.arguments.insert(how.arguments.end() - std::ssize(own_arguments(suite, assignment)),
                          flags.begin(), flags.end());
-    std::ranges::move(gtest_variables(request), std::back_inserter(how.environment));
+    std::ranges::move(gtest_variables(request, is_portable(suite)),
+                      std::back_inserter(how.environment));
   }
   start_program(std::move(how), suite, request);
   return true;
@@ -221,7 +223,9 @@ bool Supervisor::start_fork(const os::Spawn& how) {
 
 void Supervisor::start_program(os::Spawn how, const Suite& suite, const Request& request) {
   std::pair<os::Channel, os::Channel> channel;
-  if (suite.source != Suite::Source::command) {
+  if (suite.is_for_other_system() && suite.source == Suite::Source::gtest) {
+    how.environment.push_back(fmt::format("{}=named", link_variable));
+  } else if (suite.source != Suite::Source::command) {
     how.shared = {journal_->memory().descriptor()};
     std::string link = fmt::format("{}={}", link_variable, how.shared.back());
     if (request.warm_point != WarmPoint::none) {
@@ -247,11 +251,16 @@ void Supervisor::empty_temporary_folder(OutcomeBuilder& builder) {
   }
 }
 
-std::vector<std::string> Supervisor::end_processes(const Request& request) {
+std::vector<std::string> Supervisor::end_processes(const Suite& suite, const Request& request) {
   if (process_->is_ready_for(warm_key(request))) return {};
+  const int group = process_->id();
   process_.reset();
   std::vector<std::string> names;
-  for (const os::ProcessInfo& process : os::kill_descendants()) {
+  if (suite.is_for_other_system()) {
+    os::signal_group(group, os::kill_signal);
+    return names;
+  }
+  for (const os::ProcessInfo& process : os::kill_descendants(group)) {
     if (process.id != journal_->writer())
       names.push_back(fmt::format("{} (pid {})", process.name, process.id));
   }

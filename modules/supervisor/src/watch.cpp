@@ -76,8 +76,7 @@ class Watcher {
 
   Ending stop(Failure reason, bool ask_where) {
     watched_.builder.freeze();
-    if (const int process = watched_.journal.writer(); ask_where && process > 0) {
-      os::send_signal(process, os::stop_signal());
+    if (ask_where && watched_.journal.ask_writer_to_stop()) {
       for (const auto until = Clock::now() + time_to_answer; Clock::now() < until;) {
         if (const auto status = wait_a_little()) return {*status, std::move(reason)};
       }
@@ -178,7 +177,7 @@ void judge_end(const Ending& ending, std::string_view output, const Watch& watch
 }  // namespace
 
 os::ExitStatus ChildTest::kill() {
-  child_.signal(SIGKILL);
+  child_.signal(os::kill_signal);
   return child_.wait();
 }
 

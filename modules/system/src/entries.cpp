@@ -1,73 +1,91 @@
 #include "assay/system/entries.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdio>
+#include <filesystem>
+#include <thread>
 
-#include "assay/system/descriptor.hpp"
+#include "assay/base/format.hpp"
+#include "assay/system/files.hpp"
+#include "assay/system/native_path.hpp"
+#include "file_calls.hpp"
 
 namespace assay::detail::os {
 
+namespace {
+
+bool is_of_kind(const std::optional<EntryStatus>& status, EntryStatus::Kind kind) {
+  return status && status->kind == kind;
+}
+
+}  // namespace
+
 bool is_folder(const std::string& path) {
-  struct stat status {};
-  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+  return is_of_kind(status_of(path), EntryStatus::Kind::folder);
 }
 
 bool is_regular_file(const std::string& path) {
-  struct stat status {};
-  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  return is_of_kind(status_of(path), EntryStatus::Kind::file);
 }
 
 bool is_symlink(const std::string& path) {
-  struct stat status {};
-  return lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+  return is_of_kind(status_of(path, Links::keep), EntryStatus::Kind::link);
 }
 
 bool is_open_as(const std::string& path, int descriptor) {
-  struct stat named {};
-  struct stat opened {};
-  return stat(path.c_str(), &named) == 0 && fstat(descriptor, &opened) == 0 &&
-         !S_ISCHR(named.st_mode) && named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+  const auto named = status_of(path);
+  const auto opened = status_of(descriptor);
+  return named && opened && named->kind != EntryStatus::Kind::device &&
+         named->device == opened->device && named->id == opened->id;
 }
 
 std::optional<std::int64_t> status_changed_ns(const std::string& path) {
-  struct stat status {};
-  const auto changed = [&] {
-    return status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec;
-  };
-  if (lstat(path.c_str(), &status) != 0) return std::nullopt;
-  const std::int64_t own = changed();
-  if (S_ISLNK(status.st_mode) && stat(path.c_str(), &status) != 0) return std::nullopt;
-  return std::max<std::int64_t>(own, changed());
+  const auto own = status_of(path, Links::keep);
+  const auto target = is_of_kind(own, EntryStatus::Kind::link) ? status_of(path) : own;
+  if (!own || !target) return std::nullopt;
+  return std::max(own->changed_ns, target->changed_ns);
 }
 
-std::string file_name(std::string_view path) {
-  return std::string(path.substr(path.rfind('/') + 1));
+std::optional<FileStamp> stamp_of(const std::string& path) {
+  const auto status = status_of(path);
+  if (!status) return std::nullopt;
+  return FileStamp{status->modified_ns, status->size};
+}
+
+std::string fingerprint_of(const std::string& path) {
+  std::optional<EntryStatus> status = status_of(path, Links::keep);
+  std::string link;
+  if (is_of_kind(status, EntryStatus::Kind::link)) {
+    std::error_code gone;
+    link = to_text(std::filesystem::read_symlink(to_path(path), gone));
+    status = status_of(path);
+  }
+  if (!status) return link;
+  if (status->kind != EntryStatus::Kind::file)
+    return fmt::format("{} {} {}", link, static_cast<int>(status->kind), status->mode);
+  return fmt::format("{} {} {} {} {} {}", link, status->mode, status->id, status->size,
+                     status->modified_ns, status->changed_ns);
+}
+
+bool await_clock_tick(const std::string& path) {
+  constexpr std::int64_t second = 1'000'000'000;
+  constexpr std::int64_t longest_tick = second / 50;
+  if (!is_regular_file(path)) return true;
+  const std::int64_t changed = status_changed_ns(path).value_or(0);
+  const auto age = [&] { return file_clock_ns() - changed; };
+  // Some file systems count in whole seconds, or in twos.
+  if (changed % second == 0) return age() > 2 * second;
+  // A time further ahead is from another machine's clock, which no wait here says anything of.
+  while (age() <= 0 && age() > -longest_tick)
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  return true;
 }
 
 bool make_writable_folder(const std::string& path) {
-  const auto is_writable = [&] { return access(path.c_str(), R_OK | W_OK | X_OK) == 0; };
-  return is_writable() || mkdir(path.c_str(), 0777) == 0 || is_writable();
-}
-
-void make_executable(const std::string& path) {
-  if (chmod(path.c_str(), 0755) != 0) throw_errno("set the mode of", path);
-}
-
-void make_symlink(const std::string& target, const std::string& path) {
-  if (symlink(target.c_str(), path.c_str()) != 0) throw_errno("make the symlink", path);
-}
-
-void make_hard_link(const std::string& file, const std::string& path) {
-  if (linkat(AT_FDCWD, file.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0)
-    throw_errno("make the link", path);
+  return may_add_to(path) || make_folder(path, false) || may_add_to(path);
 }
 
 void rename_entry(const std::string& from, const std::string& to) {
-  if (std::rename(from.c_str(), to.c_str()) != 0) throw_errno("make", to);
+  if (!rename_file(from, to)) throw_errno("make", to);
 }
 
 }  // namespace assay::detail::os

@@ -1,35 +1,33 @@
 #include "assay/system/environment.hpp"
 
-#include <unistd.h>
-
-#include <cstdlib>
+#include <algorithm>
+#include <cctype>
 
 #include "assay/base/text.hpp"
-#include "assay/system/descriptor.hpp"
 #include "assay/system/entries.hpp"
-#include "variable_watch.hpp"
+#include "file_calls.hpp"
+#include "process_calls.hpp"
 
 namespace assay::detail::os {
 namespace {
 
-std::string_view variable_name(std::string_view entry) { return entry.substr(0, entry.find('=')); }
+/// On Windows a name may start with "=".
+std::string_view variable_name(std::string_view entry) {
+  return entry.substr(0, entry.find('=', 1));
+}
+
+bool is_entry_of(std::string_view entry, std::string_view name) {
+  const auto upper = [](char c) { return std::toupper(static_cast<unsigned char>(c)); };
+  if (is_windows) return std::ranges::equal(variable_name(entry), name, {}, upper, upper);
+  return entry.starts_with(name) && variable_name(entry) == name;
+}
+
+std::optional<std::string> program_at(const std::string& path) {
+  if (is_windows && is_regular_file(path + ".exe")) return path + ".exe";
+  return is_regular_file(path) && may_run(path) ? std::optional(path) : std::nullopt;
+}
 
 }  // namespace
-
-std::optional<std::string> get_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
-}
-
-void set_variable(const std::string& name, const std::string& value) {
-  const UnwatchedVariables own_work;
-  if (setenv(name.c_str(), value.c_str(), 1) != 0) throw_errno("set the variable", name);
-}
-
-void unset_variable(const std::string& name) {
-  const UnwatchedVariables own_work;
-  unsetenv(name.c_str());
-}
 
 void change_environment(const EnvironmentChanges& changes) {
   for (const std::string& change : changes) {
@@ -42,42 +40,30 @@ void change_environment(const EnvironmentChanges& changes) {
   }
 }
 
-void lend_variables(std::vector<std::string> entries, std::vector<std::string>& storage) {
-  for (std::string& entry : entries) putenv(entry.data());
-  storage = std::move(entries);
-}
-
 std::optional<std::string> variable_with(const EnvironmentChanges& changes, std::string_view name) {
   for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-    if (!change->starts_with(name) || variable_name(*change) != name) continue;
-    return *change == name ? std::nullopt : std::optional(change->substr(name.size() + 1));
+    if (!is_entry_of(*change, name)) continue;
+    return change->size() == name.size() ? std::nullopt
+                                         : std::optional(change->substr(name.size() + 1));
   }
   return get_variable(std::string(name).c_str());
 }
 
 std::vector<std::string> environment_with(const EnvironmentChanges& changes) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
-    entries.emplace_back(*entry);
-  }
+  std::vector<std::string> entries = own_environment();
   for (const std::string& change : changes) {
     const std::string_view name = variable_name(change);
-    std::erase_if(entries, [&](const std::string& entry) { return variable_name(entry) == name; });
+    std::erase_if(entries, [&](const std::string& entry) { return is_entry_of(entry, name); });
     if (name.size() < change.size()) entries.push_back(change);
   }
   return entries;
 }
 
 std::optional<std::string> find_on_path(const std::string& name, const std::string& path_variable) {
-  const auto can_run = [](const std::string& path) {
-    return is_regular_file(path) && access(path.c_str(), X_OK) == 0;
-  };
-  if (name.find('/') != std::string::npos) {
-    return can_run(name) ? std::optional(name) : std::nullopt;
-  }
-  for (const std::string_view folder : split(path_variable, ':')) {
-    std::string path = std::string(folder.empty() ? "." : folder).append("/").append(name);
-    if (can_run(path)) return path;
+  if (file_name(name) != name) return program_at(name);
+  for (const std::string_view folder : split(path_variable, path_list_separator)) {
+    if (auto path = program_at(std::string(folder.empty() ? "." : folder).append("/").append(name)))
+      return path;
   }
   return std::nullopt;
 }

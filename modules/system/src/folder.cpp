@@ -1,19 +1,13 @@
 #include "assay/system/folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
-#include <cstdio>
-#include <map>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
-#include "linux/proc.hpp"
+#include "file_calls.hpp"
+#include "process_calls.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -29,14 +23,9 @@ std::optional<std::uint64_t> owner_in_name(std::string_view name) {
   return parse_unsigned(split(name, '-')[1]);
 }
 
-/// Which process owns the folders that another has made.
-
-bool move_to_new_name(const std::string& from, const std::string& to) {
-  return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0;
-}
-
-Descriptor open_own_folder(const std::string& path) {
-  return Descriptor(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+bool is_own_folder(const std::string& path) {
+  const auto status = status_of(path, Links::keep);
+  return status && status->kind == EntryStatus::Kind::folder && status->owner == own_user();
 }
 
 }  // namespace
@@ -64,17 +53,17 @@ std::shared_ptr<const std::string> hold_temporary_root() {
 std::string temporary_root() {
   if (const auto held = held_root().lock()) return *held;
   const std::string root = get_variable("TMPDIR").value_or("");
-  if (root.empty()) return "/tmp";
-  return absolute_path(root, root.starts_with('/') ? "/" : current_folder());
+  if (root.empty()) return usual_temporary_root();
+  return absolute_path(root, is_absolute(root) ? "" : current_folder());
 }
 
 TemporaryFolder::TemporaryFolder(const std::string& parent, RemovalBudget budget)
-    : budget_(budget), owner_(getpid()) {
+    : budget_(budget), owner_(process_id()) {
   make(parent);
 }
 
 TemporaryFolder::TemporaryFolder(const std::string& parent, std::string spares)
-    : spares_(std::move(spares)), owner_(getpid()) {
+    : spares_(std::move(spares)), owner_(process_id()) {
   make(parent);
   if (!spares_.empty()) reset();
 }
@@ -87,10 +76,10 @@ void TemporaryFolder::make(const std::string& parent) {
     random = stable_hash(std::to_string(random));
     path_ = fmt::format("{}/{}{}-", parent, temporary_prefix, owner_);
     for (std::uint64_t rest = random, i = 0; i < random_letters; ++i, rest /= letters.size()) {
-      path_ += letters[rest % letters.size()];
+      path_ += letters[static_cast<std::size_t>(rest % letters.size())];
     }
     path_ += temporary_suffix;
-    if (take_spare() || mkdir(path_.c_str(), S_IRWXU) == 0) break;
+    if (take_spare() || make_folder(path_, true)) break;
     if (errno != EEXIST) throw_errno("make a temporary folder in", parent);
   }
   lock();
@@ -98,25 +87,14 @@ void TemporaryFolder::make(const std::string& parent) {
 
 TemporaryFolder::~TemporaryFolder() {
   try {
-    if (owner_ == getpid() && !leave_as_spare()) remove();
+    if (owner_ == process_id() && !leave_as_spare()) remove();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later run sweeps it
   }
 }
 
-void TemporaryFolder::lock() {
-  lock_ = open_own_folder(path_);
-  if (lock_) flock(lock_.get(), LOCK_SH | LOCK_NB);
-}
+void TemporaryFolder::lock() { lock_ = hold_folder(path_); }
 
-bool TemporaryFolder::is_empty() const { return list_folder(lock_.get()).empty(); }
-
-bool TemporaryFolder::is_as_new() const {
-  struct stat named {};
-  struct stat held {};
-  return lstat(path_.c_str(), &named) == 0 && fstat(lock_.get(), &held) == 0 &&
-         named.st_ino == held.st_ino && named.st_uid == geteuid() &&
-         (named.st_mode & 07777) == S_IRWXU && is_empty();
-}
+bool TemporaryFolder::is_as_new() const { return is_untouched(path_, lock_.get()); }
 
 bool TemporaryFolder::take_spare() const {
   for (const std::string& name :
@@ -130,13 +108,13 @@ bool TemporaryFolder::leave_as_spare() const {
   if (spares_.empty() || !is_as_new()) return false;
   const std::string spare = fmt::format("{}/{}", spares_, owner_);
   return move_to_new_name(path_, spare) ||
-         (errno == ENOENT && mkdir(spares_.c_str(), 0777) == 0 && move_to_new_name(path_, spare));
+         (errno == ENOENT && make_folder(spares_, false) && move_to_new_name(path_, spare));
 }
 
 void TemporaryFolder::reset() {
   if (is_as_new()) return;
   remove();
-  if (mkdir(path_.c_str(), S_IRWXU) != 0) throw_errno("make the temporary folder", path_);
+  if (!make_folder(path_, true)) throw_errno("make the temporary folder", path_);
   lock();
 }
 
@@ -152,31 +130,21 @@ void remove_folders_of(int id) try {
     if (owner_in_name(name) != static_cast<std::uint64_t>(id)) continue;
     // The lock tells of a process in another container that has the same id.
     const std::string path = fmt::format("{}/{}", root, name);
-    const Descriptor folder = open_own_folder(path);
-    if (folder && flock(folder.get(), LOCK_EX | LOCK_NB) == 0) remove_tree(path);
+    if (is_own_folder(path) && !is_held(path)) remove_tree(path);
   }
 } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later run sweeps it
 }
 
 std::vector<AbandonedFolder> abandoned_folders(const std::string& parent) {
   std::vector<AbandonedFolder> found;
-  const Descriptor listed(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  for (const std::string& name : list_folder(listed.get())) {
+  if (!may_add_to(parent)) return found;
+  for (const std::string& name : list_folder(parent)) {
     const auto owner = owner_in_name(name);
     if (!owner) continue;
     const std::string path = fmt::format("{}/{}", parent, name);
-    struct stat status {};
-    if (lstat(path.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) ||
-        status.st_uid != geteuid()) {
-      continue;
-    }
-    // The id covers the moments without the lock, and the lock an owner in another container. A
-    // process that has ended but was never reaped has no executable.
-    if (is_running(*owner)) continue;
-    const Descriptor folder = open_own_folder(path);
-    if (!folder || flock(folder.get(), LOCK_EX | LOCK_NB) == 0) {
+    // The id covers the moments without the lock, and the lock an owner in another container.
+    if (is_own_folder(path) && !is_running(static_cast<int>(*owner)) && !is_held(path))
       found.push_back({path, static_cast<int>(*owner)});
-    }
   }
   return found;
 }

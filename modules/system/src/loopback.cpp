@@ -1,64 +1,70 @@
 #include "assay/system/loopback.hpp"
 
-#include <arpa/inet.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <sys/socket.h>
-
+#include <algorithm>
 #include <array>
-#include <cerrno>
+
+#ifdef _WIN32
+#include "windows/sockets.hpp"
+#else
+#include "posix/sockets.hpp"
+#endif
 
 namespace assay::detail::os {
 
 LoopbackListener listen_on_loopback() {
-  Descriptor listener(::socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  start_sockets();
+  Descriptor listener = own_socket(::socket(AF_INET, SOCK_STREAM, 0));
+  const auto socket = socket_of(listener.get());
   sockaddr_in address{};
   address.sin_family = AF_INET;
   address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
   socklen_t size = sizeof address;
-  if (!listener ||
-      ::bind(listener.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
-      ::listen(listener.get(), SOMAXCONN) != 0 ||
-      ::getsockname(listener.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0) {
-    throw_errno("listen on", "127.0.0.1");
+  if (!listener || ::bind(socket, reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
+      ::listen(socket, SOMAXCONN) != 0 ||
+      ::getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size) != 0) {
+    throw_socket_error("listen on", "127.0.0.1");
   }
   return {std::move(listener), ntohs(address.sin_port)};
 }
 
 Descriptor accept_connection(int listener) {
-  Descriptor connection(::accept4(listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC));
+  Descriptor connection = own_socket(::accept(socket_of(listener), nullptr, nullptr));
   if (!connection) {
-    if (errno == EAGAIN || errno == EINTR || errno == ECONNABORTED) return {};
-    throw_errno("accept", "a connection");
+    if (must_try_later() || has_client_left()) return {};
+    throw_socket_error("accept", "a connection");
   }
   const int on = 1;
-  ::setsockopt(connection.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  ::setsockopt(socket_of(connection.get()), IPPROTO_TCP, TCP_NODELAY,
+               reinterpret_cast<const char*>(&on), sizeof on);
   return connection;
 }
 
 bool receive_arrived(int connection, std::string& received) {
   std::array<char, 65536> buffer;
   for (;;) {
-    const ssize_t count = ::recv(connection, buffer.data(), buffer.size(), 0);
-    if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR);
+    const auto count = ::recv(socket_of(connection), buffer.data(), sizeof buffer, 0);
+    if (count <= 0) return count < 0 && must_try_later();
     received.append(buffer.data(), static_cast<std::size_t>(count));
   }
 }
 
 std::optional<std::size_t> send_what_fits(int connection, std::string_view bytes) {
-  const ssize_t count = ::send(connection, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  const auto size = static_cast<SocketBytes>(std::min<std::size_t>(bytes.size(), 1U << 30U));
+  const auto count = ::send(socket_of(connection), bytes.data(), size, without_sigpipe);
   if (count >= 0) return static_cast<std::size_t>(count);
-  if (errno == EAGAIN || errno == EINTR) return 0;
-  return std::nullopt;
+  return must_try_later() ? std::optional<std::size_t>(0) : std::nullopt;
 }
 
-void finish_sending(int connection) { ::shutdown(connection, SHUT_WR); }
+void finish_sending(int connection) { ::shutdown(socket_of(connection), sending_half); }
 
-// Closing with SO_LINGER at zero would reset only once every forked copy was closed too.
 void reset_connection(int connection) {
+  const linger none{1, 0};
+  ::setsockopt(socket_of(connection), SOL_SOCKET, SO_LINGER, reinterpret_cast<const char*>(&none),
+               sizeof none);
+  // That would reset it only once every forked copy was closed too. Linux does it now.
   sockaddr nowhere{};
   nowhere.sa_family = AF_UNSPEC;
-  if (::connect(connection, &nowhere, sizeof nowhere) != 0) throw_errno("reset", "a connection");
+  ::connect(socket_of(connection), &nowhere, sizeof nowhere);
 }
 
 }  // namespace assay::detail::os

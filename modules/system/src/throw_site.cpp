@@ -2,14 +2,15 @@
 // would catch the exception. So a frame with a routine of ours is asked while the stack is whole.
 #include "assay/system/throw_site.hpp"
 
-#include <unwind.h>
-
 #include <cstring>
 #include <utility>
 
 #include "assay/system/stack_trace.hpp"
 
-#if defined(__GCC_HAVE_DWARF2_CFI_ASM) && (defined(__x86_64__) || defined(__aarch64__))
+#if defined(__ELF__) && defined(__GCC_HAVE_DWARF2_CFI_ASM) && \
+    (defined(__x86_64__) || defined(__aarch64__))
+
+#include <unwind.h>
 
 namespace assay::detail::os {
 namespace {

@@ -6,6 +6,7 @@
 #include "assay/base/format.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/native_path.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -18,7 +19,8 @@ class TreeCopy {
 
   void copy(const fs::path& from, const fs::path& to) {
     if (!fs::is_directory(from)) {
-      fs::copy_file(from, to, fs::copy_options::overwrite_existing);
+      if (fs::is_regular_file(to)) fs::remove(to);
+      fs::copy_file(from, to);
       fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
       return;
     }
@@ -35,16 +37,22 @@ class TreeCopy {
     return rest.empty() || *rest.begin() == ".." ? std::nullopt : std::optional(std::move(rest));
   }
 
+  static fs::path real(const fs::path& path) { return to_path(real_path(to_text(path))); }
+
+  static fs::path joined(const fs::path& folder, const fs::path& rest) {
+    return to_path(absolute_path(to_text(rest), to_text(real(folder))));
+  }
+
   /// What the link names, which may be another link.
   static fs::path next_hop(const fs::path& link) {
     const fs::path named = link.parent_path() / fs::read_symlink(link);
-    return absolute_path(named.filename(), real_path(named.parent_path()));
+    return joined(named.parent_path(), named.filename());
   }
 
   std::optional<fs::path> copy_of(const fs::path& original) const {
     for (const auto& [from, to] : trees_) {
-      if (const auto rest = below(original, real_path(from))) {
-        return absolute_path(*rest, real_path(to));
+      if (const auto rest = below(original, real(to_path(from)))) {
+        return joined(to_path(to), *rest);
       }
     }
     return std::nullopt;
@@ -55,12 +63,12 @@ class TreeCopy {
     const bool leads_down = text.is_relative() && std::ranges::count(text, "..") == 0;
     if (!leads_down) {
       if (const std::optional<fs::path> inside = copy_of(next_hop(link))) {
-        text = inside->lexically_relative(real_path(made.parent_path()));
-      } else if (os::exists(link)) {
+        text = inside->lexically_relative(real(made.parent_path()));
+      } else if (os::exists(to_text(link))) {
         return follow(link, made);
       } else {
         // It still leads nowhere, and a file that is written through it lands in the copy.
-        text = ".assay-missing-" + link.filename().string();
+        text = to_path(".assay-missing-" + to_text(link.filename()));
       }
     }
     if (fs::is_symlink(made)) fs::remove(made);
@@ -68,10 +76,10 @@ class TreeCopy {
   }
 
   void follow(const fs::path& link, const fs::path& made) {
-    if (below(real_path(made), real_path(link))) {
-      throw error("cannot copy {}: it links to a folder that holds the copy", link.string());
+    if (below(real(made), real(link))) {
+      throw error("cannot copy {}: it links to a folder that holds the copy", to_text(link));
     }
-    trees_.push_back({link, made});
+    trees_.push_back({to_text(link), to_text(made)});
     copy(link, made);
     trees_.pop_back();
   }
@@ -85,10 +93,10 @@ void copy_trees(const std::vector<CopiedTree>& trees) {
   TreeCopy copier(trees);
   for (const auto& [from, to] : trees) {
     try {
-      copier.copy(from, to);
+      copier.copy(to_path(from), to_path(to));
     } catch (const fs::filesystem_error& failed) {
       throw error("cannot copy {} to {}: {}",
-                  failed.path1().empty() ? from : failed.path1().string(), to,
+                  failed.path1().empty() ? from : to_text(failed.path1()), to,
                   failed.code().message());
     }
   }

@@ -225,7 +225,7 @@ TEST(TemporaryFolder, IsAsNewAfterAReset) {
   publish_file(folder.path() + "/file", "x");
   fs::permissions(folder.path(), fs::perms(0777));
   folder.reset();
-  EXPECT_TRUE(folder.is_empty());
+  EXPECT_TRUE(list_folder(folder.path()).empty());
   EXPECT_EQ(fs::status(folder.path()).permissions(), fs::perms::owner_all);
 }
 

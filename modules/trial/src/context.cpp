@@ -4,6 +4,7 @@
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/seed.hpp"
 #include "assay/system/environment.hpp"
+#include "assay/system/native_path.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/runner.hpp"
 #include "assay/trial/scratch.hpp"
@@ -54,7 +55,9 @@ void set_timeout(detail::TimeLimit limit) { TestRunner::current().report_limit(l
 
 std::filesystem::path temp_dir() { return TestRunner::current().temp_dir(); }
 
-std::filesystem::path package_dir() { return detail::require_suite("package_dir()").package_dir; }
+std::filesystem::path package_dir() {
+  return detail::os::to_path(detail::require_suite("package_dir()").package_dir);
+}
 
 std::uint64_t seed() {
   const detail::OwnWork exempt;

@@ -11,6 +11,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/instruments.hpp"
+#include "assay/system/native_path.hpp"
 #include "assay/system/shared_memory.hpp"
 #include "assay/trial/runner.hpp"
 #include "parts.hpp"
@@ -77,7 +78,7 @@ void serve_in_new_process(const Piece& piece, Isolator::Serve serve, std::size_t
   } else {
     if (!piece.temp_dir.empty()) {
       // The test's code holds the path of its own folder.
-      const std::string own = TestRunner().temp_dir();
+      const std::string own = os::to_text(TestRunner().temp_dir());
       os::rename_entry(own, own + ".replaced");
       os::make_symlink(piece.temp_dir, own);
     }

@@ -15,6 +15,7 @@
 #include "assay/system/affinity.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/instruments.hpp"
+#include "assay/system/native_path.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/shared_memory.hpp"
 #include "assay/trial/runner.hpp"
@@ -101,7 +102,7 @@ class Isolator::State {
     for (const EndedPart& part : ended_parts()) request.ended.push_back({part.path, part.outcome});
     request.pieces.push_back({path_, std::move(input), how.limit.count(), how.checks_exit});
     if (how.shares_temp_dir && start == Start::spawn) {
-      request.pieces.back().temp_dir = TestRunner().temp_dir();
+      request.pieces.back().temp_dir = os::to_text(TestRunner().temp_dir());
     }
     Attempts attempts;
     for (bool is_first = true, again = true; again; is_first = false) {
@@ -128,7 +129,7 @@ class Isolator::State {
                                           : fork(output, reports, shared_slate));
     const Watch watched{journal(), builder, output};
     Ending ending = watch(child, watched);
-    if (start == Start::spawn) os::signal_group(child.id(), SIGKILL);
+    if (start == Start::spawn) os::signal_group(child.id(), os::kill_signal);
     SanitizerFindings found = reports.take();
     if (start == Start::spawn) {
       if (!builder.started) return std::nullopt;
@@ -182,12 +183,12 @@ class Isolator::State {
     const auto append = [](std::vector<std::string>& to, const std::vector<std::string>& more) {
       to.insert(to.end(), more.begin(), more.end());
     };
-    for (const std::string_view argument : *running().arguments) {
-      if (!argument.starts_with("--assay_")) how.arguments.emplace_back(argument);
-    }
+    if (const Suite* suite = current_suite(); suite != nullptr && !suite->emulator.empty())
+      how.arguments = suite->command_with({});
+    append(how.arguments, {running().arguments->begin(), running().arguments->end()});
     append(how.arguments, gtest_flags(request));
     append(how.arguments, {"--gtest_output=", "--gtest_repeat=1", "--gtest_break_on_failure=0"});
-    append(how.environment, gtest_variables(request));
+    append(how.environment, gtest_variables(request, !os::can_fork()));
     append(how.environment, temporary_variables(temporary));
     append(how.environment,
            {fmt::format("ASSAY_SEED={}", request.seed), fmt::format("{}={}", link_variable, link),

@@ -66,7 +66,7 @@ void tell_framework(Failure failure, Severity severity, bool comes_back) {
 int failed_outside_tests = 0;
 
 /// Runs after every static's destructor, for a failure that came after main had chosen its status.
-[[gnu::destructor]] void fail_at_exit() {
+void fail_at_exit() {
   if (failed_outside_tests == 0 || failed_outside_tests != os::process_id()) return;
   os::flush_streams();
   os::write_coverage();
@@ -143,7 +143,10 @@ void fail(const Failure& failure, Severity severity) {
   const OwnWork exempt;
   const bool is_withheld = running().withholds_snapshots && failure.kind == FailureKind::snapshot;
   if (running().framework != nullptr && !is_withheld) {
-    if (Scope::current() == nullptr && !is_supervised()) failed_outside_tests = os::process_id();
+    if (Scope::current() == nullptr && !is_supervised()) {
+      failed_outside_tests = os::process_id();
+      os::after_statics(fail_at_exit);
+    }
     return tell_framework(failure, severity, true);
   }
   if (!is_supervised()) std::fputs(describe(failure).c_str(), stderr);
@@ -162,6 +165,12 @@ void skip(const std::string& reason) {
   const OwnWork exempt;
   if (Framework* framework = running().framework) return framework->skip(reason);
   on_skip(reason);
+}
+
+void skip_for_lack(const std::string& reason) {
+  if (Scope::current() == nullptr || running().framework == nullptr) return;
+  skip(reason);
+  running().framework->leave();
 }
 
 void record(const SnapshotRecord& snapshot) {
@@ -228,7 +237,9 @@ std::vector<std::string> lookalikes_of(const std::string& name) {
 
 std::string locate_source(const std::string& file) {
   const OwnWork exempt;
-  if (file.empty() || (file.starts_with('/') && os::exists(file))) return file;
+  if (file.empty()) return file;
+  if (os::is_absolute(file) && os::exists(file))
+    return os::is_windows ? os::absolute_path(file) : file;
   const Suite* suite = current_suite();
   return suite != nullptr ? suite->locate(file) : file;
 }

@@ -34,8 +34,8 @@ struct Running {
   /// Guards all of this, and the scopes' extras. Never held while a user's code runs.
   std::recursive_mutex mutex;
   Framework* framework = nullptr;
-  /// The executable's own, if Assay saw it start.
-  std::optional<std::vector<char*>> arguments;
+  /// The executable's own, less Assay's, if Assay saw it start.
+  std::optional<std::vector<const char*>> arguments;
 
   /// Gets the events while a body is captured.
   OutcomeBuilder* capturing = nullptr;

@@ -34,7 +34,7 @@ std::vector<Failure> take_and_print(Reporters from) {
 }
 
 /// Runs after every static's destructor, when main has chosen its status.
-[[gnu::destructor]] void fail_for_last_reports() {
+void fail_for_last_reports() {
   if (!is_bare_reader()) return;
   const std::vector<Failure> failures = take_and_print(Reporters::all);
   delete std::exchange(bare_reports, nullptr);
@@ -54,9 +54,15 @@ void collect_sanitizer_reports() {
   bare_reports = new SanitizerReports(suite != nullptr ? suite->state_dir : "");
   bare_reports->enter_unsupervised();
   bare_reader = os::process_id();
+  os::after_statics(fail_for_last_reports);
 }
 
-void on_death_test_fork() { leave_reports_to_death_test(); }
+void watch_forks(bool (*is_for_death_test)()) {
+  static auto* const ask = is_for_death_test;
+  os::in_each_fork([] {
+    if (ask()) leave_reports_to_death_test();
+  });
+}
 
 void fail_for_sanitizer_reports() {
   const unsigned children = os::children_waited_for();

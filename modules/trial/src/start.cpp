@@ -8,6 +8,7 @@
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/sanitizer_reports.hpp"
+#include "assay/system/files.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
@@ -33,6 +34,14 @@ struct MainArguments {
   bool need_flags = false;
   std::vector<std::string> words;
   std::vector<char*> pointers;
+
+  char** point_at_words(int& argc) {
+    pointers.clear();
+    for (std::string& word : words) pointers.push_back(word.data());
+    argc = static_cast<int>(words.size());
+    pointers.push_back(nullptr);
+    return pointers.data();
+  }
 };
 MainArguments& main_arguments() {
   static auto* const instance = new MainArguments();
@@ -58,21 +67,21 @@ std::string test_named_by_filter(char** argv) {
   return requested_outcome_file().empty() ? "" : filter;
 }
 
+char** arguments_from_system(int& argc) {
+  static auto* const own = new MainArguments{.words = os::own_command_line()};
+  if (own->words.empty()) own->words = {os::own_executable()};
+  return own->point_at_words(argc);
+}
+
 /// `flags` come ahead of the user's, which win.
 char** arguments_with(std::vector<std::string> flags, int& argc, char** argv) {
   MainArguments& made = main_arguments();
   // A death test starts the executable again by this name, perhaps from another folder.
-  flags.insert(flags.begin(), argv[0][0] == '/' ? argv[0] : os::own_executable());
+  flags.insert(flags.begin(), os::is_absolute(argv[0]) ? argv[0] : os::own_executable());
   // Only now, since `argv` may be an earlier result.
   made.words = std::move(flags);
-  for (const std::string_view argument : *running().arguments) {
-    if (!argument.starts_with("--assay_")) made.words.emplace_back(argument);
-  }
-  made.pointers.clear();
-  for (std::string& word : made.words) made.pointers.push_back(word.data());
-  argc = static_cast<int>(made.words.size());
-  made.pointers.push_back(nullptr);
-  return made.pointers.data();
+  made.words.insert(made.words.end(), running().arguments->begin(), running().arguments->end());
+  return made.point_at_words(argc);
 }
 
 std::vector<std::string> debugged_flags() {
@@ -127,7 +136,9 @@ void before_libraries(char** argv, char** environment) {
 
 void before_initialisers(int argc, char** argv, bool has_tests) {
   os::stop_watching();
-  running().arguments.emplace(argv + 1, argv + argc);
+  if (argv == nullptr) argv = arguments_from_system(argc);
+  std::erase_if(running().arguments.emplace(argv + 1, argv + argc),
+                [](std::string_view argument) { return argument.starts_with("--assay_"); });
   listen_to_sanitizers();
   if (!value_in(argv, death_test_flag).empty()) leave_reports_to_death_test();
   Link::attach_if_supervised();

@@ -50,6 +50,8 @@ bool report_end(Failure cause) {
   const auto test = state.framework != nullptr ? state.framework->running_test() : std::nullopt;
   if (test && state.arguments && state.capturing != nullptr) {
     std::vector<std::string> command = {os::own_executable(), "--assay_test=" + test->name};
+    if (const Suite* suite = current_suite(); suite != nullptr && !suite->emulator.empty())
+      command = suite->command_with({command.back()});
     if (test->name != test->place.name) command.push_back("--assay_name=" + test->place.name);
     print_now(
         fmt::format("  No supervisor outlives this process. To finish the test, run:\n"
@@ -89,7 +91,7 @@ void watch_for_end() {
   os::on_fatal_signal(on_bare_signal);
   os::at_immediate_exit(on_bare_exit);
   std::atexit(on_bare_exit);
-  std::at_quick_exit(on_bare_exit);
+  os::at_quick_exit(on_bare_exit);
 }
 
 void watch_for_hang() {

@@ -61,6 +61,10 @@ struct Project {
   /// Tests that Assay did not declare, where they are wanted only as fixtures.
   std::vector<ListedSuite> unselected;
 
+  /// Wine's server outlives the job that starts it, and so would a watch of its files.
+  bool may_be_watched() const {
+    return suites.empty() || !suites.front().suite.is_for_other_system();
+  }
   bool is_pack() const { return cmake.empty(); }
 };
 

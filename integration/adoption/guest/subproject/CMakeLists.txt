@@ -1,5 +1,5 @@
 # Brings Assay a second time. The test adds the files of ../../new as new/.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(Subproject CXX)
 
 include(../bring_assay.cmake)

@@ -20,7 +20,12 @@ using OpenStream = std::unique_ptr<std::FILE, CloseStream>;
 
 OpenStream open_stream(const char* action, const fs::path& file, const char* mode) {
   refuse_nul(action, file);
-  OpenStream stream(std::fopen(file.c_str(), mode));
+  // The last letter keeps it from children.
+#ifdef _WIN32
+  OpenStream stream(_wfopen(file.c_str(), fs::path(std::string(mode) + 'N').c_str()));
+#else
+  OpenStream stream(std::fopen(file.c_str(), (std::string(mode) + 'e').c_str()));
+#endif
   if (!stream) throw_file_error(action, file, errno);
   return stream;
 }
@@ -40,7 +45,8 @@ void detail::throw_file_error(const char* action, const fs::path& path, int erro
 }
 
 void detail::refuse_nul(const char* action, const fs::path& path) {
-  if (path.native().find('\0') != std::string::npos) throw_file_error(action, path, EINVAL);
+  if (path.native().find(fs::path::value_type()) != std::string::npos)
+    throw_file_error(action, path, EINVAL);
 }
 
 void FileSystem::make_folders(const Path& folder) {
@@ -53,7 +59,7 @@ void FileSystem::make_folders(const Path& folder) {
 }
 
 std::string RealFs::read(const Path& file) {
-  const OpenStream stream = open_stream("read", file, "rbe");
+  const OpenStream stream = open_stream("read", file, "rb");
   std::string bytes;
   std::array<char, 65536> buffer;
   while (std::feof(stream.get()) == 0) {
@@ -64,9 +70,9 @@ std::string RealFs::read(const Path& file) {
   return bytes;
 }
 
-void RealFs::write(const Path& file, std::string_view bytes) { put_bytes(file, bytes, "wbe"); }
+void RealFs::write(const Path& file, std::string_view bytes) { put_bytes(file, bytes, "wb"); }
 
-void RealFs::append(const Path& file, std::string_view bytes) { put_bytes(file, bytes, "abe"); }
+void RealFs::append(const Path& file, std::string_view bytes) { put_bytes(file, bytes, "ab"); }
 
 void RealFs::make_folder(const Path& folder) {
   refuse_nul("make the folder", folder);
@@ -78,7 +84,9 @@ void RealFs::make_folder(const Path& folder) {
 
 void RealFs::remove(const Path& path) {
   refuse_nul("remove", path);
-  if (std::remove(path.c_str()) != 0) throw_file_error("remove", path, errno);
+  std::error_code error;
+  if (!fs::remove(path, error))
+    throw_file_error("remove", path, error ? error.default_error_condition().value() : ENOENT);
 }
 
 void RealFs::rename(const Path& from, const Path& to) {
@@ -91,7 +99,8 @@ std::vector<std::string> RealFs::list(const Path& folder) {
   refuse_nul("list", folder);
   std::vector<std::string> names;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    names.push_back(entry.path().filename().string());
+    const auto name = entry.path().filename().u8string();
+    names.emplace_back(name.begin(), name.end());
   }
   std::sort(names.begin(), names.end());
   return names;
@@ -101,8 +110,7 @@ std::optional<FileStatus> RealFs::status(const Path& path) {
   refuse_nul("look at", path);
   const fs::file_status found = fs::status(path);
   if (!fs::exists(found)) return std::nullopt;
-  return FileStatus{.is_folder = fs::is_directory(found),
-                    .size = fs::is_regular_file(found) ? fs::file_size(path) : 0};
+  return FileStatus{fs::is_directory(found), fs::is_regular_file(found) ? fs::file_size(path) : 0};
 }
 
 }  // namespace assay

@@ -1,16 +1,42 @@
-// Production code links this in builds that have no other part of Assay, so it calls POSIX itself.
+// Production code links this in builds that have no other part of Assay, so it calls the system
+// itself.
 #include "assay/seams/system_info.hpp"
 
+#ifndef _WIN32
 #include <pwd.h>
 #include <sched.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <system_error>
+#include <thread>
 
 namespace assay {
+
+#ifdef _WIN32
+
+namespace {
+
+std::string variable_or_empty(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+std::string RealSys::host_name() { return variable_or_empty("COMPUTERNAME"); }
+
+int RealSys::cpu_count() {
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+std::string RealSys::user() { return variable_or_empty("USERNAME"); }
+
+#else
 
 std::string RealSys::host_name() {
   utsname names{};
@@ -38,5 +64,7 @@ std::string RealSys::user() {
   }
   return found != nullptr ? entry.pw_name : std::to_string(id);
 }
+
+#endif
 
 }  // namespace assay

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -34,6 +35,12 @@ std::vector<int> further_descriptors() {
   std::erase_if(open,
                 [](int number) { return number <= STDERR_FILENO || fcntl(number, F_GETFD) < 0; });
   return open;
+}
+
+int thread_count() {
+  // A folder's links are its subfolders and two more.
+  struct stat status {};
+  return stat("/proc/self/task", &status) == 0 ? static_cast<int>(status.st_nlink) - 2 : 1;
 }
 
 bool has_timer() {
@@ -73,6 +80,7 @@ std::vector<Mapping> writable_mappings() {
 
 /// A fork copies one table entry for each page.
 void move_heap_to_huge_pages() {
+#ifdef __GLIBC__
   constexpr int collapse = 25;  // MADV_COLLAPSE, from Linux 6.1; an older one refuses, harmlessly.
   constexpr std::size_t worth_it = std::size_t{4} << 20;
   const std::size_t size = mallinfo2().arena;
@@ -81,6 +89,7 @@ void move_heap_to_huge_pages() {
   const std::size_t into_page =
       reinterpret_cast<std::uintptr_t>(end - size) % static_cast<std::size_t>(getpagesize());
   madvise(end - size - into_page, size, collapse);
+#endif
 }
 
 /// A leak check reads megabytes that nothing has touched, at a page fault for each page. Here they
@@ -121,17 +130,6 @@ void bind_common_calls() {
 
 void keep_descriptors_private() {
   for (const int descriptor : further_descriptors()) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-}
-
-void redirect_streams(int output) {
-  duplicate(output, STDOUT_FILENO);
-  duplicate(output, STDERR_FILENO);
-  Descriptor nothing(open("/dev/null", O_RDWR));  // NOLINT(android-cloexec-open): it is inherited
-  if (nothing.get() == STDIN_FILENO) {
-    nothing.release();
-  } else {
-    duplicate(nothing.get(), STDIN_FILENO);
-  }
 }
 
 bool fork_loses_nothing() {

@@ -1,15 +1,11 @@
-#include "assay/system/ports.hpp"
-
-#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <string>
 
+#include "../process_calls.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
-#include "assay/system/loopback.hpp"
-#include "assay/system/process_tree.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -52,22 +48,13 @@ void add_descriptor_links(int id, std::set<std::string>& links) {
 
 }  // namespace
 
-bool is_listened_on(int port) {
-  return std::ranges::count(listening_sockets(), port, &ListeningSocket::port) > 0;
-}
-
-std::vector<int> ports_of_tree(int root) {
+std::vector<ListenedPort> listened_ports(const std::vector<int>& owners) {
   std::set<std::string> links;
-  add_descriptor_links(root, links);
-  for (const ProcessInfo& process : descendants(root)) add_descriptor_links(process.id, links);
-
-  std::set<int> ports;
-  for (const ListeningSocket& socket : listening_sockets()) {
-    if (links.contains(socket.link)) ports.insert(socket.port);
-  }
-  return {ports.begin(), ports.end()};
+  for (const int id : owners) add_descriptor_links(id, links);
+  std::vector<ListenedPort> ports;
+  for (const ListeningSocket& socket : listening_sockets())
+    ports.push_back({socket.port, links.contains(socket.link)});
+  return ports;
 }
-
-int unused_port() { return listen_on_loopback().port; }
 
 }  // namespace assay::detail::os

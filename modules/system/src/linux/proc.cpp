@@ -1,8 +1,8 @@
 #include "proc.hpp"
 
 #include <fcntl.h>
-
-#include <algorithm>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -31,8 +31,9 @@ std::string path_of_descriptor(int descriptor) {
   return fmt::format("/proc/self/fd/{}", descriptor);
 }
 
-bool is_running(std::uint64_t id) {
-  return access(fmt::format("/proc/{}/exe", id).c_str(), F_OK) == 0;
+void close_from(int first) {
+  if (syscall(SYS_close_range, first, ~0U, 0) == 0) return;
+  for (long number = sysconf(_SC_OPEN_MAX); number >= first; --number) syscall(SYS_close, number);
 }
 
 std::vector<int> numbers_in(const std::string& folder) {
@@ -41,26 +42,6 @@ std::vector<int> numbers_in(const std::string& folder) {
     if (const auto number = parse_unsigned(name)) numbers.push_back(static_cast<int>(*number));
   }
   return numbers;
-}
-
-std::vector<ProcessInfo> info_on(const std::vector<int>& ids) {
-  std::vector<ProcessInfo> processes;
-  for (const int id : ids) {
-    if (auto info = process_info(id)) processes.push_back(std::move(*info));
-  }
-  return processes;
-}
-
-std::vector<ProcessInfo> descendants_among(const std::vector<ProcessInfo>& processes, int root) {
-  std::vector<ProcessInfo> found;
-  const auto add_children = [&](int parent) {
-    std::ranges::copy_if(processes, std::back_inserter(found),
-                         [&](const ProcessInfo& process) { return process.parent == parent; });
-  };
-  add_children(root);
-  // An id that was reused while they were read can make a circle.
-  for (std::size_t i = 0; i < found.size() && i < processes.size(); ++i) add_children(found[i].id);
-  return found;
 }
 
 }  // namespace assay::detail::os

@@ -6,9 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include "assay/system/process_tree.hpp"
-
 namespace assay::detail::os {
+
+/// In a cross build. An emulator of user programs passes most calls on, but not all.
+#ifdef ASSAY_CROSS_BUILD
+inline constexpr bool may_be_emulated = true;
+#else
+inline constexpr bool may_be_emulated = false;
+#endif
 
 /// Empty when the process has gone or keeps it to itself.
 std::string read_proc(int id, std::string_view name);
@@ -16,13 +21,10 @@ std::string read_proc(int id, std::string_view name);
 std::int64_t proc_number(std::string_view text, std::string_view key);
 /// Leads to what this process has open, even if that has no name.
 std::string path_of_descriptor(int descriptor);
-/// Not if it is a zombie.
-bool is_running(std::uint64_t id);
+/// Closes every descriptor from `first` on, by system calls alone.
+void close_from(int first);
 
 /// The names in `folder` that are numbers: processes in /proc, descriptors in /proc/self/fd.
 std::vector<int> numbers_in(const std::string& folder);
-
-std::vector<ProcessInfo> info_on(const std::vector<int>& ids);
-std::vector<ProcessInfo> descendants_among(const std::vector<ProcessInfo>& processes, int root);
 
 }  // namespace assay::detail::os

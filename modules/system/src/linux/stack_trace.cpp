@@ -1,36 +1,12 @@
-#include "assay/system/stack_trace.hpp"
-
 #include <link.h>
 #include <unistd.h>
 #include <unwind.h>
 
-#include <algorithm>
-#include <array>
-#include <charconv>
-#include <map>
-
-#include "assay/base/error.hpp"
-#include "assay/base/text.hpp"
-#include "assay/system/files.hpp"
-#include "assay/system/process.hpp"
+#include "../stack_calls.hpp"
 
 namespace assay::detail::os {
+
 namespace {
-
-struct CodeAddresses {
-  std::array<std::uintptr_t, 64> items{};
-  std::size_t count = 0;
-};
-
-_Unwind_Reason_Code add_address(_Unwind_Context* context, void* data) {
-  auto& addresses = *static_cast<CodeAddresses*>(data);
-  int interrupted = 0;
-  const std::uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
-  if (interrupted != 0) addresses.count = 0;
-  // A return address is just past its call, which may be on another line.
-  if (address != 0) addresses.items[addresses.count++] = interrupted != 0 ? address : address - 1;
-  return addresses.count == addresses.items.size() ? _URC_END_OF_STACK : _URC_NO_REASON;
-}
 
 int find_object(dl_phdr_info* object, std::size_t /*size*/, void* data) {
   auto& place = *static_cast<CodePlace*>(data);
@@ -44,77 +20,16 @@ int find_object(dl_phdr_info* object, std::size_t /*size*/, void* data) {
   return 0;
 }
 
-/// For each offset, its frame and then those that it was inlined into.
-std::vector<std::vector<Frame>> ask_addr2line(const std::string& object,
-                                              const std::vector<std::string>& offsets) {
-  Spawn how{.arguments = {"addr2line", "-afiC", "-e", object}, .errors = Spawn::null};
-  how.arguments.insert(how.arguments.end(), offsets.begin(), offsets.end());
-  how.environment = {"LD_PRELOAD", "DEBUGINFOD_URLS"};
-  std::string output;
-  try {
-    output = run_capturing(std::move(how)).output;
-  } catch (const Error&) {
-    return {};
-  }
-  std::vector<std::vector<Frame>> found;
-  const auto answer = lines(output);
-  for (std::size_t i = 0; i < answer.size(); ++i) {
-    if (answer[i].starts_with("0x")) {
-      found.emplace_back();
-    } else if (!found.empty() && i + 1 < answer.size()) {
-      const std::string_view function = answer[i];
-      std::string_view place = answer[++i];
-      place = place.substr(0, place.find(" (discriminator"));
-      const std::size_t colon = place.rfind(':');
-      const auto line = static_cast<int>(parse_unsigned(place.substr(colon + 1)).value_or(0));
-      const std::string file(place.substr(0, colon));
-      found.back().push_back({std::string(function == "??" ? "" : function),
-                              line > 0 ? absolute_path(file, "") : object, line});
-    }
-  }
-  return found;
-}
-
-bool is_in_runtime(std::string_view line) {
-  const std::string_view name = line.substr(line.rfind('/') + 1);
-  constexpr std::array runtimes = {"libc.so",     "libpthread.so", "libstdc++.so", "libgcc_s.so",
-                                   "libc++.so",   "libc++abi.so",  "libunwind.so", "libasan.so",
-                                   "libubsan.so", "libtsan.so"};
-  return std::ranges::any_of(runtimes, [&](const char* start) { return name.starts_with(start); });
-}
-
-std::vector<std::string_view> lines_to_name(std::string_view trace) {
-  const std::vector<std::string_view> all = lines(trace);
-  std::vector<std::string_view> kept;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (!is_in_runtime(all[i]) || (i + 1 < all.size() && !is_in_runtime(all[i + 1]))) {
-      kept.push_back(all[i]);
-    }
-  }
-  return kept;
-}
-
 }  // namespace
 
-std::string_view take_stack_trace(std::span<char> buffer) {
-  CodeAddresses addresses;
-  _Unwind_Backtrace(add_address, &addresses);
-  std::array<char, 1024> own_name{};
-  if (readlink("/proc/self/exe", own_name.data(), own_name.size() - 1) < 0) own_name[0] = '?';
-
-  char* out = buffer.data();
-  char* const end = out + buffer.size();
-  for (const std::uintptr_t address : std::span(addresses.items.data(), addresses.count)) {
-    CodePlace place{address};
-    if (dl_iterate_phdr(find_object, &place) == 0) continue;
-    const std::string_view object = *place.object != '\0' ? place.object : own_name.data();
-    if (static_cast<std::size_t>(end - out) < 2 * sizeof address + object.size() + 2) break;
-    out = std::to_chars(out, end, place.offset, 16).ptr;
-    *out++ = ' ';
-    out = std::ranges::copy(object, out).out;
-    *out++ = '\n';
-  }
-  return {buffer.data(), out};
+CodePlace named_place_of(std::uintptr_t address, std::span<char> name) {
+  CodePlace place{address};
+  if (dl_iterate_phdr(find_object, &place) == 0) return place;
+  // musl names the executable by this link, which would be another process's own.
+  constexpr std::string_view own = "/proc/self/exe";
+  if (*place.object != '\0' && place.object != own) return place;
+  if (name[0] == '\0' && readlink(own.data(), name.data(), name.size() - 1) < 0) name[0] = '?';
+  return {place.offset, name.data()};
 }
 
 CodePlace place_of_call(const void* address) {
@@ -131,34 +46,6 @@ void walk_callers(FunctionRef<bool(const CodePlace&)> goes_on) {
     return stops ? _URC_END_OF_STACK : _URC_NO_REASON;
   };
   _Unwind_Backtrace(visit, &goes_on);
-}
-
-std::vector<Frame> name_frames(std::string_view trace) {
-  struct Lookup {
-    std::vector<std::string> offsets;
-    std::vector<std::vector<Frame>> frames;
-  };
-  std::map<std::string, Lookup> objects;
-  std::vector<std::pair<std::string, std::size_t>> order;
-  for (const std::string_view line : lines_to_name(trace)) {
-    const std::size_t space = line.find(' ');
-    const std::string object(line.substr(space + 1));
-    auto& offsets = objects[object].offsets;
-    order.emplace_back(object, offsets.size());
-    offsets.emplace_back(line.substr(0, space));
-  }
-  for (auto& [object, lookup] : objects) lookup.frames = ask_addr2line(object, lookup.offsets);
-
-  std::vector<Frame> frames;
-  for (const auto& [object, index] : order) {
-    const Lookup& lookup = objects[object];
-    if (index < lookup.frames.size()) {
-      frames.insert(frames.end(), lookup.frames[index].begin(), lookup.frames[index].end());
-    } else {
-      frames.push_back({"", object + "+0x" + lookup.offsets[index], 0});
-    }
-  }
-  return frames;
 }
 
 }  // namespace assay::detail::os

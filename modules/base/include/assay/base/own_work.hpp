@@ -1,6 +1,8 @@
 // Lets the fault hooks tell the runner's calls from the test's, with neither knowing the other.
 #pragma once
 
+#include "assay/base/compiler.hpp"
+
 namespace assay::detail {
 
 /// While one lives, this thread is doing the runner's own reporting, which fault budgets exempt.
@@ -26,7 +28,7 @@ class OwnWork {
   static bool active() { return depth_ > 0; }
 
  private:
-  [[gnu::tls_model("initial-exec")]] static inline thread_local int depth_ = 0;
+  ASSAY_DETAIL_HOOK_VARIABLE static inline thread_local int depth_ = 0;
 };
 
 }  // namespace assay::detail

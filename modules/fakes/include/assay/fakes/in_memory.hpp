@@ -41,7 +41,7 @@ std::chrono::nanoseconds checked_nanoseconds(std::chrono::duration<Rep, Period> 
   if constexpr (std::is_integral_v<Rep> && std::ratio_divide<Period, std::nano>::den == 1) {
     return std::chrono::duration_cast<std::chrono::nanoseconds>(span);
   } else {
-    return std::chrono::nanoseconds(__builtin_llroundl(wide));
+    return std::chrono::nanoseconds(static_cast<long long>(wide < 0 ? wide - 0.5L : wide + 0.5L));
   }
 }
 

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <cstddef>
 
+#include "assay/base/compiler.hpp"
+
 namespace assay::detail {
 
 enum class Resource { allocations, files };
@@ -25,10 +27,8 @@ struct Meter {
   void (*on_refusal)(const char* call) = nullptr;
 };
 
-[[gnu::visibility("default"),
-  gnu::tls_model("initial-exec")]] inline constinit thread_local Meter allocation_meter;
-[[gnu::visibility("default"),
-  gnu::tls_model("initial-exec")]] inline constinit thread_local Meter file_meter;
+ASSAY_DETAIL_HOOK_VARIABLE inline constinit thread_local Meter allocation_meter;
+ASSAY_DETAIL_HOOK_VARIABLE inline constinit thread_local Meter file_meter;
 
 inline Meter& meter_of(Resource resource) {
   return resource == Resource::allocations ? allocation_meter : file_meter;

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <string>
 #include <type_traits>
 
@@ -91,7 +92,7 @@ template <class A, class B, class Tolerance>
   const long double wide_a = widened<Unit>(a);
   const long double wide_b = widened<Unit>(b);
   const long double allowed = widened<Unit>(tolerance);
-  const bool finite = __builtin_isfinite(wide_a) && __builtin_isfinite(wide_b);
+  const bool finite = std::isfinite(wide_a) && std::isfinite(wide_b);
   const bool equal = wide_a <= wide_b && wide_b <= wide_a;
   // In the operands' own precision, so that a difference that equals the tolerance there holds.
   using Real = std::conditional_t<std::is_floating_point_v<std::common_type_t<A, B>>,

@@ -100,7 +100,7 @@ void print_number(Printer& out, T number) {
   } else {
     const bool negative = number < T(1) && number != T(0);
     const Wide size = negative ? -static_cast<Wide>(number) : static_cast<Wide>(number);
-    out.text(integer(negative, static_cast<std::uint64_t>(size >> 64U),
+    out.text(integer(negative, static_cast<std::uint64_t>(size >> 32U >> 32U),
                      static_cast<std::uint64_t>(size)));
   }
 }
@@ -176,7 +176,12 @@ void print_any(Printer& out, const T& value) {
   } else if constexpr (String<T>) {
     print_characters<typename T::value_type>(out, value, '"');
   } else if constexpr (Path<T>) {
-    out.value(value.generic_string());
+    if constexpr (requires { value.generic_u8string(); }) {
+      const auto text = value.generic_u8string();
+      out.value(std::string(text.begin(), text.end()));
+    } else {
+      out.value(value.generic_string());
+    }
   } else if constexpr (Duration<T>) {
     print_number(out, value.count());
     out.text(duration_unit(T::period::num, T::period::den));

@@ -34,8 +34,13 @@ concept OneOf = (std::is_same_v<T, Others> || ...);
 using Utf8Unit = decltype(u8' ');
 template <class T>
 concept Character = OneOf<T, char, wchar_t, Utf8Unit, char16_t, char32_t>;
+#ifdef __SIZEOF_INT128__
 __extension__ using Wide = unsigned __int128;
 __extension__ using SignedWide = __int128;
+#else
+using Wide = unsigned long long;
+using SignedWide = long long;
+#endif
 template <class T>
 concept Integer = std::is_integral_v<T> || OneOf<T, Wide, SignedWide>;
 template <class T>

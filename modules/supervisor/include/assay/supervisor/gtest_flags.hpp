@@ -12,6 +12,6 @@ namespace assay::detail {
 /// exactly, so it may match a few more.
 std::vector<std::string> gtest_flags(const Request& request);
 /// For a main that does not pass its arguments on, where nothing else could choose the test.
-std::vector<std::string> gtest_variables(const Request& request);
+std::vector<std::string> gtest_variables(const Request& request, bool is_portable);
 
 }  // namespace assay::detail

@@ -1,6 +1,7 @@
 // The events of one run of one test, in memory that its supervisor shares. Writing takes no lock,
 // allocation or descriptor, so it works in a signal handler and in a test that has
-// closed its descriptors, and what was written outlives a crash.
+// closed its descriptors, and what was written outlives a crash. Its layout is the same for every
+// system and size of pointer, since a cross build's supervisor runs on the host.
 #pragma once
 
 #include <atomic>
@@ -16,9 +17,9 @@ class Journal final : public EventSink {
  public:
   static constexpr std::size_t capacity = std::size_t{256} << 20;
 
-  Journal() : memory_(capacity) {}
+  Journal();
   /// Opens the journal whose `memory().descriptor()` this process was started with.
-  explicit Journal(os::Descriptor inherited) : memory_(std::move(inherited)) {}
+  explicit Journal(os::Descriptor inherited);
 
   /// Safe from any thread. An event that does not fit is dropped, and `overflowed` tells.
   void write(Event event, std::string_view payload = {}) override;
@@ -33,9 +34,14 @@ class Journal final : public EventSink {
   /// Empties it for the next run. No writer may be left.
   void reset();
 
-  /// The process that runs the test, or 0 before there is one.
+  /// The process that runs the test, or 0 before there is one, or if its id is of another system.
   int writer() const;
   void set_writer(int process);
+  /// Has that process give its last words. False if it cannot be asked.
+  bool ask_writer_to_stop() const;
+
+  /// Whether a process of another system has made it, as the host does for a test under Wine.
+  bool is_from_other_system() const;
 
   /// A deadline beside those of the events, for what is too frequent to have any.
   std::optional<Deadline> case_deadline() const;
@@ -57,11 +63,14 @@ class Journal final : public EventSink {
   struct Header;
   struct Entry;
   Header& header() const;
+  void sign();
   /// Null when `space` bytes from there are out of reach.
   Entry* entry_at(std::size_t offset, std::size_t space) const;
 
   mutable os::MemoryFile memory_;
   std::size_t read_ = 0;
+  /// How far the maker's clock is ahead of this process's.
+  Clock::duration clock_gap_ = {};
 };
 
 }  // namespace assay::detail

@@ -15,7 +15,8 @@ namespace assay::detail {
 /// Set while `assay update` runs the tests.
 inline constexpr const char* updating_variable = "ASSAY_UPDATING";
 
-/// Holds the descriptors of the journal and, for a warm parent, of its channel.
+/// Holds the descriptors of the journal and, for a warm parent, of its channel. For a process of
+/// another system, which inherits none, it holds a word instead.
 inline constexpr const char* link_variable = "ASSAY_SUPERVISOR";
 
 /// Holds a path to the journal, for a process of the test that exec has left without a link.

@@ -28,6 +28,9 @@ class KeptOutput {
   std::size_t dropped_ = 0;
 };
 
+/// A passing test's output is seldom read, and a run may hold a hundred thousand.
+std::string abridged_passing_output(std::string_view output);
+
 /// What of a test's output is also printed as it comes.
 enum class Relay { nothing, kept, everything };
 

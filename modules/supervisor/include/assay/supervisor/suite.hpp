@@ -16,6 +16,10 @@ namespace assay::detail {
 struct NamedProgram {
   std::string name;
   std::vector<std::string> command;
+  std::vector<std::string> emulator = {};
+
+  /// The command behind its emulator.
+  std::vector<std::string> whole_command() const;
 };
 
 struct Suite {
@@ -46,6 +50,10 @@ struct Suite {
   std::int64_t memory_limit_bytes = 0;
   std::int64_t cases = 0;  ///< From CASES; zero when not given.
   bool fresh_start = false;
+  bool is_cross_built = false;
+  bool is_for_windows = false;
+  /// What this process must start its executable or command with; mostly nothing.
+  std::vector<std::string> emulator;
 
   std::vector<std::string> labels;
   std::vector<std::string> environment;  ///< "NAME=value".
@@ -60,6 +68,12 @@ struct Suite {
   std::vector<Record> records;
   std::vector<std::string> values(std::string_view key) const { return values_of(records, key); }
   std::string value(std::string_view key) const { return value_of(records, key); }
+  /// Its executable behind any emulator, and then `arguments`.
+  std::vector<std::string> command_with(const std::vector<std::string>& arguments) const;
+
+  /// Whether its processes are Wine's to this one. They come with a server that all of them share.
+  bool is_for_other_system() const;
+
   /// The last value of a CTest property, or empty.
   std::string property(std::string_view name) const { return value_of(properties, name); }
 

@@ -51,7 +51,7 @@ class Supervisor {
   bool start_fork(const os::Spawn& how);
   void start_program(os::Spawn how, const Suite& suite, const Request& request);
   /// Ends all but a warm parent that can serve again, and names those that the test left running.
-  std::vector<std::string> end_processes(const Request& request);
+  std::vector<std::string> end_processes(const Suite& suite, const Request& request);
   void empty_temporary_folder(OutcomeBuilder& builder);
 
   os::Interrupts interrupts_;

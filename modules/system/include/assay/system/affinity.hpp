@@ -1,14 +1,14 @@
 // Processes that only ever run in turn hand over faster on one processor than by waking another.
 #pragma once
 
-#include <sched.h>
-
+#include <array>
 #include <cstddef>
 #include <vector>
 
 namespace assay::detail::os {
 
-/// Keeps this process, and the children that it forks, on one processor for a while.
+/// Keeps this process, and the children that it forks, on one processor for a while. Only Linux
+/// does.
 class Pinning {
  public:
   /// To the `index`th of those that it may use, counted round; a negative one does nothing.
@@ -21,9 +21,10 @@ class Pinning {
   void release();
 
  private:
+  bool note_allowed();
   void pin_to(std::size_t processor);
 
-  cpu_set_t allowed_{};
+  alignas(8) std::array<char, 128> allowed_{};  ///< The system's set of processors.
   bool pinned_ = false;
 };
 

@@ -8,7 +8,7 @@ namespace assay::detail::os {
 
 class CallFrame {
  public:
-  /// The call whose `__builtin_frame_address(0)` is `address`.
+  /// The call whose `ASSAY_DETAIL_FRAME` is `address`.
   explicit CallFrame(const void* address);
 
   /// Only the call's own thread can tell; to any other, it has not.

@@ -13,6 +13,9 @@ namespace assay::detail::os {
 /// One end of a two-way stream of whole messages between two processes.
 class Channel {
  public:
+  /// Goes before each message.
+  using MessageSize = std::uint64_t;
+
   Channel() = default;
   explicit Channel(Descriptor descriptor);
   static std::pair<Channel, Channel> make_pair();

@@ -1,5 +1,6 @@
 // File descriptors with owners. Here and in the rest of this module a failure throws Error with
-// the system's reason, and every descriptor is closed on exec.
+// the system's reason, and every descriptor is closed on exec. On Windows a descriptor is a handle,
+// or one of the three standard numbers.
 #pragma once
 
 #include <chrono>
@@ -43,7 +44,10 @@ struct Pipe {
   Descriptor read;
   Descriptor write;
 };
+/// For this process to read.
 Pipe make_pipe();
+/// For this process to write, with `write_some`, and a child to read.
+Pipe make_input_pipe();
 
 void set_blocking(int descriptor, bool blocking);
 /// Makes `to` another name for `from`, which programs that this process starts inherit.
@@ -52,11 +56,13 @@ void duplicate(int from, int to);
 /// Equal for descriptors of one pipe, in any process; 0 for what is no pipe.
 std::uint64_t pipe_id(int descriptor);
 
-/// Reads what is there: 0 bytes at the end, nothing when a non-blocking descriptor has none yet.
-std::optional<std::size_t> read_some(int descriptor, std::span<char> buffer);
+/// Waits for some bytes, or gives 0 at the end.
+std::size_t read_some(int descriptor, std::span<char> buffer);
+/// The same for a pipe that is set not to block: nothing when it has none yet.
+std::optional<std::size_t> read_arrived(int descriptor, std::span<char> buffer);
 /// `subject` names it in an error.
 std::string read_to_end(int descriptor, std::string_view subject = {});
-/// Writes what a non-blocking pipe takes now, and returns how much that was.
+/// Writes what an input pipe takes now, and returns how much that was.
 std::size_t write_some(int descriptor, std::string_view bytes);
 /// False, with errno set, when not all could be written.
 bool write_all(int descriptor, std::string_view bytes);

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/system/platform.hpp"
+
 namespace assay::detail::os {
 
 std::optional<std::string> get_variable(const char* name);
@@ -30,6 +32,9 @@ inline constexpr const char* watch_variable = "ASSAY_WATCH_VARIABLES";
 void watch_variables(char** entries);
 /// The names that it has asked for since, set or not. Nothing when it may have read any variable.
 std::optional<std::vector<std::string>> variables_read();
+
+/// Has the next call of `getopt` start a new command line.
+void restart_getopt();
 
 /// The executable that a shell would start for `name`, or nothing.
 std::optional<std::string> find_on_path(const std::string& name, const std::string& path_variable);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "assay/system/descriptor.hpp"
+#include "assay/system/platform.hpp"
 
 namespace assay::detail::os {
 
@@ -67,10 +68,16 @@ struct FileUse {
 /// process must end by `exit_now`. False where the system does not allow it.
 bool watch_file_uses(std::function<void(const FileUse&)> observe);
 
+/// On Windows a path that starts with a slash counts too, and is on this executable's drive.
+bool is_absolute(std::string_view path);
+/// Whether it is absolute and has no parent.
+bool is_root(std::string_view path);
+
 std::string current_folder();
 void change_folder(const std::string& path);
-/// `path` taken from `base` unless it is absolute, without "." and "..". Reads no disk.
-std::string absolute_path(const std::string& path, const std::string& base);
+/// `path` taken from `base` unless it is absolute, without "." and "..", and with "/" as the only
+/// separator. Reads no disk.
+std::string absolute_path(const std::string& path, const std::string& base = {});
 /// With symlinks resolved as far as the path exists.
 std::string real_path(const std::string& path);
 std::string parent_path(const std::string& path);
@@ -79,6 +86,9 @@ std::string parent_path(const std::string& path);
 class FileLock {
  public:
   explicit FileLock(const std::string& path);
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
 
  private:
   Descriptor file_;

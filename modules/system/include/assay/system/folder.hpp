@@ -34,11 +34,11 @@ inline void copy_tree(const std::string& from, const std::string& to) { copy_tre
 
 /// The names in a folder, sorted; none when there is no such folder.
 std::vector<std::string> list_folder(const std::string& path);
-/// The names in an open folder, in no order.
-std::vector<std::string> list_folder(int descriptor);
 
-/// TMPDIR as an absolute path, or /tmp.
+/// TMPDIR as an absolute path, or else `usual_temporary_root()`.
 std::string temporary_root();
+/// /tmp, or on Windows the folder that TMP names.
+std::string usual_temporary_root();
 /// While a result lives, a change of TMPDIR does not move `temporary_root()`.
 std::shared_ptr<const std::string> hold_temporary_root();
 
@@ -57,7 +57,6 @@ class TemporaryFolder {
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
 
   const std::string& path() const { return path_; }
-  bool is_empty() const;
   /// Makes it as new, at the same path.
   void reset();
   /// Removes it now, and throws where the destructor would be silent.

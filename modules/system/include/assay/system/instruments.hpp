@@ -28,6 +28,9 @@ std::vector<std::string> command_to_start_again();
 void leave_valgrind_with(int status);
 
 bool has_sanitizer();
+
+/// Has `handler` called when a sanitizer is about to end this process.
+void on_sanitizer_death(void (*handler)());
 /// Starts to keep the lines that head or sum up this process's reports. False where it cannot.
 bool hear_sanitizers();
 void ignore_sanitizers(bool ignore);

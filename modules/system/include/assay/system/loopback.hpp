@@ -26,7 +26,7 @@ bool receive_arrived(int connection, std::string& received);
 std::optional<std::size_t> send_what_fits(int connection, std::string_view bytes);
 /// The client reads the end of the stream, and may go on sending.
 void finish_sending(int connection);
-/// The client gets ECONNRESET. The descriptor stays open, for its owner to close.
+/// The client gets ECONNRESET, at the latest when the descriptor's owner closes it.
 void reset_connection(int connection);
 
 }  // namespace assay::detail::os

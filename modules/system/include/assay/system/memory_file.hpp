@@ -42,6 +42,7 @@ class MemoryFile {
 
  private:
   void map_start();
+  std::string name_;  ///< Where the system knows it by one.
 
   Descriptor descriptor_;
   std::size_t size_ = 0;

@@ -13,6 +13,15 @@
 
 namespace assay::detail::os {
 
+/// SIGKILL. Windows has no signals between processes: there SIGINT and SIGTERM reach an
+/// `Interrupts`, and otherwise any signal ends a process at once, as if by that signal.
+inline constexpr int kill_signal = 9;
+
+/// The number of one such as "SIGINT", if this system has it.
+std::optional<int> signal_named(std::string_view name);
+/// Whether a program gets it for a fault of its own.
+bool is_crash_signal(int signal);
+
 struct ExitStatus {
   /// The `code` of a child that something else has reaped.
   static constexpr int unknown = -1;
@@ -31,6 +40,8 @@ class Child {
  public:
   explicit Child(int id, std::unique_ptr<KeptStatuses> kept = {})
       : id_(id), kept_(std::move(kept)) {}
+  Child(int id, Descriptor exit_descriptor)
+      : id_(id), exit_descriptor_(std::move(exit_descriptor)) {}
   Child(Child&& other) noexcept;
   Child& operator=(Child&&) = delete;
   ~Child();
@@ -43,9 +54,12 @@ class Child {
   ExitStatus wait();
   /// Does nothing once the child has been waited for.
   void signal(int number) const;
+  /// Where the system can, stops it until it is killed.
+  void pause() const;
 
  private:
-  std::optional<ExitStatus> reap(int options);
+  std::optional<ExitStatus> reap(bool waits);
+  std::optional<ExitStatus> ask_for_status(bool waits);
 
   int id_;
   std::unique_ptr<KeptStatuses> kept_;
@@ -90,7 +104,11 @@ enum class Fork { copy, new_start };
 /// Gives nothing in the child, which dies with its parent.
 std::optional<Child> fork_child(Fork kind = Fork::copy);
 
-/// Replaces this process. Only returns by throwing.
+/// Has `handler` called in each fork that this process makes by itself.
+void in_each_fork(void (*handler)());
+
+/// Replaces this process, or on Windows runs the program and ends with its status. Only returns by
+/// throwing.
 [[noreturn]] void become(const std::vector<std::string>& arguments);
 /// Ends this process with no exit handlers.
 [[noreturn]] void exit_now(int status);
@@ -98,6 +116,12 @@ std::optional<Child> fork_child(Fork kind = Fork::copy);
 /// included. So `handler` may be called in a signal handler, and after `vfork`.
 void at_immediate_exit(void (*handler)());
 void announce_immediate_exit();
+
+/// As `std::at_quick_exit`, where the C library has that.
+void at_quick_exit(void (*handler)());
+/// Has `handler` called at exit, after the destructors of all statics. There is room for a few.
+void after_statics(void (*handler)());
+
 void flush_streams();
 
 }  // namespace assay::detail::os

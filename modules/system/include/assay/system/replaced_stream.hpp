@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,9 +39,8 @@ class FedInput {
   ReplacedStream replaced_;
 };
 
-/// The stream is a pipe, since a file would be emptied by whoever opens /dev/stdout. A process
-/// drains it, since a thread would make the test unsafe to fork. That process raises no SIGCHLD,
-/// and `wait` does not see it.
+class Funnel;
+
 class CapturedOutput {
  public:
   explicit CapturedOutput(int number);
@@ -56,23 +56,13 @@ class CapturedOutput {
   static void spill_all();
 
  private:
-  struct Drainer {
-    Drainer() = default;
-    ~Drainer();
-    Drainer(const Drainer&) = delete;
-    Drainer& operator=(const Drainer&) = delete;
-    int id = 0;
-    int owner = 0;
-  };
-  /// False when the drainer has gone.
-  bool wait_until_drained() const;
   /// The size of the file, once all that was written is in it.
   std::size_t drained_size() const;
 
   Descriptor file_;
-  Descriptor pipe_;
+  std::unique_ptr<Funnel> funnel_;
   std::size_t cleared_ = 0;
-  Drainer drainer_;
+  int owner_;
   std::optional<ReplacedStream> replaced_;
   CapturedOutput* older_ = nullptr;
 };

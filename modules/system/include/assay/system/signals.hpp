@@ -3,9 +3,10 @@
 
 #include <chrono>
 #include <csignal>
+#include <memory>
 
 #include "assay/base/function_ref.hpp"
-#include "assay/system/descriptor.hpp"
+#include "assay/system/process.hpp"
 
 namespace assay::detail::os {
 
@@ -18,14 +19,13 @@ class Interrupts {
   Interrupts(const Interrupts&) = delete;
   Interrupts& operator=(const Interrupts&) = delete;
 
-  int descriptor() const { return descriptor_.get(); }
+  int descriptor() const;
   /// The first such signal to have come, or 0.
   int received();
 
  private:
-  sigset_t previous_{};
-  Descriptor descriptor_;
-  int received_ = 0;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 /// Runs `action`, and undoes any change that it made to the handling of SIGPIPE.
@@ -48,7 +48,7 @@ void stop_after(std::chrono::milliseconds delay);
 void end_after(std::chrono::seconds delay);
 
 /// Has `signal` sent to this process when its parent ends.
-void end_with_parent(int signal = SIGKILL);
+void end_with_parent(int signal = kill_signal);
 /// Leaves the parent's process group, so that neither gets what is sent to the other's group.
 void start_own_group();
 

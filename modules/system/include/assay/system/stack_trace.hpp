@@ -33,8 +33,9 @@ struct Frame {
   int line = 0;
 };
 
-/// Names the frames with addr2line, innermost first. Of the C and C++ runtime it keeps only the
-/// functions that other code called: their insides say little, and without symbols get wrong names.
+/// Names the frames with addr2line, where there is one, innermost first. Of the C and C++ runtime
+/// it keeps only the functions that other code called: their insides say little, and without
+/// symbols get wrong names.
 std::vector<Frame> name_frames(std::string_view trace);
 
 }  // namespace assay::detail::os

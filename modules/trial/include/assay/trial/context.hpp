@@ -12,6 +12,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "assay/base/compiler.hpp"
 #include "assay/base/function_ref.hpp"
 #include "assay/trial/body.hpp"
 
@@ -48,11 +49,11 @@ void note(View text) {
 /// Whatever else it refers to or points at must outlive the test's body.
 template <class F>
   requires std::is_invocable_r_v<std::string, F&>
-[[gnu::always_inline]] inline void note(F make) {
+ASSAY_DETAIL_ALWAYS_INLINE void note(F make) {
   const auto kept = std::make_shared<F>(std::move(make));
   // A class with a reference in it has no standard layout.
   detail::note_later([kept]() -> std::string { return (*kept)(); },
-                     std::is_standard_layout_v<F> ? nullptr : __builtin_frame_address(0));
+                     std::is_standard_layout_v<F> ? nullptr : ASSAY_DETAIL_FRAME);
 }
 
 /// Runs `body` here and now, with its own name, verdict, folder and snapshots. A failure fails

@@ -28,6 +28,10 @@ class Framework {
                     bool comes_back) = 0;
   /// It comes back through `on_skip`.
   virtual void skip(const std::string& reason) = 0;
+  /// Throws what both the framework and `guard` take for an end with no more to report. It returns
+  /// where the framework has no such exception.
+  virtual void leave() = 0;
+
   /// While the result lives, what any thread reports reaches `on_failure` and `on_skip`, and is no
   /// result of the framework's test.
   virtual std::shared_ptr<void> intercept() = 0;
@@ -59,6 +63,7 @@ void install_framework(Framework& framework);
 
 void before_libraries(char** argv, char** environment);
 /// Returns only in a process that is to go on. `has_tests`: a shared library has registered some.
+/// With no `argv`, it asks the system.
 void before_initialisers(int argc, char** argv, bool has_tests);
 /// Gives the arguments for the program's own main, ending in a null.
 char** before_main(int& argc, char** argv, const void* main);
@@ -86,8 +91,8 @@ void end_shared_set_up();
 /// Before the first test of the bare binary: lets other processes' sanitizer reports reach this
 /// one.
 void collect_sanitizer_reports();
-/// In a fork that is made for a death test.
-void on_death_test_fork();
+/// From now on each fork asks `is_for_death_test`.
+void watch_forks(bool (*is_for_death_test)());
 
 /// A test begins and ends. In the bare binary, `end_test` prints what the framework would not.
 void begin_test(const Place& place);

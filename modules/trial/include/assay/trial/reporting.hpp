@@ -18,6 +18,10 @@ void fail(const Failure& failure, Severity severity = Severity::nonfatal);
 /// Marks the innermost scope as skipped; the caller does the returning.
 void skip(const std::string& reason);
 
+/// For a feature that this system cannot have: skips, and leaves the body by an exception. It
+/// returns outside a test, and where the test framework takes no exceptions.
+void skip_for_lack(const std::string& reason);
+
 /// Fails the innermost scope for each sanitizer's report since the last call: this process's, and
 /// those of programs that Assay has waited for. With none it costs three loads from memory. Call it
 /// at the end of a scope, and also before one begins, so that it is not blamed for an earlier
