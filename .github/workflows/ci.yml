@@ -29,3 +29,18 @@ jobs:
           key: ccache-${{ matrix.command }}-${{ github.sha }}
           restore-keys: ccache-${{ matrix.command }}-
       - run: ./dev ${{ matrix.command }}
+
+  # Assay's own tests need Linux. Elsewhere the sample for all systems must give its verdicts.
+  native:
+    name: ${{ matrix.name }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: MSVC, runner: windows-2022 }
+          - { name: macOS, runner: macos-15 }
+    steps:
+      - uses: actions/checkout@v4
+      - run: cmake -DFOLDER=build-native -P integration/systems/native.cmake

@@ -14,7 +14,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libpcre2-dev)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.25), libgmock-dev (>= 1.12)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.22), libgmock-dev (>= 1.10)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libbenchmark-dev, libcpp-httplib-dev")
 
 include(CPack)

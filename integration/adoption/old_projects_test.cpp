@@ -149,9 +149,9 @@ TEST(OldProject, KeepsTheSeamsForProductionCodeWithSupervisionOff) {
 TEST(OldProject, FallsBackWithACompilerThatIsTooOld) {
   SampleProject project(adopted("renamed"));
   project.replace("CMakeLists.txt", "find_package(Assay",
-                  "set(CMAKE_CXX_COMPILER_VERSION 11.4)\nfind_package(Assay");
+                  "set(CMAKE_CXX_COMPILER_VERSION 10.5)\nfind_package(Assay");
   EXPECT_THAT(project.configure().checked().text(),
-              HasSubstr(" 11.4, and Assay needs GCC 12 or Clang 16"));
+              HasSubstr(" 10.5, and Assay needs GCC 11, Clang 14"));
   EXPECT_THAT(compile_commands(project, "assay"), testing::IsEmpty());
 }
 

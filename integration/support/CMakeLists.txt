@@ -23,6 +23,7 @@ if(NOT launcher AND ASSAY_CCACHE)
   set(launcher "${ASSAY_CCACHE}")
 endif()
 find_package(GTest CONFIG REQUIRED)
+get_target_property(gtest_headers GTest::gtest INTERFACE_INCLUDE_DIRECTORIES)
 configure_file(toolchain.cpp.in toolchain.cpp @ONLY)
 
 add_library(assay_samples STATIC initial_cache.cpp sample_project.cpp tool_run.cpp

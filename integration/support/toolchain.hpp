@@ -16,7 +16,8 @@ struct Toolchain {
   std::string linker_flags;
   std::string launcher;   ///< ccache, or empty.
   std::string gtest_dir;  ///< For GTest_DIR.
-  std::string detected;   ///< The folder where CMake keeps what it found out about `compiler`.
+  std::string gtest_headers;
+  std::string detected;  ///< The folder where CMake keeps what it found out about `compiler`.
 
   std::string checkout;  ///< Assay's sources.
   std::string build;     ///< This build of them.

@@ -163,6 +163,13 @@ TEST_F(OnWindows, AnExecutableIsItsOwnSupervisorUnderCtest) {
       << crashed;
 }
 
+TEST_F(Everywhere, ACrossBuildIsNotPacked) {
+  if (sample_system().empty()) GTEST_SKIP() << "./dev matrix runs it";
+  const ToolRun run = project.assay({"pack", "-o", temp_dir() / "tests.tar.gz"}, context);
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("a cross build cannot be packed"));
+}
+
 TEST(ForMacos, EverythingIsLinked) {
   if (sample_system() != "macos") GTEST_SKIP() << "./dev matrix macos runs it";
   SampleProject project = project_for_system();

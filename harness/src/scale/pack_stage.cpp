@@ -12,6 +12,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/libraries.hpp"
+#include "assay/system/platform.hpp"
 #include "assay/system/process_tree.hpp"
 #include "inputs.hpp"
 #include "pack.hpp"
@@ -224,6 +225,10 @@ class PackStage {
 }  // namespace
 
 void stage_pack(const Project& project, const PackContents& contents, const std::string& folder) {
+  // A pack holds this binary beside the tests, and finds their libraries as Linux does.
+  if (!os::is_linux) throw Error("packs and --hosts need Linux");
+  if (std::ranges::any_of(project.suites, [](const auto& one) { return one.suite.is_cross_built; }))
+    throw Error("the tests of a cross build cannot be packed, nor run with --hosts");
   PackStage(project, folder).fill(contents);
 }
 

@@ -4,12 +4,14 @@ enable_testing()
 
 if(ASSAY_SOURCES)
   set(INSTALL_GTEST OFF)
-  add_subdirectory("${GTEST_SOURCES}" googletest EXCLUDE_FROM_ALL)
+  if(GTEST_SOURCES)
+    add_subdirectory("${GTEST_SOURCES}" googletest EXCLUDE_FROM_ALL)
+  endif()
   add_subdirectory("${ASSAY_SOURCES}" assay)
   # Unoptimised, it compiles in a third of the time.
   foreach(name IN ITEMS base system outcome supervisor trial snapshot property program seams fakes faults harness
                         cli built_pcre2 built_pugixml)
-    if(TARGET assay_${name})
+    if(TARGET assay_${name} AND NOT MSVC)
       target_compile_options(assay_${name} PRIVATE -O0)
     endif()
   endforeach()

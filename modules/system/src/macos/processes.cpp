@@ -80,7 +80,7 @@ std::vector<ListenedPort> listened_ports(const std::vector<int>& owners) {
     const int bytes = proc_pidinfo(id, PROC_PIDLISTFDS, 0, files.data(),
                                    static_cast<int>(files.size() * sizeof files[0]));
     for (const proc_fdinfo& file :
-         std::span(files).first(static_cast<std::size_t>(std::max(bytes, 0)) / sizeof file)) {
+         std::span(files).first(static_cast<std::size_t>(std::max(bytes, 0)) / sizeof files[0])) {
       socket_fdinfo socket{};
       const tcp_sockinfo& tcp = socket.psi.soi_proto.pri_tcp;
       if (file.proc_fdtype == PROX_FDTYPE_SOCKET &&

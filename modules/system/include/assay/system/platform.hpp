@@ -1,4 +1,4 @@
-// The few ways in which code above this module must tell Windows from the other systems.
+// The few ways in which code above this module must tell the systems apart.
 #pragma once
 
 namespace assay::detail::os {
@@ -7,6 +7,12 @@ namespace assay::detail::os {
 inline constexpr bool is_windows = true;
 #else
 inline constexpr bool is_windows = false;
+#endif
+
+#ifdef __linux__
+inline constexpr bool is_linux = true;
+#else
+inline constexpr bool is_linux = false;
 #endif
 
 /// Between the folders of PATH.
