@@ -13,7 +13,7 @@ foreach(_assay_part IN ITEMS Arguments Keywords Records Project GTest Adapter De
                              Programs Folders Finish)
   include("${CMAKE_CURRENT_LIST_DIR}/functions/${_assay_part}.cmake")
 endforeach()
-foreach(_assay_part IN ITEMS Benchmarks Changed FaultHooks)
+foreach(_assay_part IN ITEMS Benchmarks Changed FaultHooks Instrumented)
   include("${CMAKE_CURRENT_LIST_DIR}/features/${_assay_part}.cmake")
 endforeach()
 

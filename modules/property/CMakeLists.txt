@@ -1,2 +1,4 @@
 _assay_module(property USES snapshot)
+# Apart, since every test executable links it, also one that has no property.
+set_source_files_properties(src/places.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 _assay_module_tests(property)

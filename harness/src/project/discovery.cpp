@@ -56,6 +56,7 @@ void take_listing(ListedSuite& listed, KeptListing kept) {
     added.file = file;
     added.line = test.line;
     added.disabled = test.disabled;
+    added.is_property = test.is_property;
     if (listed.suite.source == Suite::Source::benchmark)
       added.command = {os::own_executable(), "iterate", listed.suite.file, added.own_name};
   }

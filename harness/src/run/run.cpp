@@ -17,14 +17,6 @@
 namespace assay::detail {
 namespace {
 
-std::size_t job_count(const RunOptions& options) {
-  constexpr std::uint64_t most = 1024;
-  if (options.jobs && (*options.jobs == 0 || *options.jobs > most)) {
-    throw error("-j takes a number from 1 to {}, not {}", most, *options.jobs);
-  }
-  return options.jobs.value_or(options.no_capture ? 1 : os::processor_count());
-}
-
 /// Keeps the outcomes as they come, round after round.
 class Collector {
  public:
@@ -117,6 +109,14 @@ std::optional<double> default_timeout_in(const Project& project) {
 }
 
 }  // namespace
+
+std::size_t job_count(const RunOptions& options) {
+  constexpr std::uint64_t most = 1024;
+  if (options.jobs && (*options.jobs == 0 || *options.jobs > most)) {
+    throw error("-j takes a number from 1 to {}, not {}", most, *options.jobs);
+  }
+  return options.jobs.value_or(options.no_capture ? 1 : os::processor_count());
+}
 
 void add_options(std::vector<Option>& options, RunOptions& run) {
   options.insert(

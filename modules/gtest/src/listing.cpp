@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "adapter.hpp"
+#include "assay/property/places.hpp"
 
 namespace assay::detail {
 
@@ -17,6 +18,7 @@ void send_listing() {
     const ::testing::TestInfo& test = *entry.test;
     if (!test.is_reportable()) return;
     ListedTest listed{.name = full_name(test), .line = test.line(), .disabled = is_disabled(test)};
+    listed.is_property = is_property_at(test.file(), test.line());
     listed.shown_name = registered_name(listed.name);
     if (test.file() != nullptr && last_file != test.file()) listed.file = last_file = test.file();
     listing.tests.push_back(std::move(listed));

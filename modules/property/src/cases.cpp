@@ -12,27 +12,14 @@
 #include "assay/system/instruments.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
+#include "climber.hpp"
+#include "player.hpp"
 #include "replayer.hpp"
 #include "report.hpp"
+#include "sampler.hpp"
 
 namespace assay::detail {
 namespace {
-
-/// In the ledger of the innermost running case.
-constinit os::ThrowSite* case_throw_site = nullptr;
-
-/// As `guard`, and it notes where an exception was thrown. A discard is spared that cost.
-template <class Body>
-void guard_case(const Body& body) {
-  const auto run = [&] {
-    try {
-      body();
-    } catch (const Leaving& leaving) {
-      leaving.report();
-    }
-  };
-  guard([&] { os::note_throw_site(run, *case_throw_site); });
-}
 
 constexpr std::size_t size_for_a_search = offsetof(Ledger, log);
 static_assert(sizeof(Ledger) <= Journal::slate_capacity);
@@ -51,20 +38,21 @@ void read_bytes(std::string_view bytes, T* items) {
 
 }  // namespace
 
-void run_with_fixture(FunctionRef<void()> set_up, FunctionRef<void()> body,
-                      FunctionRef<void()> tear_down) {
-  guard_case(set_up);
-  const Scope& scope = *Scope::current();
-  if (!scope.failed() && !scope.skipped()) guard_case(body);
-  tear_down();
-}
-
 /// What an isolated process is to do. A replay's script follows it.
 struct Cases::Task {
   std::size_t example = Property::no_example;
   bool is_search = false;
   bool hunts_leak = false;
   bool is_attempt = false;
+};
+
+/// What a search needs once a case has called `assay::maximize`.
+struct Cases::Climb {
+  Climb(Tape& tape, PropertyRunner* watcher, std::uint64_t seed) : climber(seed), player(tape, watcher) {}
+
+  Climber climber;
+  Player player;
+  Sample sample;
 };
 
 Cases::Cases(const Property& property, const Plan& plan)
@@ -100,16 +88,19 @@ Search Cases::search_again(std::chrono::milliseconds limit, bool hunts_leak) {
 
 CaseResult Cases::replay(const Replay& how) {
   return run_apart({.example = how.example, .is_attempt = how.is_attempt}, how.script,
-                   {.limit = how.limit, .checks_exit = how.checks_leaks});
+                   {.limit = how.limit, .checks_exit = how.checks_leaks}, how.is_afresh);
 }
 
-CaseResult Cases::run_apart(const Task& task, const Trace& script, const Isolation& how) {
+CaseResult Cases::run_apart(const Task& task, const Trace& script, const Isolation& how, bool is_afresh) {
   Isolation raw = how;
   raw.name_frames = false;
   // A process may end before it has written anything.
   Ledger& ledger = *reinterpret_cast<Ledger*>(isolator_.slate());
   ledger.thrown.size = ledger.tape.size = ledger.log.size = ledger.log.text_size = 0;
   std::string input = bytes_of(&task) + bytes_of(script.data(), script.size());
+  if (auto outcome = is_afresh ? isolator_.run_afresh(input, raw) : std::nullopt) {
+    return result_of(std::move(*outcome), ledger);
+  }
   return result_of(
       stays_here_ ? isolator_.run_here(input, raw) : isolator_.run(std::move(input), raw), ledger);
 }
@@ -135,11 +126,7 @@ CaseResult Cases::result_of(Outcome outcome, const Ledger& ledger) const {
   std::vector<Failure>& failures = result.failures = take_failures(result.outcome);
   result.out_of_time = !failures.empty() && failures.front().kind == FailureKind::timeout &&
                        failures.front().message != timeout_failure(plan_.case_timeout).message;
-  const auto thrown = std::ranges::find(failures, FailureKind::exception, &Failure::kind);
-  if (thrown != failures.end()) {
-    const auto frames = lines(ledger.thrown.trace());
-    thrown->stack.assign(frames.begin(), frames.end());
-  }
+  add_throw_site(failures, ledger.thrown);
   return result;
 }
 
@@ -169,31 +156,11 @@ void Cases::run_search(Ledger& ledger) {
 
 Cases::End Cases::run_case(Ledger& ledger, Draws& draws, CaseSource source, std::size_t example) {
   ledger.progress.source = source;
-  ledger.thrown.size = 0;
-  os::ThrowSite* const outer = std::exchange(case_throw_site, &ledger.thrown);
   if (watcher_ != nullptr) watcher_->start_case(source);
-  // Only cases that have a limit read a clock.
-  std::optional<Deadline> due;
-  if (plan_.case_timeout.count() > 0) {
-    set_case_deadline(due = {Clock::now() + plan_.case_timeout, plan_.case_timeout});
-  }
-
-  Scope scope(Scope::Kind::generated_case);
-  Choices choices(draws);
-  guard_case([&] { property_.run(choices, example); });
-  fail_for_forks();
-  scope.end();
-  fail_for_sanitizer_reports();
-  case_throw_site = outer;
-  if (due) {
-    set_case_deadline({});
-    if (!scope.failed() && Clock::now() > due->at && !is_debugged())
-      fail(timeout_failure(due->limit));
-  }
-  if (scope.failed() || scope.skipped() || (hunts_leak_ && os::has_leaks())) return End::stopped;
-  if (draws.discarded) return End::discarded;
-  ++ledger.progress.passed;
-  return End::passed;
+  const End end = run_one_case(property_, draws, example, ledger.thrown, plan_.case_timeout);
+  if (end != End::stopped && hunts_leak_ && os::has_leaks()) return End::stopped;
+  if (end == End::passed) ++ledger.progress.passed;
+  return end;
 }
 
 bool Cases::pass_given_cases(Ledger& ledger) {
@@ -204,7 +171,7 @@ bool Cases::pass_given_cases(Ledger& ledger) {
     return run_case(ledger, draws, source, example) != End::stopped;
   };
   std::size_t& index = ledger.progress.index;
-  for (index = 0; index < property_.examples; ++index) {
+  for (index = 0; index < plan_.examples; ++index) {
     if (!passes({}, CaseSource::example, index)) return false;
   }
   PropertyRecord so_far;
@@ -213,7 +180,7 @@ bool Cases::pass_given_cases(Ledger& ledger) {
     if (!passes(script_of(saved.regression.draws), CaseSource::regression, Property::no_example)) {
       break;
     }
-    so_far.notices += saved.notice_for(ledger.log.shown());
+    so_far.notices += saved.notice_for(ledger.log.shown()) + saved.notice_of_need();
   }
   if (!so_far.notices.empty()) record(so_far);
   return index == plan_.saved.size();
@@ -221,17 +188,33 @@ bool Cases::pass_given_cases(Ledger& ledger) {
 
 bool Cases::pass_generated_cases(Ledger& ledger) {
   LabelCounter labels(&ledger.labels);
+  Scoreboard scores;
   Inventor draws(ledger.tape, watcher_);
+  std::unique_ptr<Climb> climb;
   Progress& progress = ledger.progress;
   for (std::uint64_t seed = plan_.first_seed;
        progress.cases < plan_.cases && progress.discarded <= plan_.discards; ++seed) {
     draws.start(seed, static_cast<std::uint64_t>(progress.cases));
-    const End end = run_case(ledger, draws, CaseSource::generated);
+    const End end = climb ? run_scored_case(ledger, draws, *climb, seed)
+                          : run_case(ledger, draws, CaseSource::generated);
     labels.end_case(end != End::discarded);
     if (end == End::stopped) return false;
     ++(end == End::passed ? progress.cases : progress.discarded);
+    const auto scored = scores.take();
+    if (climb && end == End::passed) climb->climber.learn(climb->sample, scored);
+    if (!climb && !scored.empty()) climb = std::make_unique<Climb>(ledger.tape, watcher_, seed);
   }
   return true;
+}
+
+Cases::End Cases::run_scored_case(Ledger& ledger, Draws& fresh, Climb& climb, std::uint64_t seed) {
+  // The first cases find a place to start from, and some later ones may find a better.
+  const std::int64_t passed = ledger.progress.cases;
+  const bool climbs = passed >= std::clamp<std::int64_t>(plan_.cases / 6, 4, 100) && seed % 8 != 0;
+  const SampleView proposal = climbs ? climb.climber.propose() : SampleView();
+  if (!proposal.nodes.empty()) climb.player.start(proposal, seed, Taste::max_size / 5);
+  Sampler draws(proposal.nodes.empty() ? fresh : climb.player, climb.sample);
+  return run_case(ledger, draws, CaseSource::generated);
 }
 
 void fields(Archive& archive, CaseResult& result) {

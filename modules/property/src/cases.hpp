@@ -11,6 +11,7 @@
 #include "assay/outcome/outcome.hpp"
 #include "assay/trial/isolation.hpp"
 #include "ledger.hpp"
+#include "one_case.hpp"
 #include "plan.hpp"
 
 namespace assay::detail {
@@ -41,6 +42,8 @@ struct Replay {
   bool is_attempt = false;
   bool checks_leaks = false;
   std::chrono::milliseconds limit = {};
+  /// In the executable started again if it can be, which reads the environment anew.
+  bool is_afresh = false;
 };
 
 class Cases {
@@ -63,10 +66,11 @@ class Cases {
   bool stays_here() const { return stays_here_; }
 
  private:
-  enum class End { passed, discarded, stopped };
+  using End = CaseEnd;
   struct Task;
+  struct Climb;
 
-  CaseResult run_apart(const Task& task, const Trace& script, const Isolation& how);
+  CaseResult run_apart(const Task& task, const Trace& script, const Isolation& how, bool is_afresh = false);
   void serve(std::string_view input, Ledger& ledger);
   CaseResult result_of(Outcome outcome, const Ledger& ledger) const;
   Search search_of(Outcome outcome, const Ledger& ledger) const;
@@ -77,6 +81,7 @@ class Cases {
                std::size_t example = Property::no_example);
   bool pass_given_cases(Ledger& ledger);
   bool pass_generated_cases(Ledger& ledger);
+  End run_scored_case(Ledger& ledger, Draws& fresh, Climb& climb, std::uint64_t seed);
 
   const Property& property_;
   const Plan& plan_;

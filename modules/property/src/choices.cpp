@@ -32,12 +32,11 @@ char* write_characters(char* out, const std::uint64_t* codes, std::size_t size) 
   // Most strings are ASCII, which takes no branch for each character.
   std::uint64_t all = 0;
   for (std::size_t first = 0; first < size; first += Tape::slack) {
-#pragma GCC unroll 8
-    for (std::size_t at = first; at < first + Tape::slack; ++at) {
-      const std::uint64_t code = codes[at];
+    for_each_of_slack([&](std::size_t at) {
+      const std::uint64_t code = codes[first + at];
       all |= code;
-      out[at] = ascii_by_draw[code % 128];
-    }
+      out[first + at] = ascii_by_draw[code % 128];
+    });
   }
   if (all < 128) return out + size;
   for (std::size_t at = 0; at < size; ++at) out = write_utf8(out, decode_character(codes[at]));
@@ -47,20 +46,13 @@ char* write_characters(char* out, const std::uint64_t* codes, std::size_t size) 
 }  // namespace
 
 std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most) {
-  if (most == any_length) return least + draws.length(least, 10'000, false);
-  return least +
-         draws.length(least, most > least ? std::min(most - least, Tape::capacity) : 0, true);
+  const bool is_named = most != any_length;
+  const std::size_t room = most > least ? std::min(most - least, Tape::capacity) : 0;
+  return least + static_cast<std::size_t>(draws.length(least, is_named ? room : 10'000, is_named));
 }
 
 double draw_real(Draws& draws, const RealRange& range) {
-  if (range.low >= range.high) return range.low;
-  const RealDraws drawn = draws.real(range);
-  const double magnitude = decode_magnitude(drawn.magnitude);
-  const double value = drawn.negative || range.high <= 0 ? -magnitude : magnitude;
-  if (range.unbounded)
-    return std::isfinite(value) ? std::clamp(value, range.low, range.high) : value;
-  const bool inside = value >= range.low && value <= range.high && magnitude > 0;
-  return inside ? value : std::clamp(0.0, range.low, range.high);
+  return range.low >= range.high ? range.low : decode_real(range, draws.real(range));
 }
 
 std::string draw_string(Draws& draws, std::size_t most) {
@@ -85,7 +77,9 @@ std::string draw_string(Draws& draws, std::size_t most, std::string_view alphabe
   const auto points = ascii ? std::vector<std::string_view>() : code_points_of(alphabet);
   const std::size_t bound = (ascii ? alphabet.size() : points.size()) - 1;
   const std::size_t count = draw_length(draws, 0, most);
+  draws.alphabet = alphabet;
   const auto [picks, size] = bound > 0 ? draws.run(DrawKind::pick, bound, count) : Draws::Run();
+  draws.alphabet = {};
 
   std::string text(ascii ? count : 0, alphabet[0]);
   if (ascii) {

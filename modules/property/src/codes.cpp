@@ -34,4 +34,18 @@ double decode_magnitude(std::uint64_t draw) {
                                       : std::numeric_limits<double>::quiet_NaN();
 }
 
+double decode_real(const RealRange& range, RealDraws drawn) {
+  const double magnitude = decode_magnitude(drawn.magnitude);
+  const double value = drawn.negative || range.high <= 0 ? -magnitude : magnitude;
+  if (range.unbounded)
+    return std::isfinite(value) ? std::clamp(value, range.low, range.high) : value;
+  const bool inside = value >= range.low && value <= range.high && magnitude > 0;
+  return inside ? value : std::clamp(0.0, range.low, range.high);
+}
+
+double as_float(double value) {
+  const bool is_too_large = std::fabs(value) > std::numeric_limits<float>::max();
+  return is_too_large ? std::copysign(HUGE_VAL, value) : static_cast<float>(value);
+}
+
 }  // namespace assay::detail

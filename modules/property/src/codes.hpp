@@ -37,6 +37,10 @@ double decode_magnitude(std::uint64_t draw);
 /// Whether a real of `range` takes a second draw, for its sign.
 inline bool draws_sign(const RealRange& range) { return range.low < 0 && range.high > 0; }
 
+double decode_real(const RealRange& range, RealDraws drawn);
+/// The nearest that a float holds, or an infinity.
+double as_float(double value);
+
 /// ASCII in the order of its draws. Further draws are their code points, less the surrogates.
 inline constexpr std::array<char, 128> ascii_by_draw = [] {
   using namespace std::string_view_literals;
@@ -53,7 +57,8 @@ inline constexpr std::array<char, 128> ascii_by_draw = [] {
 }();
 
 inline constexpr std::uint32_t surrogate_count = 0x800;
-inline constexpr std::uint64_t character_bound = 0x10FFFF - surrogate_count;
+inline constexpr std::uint64_t highest_code_point = 0x10FFFF;
+inline constexpr std::uint64_t character_bound = highest_code_point - surrogate_count;
 
 inline constexpr std::array<std::uint8_t, 128> draw_by_ascii = [] {
   std::array<std::uint8_t, 128> draws = {};
@@ -69,7 +74,7 @@ constexpr std::uint32_t encode_character(char32_t point) {
 }
 
 inline char32_t decode_character(std::uint64_t draw) {
-  if (draw < 0x80) return static_cast<char32_t>(ascii_by_draw[draw]);
+  if (draw < 0x80) return static_cast<char32_t>(ascii_by_draw[draw % 128]);
   return static_cast<char32_t>(draw < 0xD800 ? draw : draw + surrogate_count);
 }
 

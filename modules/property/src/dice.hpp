@@ -2,14 +2,21 @@
 // distributions are not.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace assay::detail {
 
 /// `word`, which is uniform, brought into 0 to `bound`. It uses the high bits.
 inline std::uint64_t scale_to(std::uint64_t word, std::uint64_t bound) {
-  __extension__ using Wide = unsigned __int128;
-  return static_cast<std::uint64_t>((Wide{word} * bound + word) >> 64U);
+  constexpr std::uint64_t half = 0xFFFFFFFFU;
+  if (bound <= half) return (word >> 32U) * (bound + 1) >> 32U;
+  if (bound == ~std::uint64_t{0}) return word;
+  // The upper half of a 128-bit product.
+  const std::uint64_t count = bound + 1;
+  const std::uint64_t one = (word >> 32U) * (count & half) + ((word & half) * (count & half) >> 32U);
+  const std::uint64_t other = (word & half) * (count >> 32U) + (one & half);
+  return (word >> 32U) * (count >> 32U) + (one >> 32U) + (other >> 32U);
 }
 
 /// SplitMix64, whose streams from consecutive seeds are unrelated.
@@ -26,10 +33,12 @@ class Dice {
 
   std::uint64_t up_to(std::uint64_t bound) { return scale_to(word(), bound); }
   bool one_in(std::uint64_t count) { return up_to(count - 1) == 0; }
+  /// A place among `count`, which is not 0.
+  std::size_t index(std::size_t count) { return static_cast<std::size_t>(up_to(count - 1)); }
 
   template <class Items>
   auto among(const Items& items) {
-    return items[up_to(items.size() - 1)];
+    return items[index(items.size())];
   }
 
  private:

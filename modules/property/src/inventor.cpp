@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assay/system/stack_position.hpp"
 #include "codes.hpp"
 
 namespace assay::detail {
@@ -21,7 +22,7 @@ void Inventor::start(std::uint64_t seed, std::uint64_t size) {
   tape_.size = 0;
   // A property that assumes long inputs would otherwise discard at one size for ever.
   discards_in_a_row_ = discarded ? discards_in_a_row_ + 1 : 0;
-  taste_.start(seed, size + discards_in_a_row_);
+  taste_.start(seed, size + discards_in_a_row_, discarded);
   edge_ = size < edge_sizes ? static_cast<Edge>(seed % 4) : Edge::none;
   plain_until_ = edge_ == Edge::none && watcher_ == nullptr ? draws_between_checks : 0;
   overdrawn_ = false;
@@ -44,7 +45,7 @@ std::uint64_t Inventor::record(std::uint64_t draw) {
 // A generator that calls itself directly opens no span, and would overflow the stack long before it
 // filled the tape. Only recursion keeps drawing from ever deeper in the stack.
 void Inventor::watch_stack() {
-  const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  const std::uintptr_t here = os::stack_position();
   if (recursion_.root != 0 || here + 256 > deepest_stack_) return;
   deepest_stack_ = here;
   if (++stack_records_ > 12) overdrawn_ = true;
@@ -98,12 +99,16 @@ std::uint64_t Inventor::choice(DrawKind kind, std::uint64_t bound) {
   return draw(bound, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
 }
 
-std::uint64_t Inventor::fresh_length(std::uint64_t room, bool named) {
+std::uint64_t Inventor::fresh_length(std::uint64_t least, std::uint64_t room, bool named) {
   const std::uint64_t size = taste_.size();
   if (in_recursive_span()) {
     return must_end_recursion() ? 0 : taste_.dice().up_to(std::min<std::uint64_t>(room, 3));
   }
   const std::uint32_t copies = spans_[open_].copies;
+  if (copies == 1) {
+    const std::uint64_t notable = taste_.notable_length();
+    if (notable > least && notable - least <= room) return notable - least;
+  }
   std::uint64_t most = size;
   if (copies > Taste::max_size) {
     most = std::max(Taste::max_size * size / copies, std::min<std::uint64_t>(size, 2));
@@ -115,11 +120,12 @@ std::uint64_t Inventor::fresh_length(std::uint64_t room, bool named) {
 }
 
 std::uint64_t Inventor::length(std::uint64_t least, std::uint64_t room, bool named) {
-  const auto fresh = [&] { return fresh_length(room, named); };
+  const auto fresh = [&] { return fresh_length(least, room, named); };
   const std::uint64_t more =
       room == 0 ? 0 : draw(room, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
   std::uint32_t& copies = spans_[open_].copies;
-  copies = static_cast<std::uint32_t>(std::min(copies * (least + more), Tape::capacity));
+  taste_.note_list(least + more, copies == 1);
+  copies = static_cast<std::uint32_t>(std::min<std::uint64_t>(copies * (least + more), Tape::capacity));
   return more;
 }
 
@@ -196,14 +202,14 @@ void Inventor::recurse(std::size_t earlier, std::uint32_t level) {
 void Inventor::start_echo(Label label) {
   Dice& dice = taste_.dice();
   const std::size_t kept = std::min(closed_count_, closed_.size());
-  const std::size_t first = dice.up_to(kept - 1);
+  const std::size_t first = dice.index(kept);
   for (std::size_t step = 0; step < kept; ++step) {
     const Span& earlier = closed_[(first + step) % kept];
     if (earlier.label != label) continue;
     // Often none changes. The first is a list's length, so a change there gives a prefix.
     const std::size_t changed =
         earlier.begin +
-        (dice.one_in(4) ? 0 : dice.up_to(std::uint64_t{3} * (earlier.end - earlier.begin)));
+        (dice.one_in(4) ? 0 : dice.index(std::size_t{3} * (earlier.end - earlier.begin) + 1));
     echo_ = {open_, earlier.begin, earlier.end, changed};
     plain_until_ = 0;
     return;
@@ -221,7 +227,7 @@ void Inventor::open(SpanKind kind, Label label) {
   spans_[open_] = {label, static_cast<std::uint32_t>(tape_.size), 0, level,
                    spans_[open_ - 1].copies};
   if (recursion_.root == 0 && closed_count_ > 0 && echo_.root == 0 &&
-      taste_.dice().one_in(spans_[open_].copies > 1 ? 16 : 6)) {
+      taste_.wants_echo(spans_[open_].copies > 1)) {
     start_echo(label);
   }
 }

@@ -76,7 +76,7 @@ class Inventor final : public Draws {
   void echo_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
   bool in_recursive_span() const { return spans_[open_].level > 1; }
   bool must_end_recursion() const;
-  std::uint64_t fresh_length(std::uint64_t room, bool named);
+  std::uint64_t fresh_length(std::uint64_t least, std::uint64_t room, bool named);
 
   Tape& tape_;
   PropertyRunner* watcher_;

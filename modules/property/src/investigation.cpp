@@ -158,13 +158,18 @@ void fields(Archive& archive, Counterexample& found) {
   archive.field("remarks", found.remarks);
 }
 
+Counterexample investigate_from_here(const Search& search, Cases& cases, const Plan& plan,
+                                     const TimeKeeper& time) {
+  return Investigation(search, cases, plan, time, true).run();
+}
+
 Investigator::Investigator(Cases& cases, const Plan& plan)
     : cases_(cases),
       plan_(plan),
       serve_([this](std::string_view input, char* slate) {
         const TimeKeeper time;
         const std::string answer =
-            to_binary(Investigation(from_binary<Search>(input), cases_, plan_, time, true).run());
+            to_binary(investigate_from_here(from_binary<Search>(input), cases_, plan_, time));
         if (answer.size() > sizeof(Answer::bytes)) return;
         auto& left = *reinterpret_cast<Answer*>(slate);
         left.size = answer.copy(left.bytes.data(), answer.size());

@@ -24,7 +24,12 @@ struct Counterexample {
   /// Only for a generated case that failed again when it was replayed.
   std::vector<std::uint64_t> draws_to_save = {};
   std::string remarks = {};  ///< Whole lines, on what was left undone and why.
+  std::string needs = {};    ///< As in Regression.
 };
+
+/// Confirms and shrinks the case at which `search` stopped, from a process that has run no case.
+Counterexample investigate_from_here(const Search& search, Cases& cases, const Plan& plan,
+                                     const TimeKeeper& time);
 
 class Investigator {
  public:

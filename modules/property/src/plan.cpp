@@ -1,13 +1,16 @@
 #include "plan.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/property/places.hpp"
 #include "assay/snapshot/namesakes.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/instruments.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
@@ -52,7 +55,23 @@ std::string tests_around(const Scope* scope) {
   return join(input_lines(names), " in ");
 }
 
+void keep_only_wanted_regression(Plan& plan) {
+  const auto wanted =
+      std::ranges::find(plan.saved, os::get_variable(replay_variable).value_or(""), &SavedCase::path);
+  if (wanted == plan.saved.end()) return;
+  plan.saved = {*wanted};
+  plan.examples = 0;
+  plan.cases = 0;
+  plan.is_one_replay = true;
+}
+
 }  // namespace
+
+std::string SavedCase::notice_of_need() const {
+  if (regression.needs.empty() || os::has_sanitizer()) return {};
+  return fmt::format("{} needs {}, which this build lacks. `assay fuzz` replays it with that.\n", path,
+                     regression.needs);
+}
 
 std::string SavedCase::notice_for(const std::vector<std::string>& values) const {
   if (regression.draws.empty()) {
@@ -78,12 +97,13 @@ std::string Plan::sharing_problem() const {
              : fmt::format("{}/{}: {}", package_relative(folder, package), slug, problem);
 }
 
-Plan make_plan(const Property& property) {
+Plan make_plan(const Property& property, const std::string& regression_dir) {
   const Suite* const suite = current_suite();
   const Scope* const scope = Scope::current();
   if (scope == nullptr) throw Error("a property must run in a test, or under assay::run");
 
   Plan plan;
+  plan.examples = property.examples;
   plan.cases = case_count(property, suite);
   plan.discards = option_or(property.discards, ".discards", 10 * plan.cases);
   plan.shrinks = option_or(property.shrinks, ".shrinks", plan.shrinks);
@@ -94,7 +114,7 @@ Plan make_plan(const Property& property) {
   if (suite == nullptr) return plan;
 
   plan.package = suite->package_dir;
-  plan.folder = fmt::format("{}/{}", suite->regression_dir, suite->module);
+  plan.folder = fmt::format("{}/{}", regression_dir.empty() ? suite->regression_dir : regression_dir, suite->module);
   plan.slug = slug_of(*scope);
   plan.owner = tests_around(scope);
   const std::size_t example_parts = property.parameters.empty() ? 0 : property.parts;
@@ -104,6 +124,7 @@ Plan make_plan(const Property& property) {
     plan.saved.push_back({package_relative(path, plan.package), std::move(saved), example_parts});
   }
   if (plan.saved.empty()) return plan;
+  keep_only_wanted_regression(plan);
   if (const std::string problem = plan.sharing_problem(); !problem.empty()) throw Error(problem);
   return plan;
 }

@@ -20,6 +20,7 @@ constexpr std::string_view format_prefix = "# assay regression, format ";
 constexpr std::string_view format_version = "1";
 constexpr std::string_view input_prefix = "# input:";
 constexpr std::string_view owner_prefix = "# in test:";
+constexpr std::string_view needs_prefix = "# needs:";
 
 /// What makes a line unreadable, be it a number or a comment.
 std::optional<std::string> problem_in_form(std::string_view line) {
@@ -74,6 +75,7 @@ std::vector<std::string> input_lines(const std::vector<std::string>& values) {
 std::string format_regression(const Regression& regression) {
   std::string text = fmt::format("{}{}\n", format_prefix, format_version);
   if (!regression.owner.empty()) text += fmt::format("{} {}\n", owner_prefix, regression.owner);
+  if (!regression.needs.empty()) text += fmt::format("{} {}\n", needs_prefix, regression.needs);
   for (const std::string& value : regression.input)
     text += fmt::format("{} {}\n", input_prefix, value);
   for (const std::uint64_t draw : regression.draws) text += fmt::format("{}\n", draw);
@@ -101,6 +103,7 @@ Regression parse_regression(std::string_view text, const std::string& path) {
     if (line.starts_with(input_prefix))
       regression.input.emplace_back(trim(line.substr(input_prefix.size())));
     if (line.starts_with(owner_prefix)) regression.owner = trim(line.substr(owner_prefix.size()));
+    if (line.starts_with(needs_prefix)) regression.needs = trim(line.substr(needs_prefix.size()));
     if (line.empty() || line.starts_with('#')) continue;
 
     const auto draw = parse_unsigned(line);

@@ -69,17 +69,33 @@ bool trade_for_extreme(Shrinker& shrinker, const Outline& outline, std::size_t f
          });
 }
 
+/// `value * times / over`, rounded, modulo 2^64. The product is built a bit of `times` at a time.
+std::uint64_t scaled_by(std::uint64_t value, std::uint64_t times, std::uint64_t over) {
+  std::uint64_t quotient = 0;
+  std::uint64_t rest = 0;
+  const auto add = [&](std::uint64_t amount) {
+    const bool carries = amount % over >= over - rest;
+    quotient += amount / over + (carries ? 1 : 0);
+    rest += amount % over - (carries ? over : 0);
+  };
+  for (int bit = 63; bit >= 0; --bit) {
+    quotient *= 2;
+    add(rest);
+    if ((times >> bit & 1U) != 0) add(value);
+  }
+  add(over / 2);
+  return quotient;
+}
+
 /// Multiplies the distances of integers from their simplest, so that the first has `distance` and
 /// is not negative.
 bool scale_together(Shrinker& shrinker, const Outline& outline,
                     const std::vector<std::size_t>& places, std::uint64_t distance) {
-  __extension__ using Wide = unsigned __int128;
   const Offset lead(outline.tokens[places.front()]);
   Edit edit(outline);
   for (const std::size_t at : places) {
     const Offset offset(outline.tokens[at]);
-    const auto scaled = static_cast<std::uint64_t>(
-        (Wide{offset.distance} * distance + lead.distance / 2) / lead.distance);
+    const std::uint64_t scaled = scaled_by(offset.distance, distance, lead.distance);
     edit.set(at, 0).add(at, negated_if(offset.negative != lead.negative, scaled));
   }
   return shrinker.improves(edit);

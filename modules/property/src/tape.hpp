@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace assay::detail {
@@ -23,5 +24,12 @@ struct Tape {
   bool full() const { return size >= capacity; }
   std::vector<std::uint64_t> copy() const { return {draws.data(), draws.data() + size}; }
 };
+
+/// Calls `step` with each number below `Tape::slack`, with no loop for a compiler to keep.
+template <class Step>
+void for_each_of_slack(const Step& step) {
+  [&]<std::size_t... at>(std::index_sequence<at...>) { (step(at), ...); }
+  (std::make_index_sequence<Tape::slack>());
+}
 
 }  // namespace assay::detail

@@ -1,79 +1,98 @@
+// The mood of a case, and taste in its lengths and alternatives.
 #include "taste.hpp"
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <limits>
-#include <string_view>
 
-#include "codes.hpp"
+#include "weights.hpp"
 
 namespace assay::detail {
 namespace {
 
-// How an integer is made, a letter for each sixteenth: u uniform, w of a random width, s small,
-// t tiny, b at a bound, r round, e equal to an earlier one, n next to an earlier one.
-constexpr std::array<std::string_view, 10> moods = {
-    "wwwwwwwwssssssss", "uuuwwwsssstbreen", "uuuwwwsssstbreen", "uuuuuuuuuuuuuwbr",
-    "uuuuuuuwwwwwwwen", "ssssssssssssstte", "ttttttttttttsssn", "uuwwssbeeeeeennn",
-    "uuwstbbbbbrrrren", "bbbbbbbbbbtttttt"};
-/// In this one, each integer after the first is a little way on from the last, so lists are sorted.
-constexpr std::size_t drifting = 0;
+using Manners = std::array<Manner, 32>;
+constexpr auto manners_of = weighted<32, Manner>;
 
-constexpr std::string_view ways = "uwstbren";
-/// The bit of a roll that makes an integer negative, or less than the one that it follows.
-constexpr std::uint64_t downward = 16;
-constexpr auto ways_by_mood = [] {
-  std::array<std::array<std::uint8_t, 16>, moods.size()> table = {};
-  for (std::size_t mood = 0; mood < moods.size(); ++mood) {
-    std::ranges::transform(moods[mood], table[mood].begin(),
-                           [](char way) { return static_cast<std::uint8_t>(ways.find(way)); });
-  }
-  return table;
-}();
+constexpr Manners unrelated_manners = manners_of({{Manner::uniform, 6},
+                                         {Manner::wide, 7},
+                                         {Manner::small, 7},
+                                         {Manner::tiny, 1},
+                                         {Manner::edge, 2},
+                                         {Manner::round, 9}});
 
-constexpr auto powers_of_ten = [] {
-  std::array<std::uint64_t, 20> powers = {1};
-  for (std::size_t at = 1; at < powers.size(); ++at) powers[at] = 10 * powers[at - 1];
-  return powers;
-}();
+/// In the order of Mood.
+constexpr std::array<Manners, 12> manners_by_mood = {
+    manners_of({{Manner::uniform, 4},
+             {Manner::wide, 5},
+             {Manner::small, 6},
+             {Manner::tiny, 2},
+             {Manner::edge, 2},
+             {Manner::round, 5},
+             {Manner::equal, 3},
+             {Manner::next, 2},
+             {Manner::related, 3}}),
+    manners_of({{Manner::uniform, 32}}),
+    manners_of({{Manner::wide, 32}}),
+    manners_of({{Manner::small, 29}, {Manner::equal, 2}, {Manner::related, 1}}),
+    manners_of({{Manner::tiny, 30}, {Manner::small, 2}}),
+    manners_of({{Manner::edge, 22}, {Manner::tiny, 10}}),
+    manners_of({{Manner::round, 28}, {Manner::tiny, 2}, {Manner::edge, 2}}),
+    manners_of({{Manner::equal, 8}, {Manner::next, 8}, {Manner::related, 14}, {Manner::small, 2}}),
+    manners_of({{Manner::last, 32}}),
+    manners_of({{Manner::drift, 32}}),
+    manners_of({{Manner::mirror, 32}}),
+    manners_of({{Manner::corner, 32}})};
 
-template <class Real>
-double special_real(Dice& dice) {
-  using Limits = std::numeric_limits<Real>;
-  constexpr std::array<double, 12> specials = {Limits::quiet_NaN(),
-                                               Limits::quiet_NaN(),
-                                               Limits::quiet_NaN(),
-                                               Limits::infinity(),
-                                               Limits::infinity(),
-                                               0.0,
-                                               0.0,
-                                               Limits::max(),
-                                               Limits::denorm_min(),
-                                               Limits::min(),
-                                               Limits::epsilon(),
-                                               2 / Limits::epsilon()};
-  return dice.among(specials);
-}
+/// Seeds are consecutive, so each run has every mood in its share.
+constexpr auto moods_by_seed = weighted<24, Mood>({{Mood::mixed, 5},
+                                                   {Mood::plain, 2},
+                                                   {Mood::wide, 2},
+                                                   {Mood::small, 2},
+                                                   {Mood::tiny, 1},
+                                                   {Mood::edges, 1},
+                                                   {Mood::round, 3},
+                                                   {Mood::related, 3},
+                                                   {Mood::same, 2},
+                                                   {Mood::drifting, 2},
+                                                   {Mood::mirrored, 1}});
+constexpr std::uint64_t mood_stride = 7;
 
-double next_real(double value, double towards, bool single) {
-  return single ? std::nextafter(static_cast<float>(value), static_cast<float>(towards))
-                : std::nextafter(value, towards);
-}
+/// Where buffers, blocks and narrow counters end. One of each five sizes takes the next of these.
+constexpr std::array<std::uint16_t, 20> notable_lengths = {
+    4, 8, 9, 10, 15, 16, 17, 31, 32, 33, 63, 64, 65, 100, 127, 128, 129, 255, 256, 257};
 
 }  // namespace
 
-void Taste::start(std::uint64_t seed, std::uint64_t size) {
+void Taste::start(std::uint64_t seed, std::uint64_t size, bool is_retry) {
+  has_pairs_ = has_pairs_ || integers_.count > 1;
   dice_ = Dice(seed);
   size_ = std::min(size, max_size);
-  const std::uint64_t roll = dice_.word();
-  mood_ = (roll & 0xFFFFU) % moods.size();
-  const bool leans = mood_ == drifting || (roll >> 16U) % 4 == 0;
+  style_ = dice_.word();
+  if (size == 0) round_turn_ = style_ >> 40U;
+
+  mood_ = moods_by_seed[static_cast<std::size_t>(seed % moods_by_seed.size() * mood_stride %
+                                                 moods_by_seed.size())];
+  if (has_pairs_ && size_ % 7 == 6 && size_ < 7 * 13) mood_ = Mood::corners;
+  // What is assumed is most often that values differ.
+  if (is_retry && style_ % 3 == 0) mood_ = Mood::plain;
+
+  const bool leans = mood_ == Mood::drifting || (style_ >> 16U) % 4 == 0;
   fixed_bits_ = leans ? downward : 0;
-  lean_ = roll >> 20U & fixed_bits_;
-  enabled_ = roll >> 63U != 0 ? dice_.word() : ~std::uint64_t{0};
-  integer_count_ = 0;
-  real_count_ = 0;
+  lean_ = style_ >> 20U & fixed_bits_;
+  const bool is_unrelated = mood_ == Mood::plain || mood_ == Mood::wide;
+  enabled_ = style_ >> 63U != 0 && !is_unrelated ? dice_.word() : ~std::uint64_t{0};
+  echo_odds_ = {10, 3};
+  if (is_unrelated) echo_odds_ = {0, 0};
+  if (mood_ == Mood::related) echo_odds_ = {36, 12};
+  if (mood_ == Mood::same) echo_odds_ = {48, 12};
+
+  integers_.count = reals_.count = list_start_ = texts_ = 0;
+  total_ = list_length_ = 0;
+}
+
+Manner Taste::manner_for(std::uint64_t roll, bool has_earlier) const {
+  const auto place = static_cast<std::size_t>(roll % unrelated_manners.size());
+  const Manner manner = manners_by_mood[static_cast<std::size_t>(mood_)][place];
+  return has_earlier || manner < Manner::equal ? manner : unrelated_manners[place];
 }
 
 std::uint64_t Taste::among_enabled(std::uint64_t enabled, std::uint64_t bound) {
@@ -89,118 +108,29 @@ std::uint64_t Taste::choice(DrawKind kind, std::uint64_t bound) {
   return among_enabled(std::rotr(enabled_, kind == DrawKind::pick ? 32 : 0), bound);
 }
 
-// It may lie outside the range. Each way is computed, and one is taken: a branch on a random number
-// would cost more than they all do.
-inline std::uint64_t Taste::favoured_position(const Range& range, std::uint64_t roll,
-                                              std::uint64_t word) const {
-  const bool is_downward = (roll & downward) != 0;
-  const bool down = range.below > 0 && (range.above() == 0 || is_downward);
-  const auto width =
-      static_cast<std::uint64_t>(std::bit_width(std::max(range.below, range.above()))) - 1;
-  const std::uint64_t grown = 8 + 4 * size_;
-  const std::uint64_t exponent = scale_to(roll, std::min(width, grown));
-
-  const std::uint64_t uniform = scale_to(word, range.bound);
-  const std::uint64_t of_width =
-      width < 12 ? uniform : range.below + negated_if(down, word >> (63 - exponent));
-  const std::uint64_t inward = 0x21100000U >> (4 * (word % 8)) & 3U;
-  const std::array<std::uint64_t, 2> bounds = {inward, range.bound - inward};
-  const std::uint64_t power = std::uint64_t{1} << exponent;
-  const std::array<std::uint64_t, 4> rounds = {power, power, power,
-                                               powers_of_ten[exponent * 3 / 10]};
-  const std::uint64_t round =
-      position_of(range, negated_if(down, rounds[roll >> 5U & 3U] + scale_to(word, 2) - 1));
-
-  const std::size_t kept = std::min(integer_count_, integers_.size());
-  const std::size_t back = scale_to(roll, kept - 1) * (roll >> 5U & 1U);
-  const std::uint64_t earlier = integers_[(integer_count_ - 1 - back) % integers_.size()];
-  const std::uint64_t step = 0x432111111111U >> (4 * scale_to(word, 11)) & 7U;
-
-  const std::array<std::uint64_t, ways.size()> found = {
-      width < grown ? uniform : of_width,
-      of_width,
-      range.below + negated_if(down, scale_to(word, size_ + 4)),
-      range.below + negated_if(down, word % 4),
-      bounds[roll >> 5U & 1U],
-      round,
-      kept == 0 ? round : position_of(range, negated_if(word % 16 == 0, earlier)),
-      kept == 0 ? round : position_of(range, earlier + negated_if(is_downward, step))};
-  return found[ways_by_mood[mood_][roll % 16]];
-}
-
-std::uint64_t Taste::position(const Range& range) {
-  std::uint64_t found = 0;
-  if (range.bound < 16) {
-    found = among_enabled(std::rotr(enabled_, static_cast<int>(4 * range.bound)), range.bound);
-  } else if (mood_ == drifting && integer_count_ > 0) {
-    const std::uint64_t last = integers_[(integer_count_ - 1) % integers_.size()];
-    found = position_of(range, last + negated_if(lean_ != 0, dice_.up_to(size_ + 4)));
-    if (found > range.bound) found = dice_.up_to(range.bound);
-  } else {
-    const std::uint64_t roll = (dice_.word() & ~fixed_bits_) | lean_;
-    const std::uint64_t word = dice_.word();
-    found = favoured_position(range, roll, word);
-    if (found > range.bound) found = scale_to(word, range.bound);
-  }
-  integers_[integer_count_++ % integers_.size()] = range.origin - range.below + found;
-  return found;
-}
-
 std::uint64_t Taste::length(std::uint64_t most) {
   const std::uint64_t roll = dice_.word();
-  if (roll % 32 == 0) return most;
+  if (roll % 16 == 0) return most;
   const std::array<std::uint64_t, 4> limits = {most, most, std::min(most, 4 + most / 4),
                                                std::min<std::uint64_t>(most, 4)};
   return scale_to(roll, limits[roll >> 5U & 3U]);
 }
 
-/// May lie outside the range.
-double Taste::favoured_real(const RealRange& range, std::uint64_t roll) {
-  const double sign = (roll & 16U) != 0 && range.low < 0 ? -1 : 1;
-  const auto small = [&](std::uint64_t times) {
-    return sign * static_cast<double>(dice_.up_to(times * (size_ + 4)));
-  };
-  const double share = static_cast<double>(roll >> 11U) * 0x1p-53;
-  switch (roll % 16) {
-    case 0:
-    case 1:
-      return small(1);
-    case 2:
-      return small(4) / ((roll & 32U) != 0 ? 2 : 10);
-    case 3:
-      return small(100) / 100;
-    case 4:
-    case 5:
-      if (range.unbounded) {
-        return sign * (range.single ? special_real<float>(dice_) : special_real<double>(dice_));
-      }
-      return (roll & 32U) != 0 ? range.low : range.high;
-    case 6: {
-      if (real_count_ == 0) return sign * 0.0;
-      const double earlier = reals_[dice_.up_to(std::min(real_count_, reals_.size()) - 1)];
-      return (roll & 96U) != 0 ? earlier : next_real(earlier, sign * range.high, range.single);
-    }
-    case 7: {
-      const int widest = range.single ? 127 : 1023;
-      const auto exponent = static_cast<int>(dice_.up_to(2 * static_cast<std::uint64_t>(widest)));
-      return sign * std::ldexp(1 + share, exponent - widest);
-    }
-    default:
-      // Spelt as fma, since compilers differ on whether to fuse a product and a sum.
-      if (!range.unbounded) return std::fma(range.high, share, range.low * (1 - share));
-      return sign * share * static_cast<double>(std::uint64_t{1} << dice_.up_to(4 + size_ / 2));
+std::uint64_t Taste::notable_length() {
+  const std::uint64_t roll = dice_.word();
+  if (list_length_ > 0 && roll % 8 < (mood_ == Mood::related || mood_ == Mood::same ? 5U : 1U)) {
+    return list_length_ + (roll % 64 < 48 ? 0 : (roll >> 6U & 2U) - 1);
   }
+  if (integers_.count > 0 && roll % 8 == 7 && integers_.last() <= size_) return integers_.last();
+  if (size_ == max_size) return (roll >> 8U) % 8 == 0 ? dice_.among(notable_lengths) : 0;
+  if (size_ % 5 != 4 || (list_length_ > 0 && (roll & 256U) != 0)) return 0;
+  return notable_lengths[static_cast<std::size_t>(size_ / 5)];
 }
 
-double Taste::real(const RealRange& range) {
-  double value = favoured_real(range, dice_.word());
-  if (!range.unbounded && (std::isnan(value) || value < range.low || value > range.high)) {
-    // The ways from 8 up are uniform.
-    value = std::clamp(favoured_real(range, dice_.word() | 8U), range.low, range.high);
-  }
-  if (range.single) value = static_cast<float>(value);
-  reals_[real_count_++ % reals_.size()] = value;
-  return value;
+void Taste::note_list(std::uint64_t length, bool is_outermost) {
+  if (!is_outermost) return;
+  list_length_ = length;
+  list_start_ = integers_.count;
 }
 
 }  // namespace assay::detail

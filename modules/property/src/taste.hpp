@@ -1,7 +1,7 @@
 // Which values are worth trying. Bugs gather at small numbers, at bounds and round numbers, and
-// where two values are equal or adjacent, and uniform draws reach none of those. Each case also has
-// a mood, which favours some of these and turns some alternatives off, since many a bug needs a
-// long run of one thing. None of this is stored: it may change freely.
+// where values are equal, adjacent or otherwise related, and uniform draws reach none of those. A
+// bug often needs several of these at once, so each case has a mood that favours one of them, and
+// may turn some alternatives off. None of this is stored: it may change freely.
 #pragma once
 
 #include <array>
@@ -13,28 +13,92 @@
 
 namespace assay::detail {
 
+/// How one number is made. Those from `equal` on need an earlier one.
+enum class Manner : std::uint8_t {
+  uniform,
+  wide,  ///< Each order of magnitude is as likely.
+  small,
+  tiny,
+  edge,
+  round,
+  corner,  ///< An edge by a plan, so that a few cases have every pair of edges.
+  equal,
+  next,
+  related,
+  last,
+  drift,   ///< A little way on from the last, so that a list is sorted.
+  mirror,  ///< So that a list reads the same backwards.
+};
+
+enum class Mood : std::uint8_t {
+  mixed,
+  plain,  ///< Nothing repeats but by chance.
+  wide,
+  small,
+  tiny,
+  edges,
+  round,
+  related,
+  same,
+  drifting,
+  mirrored,
+  corners,
+};
+
 class Taste {
  public:
   static constexpr std::uint64_t max_size = 100;
 
-  /// Starts a case. Values grow with `size`, up to `max_size`.
-  void start(std::uint64_t seed, std::uint64_t size);
+  /// Starts a case. Values grow with `size`, up to `max_size`. `is_retry`: the last was discarded.
+  void start(std::uint64_t seed, std::uint64_t size, bool is_retry = false);
 
   /// A position in `range`, from its lowest.
   std::uint64_t position(const Range& range);
   std::uint64_t choice(DrawKind kind, std::uint64_t bound);
-  std::uint64_t length(std::uint64_t most);
   double real(const RealRange& range);
   /// `draws` is the end of a tape: its slack may be written too.
   void fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
+
+  std::uint64_t length(std::uint64_t most);
+  /// For a list that lies in no other: a whole length that is worth trying for itself, or 0.
+  std::uint64_t notable_length();
+  /// Told of each list, before its items.
+  void note_list(std::uint64_t length, bool is_outermost);
+  /// Whether a value is to repeat an earlier one.
+  bool wants_echo(bool is_in_list) { return dice_.word() >> 58U < echo_odds_[is_in_list ? 1 : 0]; }
 
   Dice& dice() { return dice_; }
   std::uint64_t size() const { return size_; }
 
  private:
-  std::uint64_t favoured_position(const Range& range, std::uint64_t roll, std::uint64_t word) const;
+  /// The latest values of a case.
+  template <class T>
+  struct History {
+    std::array<T, 256> values = {};
+    std::size_t count = 0;
+
+    void add(T value) { values[count++ % values.size()] = value; }
+    T at(std::size_t index) const { return values[index % values.size()]; }
+    T last() const { return at(count - 1); }
+    /// The first, the last, or any.
+    T some(std::uint64_t roll) const {
+      const std::array<std::uint64_t, 4> places = {0, count - 1, count - 1,
+                                                   scale_to(roll, count - 1)};
+      return at(static_cast<std::size_t>(places[roll >> 7U & 1U ? 3 : roll >> 8U & 3U]));
+    }
+  };
+
+  Manner manner_for(std::uint64_t roll, bool has_earlier) const;
   std::uint64_t among_enabled(std::uint64_t enabled, std::uint64_t bound);
-  double favoured_real(const RealRange& range, std::uint64_t roll);
+  /// These two may give a value outside the range.
+  std::uint64_t favoured_integer(const Range& range, std::uint64_t roll);
+  double favoured_real(const RealRange& range, Manner manner, std::uint64_t roll);
+  std::uint64_t round_integer(unsigned width, std::uint64_t roll);
+  std::uint64_t related_integer(const Range& range, std::uint64_t roll) const;
+  std::uint64_t corner_position(const Range& range) const;
+  double wide_real(const RealRange& range, std::uint64_t roll);
+  double round_real(const RealRange& range, std::uint64_t roll);
+
   void fill_characters(std::span<std::uint64_t> draws);
   void add_wide_characters(std::span<std::uint64_t> draws);
   void add_fragments(std::span<std::uint64_t> draws);
@@ -45,16 +109,28 @@ class Taste {
 
   Dice dice_;
   std::uint64_t size_ = 0;
-  std::size_t mood_ = 0;
-  // In some cases, integers lean to one sign.
+  Mood mood_ = Mood::mixed;
+  std::uint64_t style_ = 0;  ///< Random bits that hold for the whole case.
+  // In some cases, numbers lean to one sign.
   std::uint64_t fixed_bits_ = 0;
   std::uint64_t lean_ = 0;
-  std::uint64_t enabled_ = 0;  ///< A bit for each alternative.
-  // The latest values, which later ones may equal or lie next to.
-  std::array<std::uint64_t, 16> integers_ = {};
-  std::size_t integer_count_ = 0;
-  std::array<double, 4> reals_ = {};
-  std::size_t real_count_ = 0;
+  std::uint64_t enabled_ = 0;                  ///< A bit for each alternative.
+  std::array<std::uint64_t, 2> echo_odds_ = {};  ///< In 64ths: outside a list, and in one.
+
+  History<std::uint64_t> integers_;
+  History<double> reals_;
+  std::uint64_t total_ = 0;  ///< Of the integers.
+  // Of the latest list that lies in no other.
+  std::uint64_t list_length_ = 0;
+  std::size_t list_start_ = 0;
+  std::size_t texts_ = 0;
+
+  // These go on from case to case.
+  bool has_pairs_ = false;
+  std::uint64_t round_turn_ = 0;
 };
+
+/// The bit of a roll that makes a number negative, or less than the one that it follows.
+inline constexpr std::uint64_t downward = 32;
 
 }  // namespace assay::detail

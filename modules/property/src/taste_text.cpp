@@ -32,6 +32,8 @@ constexpr Palette printable = first_draws(95);
 constexpr Palette any_ascii = first_draws(128);
 constexpr Palette words = palette_of(U"abcdefghijklmnopqrstuvwxyz   AZ_");
 constexpr Palette numerals = palette_of(U"01234567890123456789000119-+.ex ");
+constexpr Palette digits = palette_of(U"0123456789000199");
+constexpr Palette letters = palette_of(U"abcdefghijklmnopqrstuvwxyzABCXYZ");
 constexpr Palette syntax =
     palette_of(U"aaabbnux01 \"\"''\\\\//,,;:..=&%#$*?+-_<>(){}[]|  \n\n\r\t\0"sv);
 // What text is split, trimmed and escaped at. Such code goes wrong where these repeat, or end it.
@@ -53,8 +55,7 @@ constexpr std::array<std::array<std::u32string_view, 8>, 4> literals = {
      {U"null", U"null", U"true", U"true", U"NULL", U"None", U"-inf", U"0x1F"},
      {U"false", U"false", U"False", U"1e999", U"65536", U"1,000", U"-0.00", U"1.2.3"}}};
 constexpr Palette padding = palette_of(U"          \n\n\t\r/\\\",.-0%");
-constexpr std::array ascii_palettes = {&printable, &printable, &printable, &any_ascii,
-                                       &words,     &numerals,  &syntax,    &syntax};
+constexpr std::array ascii_palettes = {&printable, &printable, &printable, &printable, &any_ascii, &any_ascii, &words, &words, &letters, &numerals, &numerals, &digits, &syntax, &syntax, &syntax, &syntax};
 
 template <class Of>
 void fill_from_bytes(Dice& dice, std::span<std::uint64_t> draws, const Of& of) {
@@ -62,10 +63,13 @@ void fill_from_bytes(Dice& dice, std::span<std::uint64_t> draws, const Of& of) {
   std::uint64_t* const out = draws.data();
   for (std::size_t at = 0; at < draws.size(); at += Tape::slack) {
     const std::uint64_t word = local.word();
-#pragma GCC unroll 8
-    for (unsigned byte = 0; byte < 8; ++byte) out[at + byte] = of(word >> (8 * byte) & 0xFFU);
+    for_each_of_slack([&](std::size_t byte) { out[at + byte] = of(word >> (8 * byte) & 0xFFU); });
   }
   dice = local;
+}
+
+void mirror(std::span<std::uint64_t> draws) {
+  std::copy_n(draws.begin(), draws.size() / 2, draws.rbegin());
 }
 
 }  // namespace
@@ -79,21 +83,25 @@ void Taste::fill_with_few(std::span<std::uint64_t> draws, const One& one) {
 }
 
 void Taste::fill_characters(std::span<std::uint64_t> draws) {
-  const std::uint64_t roll = dice_.word();
-  if (draws.size() - 2 < literals.size() && (roll >> 9U) % 3 == 0) {
+  // Past the first few, the texts of a case are of one style, as those of real data are.
+  const std::uint64_t roll = ++texts_ > 4 ? std::rotr(style_, 24) : dice_.word();
+  if (draws.size() - 2 < literals.size() && (roll >> 10U) % 3 == 0) {
     std::ranges::transform(dice_.among(literals[draws.size() - 2]), draws.begin(),
                            encode_character);
     return;
   }
   const Palette& palette = *ascii_palettes[roll % ascii_palettes.size()];
-  if (const std::uint64_t way = (roll >> 3U) % 8; way < 2) {
+  if (const std::uint64_t way = (roll >> 4U) % 8; way < 2 && mood_ != Mood::plain) {
     fill_with_few(draws, [&] { return dice_.among(way == 0 ? palette : separators); });
   } else {
     fill_from_bytes(dice_, draws, [&](std::uint64_t byte) { return palette[byte]; });
   }
-  switch ((roll >> 6U) % 8) {
+  if (mood_ == Mood::mirrored) return mirror(draws);
+  switch ((roll >> 7U) % 8) {
     case 0:
     case 1:
+      // A length that was chosen for itself is to be that of the bytes too.
+      if (size_ < max_size && size_ % 5 == 4 && (roll & 0x3000U) != 0) return;
       return add_wide_characters(draws);
     case 2:
       return add_fragments(draws);
@@ -138,7 +146,9 @@ void Taste::fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> dr
   if (draws.empty()) return;
   if (kind == DrawKind::character) {
     fill_characters(draws);
-  } else if (dice_.one_in(4)) {
+  } else if (kind == DrawKind::number && mood_ != Mood::plain && dice_.one_in(2)) {
+    std::generate(draws.begin(), draws.end(), [&] { return position({bound}); });
+  } else if (mood_ != Mood::plain && dice_.one_in(3)) {
     fill_with_few(draws, [&] {
       const std::array<std::uint64_t, 5> notables = {0, 1, bound / 2, bound / 2 + 1, bound};
       return kind == DrawKind::number && dice_.one_in(2) ? dice_.among(notables)

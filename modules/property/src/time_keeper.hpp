@@ -17,9 +17,11 @@ class TimeKeeper {
   TimeKeeper() {
     if (deadline_) set_time_limit({});
   }
+  /// For a test that has no limit, and is to keep to `limit` from now on.
+  explicit TimeKeeper(milliseconds limit) : deadline_({Clock::now() + limit, limit}), is_own_(true) {}
   /// What remains of the test gets the limit anew.
   ~TimeKeeper() {
-    if (deadline_) set_time_limit(2 * limit() - left());
+    if (deadline_ && !is_own_) set_time_limit(2 * limit() - left());
   }
   TimeKeeper(const TimeKeeper&) = delete;
   TimeKeeper& operator=(const TimeKeeper&) = delete;
@@ -34,6 +36,7 @@ class TimeKeeper {
 
  private:
   std::optional<Deadline> deadline_ = current_deadline();
+  bool is_own_ = false;
 };
 
 }  // namespace assay::detail

@@ -68,6 +68,7 @@ void fields(Archive& archive, ListedTest& test) {
   archive.sparse("file", test.file);
   archive.field("line", test.line);
   archive.sparse("disabled", test.disabled);
+  archive.sparse("is_property", test.is_property);
 }
 
 void fields(Archive& archive, Listing& listing) {

@@ -26,6 +26,7 @@ struct TestCase {
   std::vector<std::string> command;  ///< For a test that is a whole program.
   /// CTest's, beyond its suite's: all that a plain add_test has, or what scripts have set.
   std::vector<Record> properties = {};
+  bool is_property = false;
 };
 
 /// "target=2" for a target's second declaration, and "target=1" for its first.

@@ -55,6 +55,8 @@ struct RunOptions {
   bool output_to_errors = false;
 };
 void add_options(std::vector<Option>& options, RunOptions& run);
+/// Throws Error for a wrong -j.
+std::size_t job_count(const RunOptions& options);
 
 /// Runs the tests, and gives one outcome for each, in their order, and then one for each fixture
 /// that they needed. `levels` is --run, which also

@@ -8,6 +8,7 @@
 #include "assay/property/check.hpp"
 #include "assay/property/choices.hpp"
 #include "assay/property/derive.hpp"
+#include "assay/property/places.hpp"
 #include "assay/property/runner.hpp"
 #include "assay/property/stateful.hpp"
 #include "assay/property/trial.hpp"
@@ -51,13 +52,14 @@ class FixtureCase final : public Case {
 /// TEST_PROPERTY(Suite, Name, (parameters), options...) { body }
 ///
 /// The options, each of which may be left out, in this order: .generator, .examples, .cases,
-/// .discards, .shrinks, .timeout, .case_timeout.
+/// .discards, .shrinks, .timeout, .case_timeout, .seeds.
 #define ASSAY_TEST_PROPERTY(suite, name, parameters, ...)                                        \
   namespace {                                                                                    \
   struct ASSAY_PROPERTY_CASE_(suite, name) : ::testing::Test {                                   \
     static void AssayBody parameters;                                                            \
   };                                                                                             \
   }                                                                                              \
+  ASSAY_NOTE_PROPERTY_(suite, name); \
   GTEST_TEST(suite, name) {                                                                      \
     ASSAY_CHECK_PROPERTY_(ASSAY_PROPERTY_CASE_(suite, name)::AssayBody, parameters, #parameters, \
                           __VA_ARGS__);                                                          \
@@ -72,6 +74,7 @@ class FixtureCase final : public Case {
     void AssayBody parameters;                                                \
   };                                                                          \
   }                                                                           \
+  ASSAY_NOTE_PROPERTY_(fixture, name); \
   GTEST_TEST_(fixture, name, ::assay::detail::PropertyHost<fixture>,          \
               ::testing::internal::GetTypeId<fixture>()) {                    \
     const auto assay_body = [](auto&&... arguments) {                         \
@@ -83,6 +86,9 @@ class FixtureCase final : public Case {
   void ASSAY_PROPERTY_CASE_(fixture, name)::AssayBody parameters
 
 #define ASSAY_PROPERTY_CASE_(suite, name) suite##_##name##_Property
+
+#define ASSAY_NOTE_PROPERTY_(suite, name) \
+  [[maybe_unused]] static const bool suite##_##name##_is_property = ::assay::detail::note_property_at(__FILE__, __LINE__)
 
 #define ASSAY_CHECK_PROPERTY_(body, parameters, parameters_text, ...)                  \
   ::assay::detail::Signature<void parameters>::check<::assay::detail::names_generator( \

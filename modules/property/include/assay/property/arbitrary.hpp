@@ -166,6 +166,18 @@ template <detail::Collection T>
 struct Arbitrary<T> : detail::HasSpan {
   static T draw(Choices& c) {
     using Item = typename T::value_type;
+    // The same draws, made in one go.
+    if constexpr (std::is_same_v<T, std::vector<std::uint8_t>> &&
+                  requires { Arbitrary<Item>::has_span; }) {
+      return c.bytes(detail::any_length);
+    } else {
+      return draw_items<Item>(c);
+    }
+  }
+
+ private:
+  template <class Item>
+  static T draw_items(Choices& c) {
     constexpr bool backwards = requires(T& list) { list.before_begin(); };
     T drawn = detail::draw_container<T>(c, [&](T& items) {
       if constexpr (backwards) {

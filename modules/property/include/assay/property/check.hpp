@@ -20,6 +20,18 @@ namespace assay {
 void label(std::string_view name);
 
 namespace detail {
+void add_score(double score, Position place);
+}
+
+/// Steers the search towards cases with a higher `score`. Each line that calls it is an aim of its
+/// own, for which a case counts with its highest score. Safe from any thread, and outside a property.
+template <class T>
+  requires std::is_arithmetic_v<T>
+void maximize(T score, Position place = Position::here()) {
+  detail::add_score(static_cast<double>(score), place);
+}
+
+namespace detail {
 
 struct Property {
   static constexpr std::size_t no_example = ~std::size_t{0};
@@ -35,6 +47,23 @@ struct Property {
   Count shrinks;
   Milliseconds timeout;
   Milliseconds case_timeout;
+  std::string_view seeds = {};  ///< A folder, or empty.
+};
+
+/// Tells `draws` of the body, while it lives.
+class InBody {
+ public:
+  explicit InBody(Draws& draws) : draws_(draws) {
+    if (draws.watches_body) draws.mark_body(true);
+  }
+  ~InBody() {
+    if (draws_.watches_body) draws_.mark_body(false);
+  }
+  InBody(const InBody&) = delete;
+  InBody& operator=(const InBody&) = delete;
+
+ private:
+  Draws& draws_;
 };
 
 /// Runs `property` as the current test, and reports into it.
@@ -92,6 +121,7 @@ struct Signature<Result(Parameters...)> {
     Count shrinks = {};
     Milliseconds timeout = {};
     Milliseconds case_timeout = {};
+    std::string_view seeds = {};
   };
 
   /// What `options` borrow must outlive the call.
@@ -110,7 +140,7 @@ struct Signature<Result(Parameters...)> {
       };
       detail::check({run, options.examples.size(), Shape::parts, parameters, position,
                      options.cases, options.discards, options.shrinks, options.timeout,
-                     options.case_timeout});
+                     options.case_timeout, options.seeds});
     }
   }
 
@@ -151,6 +181,7 @@ struct Signature<Result(Parameters...)> {
   static void call(Body& body, Choices& c, [[maybe_unused]] Input& input,
                    std::index_sequence<index...> /*indexes*/) {
     if (draws_of(c).showing) (show_part(draws_of(c), argument<index>(c, input)), ...);
+    const InBody in_body(draws_of(c));
     body(static_cast<Parameters&&>(argument<index>(c, input))...);
   }
 };

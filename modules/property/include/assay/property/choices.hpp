@@ -67,7 +67,7 @@ T draw_integer(Draws& draws, T low, T high) {
 
 /// The position of one among `count`, which is not 0.
 inline std::size_t draw_index(Draws& draws, DrawKind kind, std::size_t count) {
-  return count > 1 ? draws.choice(kind, count - 1) : 0;
+  return count > 1 ? static_cast<std::size_t>(draws.choice(kind, count - 1)) : 0;
 }
 
 template <class Result, class First, class... Rest>

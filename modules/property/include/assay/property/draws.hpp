@@ -54,22 +54,22 @@ struct RealDraws {
 enum class SpanKind : std::uint8_t { value, alternatives, list, item };
 
 /// Equal for spans that one generator made, within a process and those forked from it.
-using Label = std::uintptr_t;
+using Label = std::uint64_t;
 
 template <class... Key>
 inline char label_anchor = 0;
 
 template <class... Key>
 Label label_for() {
-  return reinterpret_cast<Label>(&label_anchor<Key...>);
+  return reinterpret_cast<std::uintptr_t>(&label_anchor<Key...>);
 }
 
 template <class G>
 Label label_of(const G& generator) {
   if constexpr (std::is_function_v<G>) {
-    return reinterpret_cast<Label>(&generator);
+    return reinterpret_cast<std::uintptr_t>(&generator);
   } else if constexpr (std::is_pointer_v<G>) {
-    return reinterpret_cast<Label>(generator);
+    return reinterpret_cast<std::uintptr_t>(generator);
   } else {
     return label_for<G>();
   }
@@ -100,8 +100,13 @@ class Draws {
   virtual void close() = 0;
   /// Adds to what a failure shows.
   virtual void show(std::string_view text) = 0;
+  /// Told when the body has its parameters, and when it has ended, if `watches_body`.
+  virtual void mark_body(bool /*begins*/) {}
 
-  bool marks_items = false;  ///< Whether the items of lists need spans. Only shrinking does.
+  /// During a `run` of picks: the characters that they stand for.
+  std::string_view alphabet;
+  bool watches_body = false;
+  bool marks_items = false;  ///< Whether the items of lists need spans.
   bool showing = false;      ///< Whether values are wanted as text.
   bool discarded = false;
   int depth = 0;  ///< How many spans are open, items aside.

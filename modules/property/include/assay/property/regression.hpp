@@ -15,6 +15,8 @@ struct Regression {
   /// For a Trial under `assay::run`: the test around it, as several may run one of the same name.
   /// Empty for a file that any may replay.
   std::string owner = {};
+  /// The sanitizer whose report its failure was, where `assay fuzz` found it.
+  std::string needs = {};
 
   bool operator==(const Regression&) const = default;
 };

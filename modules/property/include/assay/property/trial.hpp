@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "assay/property/check.hpp"
+#include "assay/property/places.hpp"
 #include "assay/trial/trial.hpp"
 
 namespace assay {
@@ -23,6 +24,7 @@ using SignatureOf = decltype(signature_of(std::function(std::declval<Body>())));
 /// A test that runs `body` on generated inputs. Its parameters are as in TEST_PROPERTY.
 template <class Body>
 Trial property(std::string name, Body body, Position position = Position::here()) {
+  detail::note_property_at(position.file, position.line);
   return test(
       std::move(name),
       [body, position]() mutable {
@@ -35,6 +37,7 @@ Trial property(std::string name, Body body, Position position = Position::here()
 template <Generator G, class Body>
   requires(!std::is_same_v<Body, Position>)
 Trial property(std::string name, G generator, Body body, Position position = Position::here()) {
+  detail::note_property_at(position.file, position.line);
   return test(
       std::move(name),
       [generator, body, position]() mutable {

@@ -126,6 +126,7 @@ struct ListedTest {
   std::string file = {};
   int line = 0;
   bool disabled = false;
+  bool is_property = false;
 };
 
 struct Listing {

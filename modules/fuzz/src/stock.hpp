@@ -1,0 +1,33 @@
+// What a turn starts from and leaves behind: the corpus, the regressions and the seed files.
+#pragma once
+
+#include "assay/fuzz/turn.hpp"
+#include "corpus_file.hpp"
+#include "knowledge.hpp"
+#include "plan.hpp"
+
+namespace assay::detail {
+
+class Stock {
+ public:
+  /// Borrows its arguments.
+  Stock(const Property& property, const Plan& plan, const TurnOrder& order);
+
+  /// Throws Error when the property's `.seeds` is no folder.
+  void fill(Inbox& inbox);
+  /// Returns lines for the user on what could not be used or kept.
+  std::string save(Knowledge& knowledge);
+
+ private:
+  std::string seed_folder() const;
+
+  const Property& property_;
+  const Plan& plan_;
+  const TurnOrder& order_;
+  CorpusFile file_;
+  /// Hashes of the cases that this run has studied. Another run's code may differ.
+  std::string studied_file_;
+  std::string notices_;
+};
+
+}  // namespace assay::detail

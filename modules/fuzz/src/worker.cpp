@@ -1,0 +1,162 @@
+#include "worker.hpp"
+
+#include <algorithm>
+
+#include "assay/outcome/combine.hpp"
+#include "assay/system/instruments.hpp"
+#include "assay/trial/isolation.hpp"
+#include "assay/trial/reporting.hpp"
+#include "fuzzer.hpp"
+#include "labels.hpp"
+#include "sampler.hpp"
+
+namespace assay::detail {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// What cases leak or cache is given back by starting another process.
+constexpr std::uint64_t most_heap_growth = std::uint64_t{256} << 20U;
+
+}  // namespace
+
+CaseLimits quick_limits(CaseLimits full, double slowest_case_ms) {
+  const auto usual = as_time_limit(std::chrono::duration<double, std::milli>(30 * slowest_case_ms));
+  return {std::min(std::max(usual, scaled(100ms)), full.time),
+          std::min(full.heap_bytes, std::uint64_t{32} << 20U)};
+}
+
+TurnAccount account_of(const Knowledge& knowledge) {
+  const Corpus& corpus = knowledge.corpus;
+  const std::size_t before = knowledge.is_loaded ? knowledge.gains_when_loaded : corpus.gains();
+  return {.cases = knowledge.passed,
+          .discarded = knowledge.discarded,
+          .edges = static_cast<std::int64_t>(corpus.edges()),
+          .gains = static_cast<std::int64_t>(corpus.gains() - std::min(before, corpus.gains())),
+          .inputs = static_cast<std::int64_t>(corpus.size()),
+          .processor_ms = knowledge.processor_ms,
+          .slowest_case_ms = knowledge.slowest_case_ms};
+}
+
+Worker::Worker(const Property& property, Knowledge& knowledge, KnownFailures& known,
+               CaseLimits limits, FunctionRef<void()> tell)
+    : property_(property), knowledge_(knowledge), known_(known), full_(limits), tell_(tell) {}
+
+CaseEnd Worker::run_timed(Draws& draws) {
+  set_case_deadline(Deadline{now_ + time_limit_, time_limit_});
+  heap_watch.allocated = 0;
+  heap_watch.next_look = heap_watch.limit;
+  const std::int64_t blocks = heap_watch.blocks;
+  const CaseEnd end = run_one_case(property_, draws, Property::no_example, knowledge_.thrown, {});
+  probe.mode = Probe::Mode::off;
+  blocks_gained_ = heap_watch.blocks - blocks;
+  const Clock::time_point started = std::exchange(now_, Clock::now());
+  last_times_ = {last_times_[1], now_ - started};
+  return end;
+}
+
+CaseEnd Worker::run_again() {
+  const std::vector<std::uint64_t> draws = knowledge_.tape.copy();
+  Rerun rerun(draws, knowledge_.tape);
+  const CaseEnd end = run_timed(rerun);
+  // A case that depends on more than its input may have drawn less this time.
+  std::ranges::copy(draws, knowledge_.tape.draws.begin());
+  knowledge_.tape.size = draws.size();
+  return end;
+}
+
+// What the case has reported is known only once the step is over. Leaving the step for each failure
+// would let a shallow bug cut every study short, so the case is run again by itself.
+void Worker::examine_stop() {
+  again_ = capture([&] { run_again(); });
+  again_.failures = take_failures(again_);
+  add_throw_site(again_.failures, knowledge_.thrown);
+  set_case_deadline({});
+  const bool is_known = again_.failures.empty()
+                            ? again_.status == Status::skipped && knowledge_.passed > 0
+                            : known_.has(again_.failures.front());
+  now_ = Clock::now();
+  has_stopped_ = !is_known;
+  if (has_stopped_) throw Halt();
+}
+
+// Asking LeakSanitizer takes milliseconds. So it is asked only about a case that ends with more blocks
+// than it began with, twice over, and ever less often while that proves harmless.
+void Worker::examine_growth() {
+  if (known_.has_leak() || run_again() == CaseEnd::stopped || blocks_gained_ <= 0) return;
+  if (++growths_ < next_leak_check_) return;
+  next_leak_check_ = growths_ + 1 + growths_ / 2;
+  set_case_deadline({});
+  // Its report reaches the supervisor as any sanitizer's does.
+  if (os::has_leaks()) throw Halt();
+  now_ = Clock::now();
+}
+
+void Worker::tick() {
+  set_case_deadline({});
+  const std::clock_t earlier = std::exchange(processor_time_, std::clock());
+  knowledge_.processor_ms += 1000 * static_cast<double>(processor_time_ - earlier) / CLOCKS_PER_SEC;
+  known_.refresh();
+  const CaseLimits quick = quick_limits(full_, knowledge_.slowest_case_ms);
+  time_limit_ = quick.time;
+  limit_heap(known_.has_out_of_memory() ? quick.heap_bytes : full_.heap_bytes);
+  tell_();
+  now_ = Clock::now();
+  next_tick_ = std::min(now_ + 200ms, std::max(end_, now_ + 5ms));
+}
+
+CaseEnd Worker::run(Draws& draws) {
+  const CaseEnd end = run_timed(draws);
+  if (end == CaseEnd::stopped) {
+    examine_stop();
+  } else if (blocks_gained_ > 0 && end == CaseEnd::passed && dynamic_cast<Sampler*>(&draws) == nullptr) {
+    examine_growth();
+  }
+  if (now_ < next_tick_) return end;
+  tick();
+  // A turn that has run no case of its own has shown nothing.
+  const bool has_begun = knowledge_.inbox.empty() ? knowledge_.passed + knowledge_.discarded > 0 : now_ > end_ + 1s;
+  const bool is_over = now_ >= end_ && has_begun;
+  if (is_over || heap_in_use() > heap_at_start_ + most_heap_growth) throw Halt();
+  return end;
+}
+
+void Worker::note_kept() {
+  // Either run may have had to wait for a processor.
+  const double taken = milliseconds_in(std::min(last_times_[0], last_times_[1]));
+  knowledge_.slowest_case_ms = std::max(knowledge_.slowest_case_ms, taken);
+}
+
+void Worker::search(std::uint64_t seed, std::chrono::milliseconds time) {
+  const LabelCounter uncounted(nullptr);
+  Fuzzer fuzzer(knowledge_, *this, seed);
+  end_ = Clock::now() + time;
+  Outcome last_steps;
+  {
+    // What is captured within a case leaves no event, and there may be millions of known failures.
+    const Scope quiet(Scope::Kind::generated_case);
+    tick();
+    for (bool goes_on = true; goes_on && !knowledge_.corpus.is_full();) {
+      last_steps = capture([&] {
+        try {
+          for (int left = 8; left > 0; --left) fuzzer.step();
+        } catch (const Halt&) {
+          goes_on = false;
+        }
+      });
+    }
+    tick();
+  }
+  limit_heap(0);
+  if (!has_stopped_) {
+    if (growths_ > 0 && !known_.has_leak() && !os::has_heard_lines()) os::has_leaks();
+    return;
+  }
+  // UBSan reports each place once in a process, so such a failure does not recur here.
+  std::vector<Failure> earlier = take_failures(last_steps);
+  if (again_.failures.empty() && again_.status == Status::skipped) return skip(again_.skip_reason);
+  if (again_.failures.empty() && earlier.empty()) return skip(last_steps.skip_reason);
+  fail(again_.failures.empty() ? earlier.back() : again_.failures.front());
+}
+
+}  // namespace assay::detail

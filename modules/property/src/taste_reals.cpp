@@ -1,0 +1,146 @@
+// Taste in reals. No product here feeds a sum unless it is exact or spelt as fma, since compilers
+// differ on whether to fuse the two.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "codes.hpp"
+#include "taste.hpp"
+
+namespace assay::detail {
+namespace {
+
+template <class Real>
+double special_real(Dice& dice) {
+  using Limits = std::numeric_limits<Real>;
+  constexpr std::array<double, 12> specials = {Limits::quiet_NaN(),
+                                               Limits::quiet_NaN(),
+                                               Limits::infinity(),
+                                               Limits::infinity(),
+                                               0.0,
+                                               0.0,
+                                               Limits::max(),
+                                               Limits::max(),
+                                               Limits::denorm_min(),
+                                               Limits::min(),
+                                               Limits::epsilon(),
+                                               2 / Limits::epsilon()};
+  return dice.among(specials);
+}
+
+double next_real(double value, bool down, bool single) {
+  const float towards = down ? -HUGE_VALF : HUGE_VALF;
+  return single ? std::nextafter(static_cast<float>(value), towards)
+                : std::nextafter(value, double{towards});
+}
+
+/// From 0 up to 1.
+double share_of(std::uint64_t word) {
+  return static_cast<double>(static_cast<std::int64_t>(word >> 11U)) * 0x1p-53;
+}
+
+/// As it is stored: 1023 for numbers from 1 up to 2.
+std::uint64_t exponent_of(double value) {
+  return std::bit_cast<std::uint64_t>(value) >> 52U & 0x7FFU;
+}
+
+double whole(std::uint64_t number) {
+  return static_cast<double>(static_cast<std::int64_t>(number));
+}
+
+}  // namespace
+
+double Taste::wide_real(const RealRange& range, std::uint64_t roll) {
+  constexpr std::uint64_t of_one = 1023;
+  const std::uint64_t top = std::max(exponent_of(range.low), exponent_of(range.high));
+  std::uint64_t least = range.single ? of_one - 149 : 0;
+  if (range.low > 0 || range.high < 0) {
+    least = std::min(exponent_of(range.low), exponent_of(range.high));
+  }
+  // Most quantities are within a few dozen binary digits of 1, or else of their bound.
+  std::uint64_t most = top;
+  if ((roll & 0x300U) != 0 && top > 32) least = std::max(least, std::min(top, of_one) - 32);
+  if ((roll & 0x400U) != 0 && range.unbounded) most = std::min(top, of_one + 72);
+  const std::uint64_t exponent = least + scale_to(roll, most - std::min(least, most));
+  return std::bit_cast<double>(exponent << 52U | dice_.word() >> 12U);
+}
+
+double Taste::round_real(const RealRange& range, std::uint64_t roll) {
+  // Where integers of each width end, and where a real stops holding every whole number.
+  constexpr std::array<double, 8> limits = {0x1p8,  0x1p16, 0x1p24, 0x1p31,
+                                            0x1p32, 0x1p53, 0x1p63, 0x1p64};
+  constexpr std::array<double, 16> decimals = {1e-9, 1e-6, 1e-3, 0.01, 0.1,  0.5,  1,    1,
+                                               10,   100,  1e3,  1e6,  1e9,  1e15, 1e16, 1e21};
+  const std::array<double, 4> rounds = {limits[roll >> 61U], decimals[roll >> 60U],
+                                        decimals[roll >> 60U], whole(roll >> 59U) + 0.5};
+  const double value = rounds[roll >> 6U & 3U];
+  return (roll & 0x100U) != 0 ? value : next_real(value, (roll & 0x600U) != 0, range.single);
+}
+
+double Taste::favoured_real(const RealRange& range, Manner manner, std::uint64_t roll) {
+  const bool is_downward = (roll & downward) != 0;
+  const double sign = range.high <= 0 || (is_downward && range.low < 0) ? -1 : 1;
+  switch (manner) {
+    case Manner::uniform:
+    case Manner::mirror:
+      break;
+    case Manner::wide:
+      return sign * wide_real(range, roll);
+    case Manner::small: {
+      constexpr std::array<std::uint64_t, 8> parts = {1, 1, 2, 10, 10, 100, 100, 1000};
+      const std::uint64_t part = parts[roll >> 6U & 7U];
+      return sign * whole(scale_to(roll, part * (size_ + 4))) / whole(part);
+    }
+    case Manner::tiny:
+      return sign * whole(roll >> 62U);
+    case Manner::edge:
+    case Manner::corner:
+      if (range.unbounded) {
+        return sign * (range.single ? special_real<float>(dice_) : special_real<double>(dice_));
+      } else {
+        const bool is_high = (roll & 64U) != 0;
+        const double bound = is_high ? range.high : range.low;
+        return (roll & 0x180U) != 0 ? bound : next_real(bound, is_high, range.single);
+      }
+    case Manner::round:
+      return sign * round_real(range, roll);
+    case Manner::equal:
+      return reals_.some(roll);
+    case Manner::next:
+      if ((roll & 0x400U) != 0) return next_real(reals_.some(roll), is_downward, range.single);
+      return std::fma(reals_.some(roll), std::ldexp(sign, -8 - static_cast<int>(roll >> 11U & 31U)),
+                      reals_.some(roll));
+    case Manner::related: {
+      const double last = reals_.last();
+      const std::array<double, 4> relatives = {-last, -reals_.some(roll), 2 * last,
+                                               last + reals_.at(0)};
+      return relatives[roll >> 10U & 3U];
+    }
+    case Manner::last:
+      return reals_.last();
+    case Manner::drift:
+      return reals_.last() + (is_downward ? -1 : 1) * whole(1 + scale_to(roll, size_)) / 10;
+  }
+  const double share = share_of(roll);
+  if (!range.unbounded) return std::fma(range.high, share, range.low * (1 - share));
+  return sign * share * whole(std::uint64_t{1} << dice_.up_to(4 + size_ / 4));
+}
+
+double Taste::real(const RealRange& range) {
+  const std::uint64_t roll = (dice_.word() & ~fixed_bits_) | lean_;
+  Manner manner = manner_for(roll, reals_.count > 0);
+  // Sums of a value that is to be repeated should round, as those of a whole number do not.
+  if (mood_ == Mood::same && reals_.count == 0 && manner != Manner::wide) manner = Manner::uniform;
+  // Reals have more edges than integers, and more code that minds them.
+  if (manner == Manner::round && range.unbounded && (roll & 0x1800U) == 0) manner = Manner::edge;
+  double value = favoured_real(range, manner, roll);
+  if (!range.unbounded && !(value >= range.low && value <= range.high)) {
+    value = std::clamp(favoured_real(range, Manner::uniform, dice_.word()), range.low, range.high);
+  }
+  if (range.single) value = as_float(value);
+  reals_.add(value);
+  return value;
+}
+
+}  // namespace assay::detail
