@@ -27,6 +27,7 @@ branches_covered() {
   mkdir -p "$meters"
   # The counters are mapped from their file, so that those of every fork add up.
   [[ -x $meter ]] || "$clang" -std=c++20 -w -fprofile-instr-generate -fcoverage-mapping \
+    --no-system-header-prefix={nlohmann,toml++,rapidjson,stb}/ \
     -mllvm -runtime-counter-relocation -o "$meter" "$project"/parser_{"$1",replay}.cpp
   rm -f "$meter.profraw"
   LLVM_PROFILE_FILE="$meter%c.profraw" "$meter" "$2" 2>"$meter.log"

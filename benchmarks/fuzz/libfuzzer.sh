@@ -24,21 +24,26 @@ puzzles() {
   done
 }
 
+# It stops at a bug, so it is started again until it has had 60 s of processor time.
+fuzz_for_a_minute() {
+  local left_ms TIMEFORMAT='%U %S'
+  rm -rf growing
+  mkdir growing
+  for ((left_ms = 60000; left_ms >= 1000; left_ms -= $(awk '{ print int(1000 * ($1 + $2)) }' used))); do
+    { time (
+      ulimit -t $((left_ms / 1000))
+      "./$1" -use_value_profile="$2" -timeout=1 growing 2>log || true
+    ); } 2>&1 | tail -n 1 >used
+  done
+  mv growing "corpus-$1-$2"
+}
+
 parsers() {
-  local name mode left TIMEFORMAT='%U %S'
+  local name mode
   for name in "${parser_names[@]}"; do
     build "$name" "$project/parser_$name.cpp"
     for mode in 0 1; do
-      [[ ! -s $name.$mode ]] || continue
-      rm -rf "corpus-$name-$mode"
-      mkdir "corpus-$name-$mode"
-      # It stops at a bug, so it is started again until it has had 60 s of processor time.
-      for ((left = 60; left > 0; left -= $(awk '{ print int($1 + $2 + 0.5) }' used))); do
-        { time (
-          ulimit -t "$left"
-          "./$name" -use_value_profile="$mode" -timeout=1 "corpus-$name-$mode" 2>log || true
-        ); } 2>&1 | tail -n 1 >used
-      done
+      [[ -d corpus-$name-$mode ]] || fuzz_for_a_minute "$name" "$mode"
       branches_covered "$name" "corpus-$name-$mode" >"$name.$mode"
     done
   done

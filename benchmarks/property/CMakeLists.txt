@@ -9,11 +9,14 @@ if(NOT rapidcheck_FOUND OR NOT benchmark_FOUND)
   return()
 endif()
 
-foreach(name IN ITEMS shrinking finding speed)
+foreach(name IN ITEMS shrinking finding claims speed)
   add_executable(property_${name} EXCLUDE_FROM_ALL ${name}.cpp)
   _assay_own_target(property_${name})
   target_link_libraries(property_${name} PRIVATE assay_property rapidcheck)
 endforeach()
+target_sources(property_claims PRIVATE claims_tuning.cpp claims_unseen.cpp)
+# It counts, and measures no time.
+target_compile_options(property_claims PRIVATE -O0)
 target_include_directories(property_shrinking PRIVATE "${PROJECT_SOURCE_DIR}/modules/property/tests")
 target_link_libraries(property_speed PRIVATE Assay::assay assay_main benchmark::benchmark)
 set_property(GLOBAL APPEND PROPERTY _ASSAY_HOOKED property_speed)
@@ -23,6 +26,7 @@ add_custom_target(
   bench-property
   COMMAND property_shrinking
   COMMAND property_finding
+  COMMAND property_claims
   COMMAND property_speed
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compiling.sh" "${CMAKE_CXX_COMPILER}"
           "-I$<JOIN:${includes},;-I>"

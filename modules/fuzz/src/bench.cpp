@@ -4,6 +4,12 @@
 #include "sampler.hpp"
 
 namespace assay::detail {
+namespace {
+
+/// In blocks of code. The generator's own are not counted.
+constexpr std::uint64_t cost_of_a_span = 25;
+
+}  // namespace
 
 Rerun::Rerun(std::span<const std::uint64_t> draws, Tape& tape) : draws_(draws), tape_(tape) {
   tape.size = 0;
@@ -89,6 +95,22 @@ void Bench::offer(CaseEnd end) {
 void Bench::run(SampleView sample, std::uint64_t size) {
   player_.start(sample, dice_.word(), size);
   offer(run_watched(player_, player_, Probe::Mode::watching));
+  knowledge_.spent[knowledge_.activity] += cost_of_a_span * player_.spans();
+}
+
+bool Bench::run_smaller(SampleView sample, std::span<const std::uint32_t> sites) {
+  std::uint64_t* const closeness = knowledge_.corpus.closeness();
+  std::array<std::uint64_t, 8> before = {};
+  sites = sites.first(std::min(sites.size(), before.size()));
+  // The hooks tell only of operands that come nearer than ever.
+  for (std::size_t at = 0; at < sites.size(); ++at) before[at] = closeness[sites[at]]--;
+  run(sample);
+  bool is_as_near = true;
+  for (std::size_t at = 0; at < sites.size(); ++at) {
+    is_as_near = is_as_near && closeness[sites[at]] >= before[at];
+    closeness[sites[at]] = std::max(closeness[sites[at]], before[at]);
+  }
+  return is_as_near;
 }
 
 void Bench::run_draws(std::span<const std::uint64_t> draws) {
@@ -101,7 +123,7 @@ std::span<const Comparison> Bench::trace(SampleView sample, std::uint32_t site) 
   player_.start(sample, 3, 12);
   probe.traced_site = site;
   const CaseEnd end = run_watched(player_, player_, Probe::Mode::tracing);
-  knowledge_.spent[knowledge_.activity] += 2 * std::uint64_t{probe.trace_size};
+  knowledge_.spent[knowledge_.activity] += 4 * std::uint64_t{probe.trace_size} + cost_of_a_span * player_.spans();
   offer(end);
   return {probe.trace, std::min(probe.trace_size, Probe::most_traced)};
 }

@@ -52,6 +52,9 @@ class Bench {
 
   /// With no nodes, it is a new case of this `size`.
   void run(SampleView sample, std::uint64_t size = 12);
+  /// For one that is smaller than the case that has come nearest at `sites`. It takes over each where it
+  /// comes as near. Returns whether it has at all of them.
+  bool run_smaller(SampleView sample, std::span<const std::uint32_t> sites);
   void run_draws(std::span<const std::uint64_t> draws);
   /// As `run`, and gives the comparisons at `site`, or at all. They last until the next case.
   std::span<const Comparison> trace(SampleView sample, std::uint32_t site = Probe::every_site);

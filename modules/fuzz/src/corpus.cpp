@@ -93,9 +93,15 @@ EntryId Corpus::add(SampleView sample, std::span<const std::uint64_t> draws, con
     if (claim % 8 == 0 && (owner == 0 || entry(owner).awaits_study)) has_new_edge = true;
     hand_over(owner, id);
   }
+  bool is_nearer = false;
   for (const std::uint32_t site : claims.sites) {
     if (sites_[site].tries == 0) site_goals_.add(site);
-    sites_[site].tries = 1;
+    const EntryId owner = sites_[site].owner;
+    if (std::exchange(sites_[site].closeness, closeness_[site]) != closeness_[site] || owner == 0) {
+      sites_[site].tries = 1;
+      is_nearer = true;
+    }
+    is_nearer = is_nearer || entry(owner).awaits_study;
     // Equal operands that have led somewhere are kept by the edge that they led to.
     hand_over(sites_[site].owner, is_open(site) || !has_new_edge ? id : 0);
   }
@@ -107,7 +113,7 @@ EntryId Corpus::add(SampleView sample, std::span<const std::uint64_t> draws, con
     aim->score = score.value;
     hand_over(aim->owner, id);
   }
-  entry(id).awaits_study = has_new_edge || !claims.sites.empty();
+  entry(id).awaits_study = has_new_edge || is_nearer;
   if (entry(id).awaits_study) to_study_[has_new_edge ? 0 : 1].add(id);
   return id;
 }
@@ -119,7 +125,7 @@ bool Corpus::is_full() const {
 void Corpus::clear() {
   for (const std::uint32_t slot : edge_goals_.all()) edges_[slot] = {};
   for (const std::uint32_t claim : count_goals_.all()) edges_[claim / 8] = {};
-  for (const std::uint32_t site : site_goals_.all()) sites_[site].owner = 0, sites_[site].tries = 0;
+  for (const std::uint32_t site : site_goals_.all()) sites_[site] = {.setbacks = sites_[site].setbacks};
   closeness_.fill(0);
   live_ = 0;
   aims_.clear();
@@ -137,7 +143,7 @@ const EntryId* Corpus::pick_site(Dice& dice, std::uint64_t tries) {
   for (int looked = 0; looked < 16 && !site_goals_.empty(); ++looked) {
     const std::uint32_t site = dice.among(site_goals_);
     if (!is_open(site) || sites_[site].owner == 0) continue;
-    if (best == nullptr || sites_[site].tries < best->tries) best = &sites_[site];
+    if (best == nullptr || sites_[site].tries < best->tries) best = &sites_[picked_site_ = site];
   }
   if (best == nullptr) return nullptr;
   best->tries += static_cast<std::uint32_t>(std::min<std::uint64_t>(tries, ~0U - best->tries));
@@ -199,6 +205,14 @@ std::vector<EntryId> Corpus::live_entries() const {
     if (entries_[at].goals > 0) live.push_back(static_cast<EntryId>(at + 1));
   }
   return live;
+}
+
+std::vector<std::uint32_t> Corpus::sites_owned_by(EntryId id) const {
+  std::vector<std::uint32_t> owned;
+  for (const std::uint32_t site : site_goals_.all()) {
+    if (sites_[site].owner == id && is_open(site)) owned.push_back(site);
+  }
+  return owned;
 }
 
 std::vector<std::uint32_t> Corpus::edges_owned_by(EntryId id) const {

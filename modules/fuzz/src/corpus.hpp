@@ -71,6 +71,13 @@ class Corpus {
   /// Among the edges of the last case.
   std::vector<std::uint32_t> edges_owned_by(EntryId id) const;
 
+  /// Those whose operands have not been equal.
+  std::vector<std::uint32_t> sites_owned_by(EntryId id) const;
+  /// The site of a goal that `pick_goal` has given, if it is of one.
+  std::span<const std::uint32_t> site_of(const EntryId* goal) const {
+    return {&picked_site_, goal == &sites_[picked_site_].owner && is_open(picked_site_) ? 1U : 0U};
+  }
+
   std::size_t size() const { return live_; }
   std::size_t edges() const { return edge_goals_.size(); }
   /// Rises with each new edge and each higher score.
@@ -89,6 +96,7 @@ class Corpus {
     EntryId owner;
     std::uint8_t setbacks;
     std::uint32_t tries;
+    std::uint64_t closeness;  ///< Its owner's.
   };
   struct Aim {
     std::uint64_t key;
@@ -103,6 +111,7 @@ class Corpus {
 
   std::size_t live_;
   std::size_t higher_scores_;
+  std::uint32_t picked_site_;
   FixedList<Aim, Scoreboard::most_aims> aims_;
   std::array<Edge, Probe::edge_slots> edges_;
   std::array<Site, Probe::site_slots> sites_;

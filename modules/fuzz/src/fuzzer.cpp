@@ -16,6 +16,12 @@ std::uintptr_t layout_of_code() {
   return reinterpret_cast<std::uintptr_t>(&probe) ^ reinterpret_cast<std::uintptr_t>(&std::abort) << 1U;
 }
 
+std::size_t weight_of(const Sample& sample) {
+  std::size_t weight = 0;
+  for (const Node& node : sample.nodes) weight += node.has_cells() ? node.count : 1;
+  return weight;
+}
+
 }  // namespace
 
 Fuzzer::Fuzzer(Knowledge& knowledge, Subject& subject, std::uint64_t seed)
@@ -92,13 +98,15 @@ void Fuzzer::vary() {
   const EntryId* const goal = pick_goal(tries);
   const std::uint64_t until = knowledge_.spent[varying] + effort;
   for (std::uint64_t tried = 0; tried < tries && *goal != 0; ++tried) {
-    if (tried >= 8 && knowledge_.spent[varying] > until) break;
+    if (tried >= 2 && knowledge_.spent[varying] > until) break;
     // A variation that has taken the goal over is the one to go on from.
     knowledge_.parent = *goal;
     dictionary_.start_case();
     sample_.assign(corpus_.sample_of(*goal));
+    const std::size_t size = weight_of(sample_);
     mutator_.mutate(sample_);
-    bench_.run(sample_.view());
+    const auto site = corpus_.site_of(goal);
+    bench_.run_smaller(sample_.view(), !site.empty() && weight_of(sample_) < size ? site : site.first(0));
   }
 }
 

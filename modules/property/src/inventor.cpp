@@ -105,10 +105,10 @@ std::uint64_t Inventor::fresh_length(std::uint64_t least, std::uint64_t room, bo
     return must_end_recursion() ? 0 : taste_.dice().up_to(std::min<std::uint64_t>(room, 3));
   }
   const std::uint32_t copies = spans_[open_].copies;
-  if (copies == 1) {
-    const std::uint64_t notable = taste_.notable_length();
-    if (notable > least && notable - least <= room) return notable - least;
-  }
+  const std::uint64_t notable = copies == 1                ? taste_.notable_length()
+                                : copies <= Taste::max_size ? taste_.row_length()
+                                                            : 0;
+  if (notable > least && notable - least <= room) return notable - least;
   std::uint64_t most = size;
   if (copies > Taste::max_size) {
     most = std::max(Taste::max_size * size / copies, std::min<std::uint64_t>(size, 2));

@@ -32,6 +32,7 @@ void Player::start(SampleView sample, std::uint64_t seed, std::uint64_t size) {
   inventor_.start(seed, size);
   sample_ = sample;
   next_ = 1;
+  spans_ = 0;
   frames_.assign(1, sample.nodes.empty() ? Frame::nothing : Frame::nodes);
   discarded = false;
 }
@@ -147,6 +148,7 @@ void Player::open(SpanKind kind, Label label) {
   const Frame frame = enter(kind);
   if (frame == Frame::nothing) inventor_.open(kind, label);
   frames_.push_back(frame);
+  ++spans_;
 }
 
 void Player::close() {

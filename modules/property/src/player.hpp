@@ -19,6 +19,9 @@ class Player : public Draws {
   /// Starts a case, and borrows `sample` for it. With no nodes, all is drawn afresh.
   void start(SampleView sample, std::uint64_t seed, std::uint64_t size);
 
+  /// How many spans the case has opened.
+  std::uint64_t spans() const { return spans_; }
+
   std::uint64_t number(const Range& range) override;
   std::uint64_t choice(DrawKind kind, std::uint64_t bound) override;
   std::uint64_t length(std::uint64_t least, std::uint64_t room, bool named) override;
@@ -42,6 +45,7 @@ class Player : public Draws {
   Inventor inventor_;
   SampleView sample_;
   std::size_t next_ = 0;
+  std::uint64_t spans_ = 0;
   std::vector<Frame> frames_;
   const Node* list_ = nullptr;  ///< The one that was entered last.
   std::span<const Cell> row_;   ///< What is left of it, if it is a row.

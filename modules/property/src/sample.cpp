@@ -59,6 +59,16 @@ void Sample::erase(std::size_t begin, std::size_t end) {
   nodes.erase(place_in(nodes, begin), place_in(nodes, end));
 }
 
+void Sample::erase_items(std::size_t node, std::size_t first, std::size_t count) {
+  const auto skip = [&](std::size_t at, std::size_t items) {
+    for (; items > 0 && nodes[at].role != Node::Role::close; --items) at = view().end_of(at);
+    return at;
+  };
+  const std::size_t begin = skip(node + 1, first);
+  erase(begin, skip(begin, count));
+  nodes[node].count -= std::min(count, nodes[node].count);
+}
+
 void append_text(std::vector<Cell>& cells, const Node& node, std::string_view bytes) {
   while (!bytes.empty()) {
     Cell cell = static_cast<unsigned char>(bytes[0]);

@@ -70,6 +70,8 @@ struct Sample {
   /// Puts copies of the nodes from `begin` to `end` of another sample before the node `at`.
   void insert(std::size_t at, SampleView from, std::size_t begin, std::size_t end);
   void erase(std::size_t begin, std::size_t end);
+  /// Of the list that `node` opens, as far as it has them.
+  void erase_items(std::size_t node, std::size_t first, std::size_t count);
 };
 
 /// Appends the cells of a textual `node` that give `bytes`. For characters, a byte that is not

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "weights.hpp"
 
@@ -49,11 +50,11 @@ constexpr auto moods_by_seed = weighted<24, Mood>({{Mood::mixed, 5},
                                                    {Mood::small, 2},
                                                    {Mood::tiny, 1},
                                                    {Mood::edges, 1},
-                                                   {Mood::round, 3},
+                                                   {Mood::round, 2},
                                                    {Mood::related, 3},
                                                    {Mood::same, 2},
                                                    {Mood::drifting, 2},
-                                                   {Mood::mirrored, 1}});
+                                                   {Mood::mirrored, 2}});
 constexpr std::uint64_t mood_stride = 7;
 
 /// Where buffers, blocks and narrow counters end. One of each five sizes takes the next of these.
@@ -67,7 +68,10 @@ void Taste::start(std::uint64_t seed, std::uint64_t size, bool is_retry) {
   dice_ = Dice(seed);
   size_ = std::min(size, max_size);
   style_ = dice_.word();
-  if (size == 0) round_turn_ = style_ >> 40U;
+  if (size == 0) {
+    round_turn_ = style_ >> 40U;
+    seen_.reset();
+  }
 
   mood_ = moods_by_seed[static_cast<std::size_t>(seed % moods_by_seed.size() * mood_stride %
                                                  moods_by_seed.size())];
@@ -86,7 +90,7 @@ void Taste::start(std::uint64_t seed, std::uint64_t size, bool is_retry) {
   if (mood_ == Mood::same) echo_odds_ = {48, 12};
 
   integers_.count = reals_.count = list_start_ = texts_ = 0;
-  total_ = list_length_ = 0;
+  total_ = list_length_ = earlier_length_ = row_length_ = 0;
 }
 
 Manner Taste::manner_for(std::uint64_t roll, bool has_earlier) const {
@@ -118,6 +122,7 @@ std::uint64_t Taste::length(std::uint64_t most) {
 
 std::uint64_t Taste::notable_length() {
   const std::uint64_t roll = dice_.word();
+  if (list_length_ > 0 && mood_ == Mood::mirrored && (style_ & 512U) != 0) return list_length_;
   if (list_length_ > 0 && roll % 8 < (mood_ == Mood::related || mood_ == Mood::same ? 5U : 1U)) {
     return list_length_ + (roll % 64 < 48 ? 0 : (roll >> 6U & 2U) - 1);
   }
@@ -129,7 +134,11 @@ std::uint64_t Taste::notable_length() {
 
 void Taste::note_list(std::uint64_t length, bool is_outermost) {
   if (!is_outermost) return;
-  list_length_ = length;
+  earlier_length_ = std::exchange(list_length_, length);
+  // A table has rows of one length, and is often square.
+  if (mood_ == Mood::same || mood_ == Mood::drifting) {
+    row_length_ = length <= 24 && (style_ & 1024U) != 0 ? length : (style_ >> 32U) % 12;
+  }
   list_start_ = integers_.count;
 }
 

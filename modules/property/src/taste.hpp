@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <span>
 
@@ -27,7 +28,7 @@ enum class Manner : std::uint8_t {
   related,
   last,
   drift,   ///< A little way on from the last, so that a list is sorted.
-  mirror,  ///< So that a list reads the same backwards.
+  mirror,  ///< So that a list reads backwards as it does forwards, or as the last one did.
 };
 
 enum class Mood : std::uint8_t {
@@ -62,6 +63,8 @@ class Taste {
   std::uint64_t length(std::uint64_t most);
   /// For a list that lies in no other: a whole length that is worth trying for itself, or 0.
   std::uint64_t notable_length();
+  /// The same for one that does.
+  std::uint64_t row_length() const { return row_length_; }
   /// Told of each list, before its items.
   void note_list(std::uint64_t length, bool is_outermost);
   /// Whether a value is to repeat an earlier one.
@@ -93,7 +96,10 @@ class Taste {
   /// These two may give a value outside the range.
   std::uint64_t favoured_integer(const Range& range, std::uint64_t roll);
   double favoured_real(const RealRange& range, Manner manner, std::uint64_t roll);
-  std::uint64_t round_integer(unsigned width, std::uint64_t roll);
+  std::uint64_t round_integer(const Range& range, bool down, std::uint64_t roll);
+  std::uint64_t mirrored_integer(const Range& range, std::uint64_t roll);
+  std::uint64_t unseen_position(const Range& range);
+  std::uint64_t any_position(const Range& range);
   std::uint64_t related_integer(const Range& range, std::uint64_t roll) const;
   std::uint64_t corner_position(const Range& range) const;
   double wide_real(const RealRange& range, std::uint64_t roll);
@@ -123,11 +129,14 @@ class Taste {
   // Of the latest list that lies in no other.
   std::uint64_t list_length_ = 0;
   std::size_t list_start_ = 0;
+  std::uint64_t earlier_length_ = 0;  ///< Of the one before that.
+  std::uint64_t row_length_ = 0;  ///< Of the lists in it, where they are all to be alike.
   std::size_t texts_ = 0;
 
   // These go on from case to case.
   bool has_pairs_ = false;
   std::uint64_t round_turn_ = 0;
+  std::bitset<2048> seen_;  ///< Hashes of the integers, while each case has only one.
 };
 
 /// The bit of a roll that makes a number negative, or less than the one that it follows.

@@ -24,36 +24,53 @@ unsigned width_of(const Range& range) {
 
 }  // namespace
 
-std::uint64_t Taste::round_integer(unsigned width, std::uint64_t roll) {
+std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t roll) {
   // The powers are taken in turn, so that a short run has most of them.
   constexpr std::uint64_t stride = 67;
-  const auto exponent = static_cast<unsigned>(++round_turn_ * stride % width);
-  const std::array<std::uint64_t, 8> offsets = {0, 0, 0, 0, 1, ~0ULL, ~0ULL, ~0ULL};
-  const std::uint64_t offset = offsets[roll >> 6U & 7U];
+  const auto exponent = static_cast<unsigned>(++round_turn_ * stride % width_of(range));
+  const std::uint64_t power = std::uint64_t{1} << exponent;
   const std::uint64_t kind = roll >> 9U & 7U;
-  if (kind < 5) return (std::uint64_t{1} << exponent) + offset;
-  if (kind < 7) return powers_of_ten[exponent * 3 / 10 + (kind == 5 ? 0 : 1)] + offset;
   const std::uint64_t unit = units[roll >> 12U & 7U];
-  return unit * (1 + scale_to(roll, (std::uint64_t{1} << exponent) / unit + 2)) + offset;
+  const std::uint64_t round = kind < 5   ? power
+                              : kind < 7 ? powers_of_ten[exponent * 3 / 10 + (kind == 5 ? 0 : 1)]
+                                         : unit * (1 + scale_to(roll, power / unit + 2));
+  const std::array<std::uint64_t, 8> offsets = {0, 0, 0, 0, 1, ~0ULL, ~0ULL, 0 - scale_to(roll << 16U, round / 1024 + 2)};
+  const std::uint64_t offset = offsets[roll >> 6U & 7U];
+  const std::uint64_t value = negated_if(down && (roll & 0x8000U) != 0, round + offset);
+  if (position_of(range, value) <= range.bound) return value;
+  // A range that lies away from zero has its round numbers too.
+  const std::uint64_t inside = range.origin + dice_.up_to(range.above());
+  return inside - inside % (unit <= range.bound ? unit : 10) + offset;
 }
 
 std::uint64_t Taste::related_integer(const Range& range, std::uint64_t roll) const {
   const std::uint64_t last = integers_.last();
   const std::uint64_t other = integers_.at(integers_.count - (integers_.count > 1 ? 2 : 1));
-  const std::uint64_t factor = 2 + (roll >> 10U) % 3;
-  const std::uint64_t highest = range.origin + range.above();
+  const bool flips = (roll & 0x4000U) != 0;
   const bool follows_list = list_length_ > 0 && integers_.count >= list_start_ + list_length_;
-  if (follows_list && (roll & 0x3000U) == 0) return list_length_ - (roll >> 14U & 1U);
+  if (follows_list && (roll & 0x1000U) == 0) return list_length_ - (flips ? 1 : 0);
   const std::array<std::uint64_t, 8> relatives = {
       0 - last,
       0 - total_,
       last + other,
-      (roll & 0x8000U) != 0 ? total_ : other - last,
-      last * factor,
-      last * scale_to(roll, size_),
-      static_cast<std::uint64_t>(static_cast<std::int64_t>(last) / 2),
-      highest - last + (roll >> 14U & 1U)};
+      flips ? total_ : other - last,
+      last * 2,
+      last * (flips ? 3 : scale_to(roll, size_)),
+      flips ? last + other : static_cast<std::uint64_t>(static_cast<std::int64_t>(last) / 2),
+      range.origin + range.above() - last + (flips ? 1 : 0)};
   return relatives[roll >> 6U & 7U];
+}
+
+std::uint64_t Taste::mirrored_integer(const Range& range, std::uint64_t roll) {
+  const std::size_t item = integers_.count - list_start_;
+  const auto length = static_cast<std::size_t>(list_length_);
+  if (item >= length) return related_integer(range, roll);
+  if (earlier_length_ == list_length_ && list_start_ >= length) return integers_.at(list_start_ - 1 - item);
+  // Or else the list is balanced by its last item.
+  const bool is_palindrome = (style_ & 512U) == 0;
+  if (is_palindrome && 2 * item >= length) return integers_.at(list_start_ + length - 1 - item);
+  if (!is_palindrome && item + 1 == length) return negated_if(range.below > 0, total_);
+  return range.decode(scale_to(roll, std::min(range.bound, 8 * size_)));
 }
 
 // The 16 lines of an orthogonal array over the field of four elements. The first cases of a run
@@ -97,7 +114,7 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
       return lowest + ((roll & 64U) != 0 ? range.bound - step : step);
     }
     case Manner::round:
-      return negated_if(down && (roll & 0x8000U) != 0, round_integer(width_of(range), roll));
+      return round_integer(range, down, roll);
     case Manner::corner:
       return lowest + corner_position(range);
     case Manner::equal:
@@ -111,16 +128,37 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
       // In half of these cases, one now and then is the odd one out.
       return (style_ & 256U) != 0 && (roll >> 8U) % 8 == 0 ? of_some_width() : integers_.last();
     case Manner::drift: {
-      const std::array<std::uint64_t, 4> steps = {1, roll >> 62U, scale_to(roll, size_ + 4),
+      const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U), scale_to(roll, size_ / 8 + 1),
                                                   1 + scale_to(roll, size_ + 4)};
       return integers_.last() + negated_if(is_downward, steps[style_ >> 8U & 3U]);
     }
     case Manner::mirror:
       break;
   }
-  const std::size_t item = integers_.count - list_start_;
-  if (item >= list_length_ || 2 * item < list_length_) return of_some_width();
-  return integers_.at(list_start_ + static_cast<std::size_t>(list_length_) - 1 - item);
+  return mirrored_integer(range, roll);
+}
+
+inline std::uint64_t Taste::any_position(const Range& range) {
+  const std::uint64_t found =
+      position_of(range, favoured_integer(range, (dice_.word() & ~fixed_bits_) | lean_));
+  return found <= range.bound ? found : dice_.up_to(range.bound);
+}
+
+// Where one number is all the input, a case that repeats an earlier one is wasted.
+std::uint64_t Taste::unseen_position(const Range& range) {
+  const Mood mood = mood_;
+  std::uint64_t found = 0;
+  for (const Mood tried : {mood, Mood::round, Mood::round, Mood::plain}) {
+    mood_ = tried;
+    found = any_position(range);
+    auto seen = seen_[Dice(found).index(seen_.size())];
+    if (!seen) {
+      seen = true;
+      break;
+    }
+  }
+  mood_ = mood;
+  return found;
 }
 
 std::uint64_t Taste::position(const Range& range) {
@@ -128,8 +166,8 @@ std::uint64_t Taste::position(const Range& range) {
   if (range.bound < 16) {
     found = among_enabled(std::rotr(enabled_, static_cast<int>(4 * range.bound)), range.bound);
   } else {
-    found = position_of(range, favoured_integer(range, (dice_.word() & ~fixed_bits_) | lean_));
-    if (found > range.bound) found = dice_.up_to(range.bound);
+    const bool is_alone = size_ < max_size && !has_pairs_ && integers_.count == 0 && list_length_ == 0;
+    found = is_alone ? unseen_position(range) : any_position(range);
   }
   integers_.add(range.origin - range.below + found);
   total_ += integers_.last();

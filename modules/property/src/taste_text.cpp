@@ -146,7 +146,7 @@ void Taste::fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> dr
   if (draws.empty()) return;
   if (kind == DrawKind::character) {
     fill_characters(draws);
-  } else if (kind == DrawKind::number && mood_ != Mood::plain && dice_.one_in(2)) {
+  } else if (kind == DrawKind::number && mood_ != Mood::plain && (mood_ >= Mood::same || dice_.one_in(2))) {
     std::generate(draws.begin(), draws.end(), [&] { return position({bound}); });
   } else if (mood_ != Mood::plain && dice_.one_in(3)) {
     fill_with_few(draws, [&] {

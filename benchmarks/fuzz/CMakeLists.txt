@@ -1,0 +1,12 @@
+# `assay fuzz` against libFuzzer: docs/performance/fuzzing.md. It takes about half an hour.
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+set(work "${CMAKE_CURRENT_BINARY_DIR}/work")
+set(commands "")
+foreach(part IN ITEMS puzzles parsers)
+  list(APPEND commands COMMAND "${here}/libfuzzer.sh" "${work}" ${part})
+  foreach(compiler IN ITEMS g++ clang++-16)
+    list(APPEND commands COMMAND "${here}/assay.sh" "${work}" ${part} "${PROJECT_BINARY_DIR}/stage" ${compiler})
+  endforeach()
+endforeach()
+add_custom_target(bench-fuzz ${commands} VERBATIM USES_TERMINAL)
+add_dependencies(bench-fuzz assay_stage)

@@ -1,0 +1,86 @@
+// False claims, as a programmer might write them: each is a function that is true for most inputs. How
+// often 100 cases of each library's default generators refute one is a measure of those generators.
+#pragma once
+
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <tuple>
+
+#include "contest.hpp"
+
+namespace claims {
+
+/// Numbers from a range, for both libraries.
+template <int low, int high>
+struct Int {
+  int value;
+  operator int() const { return value; }  // NOLINT(google-explicit-constructor)
+};
+template <int highest_power_of_ten>
+struct Real {
+  double value;
+  operator double() const { return value; }  // NOLINT(google-explicit-constructor)
+};
+
+struct Claim {
+  const char* name;
+  std::function<bool()> refuted_by_assay;
+  std::function<bool(std::uint64_t seed)> refuted_by_rapidcheck;
+};
+
+template <class... Parameters>
+Claim claim_of(const char* name, bool (*holds)(Parameters...)) {
+  using Input = std::tuple<std::decay_t<Parameters>...>;
+  // No case fails, which spares the time of shrinking.
+  const auto with_assay = [=] {
+    bool has_held = true;
+    const auto body = [&](Parameters... values) { has_held = has_held && holds(values...); };
+    const auto test = [&] {
+      assay::detail::Signature<void(Parameters...)>::template check<false>(body, {}, {}, {});
+    };
+    assay::detail::run_scope(assay::detail::Scope::Kind::test, name, 0, test);
+    return !has_held;
+  };
+  const auto with_rapidcheck = [=](std::uint64_t seed) {
+    const auto body = [&] { return std::apply(holds, *rc::gen::arbitrary<Input>()); };
+    return !contest::run_rapidcheck(rc::detail::toProperty(body), seed, 100, false)
+                .template is<rc::detail::SuccessResult>();
+  };
+  return {name, with_assay, with_rapidcheck};
+}
+
+template <class Lambda>
+Claim claim(const char* name, Lambda holds) {
+  return claim_of(name, +holds);
+}
+
+/// Generation was tuned on the first set. The second was written afterwards.
+std::vector<Claim> tuning_set();
+std::vector<Claim> unseen_set();
+
+}  // namespace claims
+
+template <int low, int high>
+struct assay::Arbitrary<claims::Int<low, high>> {
+  static claims::Int<low, high> draw(Choices& c) { return {c.integer(low, high)}; }
+};
+template <int power>
+struct assay::Arbitrary<claims::Real<power>> {
+  static claims::Real<power> draw(Choices& c) { return {c.real(0, std::pow(10.0, power))}; }
+};
+
+template <int low, int high>
+struct rc::Arbitrary<claims::Int<low, high>> {
+  static auto arbitrary() {
+    return gen::construct<claims::Int<low, high>>(gen::resize(100, gen::inRange(low, high + 1)));
+  }
+};
+template <int power>
+struct rc::Arbitrary<claims::Real<power>> {
+  static auto arbitrary() {
+    return gen::map(gen::resize(100, gen::inRange(0, 1 << 30)), [](int share) {
+      return claims::Real<power>{share * 0x1p-30 * std::pow(10.0, power)};
+    });
+  }
+};

@@ -1,0 +1,2 @@
+#include "claims.hpp"
+std::vector<claims::Claim> claims::unseen_set() { return {}; }
