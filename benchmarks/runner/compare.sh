@@ -3,6 +3,7 @@
 # Usage: compare.sh <installed Assay> <work folder> [section...]
 # The sections are trivial, own_main, versions, googletest, scale, many and sanitizer; `build` only builds
 # the rest. GTEST_PREFIXES names further installed GoogleTests for `versions`, with spaces between them.
+# The section `systems` runs only when named, and needs what `./dev matrix windows arm` installs.
 set -euo pipefail
 
 prefix=$1
@@ -159,6 +160,19 @@ section_many() {
 section_sanitizer() {
   build_pair sanitizer -DSUITE=registered -DCOUNT=500 -DCMAKE_CXX_FLAGS=-fsanitize=address
   compare_runners "500 trivial tests under AddressSanitizer" sanitizer
+}
+
+section_systems() {
+  local system checkout=${suites%/benchmarks/*}
+  for system in ${SYSTEMS:-windows arm}; do
+    build_pair "$system" -DSUITE=registered -DCOUNT=200 -DGTEST_SOURCES=/usr/src/googletest \
+      --toolchain "$checkout/integration/systems/toolchains/$system.cmake" -DASSAY_SOURCES="$checkout" \
+      -DASSAY_HOST_BINARY="$assay" -DFETCHCONTENT_SOURCE_DIR_ASSAY_PCRE2="$checkout/.cache/sources/pcre2"
+    WINEDEBUG=-all compare "200 trivial tests on $system" \
+      "ctest, gtest_discover_tests" "ctest --test-dir $system-plain -j2" \
+      "ctest, assay_discover_tests" "ctest --test-dir $system-assay -j2" \
+      "assay run" "'$assay' run -B $system-assay -j2"
+  done
 }
 
 for section; do "section_$section"; done

@@ -92,7 +92,7 @@ bool repeat_pattern(Shrinker& shrinker, const Outline& outline, const List& list
   const std::size_t size = list.items.size();
   const std::size_t least = size - outline.spare(list);
   const auto fails = [&](std::uint64_t copies) {
-    const std::size_t count = std::max(copies, least);
+    const std::size_t count = std::max<std::size_t>(copies, least);
     Trace items;
     append_items(items, {simplest}, count - copies);
     append_items(items, pattern, copies);
@@ -106,7 +106,7 @@ bool repeat_pattern(Shrinker& shrinker, const Outline& outline, const List& list
 
   // The first copy takes the slack of a total, before another pass spreads that over them all.
   const std::size_t begin =
-      list.whole().begin + (std::max(copies, least) - copies) * simplest.size();
+      list.whole().begin + (std::max<std::size_t>(copies, least) - copies) * simplest.size();
   const auto best = shrinker.best();
   const auto first = best->draws_of({begin, begin + pattern.front().size()});
   if (!first.empty()) lower_alone(shrinker, *best, first.back());
@@ -156,7 +156,8 @@ void clear_and_compensate(Shrinker& shrinker, const Outline& outline, const List
     if (!is_fragile(shrinker, outline, list.items[item])) return;
   }
   const std::size_t last = outline.draws_of(list.items.back()).back();
-  const std::uint64_t highest = std::min({outline.tokens[last].range.bound, 4 * size, most_tries});
+  const std::uint64_t highest =
+      std::min<std::uint64_t>({outline.tokens[last].range.bound, 4 * size, most_tries});
   shrinker.grant(2 * highest);
   const auto scan = [&](std::size_t dropped) {
     for (std::uint64_t draw = 0; draw <= highest; ++draw) {

@@ -15,7 +15,7 @@ constexpr auto powers_of_ten = [] {
 }();
 
 /// Units that quantities are split into.
-constexpr std::array<std::uint64_t, 8> units = {10, 60, 100, 100, 256, 1000, 1024, 3600};
+constexpr std::array<std::uint64_t, 8> time_units = {10, 60, 100, 100, 256, 1000, 1024, 3600};
 
 /// The bits of the furthest distance from the origin.
 unsigned width_of(const Range& range) {
@@ -30,11 +30,12 @@ std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t 
   const auto exponent = static_cast<unsigned>(++round_turn_ * stride % width_of(range));
   const std::uint64_t power = std::uint64_t{1} << exponent;
   const std::uint64_t kind = roll >> 9U & 7U;
-  const std::uint64_t unit = units[roll >> 12U & 7U];
+  const std::uint64_t unit = time_units[roll >> 12U & 7U];
   const std::uint64_t round = kind < 5   ? power
                               : kind < 7 ? powers_of_ten[exponent * 3 / 10 + (kind == 5 ? 0 : 1)]
                                          : unit * (1 + scale_to(roll, power / unit + 2));
-  const std::array<std::uint64_t, 8> offsets = {0, 0, 0, 0, 1, ~0ULL, ~0ULL, 0 - scale_to(roll << 16U, round / 1024 + 2)};
+  const std::array<std::uint64_t, 8> offsets = {
+      0, 0, 0, 0, 1, ~0ULL, ~0ULL, 0 - scale_to(roll << 16U, round / 1024 + 2)};
   const std::uint64_t offset = offsets[roll >> 6U & 7U];
   const std::uint64_t value = negated_if(down && (roll & 0x8000U) != 0, round + offset);
   if (position_of(range, value) <= range.bound) return value;
@@ -65,7 +66,8 @@ std::uint64_t Taste::mirrored_integer(const Range& range, std::uint64_t roll) {
   const std::size_t item = integers_.count - list_start_;
   const auto length = static_cast<std::size_t>(list_length_);
   if (item >= length) return related_integer(range, roll);
-  if (earlier_length_ == list_length_ && list_start_ >= length) return integers_.at(list_start_ - 1 - item);
+  if (earlier_length_ == list_length_ && list_start_ >= length)
+    return integers_.at(list_start_ - 1 - item);
   // Or else the list is balanced by its last item.
   const bool is_palindrome = (style_ & 512U) == 0;
   if (is_palindrome && 2 * item >= length) return integers_.at(list_start_ + length - 1 - item);
@@ -128,7 +130,8 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
       // In half of these cases, one now and then is the odd one out.
       return (style_ & 256U) != 0 && (roll >> 8U) % 8 == 0 ? of_some_width() : integers_.last();
     case Manner::drift: {
-      const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U), scale_to(roll, size_ / 8 + 1),
+      const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U),
+                                                  scale_to(roll, size_ / 8 + 1),
                                                   1 + scale_to(roll, size_ + 4)};
       return integers_.last() + negated_if(is_downward, steps[style_ >> 8U & 3U]);
     }
@@ -166,7 +169,8 @@ std::uint64_t Taste::position(const Range& range) {
   if (range.bound < 16) {
     found = among_enabled(std::rotr(enabled_, static_cast<int>(4 * range.bound)), range.bound);
   } else {
-    const bool is_alone = size_ < max_size && !has_pairs_ && integers_.count == 0 && list_length_ == 0;
+    const bool is_alone =
+        size_ < max_size && !has_pairs_ && integers_.count == 0 && list_length_ == 0;
     found = is_alone ? unseen_position(range) : any_position(range);
   }
   integers_.add(range.origin - range.below + found);

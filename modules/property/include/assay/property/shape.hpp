@@ -9,6 +9,7 @@
 #include <utility>
 #include <variant>
 
+#include "assay/base/compiler.hpp"
 #include "assay/snapshot/print.hpp"
 
 /// Makes lookup search the global namespace for what ASSAY_DERIVE declared, whatever the type's
@@ -65,11 +66,11 @@ namespace counting {
 struct AnyElement {
   template <class Element>
   operator Element() const {
-    __builtin_unreachable();
+    ASSAY_DETAIL_UNREACHABLE();
   }
   template <class Element>
   operator Element&() const volatile {
-    __builtin_unreachable();
+    ASSAY_DETAIL_UNREACHABLE();
   }
 };
 
@@ -78,7 +79,7 @@ struct AnyBase {
   template <class Base>
     requires(std::is_base_of_v<Base, T> && !std::is_same_v<Base, T>)
   operator Base() const {
-    __builtin_unreachable();
+    ASSAY_DETAIL_UNREACHABLE();
   }
 };
 
@@ -89,7 +90,7 @@ struct UnlistedBase {
     requires(std::is_base_of_v<Base, T> && !std::is_same_v<Base, T> && std::is_aggregate_v<Base> &&
              !std::is_empty_v<Base> && !(std::is_base_of_v<Owners, Base> || ...))
   operator Base() const {
-    __builtin_unreachable();
+    ASSAY_DETAIL_UNREACHABLE();
   }
 };
 // NOLINTEND(google-explicit-constructor)
