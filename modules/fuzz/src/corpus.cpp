@@ -9,6 +9,7 @@ namespace {
 
 /// What a case costs before its body has done anything, in blocks.
 constexpr std::uint64_t cost_of_a_case = 150;
+constexpr std::size_t usual_draws = 200;
 
 /// For 1, 2, 3, from 4, 8, 16, 32 and 128.
 std::uint32_t bucket_of(std::uint32_t count) {
@@ -35,6 +36,13 @@ void Corpus::assess(std::size_t draws, std::span<const Scoreboard::Score> scores
   claims.counts.clear();
   claims.scores.clear();
   claims.sites.assign(probe.nearer, probe.nearer + std::min(probe.nearer_size, Probe::most_nearer));
+  // A long case can often come nearer just by its length, and would make all that follows slow.
+  std::erase_if(claims.sites, [&](std::uint32_t site) {
+    const EntryId owner = sites_[site].owner;
+    if (draws <= usual_draws || owner == 0 || !is_open(site) || draws <= entry(owner).draws + 4) return false;
+    closeness_[site] = sites_[site].closeness;
+    return true;
+  });
   std::uint64_t cost = cost_of_a_case + 2 * draws;
   std::uint64_t path = 0;
   const auto is_better_than = [&](EntryId owner) { return owner == 0 || draws < entry(owner).draws; };
@@ -167,7 +175,7 @@ const EntryId* Corpus::pick_edge(Dice& dice, std::uint64_t tries) {
 }
 
 const EntryId* Corpus::pick_goal(Dice& dice, std::uint64_t tries) {
-  if (!aims_.empty() && dice.one_in(2)) return &aims_[dice.index(aims_.size())].owner;
+  if (!aims_.empty() && (edge_goals_.empty() || dice.one_in(2))) return &aims_[dice.index(aims_.size())].owner;
   const std::uint64_t roll = dice.up_to(15);
   if (const EntryId* const nearest = roll < 3 ? pick_site(dice, tries) : nullptr) return nearest;
   if (roll < 14 || count_goals_.empty()) return pick_edge(dice, tries);

@@ -54,7 +54,8 @@ class Corpus {
   bool is_full() const;
   void clear();
 
-  /// Where the id of a goal's case is. Rare edges and goals that have had few tries come first.
+  bool has_goal() const { return !edge_goals_.empty() || !aims_.empty(); }
+  /// Where the id of a goal's case is; there must be one. Rare edges and goals that have had few tries come first.
   const EntryId* pick_goal(Dice& dice, std::uint64_t tries);
   /// That of a random edge, or 0.
   EntryId any_entry(Dice& dice) const {

@@ -130,7 +130,7 @@ void Fuzzer::restudy() {
 }
 
 Activity Fuzzer::choose_activity() {
-  if (corpus_.edges() == 0 || knowledge_.passed + knowledge_.discarded < first_invented) return inventing;
+  if (!corpus_.has_goal() || knowledge_.passed + knowledge_.discarded < first_invented) return inventing;
   const bool has_backlog = corpus_.next_to_study(bench_.dice()) != 0;
   const auto used = [&](Activity activity) { return knowledge_.spent[activity] / shares[activity]; };
   // Studies save up only a little while there is nothing to study.

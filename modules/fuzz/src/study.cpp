@@ -27,7 +27,7 @@ void keep_some(std::vector<T>& items, std::size_t most, Dice& dice) {
 }  // namespace
 
 Study::Study(Bench& bench, SampleView sample, std::uint64_t budget)
-    : bench_(bench), corpus_(bench.knowledge().corpus), last_run_(bench.runs() + budget) {
+    : bench_(bench), corpus_(bench.knowledge().corpus), last_run_(bench.runs() + budget), last_effort_(effort() + budget * 6000) {
   base_.assign(sample);
 }
 
@@ -58,13 +58,20 @@ void Study::trim(EntryId entry) {
     }
   }
   // Code that reads on past what is left would compare nothing that could be changed.
-  const auto row = std::ranges::find_if(base_.nodes, &Node::is_textual);
-  if (edges.empty() || row == base_.nodes.end() || row->role != Node::Role::row || row->count + 16 > row->most) return;
-  std::array<Cell, 16> tail = {};
-  for (Cell& cell : tail) cell = 1 + bench_.dice().up_to(0x7D);
   edited_ = base_;
-  edited_.splice_row(static_cast<std::size_t>(row - base_.nodes.begin()), row->count, 0, tail);
-  try_edit();
+  if (!edges.empty() && lengthen_edited()) try_edit();
+}
+
+bool Study::lengthen_edited() {
+  std::array<Cell, 16> tail = {};
+  const auto row = std::ranges::find_if(edited_.nodes, [&](const Node& node) {
+    return node.role == Node::Role::row && node.is_textual() && node.count < node.most;
+  });
+  if (row == edited_.nodes.end()) return false;
+  for (Cell& cell : tail) cell = 1 + bench_.dice().up_to(0x7D);
+  edited_.splice_row(static_cast<std::size_t>(row - edited_.nodes.begin()), row->count, 0,
+                     std::span(tail).first(std::min(tail.size(), row->most - row->count)));
+  return true;
 }
 
 void Study::learn_words(std::span<const Comparison> trace) {
@@ -151,7 +158,10 @@ void Study::follow_loop(Operands solved) {
   const Sample first = base_;
   const bool did_mend = std::exchange(mends_, false);
   for (int step = 0; step < 100; ++step) {
-    const auto trace = bench_.trace(edited_.view(), solved.site);
+    auto trace = bench_.trace(edited_.view(), solved.site);
+    // The loop may have ended with the input.
+    const bool has_ended = !trace.empty() && (has_equal_operands(trace.back()) || trace.back().left == 0);
+    if (has_ended && (step > 0 || solved.occurrence > 0) && lengthen_edited()) trace = bench_.trace(edited_.view(), solved.site);
     if (trace.empty() || has_equal_operands(trace.back())) break;
     Target next{Operands(trace.back())};
     if (std::pair(next.operands.occurrence, next.operands.byte) <= std::pair(solved.occurrence, solved.byte) ||

@@ -14,7 +14,7 @@ namespace assay::detail {
 
 class Study {
  public:
-  /// It stops after about `budget` cases.
+  /// It stops after about `budget` cases, or fewer if they are slow.
   Study(Bench& bench, SampleView sample, std::uint64_t budget);
 
   /// Makes the sample, which is that of `entry`, shorter while it keeps the edges of that.
@@ -37,7 +37,10 @@ class Study {
     std::vector<Lever> levers = {};
   };
 
-  bool is_spent() const { return bench_.runs() >= last_run_; }
+  bool is_spent() const { return bench_.runs() >= last_run_ || effort() >= last_effort_; }
+  std::uint64_t effort() const { return bench_.knowledge().spent[bench_.knowledge().activity]; }
+  /// Adds some random characters to its first text. False if it has none with room.
+  bool lengthen_edited();
   void choose_targets(std::span<const Comparison> trace);
   void learn_words(std::span<const Comparison> trace);
 
@@ -65,6 +68,7 @@ class Study {
   Bench& bench_;
   Corpus& corpus_;
   std::uint64_t last_run_;
+  std::uint64_t last_effort_;
   Sample base_;
   Sample edited_;
   std::vector<Knob> knobs_;

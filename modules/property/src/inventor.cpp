@@ -1,7 +1,9 @@
 #include "inventor.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <utility>
 
 #include "assay/system/stack_position.hpp"
 #include "codes.hpp"
@@ -32,6 +34,8 @@ void Inventor::start(std::uint64_t seed, std::uint64_t size) {
   closed_count_ = 0;
   recursion_ = {};
   echo_ = {};
+  ahead_.range = {};
+  ahead_.next = ahead_.size = 0;
   discarded = false;
 }
 
@@ -76,12 +80,31 @@ std::uint64_t Inventor::draw(std::uint64_t bound, const Fresh& fresh, const AtEd
   return record(edge_ == Edge::none ? fresh() : at_edge());
 }
 
-std::uint64_t Inventor::number(const Range& range) {
-  const auto fresh = [&] { return encode_position(range, taste_.position(range)); };
+std::uint64_t Inventor::fresh_number(const Range& range) {
+  const bool is_same = range == ahead_.range;
+  if (ahead_.next == ahead_.size) {
+    const bool is_one_of_many = is_same && (spans_[open_].copies >= 8 || recursion_.root != 0);
+    ahead_.range = range;
+    ahead_.next = 0;
+    ahead_.size = is_one_of_many ? taste_.fill_ahead(range, ahead_.draws) : 0;
+  }
+  if (is_same && ahead_.next < ahead_.size) return ahead_.draws[ahead_.next++];
+  return encode_position(range, taste_.position(range));
+}
+
+std::uint64_t Inventor::any_number(const Range& range) {
+  const auto fresh = [&] { return fresh_number(range); };
   return draw(range.bound, fresh, [&] {
     if (edge_ == Edge::zero) return range.origin == 0 ? 0 : fresh();
     return encode_position(range, edge_ == Edge::low ? 0 : range.bound);
   });
+}
+
+std::uint64_t Inventor::number(const Range& range) {
+  if (ahead_.next < ahead_.size && is_plain() && range == ahead_.range) {
+    return keep(ahead_.draws[ahead_.next++]);
+  }
+  return any_number(range);
 }
 
 bool Inventor::must_end_recursion() const {
@@ -124,7 +147,7 @@ std::uint64_t Inventor::length(std::uint64_t least, std::uint64_t room, bool nam
   const std::uint64_t more =
       room == 0 ? 0 : draw(room, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
   std::uint32_t& copies = spans_[open_].copies;
-  taste_.note_list(least + more, copies == 1);
+  taste_.note_list(least + more, copies == 1, std::exchange(has_keys, false));
   copies = static_cast<std::uint32_t>(std::min<std::uint64_t>(copies * (least + more), Tape::capacity));
   return more;
 }
@@ -139,7 +162,7 @@ RealDraws Inventor::real(const RealRange& range) {
   });
   if (!draws_sign(range)) return {magnitude, false};
   const auto sign = [&]() -> std::uint64_t {
-    return std::signbit(value) && !std::isnan(value) ? 1 : 0;
+    return std::isnan(value) ? 0 : std::bit_cast<std::uint64_t>(value) >> 63U;
   };
   return {magnitude, draw(1, sign, sign) != 0};
 }
@@ -240,7 +263,8 @@ void Inventor::close() {
     closed = spans_[open_];
     closed.end = static_cast<std::uint32_t>(tape_.size);
   }
-  --open_;
+  // What follows a list may be related to it.
+  if (--open_ == 0 || (spans_[open_].copies == 1 && recursion_.root == 0)) ahead_.next = ahead_.size;
 }
 
 }  // namespace assay::detail

@@ -69,6 +69,8 @@ class Inventor final : public Draws {
   std::uint64_t draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge);
   /// Takes stock. Returns whether zeros or an echo decide the next draw, which is then `decided`.
   bool is_overruled(std::uint64_t bound, std::uint64_t& decided);
+  std::uint64_t fresh_number(const Range& range);
+  std::uint64_t any_number(const Range& range);
   void watch_stack();
   void recurse(std::size_t earlier, std::uint32_t level);
   void start_echo(Label label);
@@ -96,6 +98,14 @@ class Inventor final : public Draws {
   std::size_t closed_count_ = 0;
   Recursion recursion_;
   Echo echo_;
+
+  /// Integers of one range that were made before they were asked for.
+  struct Ahead {
+    Range range = {};
+    std::size_t next = 0;
+    std::size_t size = 0;
+    std::array<std::uint64_t, 32> draws = {};
+  } ahead_;
 };
 
 }  // namespace assay::detail

@@ -73,9 +73,8 @@ void Taste::start(std::uint64_t seed, std::uint64_t size, bool is_retry) {
     seen_.reset();
   }
 
-  mood_ = moods_by_seed[static_cast<std::size_t>(seed % moods_by_seed.size() * mood_stride %
-                                                 moods_by_seed.size())];
-  if (has_pairs_ && size_ % 7 == 6 && size_ < 7 * 13) mood_ = Mood::corners;
+  mood_ = moods_by_seed[static_cast<std::size_t>((seed & 0xFFFFFFFFU) * mood_stride % moods_by_seed.size())];
+  if (has_pairs_ && size_ < 7 * 13 && size_ % 7 == 6) mood_ = Mood::corners;
   // What is assumed is most often that values differ.
   if (is_retry && style_ % 3 == 0) mood_ = Mood::plain;
 
@@ -84,10 +83,10 @@ void Taste::start(std::uint64_t seed, std::uint64_t size, bool is_retry) {
   lean_ = style_ >> 20U & fixed_bits_;
   const bool is_unrelated = mood_ == Mood::plain || mood_ == Mood::wide;
   enabled_ = style_ >> 63U != 0 && !is_unrelated ? dice_.word() : ~std::uint64_t{0};
-  echo_odds_ = {10, 3};
+  echo_odds_ = {10, 2};
   if (is_unrelated) echo_odds_ = {0, 0};
-  if (mood_ == Mood::related) echo_odds_ = {36, 12};
-  if (mood_ == Mood::same) echo_odds_ = {48, 12};
+  if (mood_ == Mood::related) echo_odds_ = {36, 6};
+  if (mood_ == Mood::same) echo_odds_ = {48, 8};
 
   integers_.count = reals_.count = list_start_ = texts_ = 0;
   total_ = list_length_ = earlier_length_ = row_length_ = 0;
@@ -132,7 +131,12 @@ std::uint64_t Taste::notable_length() {
   return notable_lengths[static_cast<std::size_t>(size_ / 5)];
 }
 
-void Taste::note_list(std::uint64_t length, bool is_outermost) {
+void Taste::note_list(std::uint64_t length, bool is_outermost, bool has_keys) {
+  // A set would drop most of what the other moods make.
+  if (has_keys && length > 12 && mood_ != Mood::drifting && mood_ != Mood::plain) {
+    mood_ = (style_ & 2048U) != 0 ? Mood::plain : Mood::drifting;
+    fixed_bits_ = mood_ == Mood::drifting ? downward : 0;
+  }
   if (!is_outermost) return;
   earlier_length_ = std::exchange(list_length_, length);
   // A table has rows of one length, and is often square.

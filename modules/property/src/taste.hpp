@@ -55,6 +55,9 @@ class Taste {
 
   /// A position in `range`, from its lowest.
   std::uint64_t position(const Range& range);
+  /// Draws for some of the next integers of a long list, which are cheaper in one go. Returns how
+  /// many: none near the start of a case, where each is made in a manner of its own.
+  std::size_t fill_ahead(const Range& range, std::span<std::uint64_t> draws);
   std::uint64_t choice(DrawKind kind, std::uint64_t bound);
   double real(const RealRange& range);
   /// `draws` is the end of a tape: its slack may be written too.
@@ -66,7 +69,7 @@ class Taste {
   /// The same for one that does.
   std::uint64_t row_length() const { return row_length_; }
   /// Told of each list, before its items.
-  void note_list(std::uint64_t length, bool is_outermost);
+  void note_list(std::uint64_t length, bool is_outermost, bool has_keys);
   /// Whether a value is to repeat an earlier one.
   bool wants_echo(bool is_in_list) { return dice_.word() >> 58U < echo_odds_[is_in_list ? 1 : 0]; }
 
@@ -85,21 +88,24 @@ class Taste {
     T last() const { return at(count - 1); }
     /// The first, the last, or any.
     T some(std::uint64_t roll) const {
-      const std::array<std::uint64_t, 4> places = {0, count - 1, count - 1,
-                                                   scale_to(roll, count - 1)};
-      return at(static_cast<std::size_t>(places[roll >> 7U & 1U ? 3 : roll >> 8U & 3U]));
+      const std::uint64_t any = scale_to(roll, count - 1);
+      const std::array<std::uint64_t, 8> places = {0, count - 1, count - 1, any, any, any, any, any};
+      return at(static_cast<std::size_t>(places[roll >> 7U & 7U]));
     }
   };
 
   Manner manner_for(std::uint64_t roll, bool has_earlier) const;
   std::uint64_t among_enabled(std::uint64_t enabled, std::uint64_t bound);
   /// These two may give a value outside the range.
+  template <Manner manner>
   std::uint64_t favoured_integer(const Range& range, std::uint64_t roll);
   double favoured_real(const RealRange& range, Manner manner, std::uint64_t roll);
   std::uint64_t round_integer(const Range& range, bool down, std::uint64_t roll);
   std::uint64_t mirrored_integer(const Range& range, std::uint64_t roll);
   std::uint64_t unseen_position(const Range& range);
-  std::uint64_t any_position(const Range& range);
+  template <Manner manner>
+  void make_positions(Range range, std::span<std::uint64_t> positions);
+  void make_positions(Manner manner, const Range& range, std::span<std::uint64_t> positions);
   std::uint64_t related_integer(const Range& range, std::uint64_t roll) const;
   std::uint64_t corner_position(const Range& range) const;
   double wide_real(const RealRange& range, std::uint64_t roll);
@@ -132,6 +138,7 @@ class Taste {
   std::uint64_t earlier_length_ = 0;  ///< Of the one before that.
   std::uint64_t row_length_ = 0;  ///< Of the lists in it, where they are all to be alike.
   std::size_t texts_ = 0;
+  Manner real_manner_ = {};
 
   // These go on from case to case.
   bool has_pairs_ = false;

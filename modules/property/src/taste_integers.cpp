@@ -1,6 +1,7 @@
 // Taste in integers. Values are their bits modulo 2^64.
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "codes.hpp"
 #include "taste.hpp"
@@ -27,16 +28,15 @@ unsigned width_of(const Range& range) {
 std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t roll) {
   // The powers are taken in turn, so that a short run has most of them.
   constexpr std::uint64_t stride = 67;
-  const auto exponent = static_cast<unsigned>(++round_turn_ * stride % width_of(range));
+  const unsigned exponent = static_cast<std::uint32_t>(++round_turn_ * stride) % width_of(range);
   const std::uint64_t power = std::uint64_t{1} << exponent;
   const std::uint64_t kind = roll >> 9U & 7U;
   const std::uint64_t unit = units[roll >> 12U & 7U];
-  const std::uint64_t round = kind < 5   ? power
-                              : kind < 7 ? powers_of_ten[exponent * 3 / 10 + (kind == 5 ? 0 : 1)]
-                                         : unit * (1 + scale_to(roll, power / unit + 2));
-  const std::array<std::uint64_t, 8> offsets = {0, 0, 0, 0, 1, ~0ULL, ~0ULL, 0 - scale_to(roll << 16U, round / 1024 + 2)};
+  const std::array<std::uint64_t, 8> rounds = {power, power, power, power, power, powers_of_ten[exponent * 3 / 10], powers_of_ten[exponent * 3 / 10 + 1], unit * (1 + (roll >> 1U >> (63 - exponent / 2)))};
+  const std::uint64_t round = rounds[kind];
+  const std::array<std::uint64_t, 8> offsets = {0, 0, 0, 0, 1, ~0ULL, ~0ULL, ~((roll >> 16U) & (power - 1) >> 11U)};
   const std::uint64_t offset = offsets[roll >> 6U & 7U];
-  const std::uint64_t value = negated_if(down && (roll & 0x8000U) != 0, round + offset);
+  const std::uint64_t value = negated_if((roll >> 15U & (down ? 1U : 0U)) != 0, round + offset);
   if (position_of(range, value) <= range.bound) return value;
   // A range that lies away from zero has its round numbers too.
   const std::uint64_t inside = range.origin + dice_.up_to(range.above());
@@ -88,20 +88,22 @@ std::uint64_t Taste::corner_position(const Range& range) const {
   return edges[edge];
 }
 
+template <Manner manner>
 inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t roll) {
   const std::uint64_t lowest = range.origin - range.below;
   const bool is_downward = (roll & downward) != 0;
-  const bool down = range.below > 0 && (range.above() == 0 || is_downward);
+  // With no branch on the roll.
+  const bool down = ((roll | (range.above() == 0 ? downward : 0)) & (range.below > 0 ? downward : 0)) != 0;
   const auto from_origin = [&](std::uint64_t far) { return range.origin + negated_if(down, far); };
   const auto of_some_width = [&] {
     const unsigned width = std::min(width_of(range), static_cast<unsigned>(8 + 4 * size_));
     const auto exponent = static_cast<unsigned>((roll >> 8U & 0xFFFFU) * width >> 16U);
-    return from_origin((dice_.word() | std::uint64_t{1} << 63U) >> (63 - exponent));
+    return from_origin((roll | std::uint64_t{1} << 63U) >> (63 - exponent));
   };
-  switch (manner_for(roll, integers_.count > 0)) {
+  switch (manner) {
     case Manner::uniform:
       if (size_ < 14 && width_of(range) > 8 + 4 * size_) return of_some_width();
-      return lowest + dice_.up_to(range.bound);
+      return lowest + scale_to(roll, range.bound);
     case Manner::wide:
       return range.bound < 4096 ? lowest + scale_to(roll, range.bound) : of_some_width();
     case Manner::small:
@@ -109,9 +111,9 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
     case Manner::tiny:
       return from_origin(roll >> 62U);
     case Manner::edge: {
-      const std::array<std::uint64_t, 8> inward = {0, 0, 0, 0, 0, 1, 1, 2};
+      static constexpr std::array<std::uint8_t, 8> inward = {0, 0, 0, 0, 0, 1, 1, 2};
       const std::uint64_t step = inward[roll >> 61U];
-      return lowest + ((roll & 64U) != 0 ? range.bound - step : step);
+      return lowest + (roll >> 6U & 1U) * (range.bound - 2 * step) + step;
     }
     case Manner::round:
       return round_integer(range, down, roll);
@@ -119,17 +121,18 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
       return lowest + corner_position(range);
     case Manner::equal:
       return integers_.some(roll);
-    case Manner::next:
-      return integers_.some(roll) +
-             negated_if(is_downward, (roll & 0xC00U) != 0 ? 1 : 2 + (roll >> 12U) % 3);
+    case Manner::next: {
+      static constexpr std::array<std::uint8_t, 8> steps = {1, 1, 1, 1, 1, 2, 3, 4};
+      return integers_.some(roll) + negated_if(is_downward, steps[roll >> 10U & 7U]);
+    }
     case Manner::related:
       return related_integer(range, roll);
     case Manner::last:
       // In half of these cases, one now and then is the odd one out.
-      return (style_ & 256U) != 0 && (roll >> 8U) % 8 == 0 ? of_some_width() : integers_.last();
+      return (style_ & 256U) != 0 && (roll >> 24U) % 8 == 0 ? of_some_width() : integers_.last();
     case Manner::drift: {
-      const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U), scale_to(roll, size_ / 8 + 1),
-                                                  1 + scale_to(roll, size_ + 4)};
+      const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U),
+                                                  scale_to(roll, size_ / 8 + 1), 1 + scale_to(roll, size_ + 4)};
       return integers_.last() + negated_if(is_downward, steps[style_ >> 8U & 3U]);
     }
     case Manner::mirror:
@@ -138,26 +141,41 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
   return mirrored_integer(range, roll);
 }
 
-inline std::uint64_t Taste::any_position(const Range& range) {
-  const std::uint64_t found =
-      position_of(range, favoured_integer(range, (dice_.word() & ~fixed_bits_) | lean_));
-  return found <= range.bound ? found : dice_.up_to(range.bound);
+template <Manner manner>
+void Taste::make_positions(Range range, std::span<std::uint64_t> positions) {
+  const std::uint64_t fixed_bits = manner == Manner::uniform ? 0 : fixed_bits_;
+  const std::uint64_t lean = lean_ & fixed_bits;
+  for (std::uint64_t& position : positions) {
+    const std::uint64_t roll = (dice_.word() & ~fixed_bits) | lean;
+    std::uint64_t found = position_of(range, favoured_integer<manner>(range, roll));
+    if (found > range.bound) found = dice_.up_to(range.bound);
+    const std::uint64_t value = range.origin - range.below + found;
+    integers_.add(value);
+    total_ += value;
+    position = found;
+  }
+}
+
+void Taste::make_positions(Manner manner, const Range& range, std::span<std::uint64_t> positions) {
+  static constexpr auto makers = []<std::size_t... index>(std::index_sequence<index...>) {
+    using Maker = void (Taste::*)(Range, std::span<std::uint64_t>);
+    return std::array<Maker, sizeof...(index)>{&Taste::make_positions<static_cast<Manner>(index)>...};
+  }(std::make_index_sequence<static_cast<std::size_t>(Manner::mirror) + 1>());
+  (this->*makers[static_cast<std::size_t>(manner)])(range, positions);
 }
 
 // Where one number is all the input, a case that repeats an earlier one is wasted.
 std::uint64_t Taste::unseen_position(const Range& range) {
-  const Mood mood = mood_;
   std::uint64_t found = 0;
-  for (const Mood tried : {mood, Mood::round, Mood::round, Mood::plain}) {
-    mood_ = tried;
-    found = any_position(range);
-    auto seen = seen_[Dice(found).index(seen_.size())];
-    if (!seen) {
-      seen = true;
-      break;
-    }
+  for (const Manner manner : {manner_for(dice_.word(), false), Manner::round, Manner::round, Manner::uniform}) {
+    integers_.count = 0;
+    total_ = 0;
+    make_positions(manner, range, {&found, 1});
+    const std::size_t hash = Dice(found).index(seen_.size());
+    if (seen_[hash]) continue;
+    seen_.set(hash);
+    break;
   }
-  mood_ = mood;
   return found;
 }
 
@@ -165,13 +183,26 @@ std::uint64_t Taste::position(const Range& range) {
   std::uint64_t found = 0;
   if (range.bound < 16) {
     found = among_enabled(std::rotr(enabled_, static_cast<int>(4 * range.bound)), range.bound);
+    integers_.add(range.origin - range.below + found);
+    total_ += integers_.last();
+  } else if (size_ < max_size && !has_pairs_ && integers_.count == 0 && list_length_ == 0) {
+    found = unseen_position(range);
   } else {
-    const bool is_alone = size_ < max_size && !has_pairs_ && integers_.count == 0 && list_length_ == 0;
-    found = is_alone ? unseen_position(range) : any_position(range);
+    make_positions(manner_for(dice_.word(), integers_.count > 0), range, {&found, 1});
   }
-  integers_.add(range.origin - range.below + found);
-  total_ += integers_.last();
   return found;
+}
+
+std::size_t Taste::fill_ahead(const Range& range, std::span<std::uint64_t> draws) {
+  constexpr std::size_t first_made_singly = 4;
+  if (range.bound < 16 || integers_.count < first_made_singly) return 0;
+  // Stretches grow with the list, and one stops where a list of single integers does.
+  const std::uint64_t left = list_length_ - (integers_.count - list_start_);
+  const std::uint64_t most = std::min<std::uint64_t>({draws.size(), integers_.count / 2, left > 0 ? left : draws.size()});
+  draws = draws.first(static_cast<std::size_t>(most));
+  make_positions(manner_for(dice_.word(), true), range, draws);
+  for (std::uint64_t& draw : draws) draw = encode_position(range, draw);
+  return draws.size();
 }
 
 }  // namespace assay::detail

@@ -14,7 +14,7 @@ namespace {
 template <class Real>
 double special_real(Dice& dice) {
   using Limits = std::numeric_limits<Real>;
-  constexpr std::array<double, 12> specials = {Limits::quiet_NaN(),
+  static constexpr std::array<double, 12> specials = {Limits::quiet_NaN(),
                                                Limits::quiet_NaN(),
                                                Limits::infinity(),
                                                Limits::infinity(),
@@ -68,9 +68,9 @@ double Taste::wide_real(const RealRange& range, std::uint64_t roll) {
 
 double Taste::round_real(const RealRange& range, std::uint64_t roll) {
   // Where integers of each width end, and where a real stops holding every whole number.
-  constexpr std::array<double, 8> limits = {0x1p8,  0x1p16, 0x1p24, 0x1p31,
+  static constexpr std::array<double, 8> limits = {0x1p8,  0x1p16, 0x1p24, 0x1p31,
                                             0x1p32, 0x1p53, 0x1p63, 0x1p64};
-  constexpr std::array<double, 16> decimals = {1e-9, 1e-6, 1e-3, 0.01, 0.1,  0.5,  1,    1,
+  static constexpr std::array<double, 16> decimals = {1e-9, 1e-6, 1e-3, 0.01, 0.1,  0.5,  1,    1,
                                                10,   100,  1e3,  1e6,  1e9,  1e15, 1e16, 1e21};
   const std::array<double, 4> rounds = {limits[roll >> 61U], decimals[roll >> 60U],
                                         decimals[roll >> 60U], whole(roll >> 59U) + 0.5};
@@ -80,7 +80,8 @@ double Taste::round_real(const RealRange& range, std::uint64_t roll) {
 
 double Taste::favoured_real(const RealRange& range, Manner manner, std::uint64_t roll) {
   const bool is_downward = (roll & downward) != 0;
-  const double sign = range.high <= 0 || (is_downward && range.low < 0) ? -1 : 1;
+  static constexpr std::array<double, 2> signs = {1, -1};
+  const double sign = signs[(roll / downward & (range.low < 0 ? 1U : 0U)) | (range.high <= 0 ? 1U : 0U)];
   switch (manner) {
     case Manner::uniform:
     case Manner::mirror:
@@ -88,7 +89,7 @@ double Taste::favoured_real(const RealRange& range, Manner manner, std::uint64_t
     case Manner::wide:
       return sign * wide_real(range, roll);
     case Manner::small: {
-      constexpr std::array<std::uint64_t, 8> parts = {1, 1, 2, 10, 10, 100, 100, 1000};
+      static constexpr std::array<std::uint64_t, 8> parts = {1, 1, 2, 10, 10, 100, 100, 1000};
       const std::uint64_t part = parts[roll >> 6U & 7U];
       return sign * whole(scale_to(roll, part * (size_ + 4))) / whole(part);
     }
@@ -120,7 +121,7 @@ double Taste::favoured_real(const RealRange& range, Manner manner, std::uint64_t
     case Manner::last:
       return reals_.last();
     case Manner::drift:
-      return reals_.last() + (is_downward ? -1 : 1) * whole(1 + scale_to(roll, size_)) / 10;
+      return reals_.last() + signs[roll / downward % 2] * whole(1 + scale_to(roll, size_)) / 10;
   }
   const double share = share_of(roll);
   if (!range.unbounded) return std::fma(range.high, share, range.low * (1 - share));
@@ -129,11 +130,13 @@ double Taste::favoured_real(const RealRange& range, Manner manner, std::uint64_t
 
 double Taste::real(const RealRange& range) {
   const std::uint64_t roll = (dice_.word() & ~fixed_bits_) | lean_;
-  Manner manner = manner_for(roll, reals_.count > 0);
+  // A long list has stretches of one manner, which are cheaper.
+  if (reals_.count < 4 || reals_.count % 8 == 0) real_manner_ = manner_for(roll, reals_.count > 0);
+  Manner manner = real_manner_;
   // Sums of a value that is to be repeated should round, as those of a whole number do not.
   if (mood_ == Mood::same && reals_.count == 0 && manner != Manner::wide) manner = Manner::uniform;
   // Reals have more edges than integers, and more code that minds them.
-  if (manner == Manner::round && range.unbounded && (roll & 0x1800U) == 0) manner = Manner::edge;
+  if (manner == Manner::round && range.unbounded && ((reals_.count < 4 ? roll : style_) & 0x1800U) == 0) manner = Manner::edge;
   double value = favoured_real(range, manner, roll);
   if (!range.unbounded && !(value >= range.low && value <= range.high)) {
     value = std::clamp(favoured_real(range, Manner::uniform, dice_.word()), range.low, range.high);

@@ -97,6 +97,7 @@ void Taste::fill_characters(std::span<std::uint64_t> draws) {
     fill_from_bytes(dice_, draws, [&](std::uint64_t byte) { return palette[byte]; });
   }
   if (mood_ == Mood::mirrored) return mirror(draws);
+  if (texts_ > 4 && texts_ % 4 != 0) return;
   switch ((roll >> 7U) % 8) {
     case 0:
     case 1:

@@ -18,15 +18,16 @@ std::size_t length_of(const char* text, std::size_t most) {
   return size;
 }
 
-/// Copies `size` bytes to the probe, and any text that follows them: an ordering of two strings
-/// compares only as much as the shorter has. What is in the page of a valid byte can be read.
-std::uint8_t keep_text(const char* text, std::size_t size, std::uint64_t& where) {
+/// Whether text follows the first `size` bytes. What is in the page of a valid byte can be read.
+bool goes_on(const char* text, std::size_t size) {
   constexpr std::uintptr_t smallest_page = 4096;
-  while (size > 0 && size < Probe::longest_text &&
-         reinterpret_cast<std::uintptr_t>(text + size) % smallest_page != 0 && text[size] >= ' ' &&
-         text[size] <= '~') {
-    ++size;
-  }
+  return size > 0 && size < Probe::longest_text &&
+         reinterpret_cast<std::uintptr_t>(text + size) % smallest_page != 0 && text[size] >= ' ' && text[size] <= '~';
+}
+
+/// Copies `size` bytes to the probe, and any text that follows them.
+std::uint8_t keep_text(const char* text, std::size_t size, std::uint64_t& where) {
+  while (goes_on(text, size)) ++size;
   where = probe.text_size % Probe::text_room;
   for (std::size_t at = 0; at < size; ++at) probe.text[where + at] = text[at];
   probe.text_size += static_cast<std::uint32_t>(size);
@@ -44,7 +45,9 @@ void compare_texts(const void* place, const char* left, std::size_t left_size, c
       hash_of_place(place, is_fixed ? hash_of_place(right) : 0) % Probe::site_slots;
   std::size_t same = 0;
   while (same < left_size && same < right_size && left[same] == right[same]) ++same;
-  note_closeness(site, is_equal ? Probe::equal : 1 + same);
+  // An ordering compares only as much as the shorter text has.
+  const bool is_whole = is_equal && !(is_fixed && goes_on(right, right_size));
+  note_closeness(site, is_whole ? Probe::equal : 1 + 2 * same + (!is_equal && same < left_size ? 1 : 0));
   if (!is_traced(site) || probe.text_size >= Probe::text_room - 2 * Probe::longest_text) return;
 
   Comparison traced = {.site = site, .kind = Comparison::Kind::texts, .right_is_fixed = is_fixed};

@@ -43,6 +43,7 @@ T draw_container(Choices& c, const Add& add) {
   Draws& draws = draws_of(c);
   const OpenSpan span(draws, SpanKind::list, label_for<T>());
   T items;
+  if constexpr (requires { typename T::key_type; }) draws.has_keys = true;
   std::size_t count = draw_length(draws, 0, any_length);
   if constexpr (requires { items.reserve(count), items.data(); }) items.reserve(count);
   for (; count > 0; --count) {

@@ -29,6 +29,7 @@ struct Range {
   std::uint64_t below;   ///< How many lie below `origin`.
   std::uint64_t origin;  ///< The one nearest zero.
 
+  bool operator==(const Range&) const = default;
   std::uint64_t above() const { return bound - below; }
 
   std::uint64_t decode(std::uint64_t draw) const {
@@ -105,6 +106,7 @@ class Draws {
 
   /// During a `run` of picks: the characters that they stand for.
   std::string_view alphabet;
+  bool has_keys = false;  ///< Set for the next `length`, if equal items would be dropped.
   bool watches_body = false;
   bool marks_items = false;  ///< Whether the items of lists need spans.
   bool showing = false;      ///< Whether values are wanted as text.
