@@ -1,5 +1,6 @@
-// False claims, as a programmer might write them: each is a function that is true for most inputs. How
-// often 100 cases of each library's default generators refute one is a measure of those generators.
+// False claims, as a programmer might write them: each is a function that is true for most inputs.
+// How often 100 cases of each library's default generators refute one is a measure of those
+// generators.
 #pragma once
 
 #include <cmath>

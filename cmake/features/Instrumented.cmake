@@ -98,7 +98,9 @@ function(_assay_instrument_target target)
   _assay_keep_output_inside(${target})
 
   get_target_property(folder ${target} FOLDER)
-  if(folder STREQUAL "Assay" OR target MATCHES "^(gtest|gmock)(_main)?$")
+  get_property(own GLOBAL PROPERTY _ASSAY_EXPORTED_TARGETS)
+  if(folder STREQUAL "Assay" OR target IN_LIST own OR
+     target MATCHES "^((gtest|gmock)(_main)?|assay_(gtest|hooks|main))$")
     list(TRANSFORM _ASSAY_INSTRUMENT_FRAMEWORK REPLACE ".+" "$<$<COMPILE_LANGUAGE:C,CXX>:\\0>"
          OUTPUT_VARIABLE options)
     set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "${options}")

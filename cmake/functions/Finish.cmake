@@ -10,7 +10,7 @@ function(_assay_add_target name)
             "$<$<NOT:$<STREQUAL:$<CONFIG>,>>:--config=$<CONFIG>>"
     USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS)
   set_target_properties(assay-${name} PROPERTIES FOLDER Assay)
-  if(NOT TARGET ${name})
+  if(NOT TARGET ${name} AND NOT name STREQUAL "fuzz") # Projects have programs of that name.
     add_custom_target(${name})
     add_dependencies(${name} assay-${name})
     set_target_properties(${name} PROPERTIES FOLDER Assay)

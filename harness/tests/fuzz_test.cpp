@@ -44,7 +44,8 @@ TEST(TimeShares, EachGetsOneTurnThoughTheTimeIsUp) {
 }
 
 TEST(FuzzResult, PassesOnlyIfCasesHavePassedAndNoTurnHasFailed) {
-  const auto status_of = [](Outcome turn, std::optional<TurnAccount> account, bool is_interrupted = false) {
+  const auto status_of = [](Outcome turn, std::optional<TurnAccount> account,
+                            bool is_interrupted = false) {
     FuzzResult result({});
     result.add_turn(std::move(turn), account, is_interrupted);
     return std::move(result).finish(is_interrupted).status;
@@ -52,7 +53,8 @@ TEST(FuzzResult, PassesOnlyIfCasesHavePassedAndNoTurnHasFailed) {
   const TurnAccount whole{.cases = 5, .is_whole = true};
   EXPECT_EQ(status_of({.status = Status::passed}, whole), Status::passed);
   EXPECT_EQ(status_of({.status = Status::passed}, std::nullopt), Status::failed);
-  EXPECT_EQ(status_of({.status = Status::passed}, TurnAccount{.discarded = 9, .is_whole = true}), Status::failed);
+  EXPECT_EQ(status_of({.status = Status::passed}, TurnAccount{.discarded = 9, .is_whole = true}),
+            Status::failed);
   EXPECT_EQ(status_of({.status = Status::failed}, whole), Status::failed);
   EXPECT_EQ(status_of({.status = Status::passed}, whole, true), Status::stale);
 }
@@ -70,13 +72,16 @@ FETCHCONTENT_BASE_DIR:PATH=@/_deps
 FETCHCONTENT_SOURCE_DIR_ZLIB:PATH=
 "ODD:NAME":STRING='a;${b}=c '
 CMAKE_CACHEFILE_DIR:INTERNAL=@
-)", "@", build));
+)",
+                                                              "@", build));
   std::map<std::string, std::string> values;
-  for (const CacheEntry& entry : borrowed_cache(build)) values[entry.name] = replace_all(entry.value, build, "@");
-  EXPECT_EQ(values, (std::map<std::string, std::string>{{"GIVEN", "@/conan"},
-                                                        {"CMAKE_TOOLCHAIN_FILE", "@/toolchain.cmake"},
-                                                        {"FETCHCONTENT_SOURCE_DIR_ZLIB", "@/_deps/zlib-src"},
-                                                        {"ODD:NAME", "a;${b}=c "}}));
+  for (const CacheEntry& entry : borrowed_cache(build))
+    values[entry.name] = replace_all(entry.value, build, "@");
+  EXPECT_EQ(values, (std::map<std::string, std::string>{
+                        {"GIVEN", "@/conan"},
+                        {"CMAKE_TOOLCHAIN_FILE", "@/toolchain.cmake"},
+                        {"FETCHCONTENT_SOURCE_DIR_ZLIB", "@/_deps/zlib-src"},
+                        {"ODD:NAME", "a;${b}=c "}}));
 }
 
 }  // namespace

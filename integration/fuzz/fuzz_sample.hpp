@@ -7,13 +7,15 @@
 namespace assay::samples {
 
 inline SampleProject fuzz_sample() {
-  return SampleProject::shared(files_in("integration/fuzz/sample"), {"-DPASSWORD=open s\u00E9same ]=] @x@"});
+  return SampleProject::shared(files_in("integration/fuzz/sample"),
+                               {"-DPASSWORD=open s\u00E9same ]=] @x@"});
 }
 
 /// Each test starts from no corpus.
-inline ToolRun fuzz(SampleProject& project, const std::string& pattern, const std::string& seconds, Arguments more = {}) {
-  more.insert(more.begin(), {"fuzz", "--json", "--seed", "1", "-j", "1", "-R", pattern, "--time", seconds,
-                             "--corpus", project.source("corpus")});
+inline ToolRun fuzz(SampleProject& project, const std::string& pattern, const std::string& seconds,
+                    Arguments more = {}) {
+  more.insert(more.begin(), {"fuzz", "--json", "--seed", "1", "-j", "1", "-R", pattern, "--time",
+                             seconds, "--corpus", project.source("corpus")});
   return project.assay(more);
 }
 
@@ -26,9 +28,10 @@ inline std::vector<detail::FailureKind> kinds_in(const detail::Outcome& outcome)
 /// Fuzzes until a property has `count` failures, however slow the machine is.
 inline ToolRun fuzz_until(SampleProject& project, const std::string& name, std::size_t count) {
   ToolRun run;
-  for (int seconds = 2; seconds < 100; seconds *= 3) {
+  for (int seconds = 1; seconds < 100; seconds *= 3) {
     project.remove("regressions");
-    run = fuzz(project, "^" + name + "$", std::to_string(seconds), count == 1 ? Arguments{"--fail-fast"} : Arguments{});
+    run = fuzz(project, "^" + name + "$", std::to_string(seconds),
+               count == 1 ? Arguments{"--fail-fast"} : Arguments{});
     if (run.test(name).failures.size() >= count) break;
   }
   return run;

@@ -1,5 +1,5 @@
-// Gives a parser either fuzzer's corpus, so that one build measures the coverage of both. Each input
-// runs in a fork, since some crash or hang. usage: PROGRAM FOLDER | FILE.corpus
+// Gives a parser either fuzzer's corpus, so that one build measures the coverage of both. Each
+// input runs in a fork, since some crash or hang. usage: PROGRAM FOLDER | FILE.corpus
 #include <sys/wait.h>
 #include <unistd.h>
 

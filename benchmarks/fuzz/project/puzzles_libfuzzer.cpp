@@ -1,5 +1,6 @@
-// The puzzle that $PUZZLE names, for libFuzzer. Numbers are plain bytes of its input, so that it can
-// put the operands of comparisons there. It prints the processor time that it took, or ends at 10 s.
+// The puzzle that $PUZZLE names, for libFuzzer. Numbers are plain bytes of its input, so that it
+// can put the operands of comparisons there. It prints the processor time that it took, or ends at
+// 10 s.
 #include <unistd.h>
 
 #include <algorithm>

@@ -42,7 +42,8 @@ class Campaign {
         tests_(with_fixtures(*plan.instrumented.project, plan.instrumented.tests)),
         history_(*plan.instrumented.project),
         pool_(job_count(plan.options), std::nullopt),
-        context_{*plan.instrumented.project, tests_, plan.options, no_levels_, status, history_, pool_},
+        context_{
+            *plan.instrumented.project, tests_, plan.options, no_levels_, status, history_, pool_},
         own_context_{plan.project, plan.chosen, plan.options, no_levels_, status, history_, pool_},
         seed_(plan.options.seed ? *plan.options.seed
                                 : given_seed(os::get_variable("ASSAY_SEED")).value_or(pick_seed())),
@@ -53,7 +54,8 @@ class Campaign {
         shares_(plan.chosen.size(), pool_.size(), 1000 * plan.seconds),
         slots_(pool_.size()) {
     for (std::size_t test = 0; test < plan.chosen.size(); ++test) {
-      results_.emplace_back(blank_outcome(plan.chosen[test].suite->suite, own_assigner_.assignment_for(test)));
+      results_.emplace_back(
+          blank_outcome(plan.chosen[test].suite->suite, own_assigner_.assignment_for(test)));
     }
   }
   ~Campaign() { std::ranges::for_each(variant_files_, os::remove_file); }
@@ -77,7 +79,8 @@ class Campaign {
     report_.duration_ms = 1000 * seconds_so_far();
     report_.interrupted = pool_.interrupted();
     run_fixtures(false);
-    for (std::size_t test = 0; test < results_.size(); ++test) report_.tests[test] = outcome_of(test);
+    for (std::size_t test = 0; test < results_.size(); ++test)
+      report_.tests[test] = outcome_of(test);
     return std::move(report_);
   }
 
@@ -92,18 +95,22 @@ class Campaign {
 
   double seconds_so_far() const { return milliseconds_in(Clock::now() - started_) / 1000; }
   double left_ms() const { return 1000 * (plan_.seconds - seconds_so_far()); }
-  std::string order_file(std::size_t job) const { return fmt::format("{}/job-{}", folder_.path(), job); }
+  std::string order_file(std::size_t job) const {
+    return fmt::format("{}/job-{}", folder_.path(), job);
+  }
 
   void run_fixtures(bool sets_up) {
     std::vector<std::size_t> chosen;
     for (std::size_t test = results_.size(); test < tests_.size(); ++test) {
       if (items_of(tests_[test], "FIXTURES_CLEANUP").empty() != sets_up) continue;
-      report_.tests[test] = unrun_outcome(tests_[test], tests_[test].test->disabled ? Status::disabled : Status::stale, "not run");
+      report_.tests[test] = unrun_outcome(
+          tests_[test], tests_[test].test->disabled ? Status::disabled : Status::stale, "not run");
       if (!tests_[test].test->disabled && !pool_.interrupted()) chosen.push_back(test);
     }
     if (chosen.empty()) return;
     run_round(context_, chosen, seed_, false, [&](std::size_t test, Outcome outcome) {
-      if (sets_up && is_bad(outcome.status)) obstacle_ = fmt::format("not run: the fixture {} failed", outcome.name);
+      if (sets_up && is_bad(outcome.status))
+        obstacle_ = fmt::format("not run: the fixture {} failed", outcome.name);
       report_.tests[test] = std::move(outcome);
     });
   }
@@ -114,7 +121,8 @@ class Campaign {
       for (const std::size_t test : shares_.candidates(left_ms())) {
         if (is_refused(test)) continue;
         queue_.add_first({.suite = lanes_.of(test), .test = test});
-        const std::optional<Work> work = queue_.take(job, [&](std::size_t lane) { return lanes_.can_allot(lane); });
+        const std::optional<Work> work =
+            queue_.take(job, [&](std::size_t lane) { return lanes_.can_allot(lane); });
         queue_.clear();
         if (!work) continue;
         start_turn(job, *work);
@@ -123,12 +131,15 @@ class Campaign {
     }
   }
 
-  bool is_stopping() const { return pool_.interrupted() || (plan_.options.fail_fast && has_failure_); }
+  bool is_stopping() const {
+    return pool_.interrupted() || (plan_.options.fail_fast && has_failure_);
+  }
 
   bool is_refused(std::size_t test) {
     Outcome outcome{.status = Status::skipped, .skip_reason = reason_not_to_fuzz(tests_[test])};
     const bool needs_fixture = !items_of(tests_[test], "FIXTURES_REQUIRED").empty();
-    const std::string obstacle = needs_fixture && !obstacle_.empty() ? obstacle_ : obstacle_to_start(tests_[test]);
+    const std::string obstacle =
+        needs_fixture && !obstacle_.empty() ? obstacle_ : obstacle_to_start(tests_[test]);
     if (outcome.skip_reason.empty() && obstacle.empty()) return false;
     if (outcome.skip_reason.empty()) fail_outcome(outcome, obstacle);
     results_[test].add_turn(std::move(outcome), std::nullopt, false);
@@ -143,7 +154,8 @@ class Campaign {
     const Suite& suite = assigner.suite_for(slot.work.test, variables);
     if (suite.file != test.suite->suite.file) variant_files_.insert(suite.file);
     assignment.request.warm_point = WarmPoint::none;
-    std::erase_if(assignment.properties, [](const Record& property) { return property.key.starts_with("TIMEOUT"); });
+    std::erase_if(assignment.properties,
+                  [](const Record& property) { return property.key.starts_with("TIMEOUT"); });
     // It is only a part of the test, so no outcome file hears of it.
     assignment.place.name.clear();
     assignment.is_provisional = true;
@@ -156,23 +168,26 @@ class Campaign {
     const TurnAccount& total = results_[test].total();
     const bool is_first = !shares_.has_had_turn(test);
     slots_[job] = {work, lanes_.allot(work.suite), shares_.begin_turn(test, left_ms())};
-    const TurnOrder order{.suite = own_suite.id,
-                          .shared_folder = fmt::format("{}/property-{}", folder_.path(), test),
-                          .corpus_folder = plan_.corpus_folder,
-                          .regression_dir = own_suite.regression_dir,
-                          .is_first = is_first,
-                          .reads_seeds = !total.has_read_seeds,
-                          .seed = stable_hash(fmt::format("{} {} {}", seed_, tests_[test].test->name, turns_[test]++)),
-                          .search_ms = static_cast<std::int64_t>(slots_[job].planned_ms),
-                          .shrink_ms = static_cast<std::int64_t>(1000 * std::clamp(plan_.seconds / 6, 5.0, 60.0)),
-                          .heap_bytes = heap_limit_of(own_suite),
-                          .cases = total.cases,
-                          .processor_ms = total.processor_ms,
-                          .slowest_case_ms = total.slowest_case_ms};
+    const TurnOrder order{
+        .suite = own_suite.id,
+        .shared_folder = fmt::format("{}/property-{}", folder_.path(), test),
+        .corpus_folder = plan_.corpus_folder,
+        .regression_dir = own_suite.regression_dir,
+        .is_first = is_first,
+        .reads_seeds = !total.has_read_seeds,
+        .seed =
+            stable_hash(fmt::format("{} {} {}", seed_, tests_[test].test->name, turns_[test]++)),
+        .search_ms = static_cast<std::int64_t>(slots_[job].planned_ms),
+        .shrink_ms = static_cast<std::int64_t>(1000 * std::clamp(plan_.seconds / 6, 5.0, 60.0)),
+        .heap_bytes = heap_limit_of(own_suite),
+        .cases = total.cases,
+        .processor_ms = total.processor_ms,
+        .slowest_case_ms = total.slowest_case_ms};
     write_order(order_file(job), order);
     Assignment assignment = assigner_.assignment_for(test);
     assignment.limit_ms = limit_of_turn(order, own_suite);
-    assign(job, assigner_, tests_[test], variables_of_turn(order_file(job), order, tests_[test].suite->suite),
+    assign(job, assigner_, tests_[test],
+           variables_of_turn(order_file(job), order, tests_[test].suite->suite),
            std::move(assignment));
   }
 
@@ -187,8 +202,8 @@ class Campaign {
     Assignment assignment = own_assigner_.assignment_for(test);
     if (kind == FailureKind::timeout) assignment.limit_ms = hang_replay_ms;
     slots_[job].replayed = saved;
-    assign(job, own_assigner_, plan_.chosen[test], {fmt::format("{}={}", replay_variable, saved.path)},
-           std::move(assignment));
+    assign(job, own_assigner_, plan_.chosen[test],
+           {fmt::format("{}={}", replay_variable, saved.path)}, std::move(assignment));
     return true;
   }
 
@@ -206,7 +221,8 @@ class Campaign {
       const bool has_failed = result.failures().size() > known;
       if (has_failed) status_.say_failed(tests_[test].test->name, result.failures()[known]);
       has_failure_ = has_failure_ || has_failed;
-      shares_.end_turn(test, slot.planned_ms, taken_ms, has_failed || (account && account->gains > 0));
+      shares_.end_turn(test, slot.planned_ms, taken_ms,
+                       has_failed || (account && account->gains > 0));
       if (!result.can_go_on()) shares_.retire(test);
       if (found && !pool_.interrupted() && start_replay(job, *found)) return;
     }
@@ -217,7 +233,8 @@ class Campaign {
   void show_status() {
     std::vector<PropertyStatus> all;
     for (std::size_t test = 0; test < results_.size(); ++test) {
-      all.push_back({tests_[test].test->name, results_[test].total(), results_[test].failures().size()});
+      all.push_back(
+          {tests_[test].test->name, results_[test].total(), results_[test].failures().size()});
     }
     for (std::size_t job = 0; job < pool_.size(); ++job) {
       if (!pool_.is_busy(job) || slots_[job].replayed) continue;
@@ -265,7 +282,8 @@ class Campaign {
   std::string obstacle_;
   bool has_failure_ = false;
   Clock::time_point started_;
-  RunReport report_{.jobs = static_cast<int>(pool_.size()), .added = tests_.size() - plan_.chosen.size()};
+  RunReport report_{.jobs = static_cast<int>(pool_.size()),
+                    .added = tests_.size() - plan_.chosen.size()};
 };
 
 }  // namespace

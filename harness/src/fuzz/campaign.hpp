@@ -1,5 +1,5 @@
-// One run of `assay fuzz`: gives the jobs turns of the properties until the time is up, and tries each
-// new regression in the user's own build.
+// One run of `assay fuzz`: gives the jobs turns of the properties until the time is up, and tries
+// each new regression in the user's own build.
 #pragma once
 
 #include "../instrumented/instrumented_build.hpp"

@@ -21,7 +21,8 @@ class FuzzResult {
     std::size_t failure = 0;
   };
   /// `account` is missing where the turn did not get far.
-  std::optional<Saved> add_turn(Outcome turn, const std::optional<TurnAccount>& account, bool was_interrupted);
+  std::optional<Saved> add_turn(Outcome turn, const std::optional<TurnAccount>& account,
+                                bool was_interrupted);
   /// Says how the regression has fared in the user's own build: `replay`, unless it was not run.
   void add_replay(const Saved& saved, const std::optional<Outcome>& replay);
 

@@ -43,7 +43,8 @@ void FuzzStatus::say_failed(const std::string& name, const Failure& failure) {
                   shortened(visible_line(first_line(failure.message)), 100)));
 }
 
-void FuzzStatus::show(std::vector<PropertyStatus> properties, double seconds, double total_seconds) {
+void FuzzStatus::show(std::vector<PropertyStatus> properties, double seconds,
+                      double total_seconds) {
   next_seconds_ = seconds + (is_live_ ? seconds_between_tables : seconds_between_lines);
   PropertyStatus all;
   for (const PropertyStatus& status : properties) {
@@ -52,7 +53,8 @@ void FuzzStatus::show(std::vector<PropertyStatus> properties, double seconds, do
     all.account.inputs += status.account.inputs;
     all.failures += status.failures;
   }
-  const std::string summary = fmt::format("{}  {:.0f} of {:g} s", figures_of(all), seconds, total_seconds);
+  const std::string summary =
+      fmt::format("{}  {:.0f} of {:g} s", figures_of(all), seconds, total_seconds);
   if (!is_live_) return say(summary);
 
   const os::TerminalSize size = os::terminal_size(console_.descriptor());

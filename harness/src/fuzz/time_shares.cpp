@@ -42,7 +42,8 @@ double TimeShares::begin_turn(std::size_t property, double left_ms) {
   return length;
 }
 
-void TimeShares::end_turn(std::size_t property, double planned_ms, double taken_ms, bool has_gained) {
+void TimeShares::end_turn(std::size_t property, double planned_ms, double taken_ms,
+                          bool has_gained) {
   Share& share = shares_[property];
   share.used_ms += taken_ms - planned_ms;
   --share.running;

@@ -1,5 +1,6 @@
-// Which property gets the next turn, and how long that is. Each has one first. After that, one whose
-// last turns found nothing new gets ever less of the time, but never none. It knows only numbers.
+// Which property gets the next turn, and how long that is. Each has one first. After that, one
+// whose last turns found nothing new gets ever less of the time, but never none. It knows only
+// numbers.
 #pragma once
 
 #include <cstddef>

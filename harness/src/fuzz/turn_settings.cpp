@@ -11,7 +11,8 @@ namespace assay::detail {
 namespace {
 
 std::string for_compiler(std::string_view id, std::string_view options) {
-  return fmt::format("$<$<CXX_COMPILER_ID:{}>:SHELL:{}>", id, replace_all(options, ",", "$<COMMA>"));
+  return fmt::format("$<$<CXX_COMPILER_ID:{}>:SHELL:{}>", id,
+                     replace_all(options, ",", "$<COMMA>"));
 }
 
 std::string sanitizer_options(const std::string& sanitizers) {
@@ -19,7 +20,9 @@ std::string sanitizer_options(const std::string& sanitizers) {
   if (sanitizers == "none") return options;
   for (const std::string_view name : split(sanitizers, ',')) {
     if (name != "address" && name != "undefined") {
-      throw error("--sanitize takes address, undefined, both with a comma between, or none; not '{}'", sanitizers);
+      throw error(
+          "--sanitize takes address, undefined, both with a comma between, or none; not '{}'",
+          sanitizers);
     }
     options += fmt::format(" -fsanitize={}", name);
   }
@@ -32,9 +35,12 @@ std::string sanitizer_options(const std::string& sanitizers) {
 Instrumentation fuzzing_instrumentation(const std::string& sanitizers) {
   const std::string sanitize = sanitizer_options(sanitizers);
   // Both compilers are kept from merging conditions, which would hide each step towards a bug.
-  const std::string for_gcc = sanitize + " -fsanitize-coverage=trace-pc,trace-cmp -fno-ssa-phiopt --param=logical-op-non-short-circuit=0";
+  const std::string for_gcc = sanitize +
+                              " -fsanitize-coverage=trace-pc,trace-cmp -fno-ssa-phiopt "
+                              "--param=logical-op-non-short-circuit=0";
   const std::string for_clang =
-      sanitize + " -fno-sanitize=function -fsanitize=fuzzer-no-link -fsanitize-coverage=trace-pc "
+      sanitize +
+      " -fno-sanitize=function -fsanitize=fuzzer-no-link -fsanitize-coverage=trace-pc "
       "-fno-sanitize-coverage=inline-8bit-counters,pc-table,indirect-calls,stack-depth";
   return {.name = "fuzz",
           .project_options = {"SHELL:-O1 -g1 -w -fno-lto -fno-omit-frame-pointer -U_FORTIFY_SOURCE",
@@ -49,7 +55,8 @@ Instrumentation fuzzing_instrumentation(const std::string& sanitizers) {
           .test_link_options = {"LINKER:--undefined=assay_fuzzer"},
           .test_libraries = {"Assay::fuzz"},
           // A generator of sources need not free its memory.
-          .build_environment = {"ASAN_OPTIONS=" + os::get_variable("ASAN_OPTIONS").value_or("") + ":detect_leaks=0"}};
+          .build_environment = {"ASAN_OPTIONS=" + os::get_variable("ASAN_OPTIONS").value_or("") +
+                                ":detect_leaks=0"}};
 }
 
 std::string reason_not_to_fuzz(const SelectedTest& test) {
@@ -67,12 +74,15 @@ std::int64_t limit_of_turn(const TurnOrder& order, const Suite& suite) {
   return order.search_ms + 3 * order.shrink_ms + 5 * own.count();
 }
 
-std::vector<std::string> variables_of_turn(const std::string& order_file, const TurnOrder& order, const Suite& suite) {
-  // Names and long stacks are slow, and only the last replay of a failure gets them. Containers pass
-  // between the project's code and Assay's, which has no sanitizer to keep their marks right.
+std::vector<std::string> variables_of_turn(const std::string& order_file, const TurnOrder& order,
+                                           const Suite& suite) {
+  // Names and long stacks are slow, and only the last replay of a failure gets them. Containers
+  // pass between the project's code and Assay's, which has no sanitizer to keep their marks right.
+  // New memory is filled, so that a case which reads it fails alike in each process.
   const std::string address = fmt::format(
       "symbolize=0:malloc_context_size=2:quarantine_size_mb=8:detect_container_overflow=0:"
-      "max_allocation_size_mb={}", (order.heap_bytes >> 20U) + 1);
+      "max_malloc_fill_size=65536:max_allocation_size_mb={}",
+      (order.heap_bytes >> 20U) + 1);
   return {fmt::format("{}={}", turn_variable, order_file),
           fmt::format("ASAN_OPTIONS={}:{}", address, suite.variable("ASAN_OPTIONS").value_or(""))};
 }

@@ -19,7 +19,8 @@ std::int64_t heap_limit_of(const Suite& suite);
 /// It ends only a turn that is stuck outside its cases.
 std::int64_t limit_of_turn(const TurnOrder& order, const Suite& suite);
 /// As "NAME=value". The user's own options for the sanitizers win.
-std::vector<std::string> variables_of_turn(const std::string& order_file, const TurnOrder& order, const Suite& suite);
+std::vector<std::string> variables_of_turn(const std::string& order_file, const TurnOrder& order,
+                                           const Suite& suite);
 
 /// How long a hang is given in the user's own build.
 inline constexpr std::int64_t hang_replay_ms = 2000;

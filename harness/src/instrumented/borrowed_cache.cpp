@@ -22,14 +22,15 @@ std::optional<CacheEntry> parse_cache_line(std::string_view line) {
   const std::size_t equals = line.find('=', colon);
   if (line.starts_with('#') || equals == std::string_view::npos) return std::nullopt;
   std::string_view value = line.substr(equals + 1);
-  if (value.size() > 1 && value.starts_with('\'') && value.ends_with('\'')) value = value.substr(1, value.size() - 2);
+  if (value.size() > 1 && value.starts_with('\'') && value.ends_with('\''))
+    value = value.substr(1, value.size() - 2);
   const std::size_t type = colon + quotes + 1;
   return CacheEntry{std::string(line.substr(quotes, colon - quotes)),
                     std::string(line.substr(type, equals - type)), std::string(value)};
 }
 
-/// Whether a path in the first build is one that the second only reads, such as a package manager's.
-/// Any other is left for the project to compute again.
+/// Whether a path in the first build is one that the second only reads, such as a package
+/// manager's. Any other is left for the project to compute again.
 bool is_only_read(const CacheEntry& entry, std::string_view help) {
   if (entry.name.ends_with("OUTPUT_PATH") || entry.name == "FETCHCONTENT_BASE_DIR") return false;
   return entry.name.starts_with("CMAKE_") || entry.name.starts_with("VCPKG_") ||
@@ -62,9 +63,11 @@ std::vector<CacheEntry> borrowed_cache(const std::string& build_dir) {
     const std::string its_help = std::exchange(help, {});
     std::optional<CacheEntry> entry = parse_cache_line(line);
     if (!entry || entry->type == "INTERNAL" || entry->type == "STATIC") continue;
-    const bool is_in_build = entry->value == build_dir || entry->value.find(build_dir + "/") != std::string::npos;
+    const bool is_in_build =
+        entry->value == build_dir || entry->value.find(build_dir + "/") != std::string::npos;
     // Dependencies are built where they are fetched, wherever that is.
-    if (entry->name == "FETCHCONTENT_BASE_DIR" || (is_in_build && !is_only_read(*entry, its_help))) continue;
+    if (entry->name == "FETCHCONTENT_BASE_DIR" || (is_in_build && !is_only_read(*entry, its_help)))
+      continue;
     if (entry->name.starts_with(fetched_source_prefix) && entry->value.empty()) {
       entry->value = fetched_source(fetched, entry->name.substr(fetched_source_prefix.size()));
     }

@@ -58,37 +58,45 @@ std::string cache_script_for(const Project& project, const Instrumentation& how)
   return script;
 }
 
-void configure_instrumented(const Project& project, const Instrumentation& how, const std::string& folder) {
+void configure_instrumented(const Project& project, const Instrumentation& how,
+                            const std::string& folder) {
   os::make_folders(folder);
   const os::FileLock one_at_a_time(folder);
   const std::string script = cache_script_for(project, how);
   // It gets this name only once CMake has succeeded with it.
   const std::string done = folder + "/assay-cache.cmake";
   const std::string cache = folder + "/CMakeCache.txt";
-  if (os::read_file_if_present(done) == script && os::exists(cache) && os::exists(folder + "/.assay")) return;
+  if (os::read_file_if_present(done) == script && os::exists(cache) &&
+      os::exists(folder + "/.assay"))
+    return;
 
-  os::write_all(os::standard_errors, fmt::format("assay: configuring the build for `assay {}` in {}\n", how.name, folder));
+  os::write_all(
+      os::standard_errors,
+      fmt::format("assay: configuring the build for `assay {}` in {}\n", how.name, folder));
   // Entries that the user has dropped must go too, and the compiler may be another.
   os::remove_file(done);
   os::remove_file(cache);
   const std::string pending = folder + "/assay-new-cache.cmake";
   os::publish_file(pending, script);
-  os::Spawn cmake{.arguments = {project.cmake, "-S", project.source_dir, "-B", folder, "-C", pending,
-                                "-G", value_of(project.records, "generator")}};
-  for (const auto& [flag, name] : {std::pair{"-A", "CMAKE_GENERATOR_PLATFORM"}, {"-T", "CMAKE_GENERATOR_TOOLSET"}}) {
+  os::Spawn cmake{.arguments = {project.cmake, "-S", project.source_dir, "-B", folder, "-C",
+                                pending, "-G", value_of(project.records, "generator")}};
+  for (const auto& [flag, name] :
+       {std::pair{"-A", "CMAKE_GENERATOR_PLATFORM"}, {"-T", "CMAKE_GENERATOR_TOOLSET"}}) {
     const std::string value = cache_entry(project.build_dir, name);
     if (!value.empty()) cmake.arguments.insert(cmake.arguments.end(), {flag, value});
   }
   const os::Captured result = os::run_capturing(cmake);
   if (!result.status.succeeded()) {
     os::write_all(os::standard_errors, result.output);
-    throw BuildFailed(error("CMake could not configure the build for `assay {}`, so no test was run", how.name));
+    throw BuildFailed(
+        error("CMake could not configure the build for `assay {}`, so no test was run", how.name));
   }
   os::publish_file(done, script);
   os::remove_file(pending);
 }
 
-std::vector<std::string> targets_for(const Project& project, const std::vector<SelectedTest>& chosen) {
+std::vector<std::string> targets_for(const Project& project,
+                                     const std::vector<SelectedTest>& chosen) {
   // A fixture may be any test of the project.
   if (!fixtures_for(project, chosen).empty()) return {"assay-tests", "all"};
   std::set<const ListedSuite*> seen;
@@ -99,7 +107,8 @@ std::vector<std::string> targets_for(const Project& project, const std::vector<S
   return targets_of(suites);
 }
 
-SelectedTest counterpart_in(Project& project, const SelectedTest& test, const std::string& command) {
+SelectedTest counterpart_in(Project& project, const SelectedTest& test,
+                            const std::string& command) {
   for (ListedSuite& listed : project.suites) {
     if (listed.suite.id != test.suite->suite.id) continue;
     const auto found = std::ranges::find(listed.tests, test.test->own_name, &TestCase::own_name);
@@ -108,15 +117,17 @@ SelectedTest counterpart_in(Project& project, const SelectedTest& test, const st
     found->name = test.test->name;
     return {&listed, &*found};
   }
-  throw BuildFailed(error("the build for `assay {}` has no test {}. Bring your own build up to date",
-                          command, test.test->name));
+  throw BuildFailed(
+      error("the build for `assay {}` has no test {}. Bring your own build up to date", command,
+            test.test->name));
 }
 
 }  // namespace
 
 InstrumentedBuild open_instrumented(const Project& project, const Instrumentation& how,
                                     const std::vector<SelectedTest>& chosen) {
-  if (project.is_pack()) throw error("`assay {}` compiles the tests anew, so it cannot run a pack", how.name);
+  if (project.is_pack())
+    throw error("`assay {}` compiles the tests anew, so it cannot run a pack", how.name);
   const std::string folder = fmt::format("{}/builds/{}", project.state_dir, how.name);
   const ChangedVariables variables(how.build_environment);
   configure_instrumented(project, how, folder);
@@ -127,10 +138,12 @@ InstrumentedBuild open_instrumented(const Project& project, const Instrumentatio
   build_targets(find_project(options), targets_for(project, chosen));
 
   InstrumentedBuild build{std::make_unique<Project>(open_project(options))};
-  for (const SelectedTest& test : chosen) build.tests.push_back(counterpart_in(*build.project, test, how.name));
+  for (const SelectedTest& test : chosen)
+    build.tests.push_back(counterpart_in(*build.project, test, how.name));
   // Only the whole project tells which tests would share files.
   const std::string namesakes = build.project->state_dir + "/namesakes";
-  if (const auto text = os::read_file_if_present(project.state_dir + "/namesakes")) os::publish_file(namesakes, *text);
+  if (const auto text = os::read_file_if_present(project.state_dir + "/namesakes"))
+    os::publish_file(namesakes, *text);
   return build;
 }
 

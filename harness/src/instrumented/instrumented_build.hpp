@@ -1,6 +1,6 @@
 // A second build of the user's project, with other flags, for the commands that need instrumented
-// code. It lies under the user's .assay/, and is configured from the user's cache and toolchain. The
-// user edits no CMake file, and their own build stays as it is.
+// code. It lies under the user's .assay/, and is configured from the user's cache and toolchain.
+// The user edits no CMake file, and their own build stays as it is.
 #pragma once
 
 #include <memory>
@@ -12,8 +12,8 @@
 
 namespace assay::detail {
 
-/// Options are as CMake takes them, with generator expressions and "SHELL:", and come after all of the
-/// project's own. No MEMORY_LIMIT holds in such a build.
+/// Options are as CMake takes them, with generator expressions and "SHELL:", and come after all of
+/// the project's own. No MEMORY_LIMIT holds in such a build.
 struct Instrumentation {
   std::string name = {};  ///< Of the command, and of the build's folder.
   /// For all the C and C++ that the project compiles, but for GoogleTest and Assay.

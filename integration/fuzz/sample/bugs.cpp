@@ -1,5 +1,5 @@
 #include <assay/property.hpp>
-#include <cstring>
+#include <thread>
 
 #include "library/codec.hpp"
 
@@ -13,7 +13,9 @@ TEST_PROPERTY(Codec, Decodes, (const std::string& text)) {
   EXPECT_EQ(decode(text.c_str(), text.size()), 0);
 }
 
-TEST_PROPERTY(Codec, HasNoPassword, (const std::string& text)) { EXPECT_FALSE(is_password(text.c_str())); }
+TEST_PROPERTY(Codec, HasNoPassword, (const std::string& text)) {
+  EXPECT_FALSE(is_password(text.c_str()));
+}
 
 struct Order {
   int price;
@@ -24,6 +26,24 @@ ASSAY_DERIVE(Order, price, is_urgent);
 TEST_PROPERTY(Subtle, Overflows, (const Order& order)) {
   const volatile int total = order.price == 1'999'999'973 ? order.price + order.price : 0;
   static_cast<void>(total);
+}
+
+TEST_PROPERTY(Subtle, HidesBehindAReport, (int n, int m)) {
+  const volatile int often = n * 1000;
+  static_cast<void>(often);
+  EXPECT_FALSE(n == 2 && m == 27'182'818);
+}
+
+// With a thread, no process can be a fork.
+struct Threaded : testing::Test {
+  static void SetUpTestSuite() {
+    std::thread([] { std::this_thread::sleep_for(1h); }).detach();
+  }
+};
+
+TEST_PROPERTY_F(Threaded, Crashes, (int n, int m)) {
+  if (n == 14'142'135) std::abort();
+  EXPECT_NE(m, 17'320'508);
 }
 
 TEST_PROPERTY(Subtle, Leaks, (int n)) {
@@ -44,9 +64,11 @@ TEST_PROPERTY(Runaway, FillsMemory, (int n)) {
 }
 
 // The C library is not instrumented, so only a seed leads here.
-TEST_PROPERTY(Seeded, Starts, (const std::vector<std::uint8_t>& bytes), .shrinks = 0, .seeds = "seed files") {
+TEST_PROPERTY(Seeded, Starts, (const std::vector<std::uint8_t>& bytes), .shrinks = 0,
+              .seeds = "seed files") {
   const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  EXPECT_NE(std::hash<std::string_view>()(text), std::hash<std::string_view>()("only a seed has this\n"));
+  EXPECT_NE(std::hash<std::string_view>()(text),
+            std::hash<std::string_view>()("only a seed has this\n"));
 }
 
 TEST_PROPERTY(Unfit, LacksItsSeeds, (const std::string&), .seeds = "missing") {}

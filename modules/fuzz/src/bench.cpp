@@ -79,8 +79,8 @@ void Bench::offer(CaseEnd end) {
   ++runs_;
   kept_ = 0;
   Corpus& corpus = knowledge_.corpus;
-  corpus.assess(knowledge_.tape.size, end == CaseEnd::passed ? scores_.take() : scores_.take().first(0),
-                claims_);
+  corpus.assess(knowledge_.tape.size,
+                end == CaseEnd::passed ? scores_.take() : scores_.take().first(0), claims_);
   knowledge_.spent[knowledge_.activity] += claims_.cost;
   if (end == CaseEnd::stopped) return;
   ++(end == CaseEnd::passed ? knowledge_.passed : knowledge_.discarded);
@@ -123,7 +123,8 @@ std::span<const Comparison> Bench::trace(SampleView sample, std::uint32_t site) 
   player_.start(sample, 3, 12);
   probe.traced_site = site;
   const CaseEnd end = run_watched(player_, player_, Probe::Mode::tracing);
-  knowledge_.spent[knowledge_.activity] += 4 * std::uint64_t{probe.trace_size} + cost_of_a_span * player_.spans();
+  knowledge_.spent[knowledge_.activity] +=
+      4 * std::uint64_t{probe.trace_size} + cost_of_a_span * player_.spans();
   offer(end);
   return {probe.trace, std::min(probe.trace_size, Probe::most_traced)};
 }

@@ -1,5 +1,5 @@
-// Runs one case at a time with the probe on, and offers each that does not fail to the corpus. Every
-// way of searching goes through this, so whatever any of them stumbles on is kept.
+// Runs one case at a time with the probe on, and offers each that does not fail to the corpus.
+// Every way of searching goes through this, so whatever any of them stumbles on is kept.
 #pragma once
 
 #include <optional>
@@ -52,8 +52,8 @@ class Bench {
 
   /// With no nodes, it is a new case of this `size`.
   void run(SampleView sample, std::uint64_t size = 12);
-  /// For one that is smaller than the case that has come nearest at `sites`. It takes over each where it
-  /// comes as near. Returns whether it has at all of them.
+  /// For one that is smaller than the case that has come nearest at `sites`. It takes over each
+  /// where it comes as near. Returns whether it has at all of them.
   bool run_smaller(SampleView sample, std::span<const std::uint32_t> sites);
   void run_draws(std::span<const std::uint64_t> draws);
   /// As `run`, and gives the comparisons at `site`, or at all. They last until the next case.

@@ -39,13 +39,16 @@ void Corpus::assess(std::size_t draws, std::span<const Scoreboard::Score> scores
   // A long case can often come nearer just by its length, and would make all that follows slow.
   std::erase_if(claims.sites, [&](std::uint32_t site) {
     const EntryId owner = sites_[site].owner;
-    if (draws <= usual_draws || owner == 0 || !is_open(site) || draws <= entry(owner).draws + 4) return false;
+    if (draws <= usual_draws || owner == 0 || !is_open(site) || draws <= entry(owner).draws + 4)
+      return false;
     closeness_[site] = sites_[site].closeness;
     return true;
   });
   std::uint64_t cost = cost_of_a_case + 2 * draws;
   std::uint64_t path = 0;
-  const auto is_better_than = [&](EntryId owner) { return owner == 0 || draws < entry(owner).draws; };
+  const auto is_better_than = [&](EntryId owner) {
+    return owner == 0 || draws < entry(owner).draws;
+  };
   for (const std::uint32_t slot : touched_edges()) {
     const std::uint32_t count = probe.edges[slot].count;
     Edge& edge = edges_[slot];
@@ -62,16 +65,15 @@ void Corpus::assess(std::size_t draws, std::span<const Scoreboard::Score> scores
   for (const Scoreboard::Score& score : scores) {
     const Aim* const aim = find_aim(score.place);
     const bool is_best = aim == nullptr ? aims_.room() > 0
-                                        : score.value > aim->score ||
-                                              (score.value == aim->score && is_better_than(aim->owner));
+                                        : score.value > aim->score || (score.value == aim->score &&
+                                                                       is_better_than(aim->owner));
     if (is_best) claims.scores.push_back(score);
   }
 }
 
 void Corpus::confirm(Claims& claims) {
-  std::erase_if(claims.counts, [](std::uint32_t claim) {
-    return probe.edges[claim / 8].stamp != probe.stamp;
-  });
+  std::erase_if(claims.counts,
+                [](std::uint32_t claim) { return probe.edges[claim / 8].stamp != probe.stamp; });
 }
 
 void Corpus::hand_over(EntryId& owner, EntryId to) {
@@ -127,13 +129,15 @@ EntryId Corpus::add(SampleView sample, std::span<const std::uint64_t> draws, con
 }
 
 bool Corpus::is_full() const {
-  return entries_.room() == 0 || words_.room() < words_.size() / 8 || nodes_.room() < nodes_.size() / 8;
+  return entries_.room() == 0 || words_.room() < words_.size() / 8 ||
+         nodes_.room() < nodes_.size() / 8;
 }
 
 void Corpus::clear() {
   for (const std::uint32_t slot : edge_goals_.all()) edges_[slot] = {};
   for (const std::uint32_t claim : count_goals_.all()) edges_[claim / 8] = {};
-  for (const std::uint32_t site : site_goals_.all()) sites_[site] = {.setbacks = sites_[site].setbacks};
+  for (const std::uint32_t site : site_goals_.all())
+    sites_[site] = {.setbacks = sites_[site].setbacks};
   closeness_.fill(0);
   live_ = 0;
   aims_.clear();
@@ -175,7 +179,8 @@ const EntryId* Corpus::pick_edge(Dice& dice, std::uint64_t tries) {
 }
 
 const EntryId* Corpus::pick_goal(Dice& dice, std::uint64_t tries) {
-  if (!aims_.empty() && (edge_goals_.empty() || dice.one_in(2))) return &aims_[dice.index(aims_.size())].owner;
+  if (!aims_.empty() && (edge_goals_.empty() || dice.one_in(2)))
+    return &aims_[dice.index(aims_.size())].owner;
   const std::uint64_t roll = dice.up_to(15);
   if (const EntryId* const nearest = roll < 3 ? pick_site(dice, tries) : nullptr) return nearest;
   if (roll < 14 || count_goals_.empty()) return pick_edge(dice, tries);

@@ -1,7 +1,7 @@
 // The cases that are worth varying. Each thing that a search has achieved is a goal: an edge, an
 // edge taken so many times, the nearest that a comparison's operands have come, or a highest score.
-// A goal belongs to one case, the smallest where there is a choice, and a case that has none left is
-// dropped. All zeros is an empty corpus, and it holds no pointer.
+// A goal belongs to one case, the smallest where there is a choice, and a case that has none left
+// is dropped. All zeros is an empty corpus, and it holds no pointer.
 #pragma once
 
 #include <array>
@@ -55,7 +55,8 @@ class Corpus {
   void clear();
 
   bool has_goal() const { return !edge_goals_.empty() || !aims_.empty(); }
-  /// Where the id of a goal's case is; there must be one. Rare edges and goals that have had few tries come first.
+  /// Where the id of a goal's case is; there must be one. Rare edges and goals that have had few
+  /// tries come first.
   const EntryId* pick_goal(Dice& dice, std::uint64_t tries);
   /// That of a random edge, or 0.
   EntryId any_entry(Dice& dice) const {

@@ -32,7 +32,8 @@ std::string read_corpus_text(const std::string& path) {
   return os::read_file_if_present(path).value_or("");
 }
 
-void add_seed_files(const std::string& folder, std::vector<std::string>& texts, std::string& notices) {
+void add_seed_files(const std::string& folder, std::vector<std::string>& texts,
+                    std::string& notices) {
   for (const std::string& name : os::list_folder(folder)) {
     const std::string path = fmt::format("{}/{}", folder, name);
     try {
@@ -94,7 +95,8 @@ void CorpusFile::save(std::vector<CorpusCase> cases) try {
   if (!is_whole) {
     const std::string aside = fmt::format("{}.unread-{}", path_, hash_text(before));
     os::write_atomically(aside, before);
-    notices_ += fmt::format("Not all of the corpus could be read. What was there is now {}\n", aside);
+    notices_ +=
+        fmt::format("Not all of the corpus could be read. What was there is now {}\n", aside);
   }
   sort_by_size(cases);
   std::string text = fmt::format("{}\n", corpus_heading);

@@ -1,6 +1,6 @@
 // The file in which a property's corpus lasts from turn to turn and from run to run: a heading, and
-// a line of draws for each case. It only saves work, but it may be in a folder of the user's, so what
-// cannot be read is set aside and never lost.
+// a line of draws for each case. It only saves work, but it may be in a folder of the user's, so
+// what cannot be read is set aside and never lost.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,6 @@ using CorpusCase = std::vector<std::uint64_t>;
 
 class CorpusFile {
  public:
-
   explicit CorpusFile(std::string path) : path_(std::move(path)) {}
 
   /// The shortest first.

@@ -13,7 +13,8 @@ constexpr std::array<std::uint64_t, activities> shares = {2, 50, 40, 8};
 constexpr std::int64_t first_invented = 32;
 
 std::uintptr_t layout_of_code() {
-  return reinterpret_cast<std::uintptr_t>(&probe) ^ reinterpret_cast<std::uintptr_t>(&std::abort) << 1U;
+  return reinterpret_cast<std::uintptr_t>(&probe) ^ reinterpret_cast<std::uintptr_t>(&std::abort)
+                                                        << 1U;
 }
 
 std::size_t weight_of(const Sample& sample) {
@@ -35,13 +36,16 @@ Fuzzer::Fuzzer(Knowledge& knowledge, Subject& subject, std::uint64_t seed)
   knowledge.inbox.make_room();
   for (const EntryId id : corpus_.live_entries()) {
     const bool is_studied = !corpus_.entry(id).awaits_study || corpus_.entry(id).strikes > 0;
-    knowledge.inbox.add({is_studied ? Inbox::Kind::studied_draws : Inbox::Kind::draws, corpus_.draws_of(id)});
+    knowledge.inbox.add(
+        {is_studied ? Inbox::Kind::studied_draws : Inbox::Kind::draws, corpus_.draws_of(id)});
   }
   corpus_.clear();
 }
 
 void Fuzzer::load_seed_file(std::span<const Cell> bytes) {
-  const auto is_text = [](const Node& node) { return node.role == Node::Role::row && node.is_textual(); };
+  const auto is_text = [](const Node& node) {
+    return node.role == Node::Role::row && node.is_textual();
+  };
   // Any case that has a string or bytes will do to put it in.
   for (std::uint64_t size = 4; std::ranges::none_of(sample_.nodes, is_text); ++size) {
     knowledge_.has_no_text = knowledge_.has_no_text || size > 100;
@@ -106,7 +110,8 @@ void Fuzzer::vary() {
     const std::size_t size = weight_of(sample_);
     mutator_.mutate(sample_);
     const auto site = corpus_.site_of(goal);
-    bench_.run_smaller(sample_.view(), !site.empty() && weight_of(sample_) < size ? site : site.first(0));
+    bench_.run_smaller(sample_.view(),
+                       !site.empty() && weight_of(sample_) < size ? site : site.first(0));
   }
 }
 
@@ -130,9 +135,12 @@ void Fuzzer::restudy() {
 }
 
 Activity Fuzzer::choose_activity() {
-  if (!corpus_.has_goal() || knowledge_.passed + knowledge_.discarded < first_invented) return inventing;
+  if (!corpus_.has_goal() || knowledge_.passed + knowledge_.discarded < first_invented)
+    return inventing;
   const bool has_backlog = corpus_.next_to_study(bench_.dice()) != 0;
-  const auto used = [&](Activity activity) { return knowledge_.spent[activity] / shares[activity]; };
+  const auto used = [&](Activity activity) {
+    return knowledge_.spent[activity] / shares[activity];
+  };
   // Studies save up only a little while there is nothing to study.
   constexpr std::uint64_t most_saved = 2'000'000;
   const std::uint64_t least = used(varying) - std::min(used(varying), most_saved);

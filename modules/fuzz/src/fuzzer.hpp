@@ -27,9 +27,15 @@ class Fuzzer final : private Material {
 
   SampleView other_sample(Dice& dice) override;
   std::string_view word(Dice& dice) override { return dictionary_.pick_word(dice); }
-  std::optional<Cell> byte(Dice& dice) override { return dictionary_.pick(Dictionary::bytes, dice); }
-  std::optional<Cell> integer(Dice& dice) override { return dictionary_.pick(Dictionary::integers, dice); }
-  std::optional<Cell> real(Dice& dice) override { return dictionary_.pick(Dictionary::reals, dice); }
+  std::optional<Cell> byte(Dice& dice) override {
+    return dictionary_.pick(Dictionary::bytes, dice);
+  }
+  std::optional<Cell> integer(Dice& dice) override {
+    return dictionary_.pick(Dictionary::integers, dice);
+  }
+  std::optional<Cell> real(Dice& dice) override {
+    return dictionary_.pick(Dictionary::reals, dice);
+  }
 
   Knowledge& knowledge_;
   Corpus& corpus_;

@@ -62,7 +62,8 @@ void add_spelled(std::vector<Knob>& knobs, std::span<const Cell> cells, std::siz
     knobs.push_back({Knob::Kind::decimal, node, first, text.size(), top_bit, ~std::uint64_t{0},
                      static_cast<std::uint64_t>(value) - top_bit});
 
-    const std::size_t end = at < cells.size() && cells[at] == '.' ? end_of(at + 1, is_decimal_digit) : at;
+    const std::size_t end =
+        at < cells.size() && cells[at] == '.' ? end_of(at + 1, is_decimal_digit) : at;
     const double real = parse_real(ascii_of(cells.subspan(first, end - first))).value_or(0);
     knobs.push_back(real_knob(Knob::Kind::spelled_real, node, first, real, {-1e300, 1e300}));
     knobs.back().size = end - first;
@@ -74,7 +75,8 @@ void respell(Sample& sample, const Knob& knob, const std::string& text) {
   sample.splice_row(knob.node, knob.at, knob.size, cells);
 }
 
-/// What a list gains is the same each time, and unlike the rest, so that it can be told in operands.
+/// What a list gains is the same each time, and unlike the rest, so that it can be told in
+/// operands.
 void set_length(Sample& sample, std::size_t node, std::size_t length) {
   Node& list = sample.nodes[node];
   if (list.role == Node::Role::open) {
@@ -146,12 +148,22 @@ Knob knob_of_cell(SampleView sample, std::size_t node, std::size_t at) {
   // A character that leaves ASCII takes more bytes, and so moves all that follows.
   const bool is_ascii = owner.kind == DrawKind::character && cell < 0x80;
   const std::uint64_t bound = is_ascii ? 0x7F : owner.range.bound;
-  return {Knob::Kind::integer, node, at, 1, owner.lowest(), bound, (cell - owner.lowest()) & (bound == 0xFF ? bound : ~Cell{0})};
+  return {Knob::Kind::integer,
+          node,
+          at,
+          1,
+          owner.lowest(),
+          bound,
+          (cell - owner.lowest()) & (bound == 0xFF ? bound : ~Cell{0})};
 }
 
 Knob knob_of_field(SampleView sample, std::size_t node, std::size_t at, std::size_t size,
                    bool is_big_endian) {
-  Knob knob{is_big_endian ? Knob::Kind::big_endian : Knob::Kind::little_endian, node, at, size, 0,
+  Knob knob{is_big_endian ? Knob::Kind::big_endian : Knob::Kind::little_endian,
+            node,
+            at,
+            size,
+            0,
             mask_of(size)};
   const std::span<const Cell> cells = sample.cells_of(sample.nodes[node]).subspan(at, size);
   for (std::size_t byte = 0; byte < size; ++byte) {
@@ -172,9 +184,11 @@ std::vector<Knob> knobs_of(SampleView sample) {
     }
     if (!node.has_cells()) continue;
     if (is_row && node.is_textual()) add_spelled(knobs, sample.cells_of(node), index);
-    for (std::size_t at = 0; at < node.count; ++at) knobs.push_back(knob_of_cell(sample, index, at));
+    for (std::size_t at = 0; at < node.count; ++at)
+      knobs.push_back(knob_of_cell(sample, index, at));
   }
-  std::erase_if(knobs, [](const Knob& knob) { return knob.bound == 0 || knob.position > knob.bound; });
+  std::erase_if(knobs,
+                [](const Knob& knob) { return knob.bound == 0 || knob.position > knob.bound; });
   return knobs;
 }
 

@@ -1,5 +1,5 @@
-// All that a turn's search knows. It holds no pointer and lies on a slate, so after a crash or a hang
-// a new process goes on from where the last one was. All zeros is a search that has not begun.
+// All that a turn's search knows. It holds no pointer and lies on a slate, so after a crash or a
+// hang a new process goes on from where the last one was. All zeros is a search that has not begun.
 #pragma once
 
 #include <array>
@@ -51,7 +51,8 @@ class Inbox {
 enum Activity : std::uint8_t { inventing, varying, studying, restudying, activities };
 
 struct Knowledge {
-  /// Where the code was in the process that filled the corpus. Its edges and labels hold only there.
+  /// Where the code was in the process that filled the corpus. Its edges and labels hold only
+  /// there.
   std::uintptr_t layout;
   std::uint64_t processes;
   std::int64_t passed;

@@ -21,7 +21,8 @@ KnownFailures::KnownFailures(std::string folder) : folder_(std::move(folder)) {
 }
 
 void KnownFailures::refresh() {
-  while (const auto bytes = os::read_file_if_present(fmt::format("{}/{}", folder_, known_.size()))) {
+  while (const auto bytes =
+             os::read_file_if_present(fmt::format("{}/{}", folder_, known_.size()))) {
     const auto failure = from_binary<Failure>(*bytes);
     has_hang_ = has_hang_ || failure.kind == FailureKind::timeout;
     has_leak_ = has_leak_ || is_leak(failure);

@@ -28,19 +28,24 @@ class Finder {
       if (knob.is_real()) continue;
       // A narrow value may have been widened as a signed one.
       const std::uint64_t value = knob.value();
-      const bool is_byte = knob.bound == 0xFF && sign_extended(from, 8 * width) == sign_extended(value, 8);
+      const bool is_byte =
+          knob.bound == 0xFF && sign_extended(from, 8 * width) == sign_extended(value, 8);
       if (((value ^ from) & mask) != 0 && !is_byte) continue;
       if (knob.kind == Knob::Kind::hexadecimal && from < 10 && to < 10) continue;
-      for (const std::uint64_t wanted : {sign_extended(to, 8 * width), to, is_byte ? to & 0xFFU : to}) {
-        if (wanted - knob.lowest > knob.bound || (wanted != to && wanted < 0x100 && (to | 0x7FU) != mask))
+      for (const std::uint64_t wanted :
+           {sign_extended(to, 8 * width), to, is_byte ? to & 0xFFU : to}) {
+        if (wanted - knob.lowest > knob.bound ||
+            (wanted != to && wanted < 0x100 && (to | 0x7FU) != mask))
           continue;
-        found.push_back({2 * rank + (knob.kind == Knob::Kind::length ? 3 : 1), {knob, wanted - knob.lowest}});
+        found.push_back(
+            {2 * rank + (knob.kind == Knob::Kind::length ? 3 : 1), {knob, wanted - knob.lowest}});
         break;
       }
     }
     const std::size_t least = std::max({rank, significant_bytes(to, width), std::size_t{2}});
     for (const std::size_t size : {2U, 3U, 4U, 8U}) {
-      if (size >= least && size <= width) find_field(from & mask_of(size), to & mask_of(size), size, rank);
+      if (size >= least && size <= width)
+        find_field(from & mask_of(size), to & mask_of(size), size, rank);
     }
   }
 
@@ -49,7 +54,8 @@ class Finder {
       if (!knob.is_real()) continue;
       const double value = knob.real_at(knob.position);
       const auto position = knob.position_of(to);
-      if (position && std::fabs(value - from) <= 1e-6 * std::fabs(from)) found.push_back({8, {knob, *position}});
+      if (position && std::fabs(value - from) <= 1e-6 * std::fabs(from))
+        found.push_back({8, {knob, *position}});
     }
   }
 
@@ -59,12 +65,14 @@ class Finder {
       wanted.clear();
       append_text(wanted, sample_.nodes[node], from);
       const auto add = [&](std::size_t at, std::size_t rank) {
-        found.push_back({rank, {{Knob::Kind::integer, node, at, wanted.size()}, 0, std::string(to)}});
+        found.push_back(
+            {rank, {{Knob::Kind::integer, node, at, wanted.size()}, 0, std::string(to)}});
       };
       if (wanted.empty()) return add(cells.size(), cells.empty() ? 1 : 0);
       const auto is_alike = [](Cell one, Cell other) { return folded(one) == folded(other); };
       for (auto at = cells.begin(); (at = std::search(at, cells.end(), wanted.begin(), wanted.end(),
-                                                      is_alike)) != cells.end(); ++at) {
+                                                      is_alike)) != cells.end();
+           ++at) {
         add(static_cast<std::size_t>(at - cells.begin()),
             2 * wanted.size() + (wanted.size() == cells.size() ? 8 : 0));
       }
@@ -74,8 +82,8 @@ class Finder {
  private:
   static std::size_t significant_bytes(std::uint64_t value, std::size_t width) {
     const std::uint64_t widened = sign_extended(value, 8 * width);
-    const auto bits = static_cast<std::size_t>(
-        widened >> 63U != 0 ? 1 + std::bit_width(~widened) : std::bit_width(widened));
+    const auto bits = static_cast<std::size_t>(widened >> 63U != 0 ? 1 + std::bit_width(~widened)
+                                                                   : std::bit_width(widened));
     return (bits + 7) / 8;
   }
 
@@ -109,7 +117,8 @@ Operands::Operands(const Comparison& traced) : Comparison(traced) {
   if (kind == Kind::texts) {
     left_text = text_at(left, left_size);
     right_text = text_at(right, right_size);
-    byte = static_cast<std::size_t>(std::ranges::mismatch(left_text, right_text).in1 - left_text.begin());
+    byte = static_cast<std::size_t>(std::ranges::mismatch(left_text, right_text).in1 -
+                                    left_text.begin());
   }
   reading = read(traced);
 }
@@ -134,7 +143,8 @@ Reading Operands::read(const Comparison& traced) const {
 }
 
 const Comparison* find_same(std::span<const Comparison> trace, const Operands& wanted) {
-  const auto found = std::ranges::find_if(trace, [&](const Comparison& one) { return wanted.is_same(one); });
+  const auto found =
+      std::ranges::find_if(trace, [&](const Comparison& one) { return wanted.is_same(one); });
   return found != trace.end() ? &*found : nullptr;
 }
 
@@ -152,7 +162,8 @@ void Substitution::apply(Sample& sample) const {
 }
 
 std::vector<Substitution> substitutions_for(const Operands& operands, SampleView sample,
-                                            std::span<const Knob> knobs, Dice& dice, std::size_t most) {
+                                            std::span<const Knob> knobs, Dice& dice,
+                                            std::size_t most) {
   Finder finder(sample, knobs);
   const bool is_one_way = operands.kind == Kind::constant || operands.right_is_fixed;
   for (const bool is_reversed : {false, true}) {
@@ -173,11 +184,14 @@ std::vector<Substitution> substitutions_for(const Operands& operands, SampleView
       if (had.size() > operands.width && had != wanted) finder.find_text(had, wanted);
     }
   }
-  // Among equals any may be the one, and the last is the likeliest: a parser stops at what it rejects.
+  // Among equals any may be the one, and the last is the likeliest: a parser stops at what it
+  // rejects.
   std::vector<std::pair<std::uint64_t, std::size_t>> order;
   for (std::size_t at = 0; at < finder.found.size(); ++at) {
-    const bool is_last = at + 1 == finder.found.size() || finder.found[at + 1].first != finder.found[at].first;
-    order.emplace_back(~(std::uint64_t{finder.found[at].first} << 32U | (is_last ? ~0U : dice.word() >> 33U)), at);
+    const bool is_last =
+        at + 1 == finder.found.size() || finder.found[at + 1].first != finder.found[at].first;
+    order.emplace_back(
+        ~(std::uint64_t{finder.found[at].first} << 32U | (is_last ? ~0U : dice.word() >> 33U)), at);
   }
   std::ranges::sort(order);
   std::vector<Substitution> likeliest;

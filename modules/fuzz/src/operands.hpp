@@ -1,5 +1,5 @@
-// One comparison, as a study follows it from case to case, and the edits that would make its operands
-// equal if one of them came straight from the input.
+// One comparison, as a study follows it from case to case, and the edits that would make its
+// operands equal if one of them came straight from the input.
 #pragma once
 
 #include <optional>
@@ -51,6 +51,7 @@ struct Substitution {
 
 /// The likeliest first, and at most `most`. `knobs` are those of `sample`.
 std::vector<Substitution> substitutions_for(const Operands& operands, SampleView sample,
-                                            std::span<const Knob> knobs, Dice& dice, std::size_t most);
+                                            std::span<const Knob> knobs, Dice& dice,
+                                            std::size_t most);
 
 }  // namespace assay::detail

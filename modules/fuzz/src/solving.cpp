@@ -29,10 +29,12 @@ std::optional<std::uint64_t> root_of_line(Point from, std::uint64_t slope, std::
                                           std::uint64_t bound) {
   const auto shift = static_cast<std::size_t>(std::countr_zero(slope));
   const std::uint64_t wanted = 0 - from.reading.difference;
-  if (shift >= bits || static_cast<std::size_t>(std::countr_zero(wanted)) < shift) return std::nullopt;
+  if (shift >= bits || static_cast<std::size_t>(std::countr_zero(wanted)) < shift)
+    return std::nullopt;
   // The roots lie a period apart.
   const std::size_t period_bits = bits - shift;
-  const std::uint64_t step = sign_extended((wanted >> shift) * inverse_of(slope >> shift), period_bits);
+  const std::uint64_t step =
+      sign_extended((wanted >> shift) * inverse_of(slope >> shift), period_bits);
   const std::uint64_t root = from.position + step;
   if (root <= bound) return root;
   const std::uint64_t lowest = period_bits < 64 ? root % (std::uint64_t{1} << period_bits) : root;
@@ -52,8 +54,9 @@ Point descend(Gauge gauge, Point from, Point second, std::uint64_t bound) {
   const bool goes_up = best.position > worse.position;
   const double steps = std::fabs(best.reading.gap / (best.reading.gap - worse.reading.gap)) *
                        static_cast<double>(distance(best.position, worse.position));
-  std::uint64_t stride = steps < 0x1p63 ? static_cast<std::uint64_t>(std::max(std::round(steps), 1.0))
-                                        : std::uint64_t{1} << 62U;
+  std::uint64_t stride = steps < 0x1p63
+                             ? static_cast<std::uint64_t>(std::max(std::round(steps), 1.0))
+                             : std::uint64_t{1} << 62U;
   for (int left = 140; left > 0 && !best.reading.is_equal(); --left) {
     std::uint64_t next = 0;
     if (far) {

@@ -1,6 +1,6 @@
-// Ways to find the position of a knob at which two operands are equal, knowing only how to read their
-// distance. Each suits some arithmetic, fails quickly on the rest, and takes at most some hundreds of
-// readings. They know no sample and no case.
+// Ways to find the position of a knob at which two operands are equal, knowing only how to read
+// their distance. Each suits some arithmetic, fails quickly on the rest, and takes at most some
+// hundreds of readings. They know no sample and no case.
 #pragma once
 
 #include <optional>

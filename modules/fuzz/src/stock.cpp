@@ -27,7 +27,8 @@ Stock::Stock(const Property& property, const Plan& plan, const TurnOrder& order)
     : property_(property),
       plan_(plan),
       order_(order),
-      file_(fmt::format("{}/{}/{}.corpus", order.corpus_folder, require_suite("assay fuzz").module, plan.slug)),
+      file_(fmt::format("{}/{}/{}.corpus", order.corpus_folder, require_suite("assay fuzz").module,
+                        plan.slug)),
       studied_file_(order.shared_folder + "/studied") {}
 
 std::string Stock::seed_folder() const {
@@ -37,7 +38,8 @@ std::string Stock::seed_folder() const {
     if (std::string folder = os::absolute_path(name, base); os::is_folder(folder)) return folder;
   }
   if (property_.seeds.empty()) return {};
-  throw error(".seeds is \"{}\", but there is no such folder in {} or in {}", name, beside, plan_.package);
+  throw error(".seeds is \"{}\", but there is no such folder in {} or in {}", name, beside,
+              plan_.package);
 }
 
 void Stock::fill(Inbox& inbox) {
@@ -48,7 +50,8 @@ void Stock::fill(Inbox& inbox) {
     inbox.add({is_studied ? Inbox::Kind::studied_draws : Inbox::Kind::draws, draws});
   }
   if (!order_.reads_seeds) return;
-  for (const SavedCase& saved : plan_.saved) inbox.add({Inbox::Kind::draws, saved.regression.draws});
+  for (const SavedCase& saved : plan_.saved)
+    inbox.add({Inbox::Kind::draws, saved.regression.draws});
   const std::string folder = seed_folder();
   if (folder.empty()) return;
   std::uint64_t left_out = 0;
@@ -57,7 +60,8 @@ void Stock::fill(Inbox& inbox) {
     left_out += inbox.add({Inbox::Kind::seed_file, bytes}) ? 0U : 1U;
   }
   if (left_out > 0) {
-    notices_ += fmt::format("There was no room for the largest {} of {}.\n", counted(left_out, "seed"), folder);
+    notices_ += fmt::format("There was no room for the largest {} of {}.\n",
+                            counted(left_out, "seed"), folder);
   }
 }
 
@@ -73,7 +77,8 @@ std::string Stock::save(Knowledge& knowledge) {
   // A turn that has ended early must not lose what it had yet to look at.
   while (!knowledge.inbox.empty()) {
     const Inbox::Item item = knowledge.inbox.take();
-    if (item.kind != Inbox::Kind::seed_file) cases.emplace_back(item.words.begin(), item.words.end());
+    if (item.kind != Inbox::Kind::seed_file)
+      cases.emplace_back(item.words.begin(), item.words.end());
   }
   std::ranges::sort(studied);
   studied.erase(std::unique(studied.begin(), studied.end()), studied.end());

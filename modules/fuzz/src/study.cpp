@@ -27,7 +27,10 @@ void keep_some(std::vector<T>& items, std::size_t most, Dice& dice) {
 }  // namespace
 
 Study::Study(Bench& bench, SampleView sample, std::uint64_t budget)
-    : bench_(bench), corpus_(bench.knowledge().corpus), last_run_(bench.runs() + budget), last_effort_(effort() + budget * 6000) {
+    : bench_(bench),
+      corpus_(bench.knowledge().corpus),
+      last_run_(bench.runs() + budget),
+      last_effort_(effort() + budget * 6000) {
   base_.assign(sample);
 }
 
@@ -52,7 +55,8 @@ void Study::trim(EntryId entry) {
     for (std::size_t size = count() / 2; size >= (is_row ? 2 : 1) + count() / 16; size /= 2) {
       for (std::size_t end = count(); end >= size && bench_.runs() < last_run; end -= size) {
         edited_ = base_;
-        is_row ? edited_.splice_row(node, end - size, size, {}) : edited_.erase_items(node, end - size, size);
+        is_row ? edited_.splice_row(node, end - size, size, {})
+               : edited_.erase_items(node, end - size, size);
         try_edit();
       }
     }
@@ -80,16 +84,19 @@ void Study::learn_words(std::span<const Comparison> trace) {
   Dictionary& dictionary = bench_.knowledge().dictionary;
   for (const Comparison& traced : trace) {
     if (traced.kind == Kind::constant && traced.right < 0x100) {
-      if (traced.left < 0x100 && in_input[traced.left & 0xFFU]) dictionary.add(Dictionary::bytes, traced.right);
+      if (traced.left < 0x100 && in_input[traced.left & 0xFFU])
+        dictionary.add(Dictionary::bytes, traced.right);
     } else if (traced.occurrence > 0) {
       continue;
     } else if (traced.kind == Kind::constant) {
-      dictionary.add(Dictionary::integers, sign_extended(traced.right, 8 * std::clamp<std::size_t>(traced.width, 1, 8)));
+      dictionary.add(Dictionary::integers,
+                     sign_extended(traced.right, 8 * std::clamp<std::size_t>(traced.width, 1, 8)));
     } else if (traced.kind == Kind::texts && traced.right_is_fixed) {
       const Operands operands(traced);
       dictionary.add_word(operands.right_text);
       dictionary.add_word(operands.right_text.substr(0, traced.width));
-    } else if (traced.kind == Kind::real_nearby && std::isnormal(std::bit_cast<double>(traced.right))) {
+    } else if (traced.kind == Kind::real_nearby &&
+               std::isnormal(std::bit_cast<double>(traced.right))) {
       dictionary.add(Dictionary::reals, traced.right);
       nearby_reals_.push_back(std::bit_cast<double>(traced.right));
     }
@@ -114,7 +121,8 @@ void Study::choose_targets(std::span<const Comparison> trace) {
     // A site that has led nowhere is tried ever less often.
     const std::uint64_t setbacks = corpus_.setbacks(traced->site);
     if (setbacks > 2 && !Dice(last_run_ + traced->site).one_in(setbacks * setbacks / 8)) continue;
-    if (!seen.insert(Dice(traced->left).word() ^ Dice(traced->right + 1).word() ^ traced->site).second)
+    if (!seen.insert(Dice(traced->left).word() ^ Dice(traced->right + 1).word() ^ traced->site)
+             .second)
       continue;
     const int earlier = taken[traced->site]++;
     const bool is_last_of_loop = earlier == 0 && traced->occurrence > 0 && trace.size() < 2000;
@@ -124,7 +132,8 @@ void Study::choose_targets(std::span<const Comparison> trace) {
       settled.push_back(&*traced);
     }
   }
-  std::ranges::stable_partition(open, [&](const Comparison* one) { return corpus_.is_open(one->site); });
+  std::ranges::stable_partition(open,
+                                [&](const Comparison* one) { return corpus_.is_open(one->site); });
   open.resize(std::min(open.size(), most_open));
   keep_some(settled, most_settled, dice);
   for (const Comparison* traced : open) open_.push_back({Operands(*traced)});
@@ -133,18 +142,21 @@ void Study::choose_targets(std::span<const Comparison> trace) {
 
 bool Study::substitute(const Operands& operands, std::size_t most) {
   bench_.knowledge().aimed_site = operands.site + 1;
-  for (const Substitution& edit : substitutions_for(operands, base_.view(), knobs_, bench_.dice(), most)) {
+  for (const Substitution& edit :
+       substitutions_for(operands, base_.view(), knobs_, bench_.dice(), most)) {
     edited_ = base_;
     edit.apply(edited_);
     const Comparison* const found = find_same(trace_mended(edit.knob, operands.site), operands);
     if (edit.word && bench_.kept() != 0) bench_.knowledge().dictionary.add_word(*edit.word);
     // Several words may pass for equal, where only a part is compared.
-    if (found == nullptr || !has_equal_operands(*found) || (edit.word && bench_.kept() == 0)) continue;
+    if (found == nullptr || !has_equal_operands(*found) || (edit.word && bench_.kept() == 0))
+      continue;
     if (bench_.kept() != 0 && edit.word) continue;
     const Sample solved = edited_;
     // The comparison may be for less or for more.
     for (const std::uint64_t beside : {edit.to - 1, edit.to + 1}) {
-      if (beside <= edit.knob.bound && (most > 2 || edit.knob.bound > 0xFF)) read_turned(operands, edit.knob, beside);
+      if (beside <= edit.knob.bound && (most > 2 || edit.knob.bound > 0xFF))
+        read_turned(operands, edit.knob, beside);
     }
     edited_ = solved;
     return true;
@@ -152,20 +164,26 @@ bool Study::substitute(const Operands& operands, std::size_t most) {
   return false;
 }
 
-// A loop that compares item by item, and leaves at the first that differs, shows no new edge for one
-// more match. So after each, the next is solved in the same sample.
+// A loop that compares item by item, and leaves at the first that differs, shows no new edge for
+// one more match. So after each, the next is solved in the same sample.
 void Study::follow_loop(Operands solved) {
   const Sample first = base_;
   const bool did_mend = std::exchange(mends_, false);
   for (int step = 0; step < 100; ++step) {
     auto trace = bench_.trace(edited_.view(), solved.site);
     // The loop may have ended with the input.
-    const bool has_ended = !trace.empty() && (has_equal_operands(trace.back()) || trace.back().left == 0);
-    if (has_ended && (step > 0 || solved.occurrence > 0) && lengthen_edited()) trace = bench_.trace(edited_.view(), solved.site);
+    const bool has_ended =
+        !trace.empty() && (has_equal_operands(trace.back()) || trace.back().left == 0);
+    if (has_ended && (step > 0 || solved.occurrence > 0) && lengthen_edited())
+      trace = bench_.trace(edited_.view(), solved.site);
     if (trace.empty() || has_equal_operands(trace.back())) break;
     Target next{Operands(trace.back())};
-    if (std::pair(next.operands.occurrence, next.operands.byte) <= std::pair(solved.occurrence, solved.byte) ||
-        (solved.kind != Kind::texts && !std::all_of(trace.begin() + std::min<std::ptrdiff_t>(solved.occurrence, std::ssize(trace) - 1), trace.end() - 1, has_equal_operands)))
+    if (std::pair(next.operands.occurrence, next.operands.byte) <=
+            std::pair(solved.occurrence, solved.byte) ||
+        (solved.kind != Kind::texts &&
+         !std::all_of(
+             trace.begin() + std::min<std::ptrdiff_t>(solved.occurrence, std::ssize(trace) - 1),
+             trace.end() - 1, has_equal_operands)))
       break;
     if (!bench_.describe_last(base_)) break;
     knobs_ = knobs_of(base_.view());

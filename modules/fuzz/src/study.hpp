@@ -1,7 +1,7 @@
-// Works on the comparisons of one case, to make each come out the other way. It first puts the other
-// operand wherever one occurs in the input. For those that have never been equal it then finds which
-// knobs move them, and solves for those. An edit that breaks an earlier equality, such as a checksum,
-// is mended with another knob. Every case that it tries is offered to the corpus.
+// Works on the comparisons of one case, to make each come out the other way. It first puts the
+// other operand wherever one occurs in the input. For those that have never been equal it then
+// finds which knobs move them, and solves for those. An edit that breaks an earlier equality, such
+// as a checksum, is mended with another knob. Every case that it tries is offered to the corpus.
 #pragma once
 
 #include <optional>

@@ -21,7 +21,8 @@ std::vector<std::uint64_t> positions_to_probe(const Knob& knob) {
   };
   if (knob.is_real()) {
     const double value = knob.real_at(knob.position);
-    return {knob.position_of(value * 1.001 + (value < 0 ? -0.25 : 0.25)).value_or(away(knob.bound / 64))};
+    return {knob.position_of(value * 1.001 + (value < 0 ? -0.25 : 0.25))
+                .value_or(away(knob.bound / 64))};
   }
   if (knob.bound <= 0xFFFF || knob.kind != Knob::Kind::integer) return {away(1)};
   return {away(1), away(std::min<std::uint64_t>(knob.bound / 64, 0x1234567))};
@@ -45,7 +46,8 @@ bool Study::mend(const Target& guard, const Comparison& broken, const Knob& turn
         knobs.push_back(knob_of_cell(edited_.view(), lever.knob.node, lever.knob.at));
     }
     if (turned.moves_others()) knobs = knobs_of(edited_.view());
-    for (const Substitution& edit : substitutions_for(now, edited_.view(), knobs, bench_.dice(), 4)) {
+    for (const Substitution& edit :
+         substitutions_for(now, edited_.view(), knobs, bench_.dice(), 4)) {
       if (edit.knob.overlaps(turned) || edit.knob.kind == Knob::Kind::length) continue;
       edit.apply(edited_);
       return true;
@@ -54,11 +56,13 @@ bool Study::mend(const Target& guard, const Comparison& broken, const Knob& turn
   if (turned.moves_others()) return false;
   // A wide knob that is the only lever is moved on to where the guard holds again.
   for (auto lever = guard.levers.rbegin(); lever != guard.levers.rend(); ++lever) {
-    if (lever->knob.moves_others() || (lever->knob.overlaps(turned) && guard.levers.size() > 1)) continue;
+    if (lever->knob.moves_others() || (lever->knob.overlaps(turned) && guard.levers.size() > 1))
+      continue;
     const Knob knob = knob_of_cell(edited_.view(), lever->knob.node, lever->knob.at);
     const auto slope = lever->slope(guard.operands.reading);
-    const auto root = slope ? root_of_line({knob.position, now.reading}, *slope, bits_of(now), knob.bound)
-                            : std::nullopt;
+    const auto root =
+        slope ? root_of_line({knob.position, now.reading}, *slope, bits_of(now), knob.bound)
+              : std::nullopt;
     if (!root) continue;
     turn(edited_, knob, *root);
     return true;
@@ -86,7 +90,8 @@ std::optional<Reading> Study::read_edited(const Operands& operands, const Knob& 
   return found != nullptr ? std::optional(operands.read(*found)) : std::nullopt;
 }
 
-std::optional<Reading> Study::read_turned(const Operands& operands, const Knob& knob, std::uint64_t to) {
+std::optional<Reading> Study::read_turned(const Operands& operands, const Knob& knob,
+                                          std::uint64_t to) {
   edited_ = base_;
   turn(edited_, knob, to);
   return read_edited(operands, knob);
@@ -96,7 +101,8 @@ std::vector<Knob> Study::knobs_to_probe() {
   std::vector<Knob> chosen;
   for (std::size_t at = 0; at < knobs_.size(); ++at) {
     const bool is_at_an_end = at < most_probed / 4 || knobs_.size() - at <= most_probed / 4;
-    if (knobs_.size() <= most_probed || is_at_an_end || bench_.dice().index(knobs_.size()) < most_probed / 2)
+    if (knobs_.size() <= most_probed || is_at_an_end ||
+        bench_.dice().index(knobs_.size()) < most_probed / 2)
       chosen.push_back(knobs_[at]);
   }
   return chosen;
@@ -129,7 +135,8 @@ void Study::find_levers() {
     if (!is_spent()) probe_knob(knob, false);
   }
   std::erase_if(guards_, [](const Target& guard) {
-    const auto values = std::ranges::count_if(guard.levers, [](const Lever& lever) { return !lever.knob.moves_others(); });
+    const auto values = std::ranges::count_if(
+        guard.levers, [](const Lever& lever) { return !lever.knob.moves_others(); });
     return values == 0 || (values == 1 && guard.levers.back().knob.bound <= 0xFFFF);
   });
   mends_ = !guards_.empty();
@@ -137,7 +144,9 @@ void Study::find_levers() {
   std::vector<Knob> hidden;
   for (const Target& guard : guards_) {
     for (const Lever& lever : guard.levers) {
-      const auto is_it = [&](const Knob& knob) { return knob.kind == lever.knob.kind && knob.overlaps(lever.knob); };
+      const auto is_it = [&](const Knob& knob) {
+        return knob.kind == lever.knob.kind && knob.overlaps(lever.knob);
+      };
       if (std::ranges::none_of(hidden, is_it)) hidden.push_back(lever.knob);
     }
   }
@@ -158,7 +167,8 @@ void Study::add_fields(Target& target) {
     return;
   }
   for (const bool is_big_endian : {false, true}) {
-    const Knob field = knob_of_field(base_.view(), bytes[0].node, bytes[0].at, bytes.size(), is_big_endian);
+    const Knob field =
+        knob_of_field(base_.view(), bytes[0].node, bytes[0].at, bytes.size(), is_big_endian);
     const std::uint64_t position = positions_to_probe(field).front();
     if (const auto reading = read_turned(target.operands, field, position))
       target.levers.insert(target.levers.begin(), {field, {position, *reading}});

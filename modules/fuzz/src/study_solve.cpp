@@ -11,21 +11,27 @@ bool Study::solve_along(const Operands& operands, const Lever& lever, Point& nea
   const Knob& knob = lever.knob;
   const auto gauge = [&](std::uint64_t position) { return read_turned(operands, knob, position); };
   const bool is_integral = operands.kind != Comparison::Kind::reals && !knob.is_real();
-  const std::size_t bits = operands.kind == Comparison::Kind::texts ? 8 : 8 * std::size_t{operands.width};
+  const std::size_t bits =
+      operands.kind == Comparison::Kind::texts ? 8 : 8 * std::size_t{operands.width};
   const Point from = nearest;
   const auto slope = is_integral ? lever.slope(operands.reading) : std::nullopt;
-  if (const auto root = slope ? root_of_line(from, *slope, std::min<std::size_t>(bits, 64), knob.bound) : std::nullopt) {
-    if (const auto reading = gauge(*root); reading && reading->is_equal()) nearest = {*root, *reading};
+  if (const auto root =
+          slope ? root_of_line(from, *slope, std::min<std::size_t>(bits, 64), knob.bound)
+                : std::nullopt) {
+    if (const auto reading = gauge(*root); reading && reading->is_equal())
+      nearest = {*root, *reading};
   }
   if (!nearest.reading.is_equal()) {
     // Other knobs may have been turned since this one was probed.
     Point second = lever.probed;
     second.reading.gap += from.reading.gap - operands.reading.gap;
-    if (from.reading.difference != operands.reading.difference) second.reading.bits = second.reading.gap == 0 ? 0 : 1;
+    if (from.reading.difference != operands.reading.difference)
+      second.reading.bits = second.reading.gap == 0 ? 0 : 1;
     nearest = descend(gauge, from, second, knob.bound);
   }
   if (!nearest.reading.is_equal()) {
-    return is_integral && knob.bound > 0xFF && !knob.moves_others() && solve_from_lowest_bit(gauge, from, knob.bound);
+    return is_integral && knob.bound > 0xFF && !knob.moves_others() &&
+           solve_from_lowest_bit(gauge, from, knob.bound);
   }
   // The comparison may be for less or for more.
   for (const std::uint64_t beside : {nearest.position - 1, nearest.position + 1}) {
@@ -58,7 +64,8 @@ bool Study::solve_by_flips(const Target& target) {
       // Most arithmetic shows at once that flips do not add up.
       if (flips.size() != 4) continue;
       const auto all = flipped(std::array<std::size_t, 4>{0, 1, 2, 3});
-      if (all && (all->bits ^ operands.reading.bits) != (changes[0] ^ changes[1] ^ changes[2] ^ changes[3]))
+      if (all && (all->bits ^ operands.reading.bits) !=
+                     (changes[0] ^ changes[1] ^ changes[2] ^ changes[3]))
         return false;
     }
   }
@@ -88,7 +95,8 @@ bool Study::solve(Target& target) {
   const auto reach = [&](const Lever& lever) {
     const double step = std::fabs(lever.probed.reading.gap - operands.reading.gap);
     return std::tuple(lever.knob.kind != Knob::Kind::length && lever.knob.bound > 0xFF,
-                      lever.knob.kind != Knob::Kind::hexadecimal, lever.knob.kind != Knob::Kind::length, step);
+                      lever.knob.kind != Knob::Kind::hexadecimal,
+                      lever.knob.kind != Knob::Kind::length, step);
   };
   std::ranges::stable_sort(target.levers, std::ranges::greater(), reach);
 
@@ -112,9 +120,13 @@ bool Study::solve(Target& target) {
   std::size_t tried = 0;
   for (const Lever& lever : target.levers) {
     const Knob& knob = lever.knob;
-    if (knob.kind != Knob::Kind::integer || knob.bound > 0xFF || ++tried > 2 || is_spent()) continue;
-    const auto gauge = [&](std::uint64_t position) { return read_turned(operands, knob, position); };
-    if (try_each(gauge, {knob.position, operands.reading}, knob.bound).reading.is_equal()) return true;
+    if (knob.kind != Knob::Kind::integer || knob.bound > 0xFF || ++tried > 2 || is_spent())
+      continue;
+    const auto gauge = [&](std::uint64_t position) {
+      return read_turned(operands, knob, position);
+    };
+    if (try_each(gauge, {knob.position, operands.reading}, knob.bound).reading.is_equal())
+      return true;
   }
   return false;
 }
@@ -128,7 +140,8 @@ std::uint64_t Study::path_at(const Knob& knob, std::uint64_t position) {
 
 // Each point's `bits` are its path.
 void Study::bisect(const Knob& knob, Point low, Point high) {
-  if (low.reading.bits == high.reading.bits || high.position - low.position < 2 || is_spent()) return;
+  if (low.reading.bits == high.reading.bits || high.position - low.position < 2 || is_spent())
+    return;
   const std::uint64_t position = low.position + (high.position - low.position) / 2;
   const Point middle{position, {.bits = path_at(knob, position)}};
   bisect(knob, low, middle);
@@ -138,10 +151,12 @@ void Study::bisect(const Knob& knob, Point low, Point high) {
 // This needs no comparison to be told of. A narrow range lies at the border between two paths, or
 // around a constant of the code.
 void Study::explore_reals() {
-  if (nearby_reals_.size() > 16) nearby_reals_.erase(nearby_reals_.begin(), nearby_reals_.end() - 16);
+  if (nearby_reals_.size() > 16)
+    nearby_reals_.erase(nearby_reals_.begin(), nearby_reals_.end() - 16);
   std::vector<Knob> reals;
   for (const Knob& knob : knobs_) {
-    const bool is_wanted = knob.kind == Knob::Kind::real || (knob.is_real() && !nearby_reals_.empty());
+    const bool is_wanted =
+        knob.kind == Knob::Kind::real || (knob.is_real() && !nearby_reals_.empty());
     if (is_wanted) reals.push_back(knob);
   }
   const std::uint64_t last_run = last_run_;

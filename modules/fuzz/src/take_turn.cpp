@@ -1,5 +1,5 @@
-// What a property does in place of its usual run, when `assay fuzz` has given it a turn. The test's own
-// process runs no case. It starts one worker after another, and looks into how each has ended.
+// What a property does in place of its usual run, when `assay fuzz` has given it a turn. The test's
+// own process runs no case. It starts one worker after another, and looks into how each has ended.
 #include "assay/base/format.hpp"
 #include "assay/outcome/combine.hpp"
 #include "assay/supervisor/journal.hpp"
@@ -69,7 +69,8 @@ class Turn {
   Next run_worker(Knowledge& knowledge, milliseconds time) {
     const Clock::time_point started = Clock::now();
     const double searched_ms = knowledge.processor_ms;
-    Search search{.result = {isolator_.run(std::to_string(time.count()), {.name_frames = false, .checks_exit = false})}};
+    Search search{.result = {isolator_.run(std::to_string(time.count()),
+                                           {.name_frames = false, .checks_exit = false})}};
     search.result.failures = take_failures(search.result.outcome);
     if (search.result.failures.empty()) {
       if (search.result.outcome.status != Status::skipped) return Next::worker;
@@ -85,8 +86,10 @@ class Turn {
     if (account.is_shrinking) write_account(order_file_, account);
     const std::string remark = fmt::format("Found by fuzzing, after {:.3f} s of processor time.\n",
                                            (order_.processor_ms + knowledge.processor_ms) / 1000);
-    if (triage_.report_found(std::move(search), knowledge.slowest_case_ms, remark)) return Next::turn;
-    const double lost_ms = milliseconds_in(Clock::now() - started) - (knowledge.processor_ms - searched_ms);
+    if (triage_.report_found(std::move(search), knowledge.slowest_case_ms, remark))
+      return Next::turn;
+    const double lost_ms =
+        milliseconds_in(Clock::now() - started) - (knowledge.processor_ms - searched_ms);
     knowledge.blame(static_cast<std::uint64_t>(std::clamp(lost_ms, 1.0, 200.0) * blocks_per_ms));
     return Next::worker;
   }

@@ -59,7 +59,8 @@ void Triage::set_limits(CaseLimits limits) {
   os::set_variable(limits_variable, fmt::format("{} {}", limits.time.count(), limits.heap_bytes));
 }
 
-CaseResult Triage::replay(const Search& search, const std::vector<std::uint64_t>& draws, bool is_afresh) {
+CaseResult Triage::replay(const Search& search, const std::vector<std::uint64_t>& draws,
+                          bool is_afresh) {
   const bool is_example = search.progress.source == CaseSource::example;
   const std::vector<Failure>& failures = search.result.failures;
   return cases_.replay({.script = script_of(draws),
@@ -69,11 +70,13 @@ CaseResult Triage::replay(const Search& search, const std::vector<std::uint64_t>
                         .is_afresh = is_afresh});
 }
 
-// Each attempt that still runs away takes all that the limit allows, so it is first tried under low ones.
+// Each attempt that still runs away takes all that the limit allows, so it is first tried under low
+// ones.
 Counterexample Triage::shrink_runaway(const Search& search, double slowest_case_ms) {
   const bool is_hang = search.result.failures.front().kind == FailureKind::timeout;
   const CaseLimits quick = quick_limits(full_, slowest_case_ms);
-  set_limits(is_hang ? CaseLimits{quick.time, full_.heap_bytes} : CaseLimits{full_.time, quick.heap_bytes});
+  set_limits(is_hang ? CaseLimits{quick.time, full_.heap_bytes}
+                     : CaseLimits{full_.time, quick.heap_bytes});
   const std::chrono::milliseconds time(order_.shrink_ms);
   Counterexample found = investigate_from_here(search, cases_, plan_, TimeKeeper(time));
   set_limits(full_);
@@ -97,13 +100,15 @@ bool Triage::complete(Counterexample& found) {
     return true;
   }
   const std::string sanitizer = first.message.substr(0, first.message.find(':'));
-  if (first.kind == FailureKind::sanitizer && sanitizer.ends_with("Sanitizer")) found.needs = sanitizer;
+  if (first.kind == FailureKind::sanitizer && sanitizer.ends_with("Sanitizer"))
+    found.needs = sanitizer;
   if (!found.is_replayed || (sanitizer != "AddressSanitizer" && !is_leak(first))) return true;
 
   // The search does without names and long stacks, which take most of the time of a report.
   const std::string options = os::get_variable("ASAN_OPTIONS").value_or("");
   os::set_variable("ASAN_OPTIONS", options + ":symbolize=1:malloc_context_size=30");
-  CaseResult named = replay(found.search, found.draws_to_save.empty() ? found.search.draws : found.draws_to_save, true);
+  CaseResult named = replay(
+      found.search, found.draws_to_save.empty() ? found.search.draws : found.draws_to_save, true);
   os::set_variable("ASAN_OPTIONS", options);
   // A leak's suppression goes by names.
   if (!named.falsifies()) return !is_leak(first);
@@ -138,7 +143,8 @@ bool Triage::report_given_cases() {
 bool Triage::report_found(Search search, double& slowest_case_ms, const std::string& remark) {
   const Failure seen = search.result.failures.front();
   if (known_.has(seen)) return false;
-  set_limits({seen.kind == FailureKind::timeout ? std::min(full_.time, scaled(1s)) : full_.time, full_.heap_bytes});
+  set_limits({seen.kind == FailureKind::timeout ? std::min(full_.time, scaled(1s)) : full_.time,
+              full_.heap_bytes});
   const CaseResult again = replay(search, search.draws);
   set_limits(full_);
   if (!again.falsifies() && is_runaway(seen)) {
@@ -153,9 +159,11 @@ bool Triage::report_found(Search search, double& slowest_case_ms, const std::str
     return false;
   }
   if (again.falsifies()) search.result = again;
-  Counterexample found = is_runaway(first) ? shrink_runaway(search, slowest_case_ms)
-                                           : investigate_from_here(search, cases_, plan_,
-                                                 TimeKeeper(std::chrono::milliseconds(order_.shrink_ms)));
+  Counterexample found =
+      is_runaway(first)
+          ? shrink_runaway(search, slowest_case_ms)
+          : investigate_from_here(search, cases_, plan_,
+                                  TimeKeeper(std::chrono::milliseconds(order_.shrink_ms)));
   if (found.result.failures.empty() && is_hang) {
     slowest_case_ms = milliseconds_in(full_.time);
     return false;

@@ -1,5 +1,5 @@
-// From a case at which a search has stopped to a report, unless its failure is known. It runs in the
-// turn's own process, in which no case has run.
+// From a case at which a search has stopped to a report, unless its failure is known. It runs in
+// the turn's own process, in which no case has run.
 #pragma once
 
 #include "assay/fuzz/turn.hpp"
@@ -23,7 +23,8 @@ class Triage {
 
  private:
   void set_limits(CaseLimits limits);
-  CaseResult replay(const Search& search, const std::vector<std::uint64_t>& draws, bool is_afresh = false);
+  CaseResult replay(const Search& search, const std::vector<std::uint64_t>& draws,
+                    bool is_afresh = false);
   /// Empty `result.failures` if the case is within the full limits after all.
   Counterexample shrink_runaway(const Search& search, double slowest_case_ms);
   /// False if nothing is left to report.

@@ -6,7 +6,6 @@
 #include "assay/system/instruments.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
-#include "fuzzer.hpp"
 #include "labels.hpp"
 #include "sampler.hpp"
 
@@ -80,11 +79,12 @@ void Worker::examine_stop() {
   if (has_stopped_) throw Halt();
 }
 
-// Asking LeakSanitizer takes milliseconds. So it is asked only about a case that ends with more blocks
-// than it began with, twice over, and ever less often while that proves harmless.
+// Asking LeakSanitizer takes milliseconds. So it is asked only about a case that ends with more
+// blocks than it began with, twice over, and ever less often while that proves harmless.
 void Worker::examine_growth() {
-  if (known_.has_leak() || run_again() == CaseEnd::stopped || blocks_gained_ <= 0) return;
-  if (++growths_ < next_leak_check_) return;
+  if (known_.has_leak()) return;
+  if (run_again() == CaseEnd::stopped) return examine_stop();
+  if (blocks_gained_ <= 0 || ++growths_ < next_leak_check_) return;
   next_leak_check_ = growths_ + 1 + growths_ / 2;
   set_case_deadline({});
   // Its report reaches the supervisor as any sanitizer's does.
@@ -109,13 +109,15 @@ CaseEnd Worker::run(Draws& draws) {
   const CaseEnd end = run_timed(draws);
   if (end == CaseEnd::stopped) {
     examine_stop();
-  } else if (blocks_gained_ > 0 && end == CaseEnd::passed && dynamic_cast<Sampler*>(&draws) == nullptr) {
+  } else if (blocks_gained_ > 0 && end == CaseEnd::passed &&
+             dynamic_cast<Sampler*>(&draws) == nullptr) {
     examine_growth();
   }
   if (now_ < next_tick_) return end;
   tick();
   // A turn that has run no case of its own has shown nothing.
-  const bool has_begun = knowledge_.inbox.empty() ? knowledge_.passed + knowledge_.discarded > 0 : now_ > end_ + 1s;
+  const bool has_begun =
+      knowledge_.inbox.empty() ? knowledge_.passed + knowledge_.discarded > 0 : now_ > end_ + 1s;
   const bool is_over = now_ >= end_ && has_begun;
   if (is_over || heap_in_use() > heap_at_start_ + most_heap_growth) throw Halt();
   return end;
@@ -127,36 +129,45 @@ void Worker::note_kept() {
   knowledge_.slowest_case_ms = std::max(knowledge_.slowest_case_ms, taken);
 }
 
+bool Worker::take_steps(Fuzzer& fuzzer) {
+  bool has_halted = false;
+  Outcome steps = capture([&] {
+    try {
+      for (int left = 8; left > 0; --left) fuzzer.step();
+    } catch (const Halt&) {
+      has_halted = true;
+    }
+  });
+  if (!has_stopped_) return !has_halted;
+  if (!again_.failures.empty() || again_.status == Status::skipped) return false;
+  // The case has passed the second time, as one does when UBSan has made its one report of a place.
+  again_.failures = take_failures(steps);
+  again_.skip_reason = steps.skip_reason;
+  if (again_.failures.empty()) return false;
+  again_.failures = {again_.failures.back()};
+  has_stopped_ = !known_.has(again_.failures.front());
+  now_ = Clock::now();
+  return !has_stopped_ && now_ < end_;
+}
+
 void Worker::search(std::uint64_t seed, std::chrono::milliseconds time) {
   const LabelCounter uncounted(nullptr);
   Fuzzer fuzzer(knowledge_, *this, seed);
   end_ = Clock::now() + time;
-  Outcome last_steps;
   {
     // What is captured within a case leaves no event, and there may be millions of known failures.
     const Scope quiet(Scope::Kind::generated_case);
     tick();
-    for (bool goes_on = true; goes_on && !knowledge_.corpus.is_full();) {
-      last_steps = capture([&] {
-        try {
-          for (int left = 8; left > 0; --left) fuzzer.step();
-        } catch (const Halt&) {
-          goes_on = false;
-        }
-      });
+    while (!knowledge_.corpus.is_full() && take_steps(fuzzer)) {
     }
     tick();
   }
   limit_heap(0);
-  if (!has_stopped_) {
-    if (growths_ > 0 && !known_.has_leak() && !os::has_heard_lines()) os::has_leaks();
-    return;
+  if (has_stopped_) {
+    again_.failures.empty() ? skip(again_.skip_reason) : fail(again_.failures.front());
+  } else if (growths_ > 0 && !known_.has_leak() && !os::has_heard_lines()) {
+    os::has_leaks();
   }
-  // UBSan reports each place once in a process, so such a failure does not recur here.
-  std::vector<Failure> earlier = take_failures(last_steps);
-  if (again_.failures.empty() && again_.status == Status::skipped) return skip(again_.skip_reason);
-  if (again_.failures.empty() && earlier.empty()) return skip(last_steps.skip_reason);
-  fail(again_.failures.empty() ? earlier.back() : again_.failures.front());
 }
 
 }  // namespace assay::detail

@@ -6,7 +6,7 @@
 #include <ctime>
 
 #include "assay/fuzz/turn.hpp"
-#include "bench.hpp"
+#include "fuzzer.hpp"
 #include "known_failures.hpp"
 
 namespace assay::detail {
@@ -28,8 +28,8 @@ class Worker final : private Subject {
   Worker(const Property& property, Knowledge& knowledge, KnownFailures& known, CaseLimits limits,
          FunctionRef<void()> tell);
 
-  /// Searches for about `time`. A new failure or a skip goes to the running scope, and its draws are
-  /// on the tape.
+  /// Searches for about `time`. A new failure or a skip goes to the running scope, and its draws
+  /// are on the tape.
   void search(std::uint64_t seed, std::chrono::milliseconds time);
 
  private:
@@ -37,6 +37,8 @@ class Worker final : private Subject {
 
   CaseEnd run(Draws& draws) override;
   void note_kept() override;
+  /// False when the search is over.
+  bool take_steps(Fuzzer& fuzzer);
   CaseEnd run_timed(Draws& draws);
   CaseEnd run_again();
   void examine_stop();

@@ -53,7 +53,8 @@ TEST(SeedFiles, AreReadAtAnyDepthAndTheUnfitAreNamed) {
   os::make_symlink(".", folder + "/loop");
   std::string notices;
   EXPECT_THAT(read_seed_files(folder, notices), ElementsAre("ab", "longer"));
-  EXPECT_THAT(notices, testing::AllOf(HasSubstr("huge is over 1 MiB"), HasSubstr("broken is not a file")));
+  EXPECT_THAT(notices,
+              testing::AllOf(HasSubstr("huge is over 1 MiB"), HasSubstr("broken is not a file")));
 }
 
 }  // namespace

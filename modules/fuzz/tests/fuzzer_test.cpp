@@ -55,28 +55,37 @@ TEST_F(Fuzzing, PutsOperandsInPlace) {
 
 TEST_F(Fuzzing, KeepsOneEquationWhileItSolvesAnother) {
   using Two = std::pair<int, int>;
-  EXPECT_TRUE(finds<Two>([](Two two) { return subjects::solves_equations(two.first, two.second); }));
+  EXPECT_TRUE(
+      finds<Two>([](Two two) { return subjects::solves_equations(two.first, two.second); }));
 }
 
-TEST_F(Fuzzing, UndoesShiftsAndRotations) { EXPECT_TRUE(finds<std::uint32_t>(subjects::is_scrambled)); }
+TEST_F(Fuzzing, UndoesShiftsAndRotations) {
+  EXPECT_TRUE(finds<std::uint32_t>(subjects::is_scrambled));
+}
 
-TEST_F(Fuzzing, FindsANarrowRangeOfReals) { EXPECT_TRUE(finds<double>(subjects::is_in_narrow_range)); }
+TEST_F(Fuzzing, FindsANarrowRangeOfReals) {
+  EXPECT_TRUE(finds<double>(subjects::is_in_narrow_range));
+}
 
 TEST_F(Fuzzing, MendsAChecksum) {
-  EXPECT_TRUE(finds<Bytes>([](const Bytes& bytes) { return subjects::is_checked_packet(bytes.data(), bytes.size()); }));
+  EXPECT_TRUE(finds<Bytes>(
+      [](const Bytes& bytes) { return subjects::is_checked_packet(bytes.data(), bytes.size()); }));
 }
 
 TEST_F(Fuzzing, SpellsANumber) {
-  EXPECT_TRUE(finds<std::string>([](const std::string& text) { return subjects::spells_number(text.c_str()); }));
+  EXPECT_TRUE(finds<std::string>(
+      [](const std::string& text) { return subjects::spells_number(text.c_str()); }));
 }
 
 TEST_F(Fuzzing, FollowsALoopThatComparesItemByItem) {
-  EXPECT_TRUE(finds<std::string>([](const std::string& text) { return subjects::is_key(text.c_str()); }));
+  EXPECT_TRUE(
+      finds<std::string>([](const std::string& text) { return subjects::is_key(text.c_str()); }));
 }
 
 TEST_F(Fuzzing, SharesATotalAmongItems) {
   using Ints = std::vector<int>;
-  EXPECT_TRUE(finds<Ints>([](const Ints& xs) { return subjects::has_total(xs.data(), xs.size()); }));
+  EXPECT_TRUE(
+      finds<Ints>([](const Ints& xs) { return subjects::has_total(xs.data(), xs.size()); }));
 }
 
 TEST_F(Fuzzing, FollowsAScoreWhereTheCodeTellsNothing) {
@@ -89,7 +98,9 @@ TEST_F(Fuzzing, FollowsAScoreWhereTheCodeTellsNothing) {
 }
 
 TEST_F(Fuzzing, KeepsFewAndSmallCases) {
-  EXPECT_FALSE(finds<std::string>([](const std::string& text) { return subjects::spells_number(text.substr(0, 3).c_str()); }, 20'000));
+  EXPECT_FALSE(finds<std::string>(
+      [](const std::string& text) { return subjects::spells_number(text.substr(0, 3).c_str()); },
+      20'000));
   Corpus& corpus = knowledge().corpus;
   EXPECT_THAT(corpus.size(), testing::AllOf(testing::Ge(3U), testing::Le(20U)));
   for (const EntryId id : corpus.live_entries()) EXPECT_LE(corpus.draws_of(id).size(), 40U);
@@ -99,7 +110,8 @@ TEST_F(Fuzzing, StartsFromASeedFile) {
   const std::string_view seed = "caf\xC3\xA9 unguessable";
   const std::vector<Cell> bytes(seed.begin(), seed.end());
   knowledge().inbox.add({Inbox::Kind::seed_file, bytes});
-  EXPECT_TRUE((finds<std::pair<int, std::string>>([&](const auto& two) { return two.second == seed; }, 10)));
+  EXPECT_TRUE((
+      finds<std::pair<int, std::string>>([&](const auto& two) { return two.second == seed; }, 10)));
 }
 
 }  // namespace

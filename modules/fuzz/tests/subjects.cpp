@@ -2,7 +2,9 @@
 
 namespace subjects {
 
-bool is_magic(int first, std::uint64_t second) { return first == -19'283'746 && second == 0xABCDEF9876543210; }
+bool is_magic(int first, std::uint64_t second) {
+  return first == -19'283'746 && second == 0xABCDEF9876543210;
+}
 
 bool solves_equations(int first, int second) {
   return std::int64_t{first} + second == 7'654'321 && std::int64_t{first} - second == 1'111'111;
@@ -19,12 +21,14 @@ bool is_checked_packet(const std::uint8_t* bytes, std::size_t size) {
   if (size < 8) return false;
   unsigned sum = 0;
   for (std::size_t at = 2; at < size; ++at) sum += bytes[at];
-  return sum == bytes[0] + 256U * bytes[1] && bytes[3] + 256 * bytes[4] == 0xBEEF && bytes[6] == 0x42;
+  return sum == bytes[0] + 256U * bytes[1] && bytes[3] + 256 * bytes[4] == 0xBEEF &&
+         bytes[6] == 0x42;
 }
 
 bool spells_number(const char* text) {
   std::uint64_t number = 0;
-  for (; *text >= '0' && *text <= '9'; ++text) number = 10 * number + static_cast<unsigned>(*text - '0');
+  for (; *text >= '0' && *text <= '9'; ++text)
+    number = 10 * number + static_cast<unsigned>(*text - '0');
   return 7 * number + 3 == 864'197'526;
 }
 

@@ -48,7 +48,8 @@ struct Cases::Task {
 
 /// What a search needs once a case has called `assay::maximize`.
 struct Cases::Climb {
-  Climb(Tape& tape, PropertyRunner* watcher, std::uint64_t seed) : climber(seed), player(tape, watcher) {}
+  Climb(Tape& tape, PropertyRunner* watcher, std::uint64_t seed)
+      : climber(seed), player(tape, watcher) {}
 
   Climber climber;
   Player player;
@@ -91,7 +92,8 @@ CaseResult Cases::replay(const Replay& how) {
                    {.limit = how.limit, .checks_exit = how.checks_leaks}, how.is_afresh);
 }
 
-CaseResult Cases::run_apart(const Task& task, const Trace& script, const Isolation& how, bool is_afresh) {
+CaseResult Cases::run_apart(const Task& task, const Trace& script, const Isolation& how,
+                            bool is_afresh) {
   Isolation raw = how;
   raw.name_frames = false;
   // A process may end before it has written anything.

@@ -70,7 +70,8 @@ class Cases {
   struct Task;
   struct Climb;
 
-  CaseResult run_apart(const Task& task, const Trace& script, const Isolation& how, bool is_afresh = false);
+  CaseResult run_apart(const Task& task, const Trace& script, const Isolation& how,
+                       bool is_afresh = false);
   void serve(std::string_view input, Ledger& ledger);
   CaseResult result_of(Outcome outcome, const Ledger& ledger) const;
   Search search_of(Outcome outcome, const Ledger& ledger) const;

@@ -28,7 +28,8 @@ void run_property(const Property& property) {
     return conclude(search, plan);
   }
   if (!has_leaked && conclude_if_blameless(search, plan)) return;
-  if (Counterexample found = investigator.investigate(search, time); found.result.failures.empty()) {
+  if (Counterexample found = investigator.investigate(search, time);
+      found.result.failures.empty()) {
     conclude(search, plan);
   } else {
     if (found.is_replayed && !cases.replayed_here()) output.drop();

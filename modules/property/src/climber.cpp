@@ -15,8 +15,9 @@ const Node* quantity_at(const Sample& sample, std::size_t cell) {
     return node.has_cells() && cell - node.first < node.count;
   });
   if (owner == sample.nodes.end()) return nullptr;
-  return owner->is_real() || (owner->kind == DrawKind::number && owner->range.bound >= 16) ? &*owner
-                                                                                           : nullptr;
+  return owner->is_real() || (owner->kind == DrawKind::number && owner->range.bound >= 16)
+             ? &*owner
+             : nullptr;
 }
 
 /// Moves `cell` by about `amount`, within its range. Returns by how much.
@@ -38,8 +39,8 @@ double shift(const Node& node, Cell& cell, double amount) {
 double first_stride(const Node& node, Cell cell) {
   const double value = node.is_real() ? std::bit_cast<double>(cell)
                                       : static_cast<double>(static_cast<std::int64_t>(cell));
-  const double span = node.is_real() ? node.reals().high - node.reals().low
-                                     : static_cast<double>(node.range.bound);
+  const double span =
+      node.is_real() ? node.reals().high - node.reals().low : static_cast<double>(node.range.bound);
   return span < 0x1p31 ? span / 4 : std::max(std::fabs(value) / 2, 1.0);
 }
 

@@ -1,6 +1,7 @@
-// Steers an ordinary run by `assay::maximize`. It keeps the case with the highest score for each aim,
-// and proposes the next case from that. A run has only some dozens of cases for this, so besides
-// random changes it searches along one number at a time, and favours whichever has gained more.
+// Steers an ordinary run by `assay::maximize`. It keeps the case with the highest score for each
+// aim, and proposes the next case from that. A run has only some dozens of cases for this, so
+// besides random changes it searches along one number at a time, and favours whichever has gained
+// more.
 #pragma once
 
 #include <array>

@@ -14,7 +14,8 @@ inline std::uint64_t scale_to(std::uint64_t word, std::uint64_t bound) {
   if (bound == ~std::uint64_t{0}) return word;
   // The upper half of a 128-bit product.
   const std::uint64_t count = bound + 1;
-  const std::uint64_t one = (word >> 32U) * (count & half) + ((word & half) * (count & half) >> 32U);
+  const std::uint64_t one =
+      (word >> 32U) * (count & half) + ((word & half) * (count & half) >> 32U);
   const std::uint64_t other = (word & half) * (count >> 32U) + (one & half);
   return (word >> 32U) * (count >> 32U) + (one >> 32U) + (other >> 32U);
 }

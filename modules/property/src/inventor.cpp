@@ -128,7 +128,7 @@ std::uint64_t Inventor::fresh_length(std::uint64_t least, std::uint64_t room, bo
     return must_end_recursion() ? 0 : taste_.dice().up_to(std::min<std::uint64_t>(room, 3));
   }
   const std::uint32_t copies = spans_[open_].copies;
-  const std::uint64_t notable = copies == 1                ? taste_.notable_length()
+  const std::uint64_t notable = copies == 1                 ? taste_.notable_length()
                                 : copies <= Taste::max_size ? taste_.row_length()
                                                             : 0;
   if (notable > least && notable - least <= room) return notable - least;
@@ -148,7 +148,8 @@ std::uint64_t Inventor::length(std::uint64_t least, std::uint64_t room, bool nam
       room == 0 ? 0 : draw(room, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
   std::uint32_t& copies = spans_[open_].copies;
   taste_.note_list(least + more, copies == 1, std::exchange(has_keys, false));
-  copies = static_cast<std::uint32_t>(std::min<std::uint64_t>(copies * (least + more), Tape::capacity));
+  copies =
+      static_cast<std::uint32_t>(std::min<std::uint64_t>(copies * (least + more), Tape::capacity));
   return more;
 }
 
@@ -264,7 +265,8 @@ void Inventor::close() {
     closed.end = static_cast<std::uint32_t>(tape_.size);
   }
   // What follows a list may be related to it.
-  if (--open_ == 0 || (spans_[open_].copies == 1 && recursion_.root == 0)) ahead_.next = ahead_.size;
+  if (--open_ == 0 || (spans_[open_].copies == 1 && recursion_.root == 0))
+    ahead_.next = ahead_.size;
 }
 
 }  // namespace assay::detail

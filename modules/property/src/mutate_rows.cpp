@@ -85,9 +85,11 @@ void Mutator::change_row(Sample& sample, std::size_t node) {
       cell = changed_cell(sample, row, cell);
       return;
     }
-    case RowChange::insert:
-      spare_.assign(dice_.one_in(8) ? some_repeats(1, room) : 1, fresh_cell(row));
+    case RowChange::insert: {
+      const Cell cell = fresh_cell(row);
+      spare_.assign(dice_.one_in(8) ? some_repeats(1, room) : 1, cell);
       return sample.splice_row(node, some_gap(row.count), 0, spare_);
+    }
     case RowChange::erase:
       return sample.splice_row(node, stretch.at,
                                dice_.one_in(8) ? row.count - stretch.at : stretch.size, {});
@@ -95,8 +97,8 @@ void Mutator::change_row(Sample& sample, std::size_t node) {
       return repeat_in_row(sample, node, stretch, some_repeats(stretch.size, room));
     case RowChange::repeat_two: {
       const std::size_t after = row.count - stretch.end();
-      Stretch later = dice_.one_in(2) ? Stretch{0, std::min(after, some_count(after))}
-                                      : some_stretch(after);
+      Stretch later =
+          dice_.one_in(2) ? Stretch{0, std::min(after, some_count(after))} : some_stretch(after);
       later.at += stretch.end();
       const std::size_t times = some_repeats(stretch.size + later.size, room);
       repeat_in_row(sample, node, later, times);
@@ -111,7 +113,8 @@ void Mutator::change_row(Sample& sample, std::size_t node) {
     case RowChange::cross: {
       const std::size_t at = some_gap(row.count);
       // A format with fixed places needs the same one in both.
-      const std::size_t from = dice_.one_in(3) ? std::min(at, other.size()) : dice_.index(other.size());
+      const std::size_t from =
+          dice_.one_in(3) ? std::min(at, other.size()) : dice_.index(other.size());
       return sample.splice_row(node, at, row.count - at, other.subspan(from));
     }
     case RowChange::fill:

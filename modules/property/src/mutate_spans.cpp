@@ -28,6 +28,11 @@ void find_children(SampleView sample, std::size_t node, std::vector<std::size_t>
 
 }  // namespace
 
+std::size_t Mutator::room_for_nodes(const Sample& sample) const {
+  // A value in a list has an item around it.
+  return 3 * most_values_ - std::min(3 * most_values_, sample.nodes.size());
+}
+
 std::size_t Mutator::find_alike(SampleView from, const Node& like, std::size_t begin,
                                 std::size_t end) {
   if (begin >= end) return 0;
@@ -35,7 +40,8 @@ std::size_t Mutator::find_alike(SampleView from, const Node& like, std::size_t b
   for (std::size_t step = 0; step < end - begin; ++step) {
     const std::size_t at = begin + (first + step) % (end - begin);
     const Node& node = from.nodes[at];
-    if (node.role == Node::Role::open && node.span == like.span && node.label == like.label) return at;
+    if (node.role == Node::Role::open && node.span == like.span && node.label == like.label)
+      return at;
   }
   return 0;
 }
@@ -48,16 +54,17 @@ void Mutator::replace_span(Sample& sample, std::size_t node) {
   if (const std::size_t inner = way < 3 ? find_alike(copy_.view(), like, node + 1, end) : 0) {
     // A recursive value gets deeper by what lies around one of its own kind.
     const std::size_t inner_end = copy_.view().end_of(inner);
-    const std::size_t room = most_values_ - std::min(most_values_, sample.nodes.size());
+    const std::size_t room = room_for_nodes(sample);
     const std::size_t times = some_repeats(end - inner_end + inner - node, room);
-    for (std::size_t left = times; left > 0; --left) sample.insert(end, copy_.view(), inner_end, end);
+    for (std::size_t left = times; left > 0; --left)
+      sample.insert(end, copy_.view(), inner_end, end);
     for (std::size_t left = times; left > 0; --left) sample.insert(node, copy_.view(), node, inner);
     return;
   }
   SampleView from = way < 5 ? material_.other_sample(dice_) : SampleView();
   if (from.nodes.empty()) from = copy_.view();
   const std::size_t found = way < 7 && node > 0 ? find_alike(from, like, 1, from.nodes.size()) : 0;
-  if (found == 0 || sample.nodes.size() > most_values_) {
+  if (found == 0 || room_for_nodes(sample) == 0) {
     // What a span lacks is drawn afresh.
     sample.erase(node + 1, end - 1);
   } else {
@@ -82,14 +89,15 @@ void Mutator::change_span(Sample& sample, std::size_t node) {
   const std::size_t begin = children_[stretch.at];
   const std::size_t end = children_[stretch.end()];
   const std::size_t gap = some_gap(count);
-  const std::size_t room = most_values_ - std::min(most_values_, sample.nodes.size());
+  const std::size_t room = room_for_nodes(sample);
   std::size_t items = count;
   if (change != SpanChange::insert && change != SpanChange::erase) copy_.assign(sample.view());
   switch (change) {
     case SpanChange::insert: {
       const std::array<Node, 2> empty = {
           {{.role = Node::Role::open, .span = SpanKind::item, .label = span.label}, {}}};
-      for (std::size_t left = some_count(std::min<std::size_t>(room, 16)); left > 0; --left, ++items) {
+      for (std::size_t left = some_count(std::min<std::size_t>(room, 16)); left > 0;
+           --left, ++items) {
         sample.insert(children_[gap], {empty, {}}, 0, empty.size());
       }
       break;

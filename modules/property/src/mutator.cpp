@@ -87,8 +87,8 @@ Cell Mutator::fresh_cell(const Node& node) {
   if (const auto compared = roll % 8 < 3 ? material_.byte(dice_) : std::nullopt) return *compared;
   if (roll % 8 < 5) return ' ' + scale_to(roll, '~' - ' ');
   if (node.kind == DrawKind::number) return node.lowest() + scale_to(roll, node.range.bound);
-  const std::array<Cell, 8> highest = {0x7F, 0x7F, 0x7F, 0x7F, 0xFF, 0x7FF, 0xFFFF,
-                                       highest_code_point};
+  const std::array<Cell, 8> highest = {0x7F, 0x7F,  0x7F,   0x7F,
+                                       0xFF, 0x7FF, 0xFFFF, highest_code_point};
   return scale_to(roll, highest[roll >> 3U & 7U]);
 }
 
@@ -100,7 +100,8 @@ Cell Mutator::some_integer(std::size_t length) {
   if (roll % 8 == 3) return length - scale_to(roll, std::min<std::size_t>(length, 8));
   if (roll % 8 == 4) return scale_to(roll, 32);
   const std::uint64_t power = std::uint64_t{1} << (roll >> 58U);
-  return negated_if((roll & 0x18U) == 0, power + (roll % 8 == 5 ? dice_.up_to(power) : roll % 2 - 1));
+  return negated_if((roll & 0x18U) == 0,
+                    power + (roll % 8 == 5 ? dice_.up_to(power) : roll % 2 - 1));
 }
 
 Cell Mutator::changed_integer(const Sample& sample, const Node& node, Cell cell) {
@@ -118,7 +119,8 @@ Cell Mutator::changed_integer(const Sample& sample, const Node& node, Cell cell)
       return cell ^ power;
     case 3:
       if (is_character) return cell ^ ('a' ^ 'A');
-      return down ? node.lowest() + (roll >> 4U & 1U) * node.range.bound : dice_.among(sample.cells);
+      return down ? node.lowest() + (roll >> 4U & 1U) * node.range.bound
+                  : dice_.among(sample.cells);
     case 4:
       return node.is_textual() ? fresh_cell(node) : some_integer(sample.cells.size());
     default:

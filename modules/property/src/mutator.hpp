@@ -63,6 +63,7 @@ class Mutator {
   void repeat_in_row(Sample& sample, std::size_t node, Stretch stretch, std::size_t times);
   std::span<const Cell> other_row(const Node& like);
 
+  std::size_t room_for_nodes(const Sample& sample) const;
   void change_span(Sample& sample, std::size_t node);
   void replace_span(Sample& sample, std::size_t node);
   /// A span of `from` that the generator of `like` has made, or 0.

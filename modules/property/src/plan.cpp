@@ -56,8 +56,8 @@ std::string tests_around(const Scope* scope) {
 }
 
 void keep_only_wanted_regression(Plan& plan) {
-  const auto wanted =
-      std::ranges::find(plan.saved, os::get_variable(replay_variable).value_or(""), &SavedCase::path);
+  const auto wanted = std::ranges::find(plan.saved, os::get_variable(replay_variable).value_or(""),
+                                        &SavedCase::path);
   if (wanted == plan.saved.end()) return;
   plan.saved = {*wanted};
   plan.examples = 0;
@@ -69,8 +69,8 @@ void keep_only_wanted_regression(Plan& plan) {
 
 std::string SavedCase::notice_of_need() const {
   if (regression.needs.empty() || os::has_sanitizer()) return {};
-  return fmt::format("{} needs {}, which this build lacks. `assay fuzz` replays it with that.\n", path,
-                     regression.needs);
+  return fmt::format("{} needs {}, which this build lacks. `assay fuzz` replays it with that.\n",
+                     path, regression.needs);
 }
 
 std::string SavedCase::notice_for(const std::vector<std::string>& values) const {
@@ -114,7 +114,8 @@ Plan make_plan(const Property& property, const std::string& regression_dir) {
   if (suite == nullptr) return plan;
 
   plan.package = suite->package_dir;
-  plan.folder = fmt::format("{}/{}", regression_dir.empty() ? suite->regression_dir : regression_dir, suite->module);
+  plan.folder = fmt::format(
+      "{}/{}", regression_dir.empty() ? suite->regression_dir : regression_dir, suite->module);
   plan.slug = slug_of(*scope);
   plan.owner = tests_around(scope);
   const std::size_t example_parts = property.parameters.empty() ? 0 : property.parts;

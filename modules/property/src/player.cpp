@@ -106,7 +106,8 @@ Draws::Run Player::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
   if (kind == DrawKind::character) {
     std::transform(cells.begin(), cells.end(), out, draw_of_character);
   } else if (alphabet.empty()) {
-    std::transform(cells.begin(), cells.end(), out, [=](Cell cell) { return wrapped(cell, bound); });
+    std::transform(cells.begin(), cells.end(), out,
+                   [=](Cell cell) { return wrapped(cell, bound); });
   } else {
     if (alphabet != known_alphabet_) {
       const OwnWork own;

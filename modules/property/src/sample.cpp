@@ -39,7 +39,8 @@ void Sample::splice_row(std::size_t node, std::size_t at, std::size_t erased,
     row.first = end;
   }
   at += row.first;
-  if (erased > with.size()) cells.erase(place_in(cells, at + with.size()), place_in(cells, at + erased));
+  if (erased > with.size())
+    cells.erase(place_in(cells, at + with.size()), place_in(cells, at + erased));
   if (erased < with.size()) cells.insert(place_in(cells, at), with.size() - erased, 0);
   std::copy(with.begin(), with.end(), place_in(cells, at));
   row.count = row.count - erased + with.size();

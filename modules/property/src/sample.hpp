@@ -37,8 +37,8 @@ struct Node {
   bool is_real() const { return kind == DrawKind::real; }
   /// Whether its cells are characters or bytes, of which words and wider numbers may be made.
   bool is_textual() const {
-    return kind == DrawKind::character || (kind == DrawKind::number && range.bound <= 0xFF &&
-                                           range.bound >= 0x5E);
+    return kind == DrawKind::character ||
+           (kind == DrawKind::number && range.bound <= 0xFF && range.bound >= 0x5E);
   }
   Cell lowest() const { return range.origin - range.below; }
   bool allows(Cell cell) const { return cell - lowest() <= range.bound; }

@@ -77,8 +77,8 @@ Draws::Run Sampler::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
     if (drawn.size > 0) add_value(row.kind, row.range, cell_of(*drawn.draws));
     return drawn;
   }
-  list = {row.role, row.kind, row.span, row.first, row.count, list.least, list.most, row.range,
-          list.label};
+  list = {row.role,   row.kind,  row.span,  row.first, row.count,
+          list.least, list.most, row.range, list.label};
   for (const std::uint64_t draw : std::span(drawn.draws, drawn.size)) {
     sample_.cells.push_back(cell_of(draw));
   }

@@ -12,7 +12,8 @@
 
 namespace assay::detail {
 
-/// Takes the calls of `assay::maximize` while it lives. Each line that calls it is an aim of its own.
+/// Takes the calls of `assay::maximize` while it lives. Each line that calls it is an aim of its
+/// own.
 class Scoreboard {
  public:
   static constexpr std::size_t most_aims = 8;

@@ -28,8 +28,9 @@ struct Tape {
 /// Calls `step` with each number below `Tape::slack`, with no loop for a compiler to keep.
 template <class Step>
 void for_each_of_slack(const Step& step) {
-  [&]<std::size_t... at>(std::index_sequence<at...>) { (step(at), ...); }
-  (std::make_index_sequence<Tape::slack>());
+  [&]<std::size_t... at>(std::index_sequence<at...>) {
+    (step(at), ...);
+  }(std::make_index_sequence<Tape::slack>());
 }
 
 }  // namespace assay::detail

@@ -14,23 +14,23 @@ using Manners = std::array<Manner, 32>;
 constexpr auto manners_of = weighted<32, Manner>;
 
 constexpr Manners unrelated_manners = manners_of({{Manner::uniform, 6},
-                                         {Manner::wide, 7},
-                                         {Manner::small, 7},
-                                         {Manner::tiny, 1},
-                                         {Manner::edge, 2},
-                                         {Manner::round, 9}});
+                                                  {Manner::wide, 7},
+                                                  {Manner::small, 7},
+                                                  {Manner::tiny, 1},
+                                                  {Manner::edge, 2},
+                                                  {Manner::round, 9}});
 
 /// In the order of Mood.
 constexpr std::array<Manners, 12> manners_by_mood = {
     manners_of({{Manner::uniform, 4},
-             {Manner::wide, 5},
-             {Manner::small, 6},
-             {Manner::tiny, 2},
-             {Manner::edge, 2},
-             {Manner::round, 5},
-             {Manner::equal, 3},
-             {Manner::next, 2},
-             {Manner::related, 3}}),
+                {Manner::wide, 5},
+                {Manner::small, 6},
+                {Manner::tiny, 2},
+                {Manner::edge, 2},
+                {Manner::round, 5},
+                {Manner::equal, 3},
+                {Manner::next, 2},
+                {Manner::related, 3}}),
     manners_of({{Manner::uniform, 32}}),
     manners_of({{Manner::wide, 32}}),
     manners_of({{Manner::small, 29}, {Manner::equal, 2}, {Manner::related, 1}}),
@@ -73,7 +73,8 @@ void Taste::start(std::uint64_t seed, std::uint64_t size, bool is_retry) {
     seen_.reset();
   }
 
-  mood_ = moods_by_seed[static_cast<std::size_t>((seed & 0xFFFFFFFFU) * mood_stride % moods_by_seed.size())];
+  mood_ = moods_by_seed[static_cast<std::size_t>((seed & 0xFFFFFFFFU) * mood_stride %
+                                                 moods_by_seed.size())];
   if (has_pairs_ && size_ < 7 * 13 && size_ % 7 == 6) mood_ = Mood::corners;
   // What is assumed is most often that values differ.
   if (is_retry && style_ % 3 == 0) mood_ = Mood::plain;

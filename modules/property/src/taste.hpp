@@ -89,7 +89,8 @@ class Taste {
     /// The first, the last, or any.
     T some(std::uint64_t roll) const {
       const std::uint64_t any = scale_to(roll, count - 1);
-      const std::array<std::uint64_t, 8> places = {0, count - 1, count - 1, any, any, any, any, any};
+      const std::array<std::uint64_t, 8> places = {0,   count - 1, count - 1, any,
+                                                   any, any,       any,       any};
       return at(static_cast<std::size_t>(places[roll >> 7U & 7U]));
     }
   };
@@ -126,7 +127,7 @@ class Taste {
   // In some cases, numbers lean to one sign.
   std::uint64_t fixed_bits_ = 0;
   std::uint64_t lean_ = 0;
-  std::uint64_t enabled_ = 0;                  ///< A bit for each alternative.
+  std::uint64_t enabled_ = 0;                    ///< A bit for each alternative.
   std::array<std::uint64_t, 2> echo_odds_ = {};  ///< In 64ths: outside a list, and in one.
 
   History<std::uint64_t> integers_;
@@ -136,7 +137,7 @@ class Taste {
   std::uint64_t list_length_ = 0;
   std::size_t list_start_ = 0;
   std::uint64_t earlier_length_ = 0;  ///< Of the one before that.
-  std::uint64_t row_length_ = 0;  ///< Of the lists in it, where they are all to be alike.
+  std::uint64_t row_length_ = 0;      ///< Of the lists in it, where they are all to be alike.
   std::size_t texts_ = 0;
   Manner real_manner_ = {};
 

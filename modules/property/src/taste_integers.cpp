@@ -32,9 +32,17 @@ std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t 
   const std::uint64_t power = std::uint64_t{1} << exponent;
   const std::uint64_t kind = roll >> 9U & 7U;
   const std::uint64_t unit = units[roll >> 12U & 7U];
-  const std::array<std::uint64_t, 8> rounds = {power, power, power, power, power, powers_of_ten[exponent * 3 / 10], powers_of_ten[exponent * 3 / 10 + 1], unit * (1 + (roll >> 1U >> (63 - exponent / 2)))};
+  const std::array<std::uint64_t, 8> rounds = {power,
+                                               power,
+                                               power,
+                                               power,
+                                               power,
+                                               powers_of_ten[exponent * 3 / 10],
+                                               powers_of_ten[exponent * 3 / 10 + 1],
+                                               unit * (1 + (roll >> 1U >> (63 - exponent / 2)))};
   const std::uint64_t round = rounds[kind];
-  const std::array<std::uint64_t, 8> offsets = {0, 0, 0, 0, 1, ~0ULL, ~0ULL, ~((roll >> 16U) & (power - 1) >> 11U)};
+  const std::array<std::uint64_t, 8> offsets = {
+      0, 0, 0, 0, 1, ~0ULL, ~0ULL, ~((roll >> 16U) & (power - 1) >> 11U)};
   const std::uint64_t offset = offsets[roll >> 6U & 7U];
   const std::uint64_t value = negated_if((roll >> 15U & (down ? 1U : 0U)) != 0, round + offset);
   if (position_of(range, value) <= range.bound) return value;
@@ -65,7 +73,8 @@ std::uint64_t Taste::mirrored_integer(const Range& range, std::uint64_t roll) {
   const std::size_t item = integers_.count - list_start_;
   const auto length = static_cast<std::size_t>(list_length_);
   if (item >= length) return related_integer(range, roll);
-  if (earlier_length_ == list_length_ && list_start_ >= length) return integers_.at(list_start_ - 1 - item);
+  if (earlier_length_ == list_length_ && list_start_ >= length)
+    return integers_.at(list_start_ - 1 - item);
   // Or else the list is balanced by its last item.
   const bool is_palindrome = (style_ & 512U) == 0;
   if (is_palindrome && 2 * item >= length) return integers_.at(list_start_ + length - 1 - item);
@@ -93,7 +102,8 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
   const std::uint64_t lowest = range.origin - range.below;
   const bool is_downward = (roll & downward) != 0;
   // With no branch on the roll.
-  const bool down = ((roll | (range.above() == 0 ? downward : 0)) & (range.below > 0 ? downward : 0)) != 0;
+  const bool down =
+      ((roll | (range.above() == 0 ? downward : 0)) & (range.below > 0 ? downward : 0)) != 0;
   const auto from_origin = [&](std::uint64_t far) { return range.origin + negated_if(down, far); };
   const auto of_some_width = [&] {
     const unsigned width = std::min(width_of(range), static_cast<unsigned>(8 + 4 * size_));
@@ -132,7 +142,8 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
       return (style_ & 256U) != 0 && (roll >> 24U) % 8 == 0 ? of_some_width() : integers_.last();
     case Manner::drift: {
       const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U),
-                                                  scale_to(roll, size_ / 8 + 1), 1 + scale_to(roll, size_ + 4)};
+                                                  scale_to(roll, size_ / 8 + 1),
+                                                  1 + scale_to(roll, size_ + 4)};
       return integers_.last() + negated_if(is_downward, steps[style_ >> 8U & 3U]);
     }
     case Manner::mirror:
@@ -159,7 +170,8 @@ void Taste::make_positions(Range range, std::span<std::uint64_t> positions) {
 void Taste::make_positions(Manner manner, const Range& range, std::span<std::uint64_t> positions) {
   static constexpr auto makers = []<std::size_t... index>(std::index_sequence<index...>) {
     using Maker = void (Taste::*)(Range, std::span<std::uint64_t>);
-    return std::array<Maker, sizeof...(index)>{&Taste::make_positions<static_cast<Manner>(index)>...};
+    return std::array<Maker, sizeof...(index)>{
+        &Taste::make_positions<static_cast<Manner>(index)>...};
   }(std::make_index_sequence<static_cast<std::size_t>(Manner::mirror) + 1>());
   (this->*makers[static_cast<std::size_t>(manner)])(range, positions);
 }
@@ -167,7 +179,8 @@ void Taste::make_positions(Manner manner, const Range& range, std::span<std::uin
 // Where one number is all the input, a case that repeats an earlier one is wasted.
 std::uint64_t Taste::unseen_position(const Range& range) {
   std::uint64_t found = 0;
-  for (const Manner manner : {manner_for(dice_.word(), false), Manner::round, Manner::round, Manner::uniform}) {
+  for (const Manner manner :
+       {manner_for(dice_.word(), false), Manner::round, Manner::round, Manner::uniform}) {
     integers_.count = 0;
     total_ = 0;
     make_positions(manner, range, {&found, 1});
@@ -198,7 +211,8 @@ std::size_t Taste::fill_ahead(const Range& range, std::span<std::uint64_t> draws
   if (range.bound < 16 || integers_.count < first_made_singly) return 0;
   // Stretches grow with the list, and one stops where a list of single integers does.
   const std::uint64_t left = list_length_ - (integers_.count - list_start_);
-  const std::uint64_t most = std::min<std::uint64_t>({draws.size(), integers_.count / 2, left > 0 ? left : draws.size()});
+  const std::uint64_t most =
+      std::min<std::uint64_t>({draws.size(), integers_.count / 2, left > 0 ? left : draws.size()});
   draws = draws.first(static_cast<std::size_t>(most));
   make_positions(manner_for(dice_.word(), true), range, draws);
   for (std::uint64_t& draw : draws) draw = encode_position(range, draw);

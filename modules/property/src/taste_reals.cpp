@@ -15,17 +15,17 @@ template <class Real>
 double special_real(Dice& dice) {
   using Limits = std::numeric_limits<Real>;
   static constexpr std::array<double, 12> specials = {Limits::quiet_NaN(),
-                                               Limits::quiet_NaN(),
-                                               Limits::infinity(),
-                                               Limits::infinity(),
-                                               0.0,
-                                               0.0,
-                                               Limits::max(),
-                                               Limits::max(),
-                                               Limits::denorm_min(),
-                                               Limits::min(),
-                                               Limits::epsilon(),
-                                               2 / Limits::epsilon()};
+                                                      Limits::quiet_NaN(),
+                                                      Limits::infinity(),
+                                                      Limits::infinity(),
+                                                      0.0,
+                                                      0.0,
+                                                      Limits::max(),
+                                                      Limits::max(),
+                                                      Limits::denorm_min(),
+                                                      Limits::min(),
+                                                      Limits::epsilon(),
+                                                      2 / Limits::epsilon()};
   return dice.among(specials);
 }
 
@@ -69,9 +69,9 @@ double Taste::wide_real(const RealRange& range, std::uint64_t roll) {
 double Taste::round_real(const RealRange& range, std::uint64_t roll) {
   // Where integers of each width end, and where a real stops holding every whole number.
   static constexpr std::array<double, 8> limits = {0x1p8,  0x1p16, 0x1p24, 0x1p31,
-                                            0x1p32, 0x1p53, 0x1p63, 0x1p64};
-  static constexpr std::array<double, 16> decimals = {1e-9, 1e-6, 1e-3, 0.01, 0.1,  0.5,  1,    1,
-                                               10,   100,  1e3,  1e6,  1e9,  1e15, 1e16, 1e21};
+                                                   0x1p32, 0x1p53, 0x1p63, 0x1p64};
+  static constexpr std::array<double, 16> decimals = {
+      1e-9, 1e-6, 1e-3, 0.01, 0.1, 0.5, 1, 1, 10, 100, 1e3, 1e6, 1e9, 1e15, 1e16, 1e21};
   const std::array<double, 4> rounds = {limits[roll >> 61U], decimals[roll >> 60U],
                                         decimals[roll >> 60U], whole(roll >> 59U) + 0.5};
   const double value = rounds[roll >> 6U & 3U];
@@ -81,7 +81,8 @@ double Taste::round_real(const RealRange& range, std::uint64_t roll) {
 double Taste::favoured_real(const RealRange& range, Manner manner, std::uint64_t roll) {
   const bool is_downward = (roll & downward) != 0;
   static constexpr std::array<double, 2> signs = {1, -1};
-  const double sign = signs[(roll / downward & (range.low < 0 ? 1U : 0U)) | (range.high <= 0 ? 1U : 0U)];
+  const double sign =
+      signs[(roll / downward & (range.low < 0 ? 1U : 0U)) | (range.high <= 0 ? 1U : 0U)];
   switch (manner) {
     case Manner::uniform:
     case Manner::mirror:
@@ -136,7 +137,9 @@ double Taste::real(const RealRange& range) {
   // Sums of a value that is to be repeated should round, as those of a whole number do not.
   if (mood_ == Mood::same && reals_.count == 0 && manner != Manner::wide) manner = Manner::uniform;
   // Reals have more edges than integers, and more code that minds them.
-  if (manner == Manner::round && range.unbounded && ((reals_.count < 4 ? roll : style_) & 0x1800U) == 0) manner = Manner::edge;
+  if (manner == Manner::round && range.unbounded &&
+      ((reals_.count < 4 ? roll : style_) & 0x1800U) == 0)
+    manner = Manner::edge;
   double value = favoured_real(range, manner, roll);
   if (!range.unbounded && !(value >= range.low && value <= range.high)) {
     value = std::clamp(favoured_real(range, Manner::uniform, dice_.word()), range.low, range.high);

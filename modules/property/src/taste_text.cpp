@@ -55,7 +55,9 @@ constexpr std::array<std::array<std::u32string_view, 8>, 4> literals = {
      {U"null", U"null", U"true", U"true", U"NULL", U"None", U"-inf", U"0x1F"},
      {U"false", U"false", U"False", U"1e999", U"65536", U"1,000", U"-0.00", U"1.2.3"}}};
 constexpr Palette padding = palette_of(U"          \n\n\t\r/\\\",.-0%");
-constexpr std::array ascii_palettes = {&printable, &printable, &printable, &printable, &any_ascii, &any_ascii, &words, &words, &letters, &numerals, &numerals, &digits, &syntax, &syntax, &syntax, &syntax};
+constexpr std::array ascii_palettes = {
+    &printable, &printable, &printable, &printable, &any_ascii, &any_ascii, &words,  &words,
+    &letters,   &numerals,  &numerals,  &digits,    &syntax,    &syntax,    &syntax, &syntax};
 
 template <class Of>
 void fill_from_bytes(Dice& dice, std::span<std::uint64_t> draws, const Of& of) {
@@ -147,7 +149,8 @@ void Taste::fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> dr
   if (draws.empty()) return;
   if (kind == DrawKind::character) {
     fill_characters(draws);
-  } else if (kind == DrawKind::number && mood_ != Mood::plain && (mood_ >= Mood::same || dice_.one_in(2))) {
+  } else if (kind == DrawKind::number && mood_ != Mood::plain &&
+             (mood_ >= Mood::same || dice_.one_in(2))) {
     std::generate(draws.begin(), draws.end(), [&] { return position({bound}); });
   } else if (mood_ != Mood::plain && dice_.one_in(3)) {
     fill_with_few(draws, [&] {

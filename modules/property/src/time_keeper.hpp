@@ -18,7 +18,8 @@ class TimeKeeper {
     if (deadline_) set_time_limit({});
   }
   /// For a test that has no limit, and is to keep to `limit` from now on.
-  explicit TimeKeeper(milliseconds limit) : deadline_({Clock::now() + limit, limit}), is_own_(true) {}
+  explicit TimeKeeper(milliseconds limit)
+      : deadline_({Clock::now() + limit, limit}), is_own_(true) {}
   /// What remains of the test gets the limit anew.
   ~TimeKeeper() {
     if (deadline_ && !is_own_) set_time_limit(2 * limit() - left());

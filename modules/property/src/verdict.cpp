@@ -101,7 +101,8 @@ void report(Counterexample found, const Plan& plan, const Property& property) {
     found.remarks += plan.saved[search.progress.index].notice_for(found.input);
   }
   if (!found.draws_to_save.empty()) {
-    found.remarks += save({found.draws_to_save, input_lines(found.input), plan.owner, found.needs}, plan, kept);
+    found.remarks +=
+        save({found.draws_to_save, input_lines(found.input), plan.owner, found.needs}, plan, kept);
   }
   // A Report has only the message. Everywhere else the seed is printed after it.
   if (property.parameters.empty()) found.remarks += fmt::format("The seed was {}.", plan.run_seed);

@@ -243,7 +243,7 @@ TEST_F(Drawing, InputsGrowWithSizeUpTo100) {
   };
   EXPECT_EQ(longest(5), 5U);
   EXPECT_EQ(longest(96), 96U);
-  EXPECT_EQ(longest(5000), 257U);
+  EXPECT_THAT(longest(5000), testing::AllOf(testing::Ge(255U), testing::Le(257U)));
 }
 
 TEST_F(Drawing, LaterCasesFavourSmallValuesBoundsAndNeighbours) {

@@ -30,7 +30,9 @@ TEST_F(Finding, EveryPairOfEdges) {
   using Three = std::tuple<int, int, int>;
   for (const int first : {INT_MIN, INT_MAX, 0, -1}) {
     for (const int second : {INT_MIN, INT_MAX, 0, -1}) {
-      const auto has_pair = [&](Three three) { return get<0>(three) == first && get<2>(three) == second; };
+      const auto has_pair = [&](Three three) {
+        return get<0>(three) == first && get<2>(three) == second;
+      };
       EXPECT_EQ(runs_with(assay::any<Three>, has_pair), 20) << first << ' ' << second;
     }
   }
@@ -38,7 +40,9 @@ TEST_F(Finding, EveryPairOfEdges) {
 
 TEST_F(Finding, LengthsAtPowersOfTwo) {
   for (const std::size_t length : {15U, 16U, 64U, 129U, 256U}) {
-    EXPECT_EQ(runs_with(assay::any<std::vector<bool>>, [&](const auto& xs) { return xs.size() == length; }), 20);
+    EXPECT_EQ(runs_with(assay::any<std::vector<bool>>,
+                        [&](const auto& xs) { return xs.size() == length; }),
+              20);
   }
 }
 
@@ -49,7 +53,9 @@ TEST_F(Finding, EachMagnitudeOfARangeOfReals) {
 }
 
 TEST_F(Finding, EqualRealsWhoseMeanIsNotTheirValue) {
-  const auto reals = [](Choices& c) { return c.list(1, 50, [](Choices& d) { return d.real(0, 1000); }); };
+  const auto reals = [](Choices& c) {
+    return c.list(1, 50, [](Choices& d) { return d.real(0, 1000); });
+  };
   const auto strays = [](const std::vector<double>& xs) {
     const double mean = std::accumulate(xs.begin(), xs.end(), 0.0) / static_cast<double>(xs.size());
     return mean < std::ranges::min(xs) || mean > std::ranges::max(xs);
@@ -59,11 +65,16 @@ TEST_F(Finding, EqualRealsWhoseMeanIsNotTheirValue) {
 
 TEST_F(Finding, RelatedValues) {
   using Ints = std::vector<int>;
-  const auto cancel = [](std::pair<int, int> two) { return two.first > 100 && two.second == -two.first; };
-  const auto mirrors = [](const Ints& xs) {
-    return std::set(xs.begin(), xs.end()).size() > 2 && std::equal(xs.begin(), xs.end(), xs.rbegin());
+  const auto cancel = [](std::pair<int, int> two) {
+    return two.first > 100 && two.second == -two.first;
   };
-  const auto is_size = [](const std::pair<Ints, int>& two) { return two.second > 4 && std::ssize(two.first) == two.second; };
+  const auto mirrors = [](const Ints& xs) {
+    return std::set(xs.begin(), xs.end()).size() > 2 &&
+           std::equal(xs.begin(), xs.end(), xs.rbegin());
+  };
+  const auto is_size = [](const std::pair<Ints, int>& two) {
+    return two.second > 4 && std::ssize(two.first) == two.second;
+  };
   EXPECT_GE(runs_with(assay::any<std::pair<int, int>>, cancel), 8);
   EXPECT_GE(runs_with(assay::any<Ints>, mirrors), 16);
   EXPECT_GE(runs_with(assay::any<std::pair<Ints, int>>, is_size), 16);
@@ -82,23 +93,28 @@ TEST_F(Engine, MaximizeLeadsToANumberThatChanceMisses) {
   const auto wide = [](Choices& c) { return c.integer(0, 1'000'000'000); };
   for (const bool steers : {false, true}) {
     name_ = steers ? "With.Score" : "No.Score";
-    const Outcome outcome = run(PROPERTY((int n), {
-      if (steers) assay::maximize(-std::abs(n - 618'033'988));
-      EXPECT_NE(n, 618'033'988);
-    }, .generator = wide, .shrinks = 0));
+    const Outcome outcome = run(PROPERTY((int n),
+                                         {
+                                           if (steers) assay::maximize(-std::abs(n - 618'033'988));
+                                           EXPECT_NE(n, 618'033'988);
+                                         },
+                                         .generator = wide, .shrinks = 0));
     EXPECT_EQ(outcome.status, steers ? Status::failed : Status::passed);
   }
 }
 
 TEST_F(Engine, MaximizeLengthensAHistoryAndTheFailureStillShrinks) {
-  const Outcome outcome = run(PROPERTY((const std::vector<std::optional<bool>>& steps), {
-    int depth = 0;
-    for (const auto& step : steps) {
-      depth = step.value_or(false) ? depth + 1 : std::max(depth - 1, 0);
-      assay::maximize(depth);
-    }
-    EXPECT_LT(depth, 300);
-  }, .cases = 1000, .shrinks = 20));
+  const Outcome outcome =
+      run(PROPERTY((const std::vector<std::optional<bool>>& steps),
+                   {
+                     int depth = 0;
+                     for (const auto& step : steps) {
+                       depth = step.value_or(false) ? depth + 1 : std::max(depth - 1, 0);
+                       assay::maximize(depth);
+                     }
+                     EXPECT_LT(depth, 300);
+                   },
+                   .cases = 1000, .shrinks = 20));
   EXPECT_EQ(outcome.status, Status::failed);
   EXPECT_GT(outcome.property.value().shrinks, 0);
 }

@@ -54,13 +54,18 @@ class Mutating : public testing::Test, public Workbench {
 TEST_F(Mutating, KeepsEachValueInItsRange) {
   const auto generator = [](Choices& c) {
     const int most = c.integer(-5, 500);
-    return std::tuple{most, c.list(2, 6, [&](Choices& d) { return d.integer(-20, most); }),
-                      c.real(0.25F, 3.0F), c.string(5, "ab\u20AC"), c.string(4), c.bytes(3)};
+    return std::tuple{most,
+                      c.list(2, 6, [&](Choices& d) { return d.integer(-20, most); }),
+                      c.real(0.25F, 3.0F),
+                      c.string(5, "ab\u20AC"),
+                      c.string(4),
+                      c.bytes(3)};
   };
   const auto check = [](const auto& input) {
     using testing::AllOf, testing::Ge, testing::Le;
     const auto& [most, numbers, real, word, text, bytes] = input;
-    EXPECT_THAT(numbers, AllOf(testing::SizeIs(AllOf(Ge(2), Le(6))), testing::Each(AllOf(Ge(-20), Le(most)))));
+    EXPECT_THAT(numbers, AllOf(testing::SizeIs(AllOf(Ge(2), Le(6))),
+                               testing::Each(AllOf(Ge(-20), Le(most)))));
     EXPECT_THAT(real, AllOf(Ge(0.25F), Le(3.0F)));
     EXPECT_EQ(replace_all(word, "\u20AC", "").find_first_not_of("ab"), std::string::npos);
     EXPECT_TRUE(is_utf8(text));
@@ -71,7 +76,9 @@ TEST_F(Mutating, KeepsEachValueInItsRange) {
 
 TEST_F(Mutating, KeepsAHistoryValid) {
   const auto generator = [](Choices& c) {
-    const auto next = [](Choices& d, int size) { return size > 0 && d.boolean() ? -d.integer(1, size) : 1; };
+    const auto next = [](Choices& d, int size) {
+      return size > 0 && d.boolean() ? -d.integer(1, size) : 1;
+    };
     return commands(c, 30, 0, next, std::plus());
   };
   const auto check = [](const std::vector<int>& steps) {

@@ -6,8 +6,9 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
-[[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(
-    void (*on_malloc)(const volatile void*, std::size_t), void (*on_free)(const volatile void*));
+[[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void*,
+                                                                              std::size_t),
+                                                            void (*on_free)(const volatile void*));
 [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
 [[gnu::weak]] void __sanitizer_report_error_summary(const char* summary);
 }

@@ -1,6 +1,6 @@
 // Clang tells of no comparison of reals. But x86-64 has no instruction that holds a real, so each
-// constant is read from beside the code, and a look at the next instructions finds it. A wrong guess
-// costs a few cases.
+// constant is read from beside the code, and a look at the next instructions finds it. A wrong
+// guess costs a few cases.
 #include <link.h>
 
 #include "recording.hpp"

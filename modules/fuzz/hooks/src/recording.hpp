@@ -6,7 +6,8 @@
 namespace assay::detail {
 
 /// From an address of code. It is the same in each process, for the executable's own.
-[[gnu::always_inline]] inline std::uint32_t hash_of_place(const void* place, std::uint64_t more = 0) {
+[[gnu::always_inline]] inline std::uint32_t hash_of_place(const void* place,
+                                                          std::uint64_t more = 0) {
   const std::uintptr_t offset =
       reinterpret_cast<std::uintptr_t>(place) - reinterpret_cast<std::uintptr_t>(&probe);
   return static_cast<std::uint32_t>((offset + (more << 28U)) * 0x9E3779B97F4A7C15U >> 40U);

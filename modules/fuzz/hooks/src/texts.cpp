@@ -22,7 +22,8 @@ std::size_t length_of(const char* text, std::size_t most) {
 bool goes_on(const char* text, std::size_t size) {
   constexpr std::uintptr_t smallest_page = 4096;
   return size > 0 && size < Probe::longest_text &&
-         reinterpret_cast<std::uintptr_t>(text + size) % smallest_page != 0 && text[size] >= ' ' && text[size] <= '~';
+         reinterpret_cast<std::uintptr_t>(text + size) % smallest_page != 0 && text[size] >= ' ' &&
+         text[size] <= '~';
 }
 
 /// Copies `size` bytes to the probe, and any text that follows them.
@@ -47,7 +48,8 @@ void compare_texts(const void* place, const char* left, std::size_t left_size, c
   while (same < left_size && same < right_size && left[same] == right[same]) ++same;
   // An ordering compares only as much as the shorter text has.
   const bool is_whole = is_equal && !(is_fixed && goes_on(right, right_size));
-  note_closeness(site, is_whole ? Probe::equal : 1 + 2 * same + (!is_equal && same < left_size ? 1 : 0));
+  note_closeness(site,
+                 is_whole ? Probe::equal : 1 + 2 * same + (!is_equal && same < left_size ? 1 : 0));
   if (!is_traced(site) || probe.text_size >= Probe::text_room - 2 * Probe::longest_text) return;
 
   Comparison traced = {.site = site, .kind = Comparison::Kind::texts, .right_is_fixed = is_fixed};
@@ -91,7 +93,8 @@ void __sanitizer_weak_hook_strncasecmp(void* place, const char* left, const char
 void __sanitizer_weak_hook_strcmp(void* place, const char* left, const char* right, int result) {
   compare_strings(place, left, right, no_limit, result);
 }
-void __sanitizer_weak_hook_strcasecmp(void* place, const char* left, const char* right, int result) {
+void __sanitizer_weak_hook_strcasecmp(void* place, const char* left, const char* right,
+                                      int result) {
   compare_strings(place, left, right, no_limit, result);
 }
 void __sanitizer_weak_hook_strstr(void* place, const char* /*text*/, const char* wanted,

@@ -15,7 +15,9 @@ void write_order(const std::string& file, const TurnOrder& order) {
   os::publish_file(file, to_binary(order));
 }
 
-TurnOrder read_order(const std::string& file) { return from_binary<TurnOrder>(os::read_file(file)); }
+TurnOrder read_order(const std::string& file) {
+  return from_binary<TurnOrder>(os::read_file(file));
+}
 
 void write_account(const std::string& file, const TurnAccount& account) {
   os::publish_file(account_file(file), to_binary(account));

@@ -59,7 +59,7 @@ class FixtureCase final : public Case {
     static void AssayBody parameters;                                                            \
   };                                                                                             \
   }                                                                                              \
-  ASSAY_NOTE_PROPERTY_(suite, name); \
+  ASSAY_NOTE_PROPERTY_(suite, name);                                                             \
   GTEST_TEST(suite, name) {                                                                      \
     ASSAY_CHECK_PROPERTY_(ASSAY_PROPERTY_CASE_(suite, name)::AssayBody, parameters, #parameters, \
                           __VA_ARGS__);                                                          \
@@ -74,7 +74,7 @@ class FixtureCase final : public Case {
     void AssayBody parameters;                                                \
   };                                                                          \
   }                                                                           \
-  ASSAY_NOTE_PROPERTY_(fixture, name); \
+  ASSAY_NOTE_PROPERTY_(fixture, name);                                        \
   GTEST_TEST_(fixture, name, ::assay::detail::PropertyHost<fixture>,          \
               ::testing::internal::GetTypeId<fixture>()) {                    \
     const auto assay_body = [](auto&&... arguments) {                         \
@@ -87,8 +87,9 @@ class FixtureCase final : public Case {
 
 #define ASSAY_PROPERTY_CASE_(suite, name) suite##_##name##_Property
 
-#define ASSAY_NOTE_PROPERTY_(suite, name) \
-  [[maybe_unused]] static const bool suite##_##name##_is_property = ::assay::detail::note_property_at(__FILE__, __LINE__)
+#define ASSAY_NOTE_PROPERTY_(suite, name)                           \
+  [[maybe_unused]] static const bool suite##_##name##_is_property = \
+      ::assay::detail::note_property_at(__FILE__, __LINE__)
 
 #define ASSAY_CHECK_PROPERTY_(body, parameters, parameters_text, ...)                  \
   ::assay::detail::Signature<void parameters>::check<::assay::detail::names_generator( \

@@ -24,7 +24,8 @@ void add_score(double score, Position place);
 }
 
 /// Steers the search towards cases with a higher `score`. Each line that calls it is an aim of its
-/// own, for which a case counts with its highest score. Safe from any thread, and outside a property.
+/// own, for which a case counts with its highest score. Safe from any thread, and outside a
+/// property.
 template <class T>
   requires std::is_arithmetic_v<T>
 void maximize(T score, Position place = Position::here()) {

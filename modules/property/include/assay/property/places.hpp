@@ -1,5 +1,5 @@
-// What `assay fuzz` needs of an ordinary build: where it defines its properties, so that a listing can
-// tell them without running any, and whether a regression fails there.
+// What `assay fuzz` needs of an ordinary build: where it defines its properties, so that a listing
+// can tell them without running any, and whether a regression fails there.
 #pragma once
 
 namespace assay::detail {

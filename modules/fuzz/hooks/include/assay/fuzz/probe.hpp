@@ -1,7 +1,7 @@
-// What instrumented code tells of a case: the edges that it takes and the operands that it compares.
-// The hooks run for each branch and comparison, on any thread and with no lock. A race can lose or
-// garble a record, and nothing worse. Arrays are plain, so that the hooks call no inline function,
-// of which the linker might pick an instrumented copy.
+// What instrumented code tells of a case: the edges that it takes and the operands that it
+// compares. The hooks run for each branch and comparison, on any thread and with no lock. A race
+// can lose or garble a record, and nothing worse. Arrays are plain, so that the hooks call no
+// inline function, of which the linker might pick an instrumented copy.
 #pragma once
 
 #include <cstddef>
