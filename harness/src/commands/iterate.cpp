@@ -5,6 +5,7 @@
 #include "../benchmark/measurements.hpp"
 #include "assay/base/format.hpp"
 #include "assay/harness/command.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/system/process.hpp"

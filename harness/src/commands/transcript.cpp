@@ -5,6 +5,7 @@
 
 #include "assay/base/error.hpp"
 #include "assay/harness/command.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/trial/reporting.hpp"
 
 namespace assay::detail {

@@ -11,7 +11,7 @@
 #include "../run/stored_outcomes.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-#include "assay/property/places.hpp"
+#include "assay/property/runner.hpp"
 #include "assay/supervisor/sandbox.hpp"
 #include "assay/supervisor/seed.hpp"
 #include "assay/system/files.hpp"

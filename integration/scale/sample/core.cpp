@@ -18,7 +18,7 @@ std::string word() { return variable("SAMPLE_BROKEN").empty() ? "stored" : "fres
 
 TEST(Core, Links) {
   int wanted = 1;
-  std::ifstream(assay::package_dir() / "own" / "wanted.txt") >> wanted;
+  std::ifstream(std::filesystem::path(__FILE__).parent_path() / "own" / "wanted.txt") >> wanted;
   EXPECT_EQ(near(), wanted);
 }
 TEST(Core, Loads) { EXPECT_NE(dlopen(variable("PLUGIN").c_str(), RTLD_NOW), nullptr); }

@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/trial/reporting.hpp"

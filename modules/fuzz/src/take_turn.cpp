@@ -3,6 +3,7 @@
 #include "assay/base/format.hpp"
 #include "assay/outcome/combine.hpp"
 #include "assay/supervisor/journal.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/reporting.hpp"

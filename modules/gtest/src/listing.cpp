@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "adapter.hpp"
-#include "assay/property/places.hpp"
+#include "assay/property/runner.hpp"
 
 namespace assay::detail {
 

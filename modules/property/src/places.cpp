@@ -1,4 +1,4 @@
-#include "assay/property/places.hpp"
+#include "assay/property/runner.hpp"
 
 #include <atomic>
 #include <cstring>

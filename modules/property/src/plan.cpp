@@ -5,9 +5,10 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
-#include "assay/property/places.hpp"
+#include "assay/property/runner.hpp"
 #include "assay/snapshot/namesakes.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/instruments.hpp"

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <iterator>
 
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/trial/isolation.hpp"

@@ -14,11 +14,12 @@
 #include "assay/snapshot/naming.hpp"
 #include "assay/snapshot/source.hpp"
 #include "assay/supervisor/link.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process_tree.hpp"
+#include "assay/trial/context.hpp"
 #include "assay/trial/reporting.hpp"
-#include "assay/trial/runner.hpp"
 #include "assay/trial/scope.hpp"
 #include "redaction.hpp"
 

@@ -7,6 +7,7 @@
 #include "assay/base/error.hpp"
 #include "assay/base/pattern.hpp"
 #include "assay/snapshot/check.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"

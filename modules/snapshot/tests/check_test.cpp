@@ -9,12 +9,12 @@
 #include "assay/snapshot.hpp"
 #include "assay/snapshot/naming.hpp"
 #include "assay/supervisor/link.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/folder.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
-#include "assay/trial/runner.hpp"
 #include "assay/trial/scope.hpp"
 #include "redaction.hpp"
 

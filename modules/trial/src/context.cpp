@@ -3,10 +3,10 @@
 #include "assay/base/own_work.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/seed.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/native_path.hpp"
 #include "assay/trial/isolation.hpp"
-#include "assay/trial/runner.hpp"
 #include "assay/trial/scratch.hpp"
 #include "running.hpp"
 

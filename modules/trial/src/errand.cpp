@@ -13,7 +13,7 @@
 #include "assay/system/instruments.hpp"
 #include "assay/system/native_path.hpp"
 #include "assay/system/shared_memory.hpp"
-#include "assay/trial/runner.hpp"
+#include "assay/trial/context.hpp"
 #include "parts.hpp"
 #include "sanitizers.hpp"
 

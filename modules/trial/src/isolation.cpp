@@ -11,6 +11,7 @@
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/sandbox.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/supervisor/watch.hpp"
 #include "assay/system/affinity.hpp"
 #include "assay/system/inheritance.hpp"
@@ -18,7 +19,7 @@
 #include "assay/system/native_path.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/shared_memory.hpp"
-#include "assay/trial/runner.hpp"
+#include "assay/trial/context.hpp"
 #include "errand.hpp"
 #include "parts.hpp"
 

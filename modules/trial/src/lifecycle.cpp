@@ -9,6 +9,7 @@
 #include "assay/supervisor/levels.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/sandbox.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process.hpp"
 #include "assay/trial/isolation.hpp"

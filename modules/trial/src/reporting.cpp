@@ -10,6 +10,7 @@
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/outcome_builder.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process.hpp"

@@ -10,7 +10,6 @@
 #include "assay/supervisor/link.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/trial/context.hpp"
-#include "assay/trial/runner.hpp"
 #include "parts.hpp"
 #include "start.hpp"
 

@@ -9,6 +9,7 @@
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/sanitizer_reports.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"

@@ -8,12 +8,12 @@
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/sanitizer_reports.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/start_watch.hpp"
-#include "assay/system/used_memory.hpp"
 #include "running.hpp"
 #include "start.hpp"
 

@@ -9,6 +9,7 @@
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/outcome_builder.hpp"
+#include "assay/supervisor/suite.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/replaced_stream.hpp"
 #include "assay/system/signals.hpp"

@@ -8,7 +8,6 @@
 #include "assay/property/check.hpp"
 #include "assay/property/choices.hpp"
 #include "assay/property/derive.hpp"
-#include "assay/property/places.hpp"
 #include "assay/property/runner.hpp"
 #include "assay/property/stateful.hpp"
 #include "assay/property/trial.hpp"

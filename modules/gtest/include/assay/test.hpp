@@ -9,7 +9,6 @@
 #include "assay/gtest/install.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/rows.hpp"
-#include "assay/trial/runner.hpp"
 #include "assay/trial/scratch.hpp"
 #include "assay/trial/trial.hpp"
 

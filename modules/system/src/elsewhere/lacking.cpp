@@ -16,7 +16,6 @@
 #include "assay/system/start_watch.hpp"
 #include "assay/system/symbols.hpp"
 #include "assay/system/threads.hpp"
-#include "assay/system/used_memory.hpp"
 
 namespace assay::detail::os {
 

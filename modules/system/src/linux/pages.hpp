@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "assay/system/used_memory.hpp"
+#include "assay/system/start_watch.hpp"
 
 namespace assay::detail::os {
 

@@ -1,4 +1,4 @@
-#include "assay/system/used_memory.hpp"
+#include "assay/system/start_watch.hpp"
 
 #include <link.h>
 #include <sys/mman.h>

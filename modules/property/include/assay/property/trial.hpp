@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "assay/property/check.hpp"
-#include "assay/property/places.hpp"
+#include "assay/property/runner.hpp"
 #include "assay/trial/trial.hpp"
 
 namespace assay {

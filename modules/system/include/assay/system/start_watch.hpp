@@ -4,8 +4,11 @@
 // undisturbed. It is for a process with one thread.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "assay/base/function_ref.hpp"
 
 namespace assay::detail::os {
 
@@ -21,5 +24,15 @@ void stop_watching();
 /// Stops. Gives the first harm that any watch saw, such as "read a clock", or why there could be no
 /// watch. Empty only if there was one, and all was harmless.
 std::string harm_seen();
+
+// These look through this process's memory, and touch no page that is not in use.
+
+/// Visits the pages in use of the variables of the executable and of its libraries.
+void for_each_static_memory(FunctionRef<void(std::span<char>)> visit);
+bool is_in_memory(const void* address);
+/// As against in a shared library.
+bool is_in_executable(const void* address);
+/// False under Valgrind, which would report it against the test.
+bool may_read_padding();
 
 }  // namespace assay::detail::os

@@ -7,10 +7,11 @@
 
 #include "assay/base/function_ref.hpp"
 #include "assay/outcome/outcome.hpp"
-#include "assay/supervisor/suite.hpp"
 #include "assay/trial/framework.hpp"
 
 namespace assay::detail {
+
+struct Suite;
 
 /// Fails the innermost scope through the test framework, as EXPECT_ or ASSERT_ would; the caller
 /// does any returning. With no `file` it points at the test. With no framework it prints.
