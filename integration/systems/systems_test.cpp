@@ -118,6 +118,7 @@ class OnWindows : public Everywhere {
   void SetUp() override {
     if (sample_system() != "windows") GTEST_SKIP() << "./dev matrix windows runs it";
     project.build("assay_cli").checked();
+    context.env.push_back("LINGERING=" + windows_path(lingering));
   }
 
   /// By a drive letter and backslashes.
