@@ -34,9 +34,10 @@ puzzles() {
 }
 
 parsers() {
-  local name
+  local name TIMEFORMAT='%U + %S s of processor time'
   for name in "${parser_names[@]}"; do
-    fuzz --suite "$name" --time "${SECONDS_EACH:-30}" --seed 1 >"$build/$name.log"
+    fuzz --suite "$name" --time 0.01 >"$build/$name.log" # This builds it.
+    time fuzz --suite "$name" --time 30 --seed 1 >"$build/$name.log"
     printf '%-10s Assay %5s branches, libFuzzer %5s\n' "$name" \
       "$(branches_covered "$name" "$findings/$name"/*.corpus)" "$(sort -n "$peer/$name".[01] | tail -n 1)"
   done

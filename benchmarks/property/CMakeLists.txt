@@ -14,7 +14,7 @@ foreach(name IN ITEMS shrinking finding claims speed)
   _assay_own_target(property_${name})
   target_link_libraries(property_${name} PRIVATE assay_property rapidcheck)
 endforeach()
-target_sources(property_claims PRIVATE claims_tuning.cpp claims_unseen.cpp)
+target_sources(property_claims PRIVATE claims_tuning.cpp claims_tuning_second.cpp claims_unseen.cpp)
 # It counts, and measures no time.
 target_compile_options(property_claims PRIVATE -O0)
 target_include_directories(property_shrinking PRIVATE "${PROJECT_SOURCE_DIR}/modules/property/tests")

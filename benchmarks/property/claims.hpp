@@ -56,8 +56,9 @@ Claim claim(const char* name, Lambda holds) {
   return claim_of(name, +holds);
 }
 
-/// Generation was tuned on the first set. The second was written afterwards.
+/// Generation was tuned on the first two sets. The third was written afterwards.
 std::vector<Claim> tuning_set();
+std::vector<Claim> second_tuning_set();
 std::vector<Claim> unseen_set();
 
 }  // namespace claims

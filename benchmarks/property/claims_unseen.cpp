@@ -1,6 +1,5 @@
 #include <algorithm>
-#include <climits>
-#include <cstdlib>
+#include <cctype>
 #include <map>
 #include <numeric>
 #include <set>
@@ -12,115 +11,117 @@ namespace claims {
 
 std::vector<Claim> unseen_set() {
   using Ints = std::vector<int>;
-  using Reals = std::vector<double>;
   using Text = std::string;
   using Bytes = std::vector<std::uint8_t>;
+  using Wide = std::int64_t;
   return {
-      claim("a difference orders two ints",
-            [](int a, int b) {
-              return (static_cast<int>(static_cast<unsigned>(a) - static_cast<unsigned>(b)) < 0) ==
-                     (a < b);
+      claim("rounding up a division by adding never wraps",
+            [](std::uint32_t n, Int<1, 4096> block) {
+              const auto size = static_cast<std::uint32_t>(block.value);
+              return (n + size - 1) / size == n / size + (n % size != 0 ? 1 : 0);
             }),
-      claim("rounding up to a power of two is strict",
-            [](std::uint32_t n) { return n < 64 || (n & (n - 1)) != 0; }),
-      claim("log10 counts digits",
-            [](std::uint64_t n) {
-              return n == 0 || std::to_string(n).size() ==
-                                   static_cast<std::size_t>(std::log10(static_cast<double>(n))) + 1;
+      claim("a range's size fits an int",
+            [](int low, int high) { return Wide{high} - low + 1 != Wide{1} << 32U; }),
+      claim("a shift halves as division does", [](int n) { return n >> 1 == n / 2; }),
+      claim("a short's negation is a short",
+            [](short n, short scale) { return n * scale != 32'768; }),
+      claim("a port is never the last",
+            [](Text host, std::uint16_t port) { return host.empty() || port != 65'535; }),
+      claim("a percentage never rounds up to 100",
+            [](Int<0, 5000> done, Int<1, 5000> total) {
+              return done >= total || std::lround(100.0 * done / total) < 100;
             }),
-      claim("a float keeps a short product",
-            [](short a, short b) { return static_cast<int>(static_cast<float>(a * b)) == a * b; }),
-      claim("a clamp's three arguments differ",
-            [](int x, int low, int high) { return !(low == high && x > high && low > 10); }),
-      claim("no day is the 29th of February",
-            [](Int<1, 12> month, Int<1, 31> day) { return month != 2 || day != 29; }),
-      claim("no time is a whole hour past noon",
-            [](Int<0, 86'399> seconds) { return seconds <= 43'200 || seconds % 3600 != 0; }),
-      claim("no point lies on a diagonal",
-            [](Int<-500, 500> x, Int<-500, 500> y) { return std::abs(x) < 20 || x != -y; }),
-      claim(
-          "three points are never in a line",
-          [](Int<-99, 99> a, Int<-99, 99> b, Int<-99, 99> c) { return a == b || b - a != c - b; }),
-      claim(
-          "six digits print a real",
-          [](Real<6> x) { return std::strtod(std::to_string(x).c_str(), nullptr) != 0 || x == 0; }),
-      claim("a square has a root",
-            [](double x) { return !std::isfinite(x) || std::sqrt(x * x) == std::fabs(x); }),
-      claim("a variance is not negative",
-            [](const std::vector<Real<9>>& xs) {
-              double sum = 0;
-              double squares = 0;
-              for (const double x : xs) {
-                sum += x;
-                squares += x * x;
-              }
-              return squares * static_cast<double>(xs.size()) >= sum * sum;
+      claim("boxes that share an edge are apart",
+            [](Int<0, 1000> x, Int<1, 1000> width, Int<0, 1000> other) {
+              return x + width != other;
             }),
-      claim("equal reals have one sign",
-            [](const Reals& xs) {
-              return std::ranges::adjacent_find(xs, [](double a, double b) {
-                       return a == b && std::signbit(a) != std::signbit(b);
-                     }) == xs.end();
+      claim("no version part has three nines",
+            [](Int<0, 2000> major, Int<0, 2000> minor) { return major == 0 || minor != 999; }),
+      claim("a midpoint lies between",
+            [](double a, double b) {
+              return !std::isfinite(a) || !std::isfinite(b) || (a + b) / 2 <= std::max(a, b);
             }),
-      claim("a real fits a 64-bit integer", [](double x) { return x != 0x1p63; }),
-      claim("no long list is sorted backwards",
+      claim("interpolating to the end gives the end",
+            [](Real<2> a, Real<2> b) { return a + (b - a) == b; }),
+      claim("adding one changes a float",
+            [](float x) { return !(std::fabs(x) < 1e9F) || x + 1 != x; }),
+      claim("a normalised vector is finite",
+            [](Real<3> x, Real<3> y) { return (x == 0 && y == 0) || x * x + y * y > 0; }),
+      claim("weights never total zero",
+            [](const std::vector<double>& weights) {
+              return weights.empty() || std::ranges::count(weights, 0.0) > 0 ||
+                     std::accumulate(weights.begin(), weights.end(), 0.0) != 0;
+            }),
+      claim("unique removes every duplicate",
+            [](Ints xs) {
+              xs.erase(std::unique(xs.begin(), xs.end()), xs.end());
+              return std::set(xs.begin(), xs.end()).size() == xs.size();
+            }),
+      claim("a quicksort's pivot is never always worst",
+            [](const Ints& xs) { return xs.size() < 50 || !std::ranges::is_sorted(xs); }),
+      claim("a largest sum may start from zero",
+            [](const Ints& xs) { return xs.size() < 6 || std::ranges::max(xs) >= 0; }),
+      claim("a ring of 128 is never exactly full",
+            [](const std::vector<std::pair<bool, int>>& steps) { return steps.size() != 128; }),
+      claim("a list is no rotation of itself",
             [](const Ints& xs) {
-              return xs.size() < 20 ||
-                     std::ranges::adjacent_find(xs, std::less_equal()) != xs.end();
+              return xs.size() < 4 || xs[0] == xs[1] ||
+                     !std::equal(xs.begin() + 2, xs.end(), xs.begin());
             }),
-      claim("a varied list has no majority",
-            [](const Ints& xs) {
-              return std::set(xs.begin(), xs.end()).size() < 3 || xs.size() < 9 ||
-                     2 * std::ranges::count(xs, xs[xs.size() / 2]) <= std::ssize(xs);
+      claim("merged lists have no tie at the end",
+            [](const Ints& a, const Ints& b) {
+              return a.size() < 3 || b.size() < 3 || a == b ||
+                     std::ranges::max(a) != std::ranges::max(b);
             }),
-      claim("a key is never just past the most",
-            [](const Ints& xs, int key) {
-              return xs.size() < 4 || std::int64_t{std::ranges::max(xs)} + 1 != key;
+      claim("a batch has no empty list in its middle",
+            [](const std::vector<Ints>& lists) {
+              return lists.size() < 3 || lists.front().empty() || lists.back().empty() ||
+                     std::ranges::count(lists, Ints()) == 0;
             }),
-      claim("two sets share nothing large",
-            [](const std::set<int>& a, const std::set<int>& b) {
-              return a == b ||
-                     std::ranges::none_of(a, [&](int x) { return x > 1000 && b.contains(x); });
-            }),
-      claim("a map can be inverted",
-            [](const std::map<int, Text>& map) {
-              std::set<Text> values;
-              return std::ranges::all_of(map, [&](const auto& entry) {
-                return entry.second.size() < 4 || values.insert(entry.second).second;
+      claim("a map's key is never its own value",
+            [](const std::map<int, int>& map) {
+              return std::ranges::none_of(map, [](const auto& entry) {
+                return entry.first == entry.second && entry.first > 100;
               });
             }),
-      claim("a window never takes a whole list",
-            [](const Ints& xs, Int<1, 300> window) {
-              return xs.size() < 10 || std::ssize(xs) % window != 0 || window < 10;
+      claim("a byte checksum tells order",
+            [](const Bytes& a) {
+              return a.size() < 2 || a.front() == a.back() ||
+                     std::accumulate(a.begin(), a.end(), 0) % 256 != 0;
             }),
-      claim("base64 lines never end the data",
-            [](const Bytes& bytes) { return bytes.empty() || bytes.size() % 57 != 0; }),
-      claim("no block ends as its padding does",
-            [](const Bytes& bytes) {
-              return bytes.size() % 16 != 0 || bytes.empty() || bytes.back() > 16;
+      claim("a frame never has its escape last",
+            [](const Bytes& frame) {
+              return frame.size() < 2 || frame.back() != 0xFF || frame[frame.size() - 2] != 0xFF;
             }),
-      claim("a needle never overlaps itself",
-            [](const Text& text, const Text& needle) {
-              const std::size_t at = text.find(needle);
-              return needle.size() < 2 || at == Text::npos ||
-                     text.compare(at + 1, needle.size(), needle) != 0;
-            }),
-      claim("splitting undoes joining",
-            [](const std::vector<Text>& fields) {
-              return fields.empty() ||
-                     std::ranges::equal(assay::detail::split(assay::detail::join(fields, "|"), '|'),
-                                        fields);
-            }),
-      claim("a number is spelled one way",
+      claim("a C string is as long as its text",
+            [](const Text& text) { return text.find('\0') == Text::npos; }),
+      claim("a word is never only spaces",
+            [](const Text& text) { return text.size() < 3 || !assay::detail::trim(text).empty(); }),
+      claim("replacing once removes a pattern",
             [](const Text& text) {
-              const auto number = assay::detail::parse_unsigned(text);
-              return !number || std::to_string(*number) == text;
+              return assay::detail::replace_all(text, "//", "/").find("//") == Text::npos;
             }),
-      claim("no path ends by going up", [](const Text& path) { return !path.ends_with("/.."); }),
-      claim("a line never ends in a backslash",
-            [](const Text& text) { return text.find("\\\n") == Text::npos; }),
-      claim("no text starts with a byte-order mark",
-            [](const Text& text) { return !text.starts_with("\xEF\xBB\xBF"); }),
+      claim("keys differ by more than case",
+            [](const std::set<Text>& keys) {
+              std::set<Text> lowered;
+              return std::ranges::all_of(keys, [&](Text key) {
+                for (char& unit : key)
+                  unit = static_cast<char>(std::tolower(static_cast<unsigned char>(unit)));
+                return lowered.insert(key).second;
+              });
+            }),
+      claim("joined pairs are told apart",
+            [](const Text& a, const Text& b) {
+              return a.empty() || b.empty() || a == b || a + b != b + a;
+            }),
+      claim(
+          "a value has no second equals sign",
+          [](const Text& line) { return std::ranges::count(line, '=') < 2 || line.back() != '='; }),
+      claim("a run count is one digit",
+            [](const Text& text) {
+              return text.empty() || std::search_n(text.begin(), text.end(), 10,
+                                                   text[text.size() / 2]) == text.end();
+            }),
   };
 }
 

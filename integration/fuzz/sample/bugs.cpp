@@ -41,12 +41,12 @@ struct Threaded : testing::Test {
   }
 };
 
-TEST_PROPERTY_F(Threaded, Crashes, (int n, int m)) {
+TEST_PROPERTY_F(Threaded, Crashes, (int n, int m), .shrinks = 3) {
   if (n == 14'142'135) std::abort();
   EXPECT_NE(m, 17'320'508);
 }
 
-TEST_PROPERTY(Subtle, Leaks, (int n)) {
+TEST_PROPERTY(Subtle, Leaks, (int n), .shrinks = 10) {
   static char* volatile last = nullptr;
   if (n == 31'337'001) last = new char[40];
   last = nullptr;

@@ -52,6 +52,11 @@ void Corpus::assess(std::size_t draws, std::span<const Scoreboard::Score> scores
   for (const std::uint32_t slot : touched_edges()) {
     const std::uint32_t count = probe.edges[slot].count;
     Edge& edge = edges_[slot];
+    if (count == Probe::label_count) {
+      // It is worth keeping a case for, but no more promising than a count.
+      if (is_better_than(edge.owners[1])) claims.counts.push_back(8 * slot + 1);
+      continue;
+    }
     edge.hits += edge.hits < ~0U / 2 ? 1 : 0;
     cost += count;
     path += std::uint64_t{slot} * slot;
@@ -218,6 +223,18 @@ std::vector<EntryId> Corpus::live_entries() const {
     if (entries_[at].goals > 0) live.push_back(static_cast<EntryId>(at + 1));
   }
   return live;
+}
+
+std::vector<EntryId> Corpus::shortest_entries(std::size_t most) const {
+  std::vector<EntryId> owners;
+  for (const std::uint32_t slot : edge_goals_.all()) {
+    const EntryId owner = edges_[slot].owners[0];
+    if (entries_[owner - 1U].cells <= 5) owners.push_back(owner);
+  }
+  std::ranges::sort(owners, {}, [&](EntryId id) { return std::pair(entries_[id - 1U].cells, id); });
+  owners.erase(std::unique(owners.begin(), owners.end()), owners.end());
+  owners.resize(std::min(owners.size(), most));
+  return owners;
 }
 
 std::vector<std::uint32_t> Corpus::sites_owned_by(EntryId id) const {

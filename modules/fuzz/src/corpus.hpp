@@ -70,6 +70,8 @@ class Corpus {
   std::span<const std::uint64_t> draws_of(EntryId id) const;
   /// Those that have a goal.
   std::vector<EntryId> live_entries() const;
+  /// Those with an edge and only a few values. For a parser, they are its tokens.
+  std::vector<EntryId> shortest_entries(std::size_t most) const;
   /// Among the edges of the last case.
   std::vector<std::uint32_t> edges_owned_by(EntryId id) const;
 

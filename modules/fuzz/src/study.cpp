@@ -34,50 +34,6 @@ Study::Study(Bench& bench, SampleView sample, std::uint64_t budget)
   base_.assign(sample);
 }
 
-void Study::trim(EntryId entry) {
-  bench_.run(base_.view());
-  const std::vector<std::uint32_t> edges = corpus_.edges_owned_by(entry);
-  // A case that has a new edge is studied for that.
-  const auto sites = edges.empty() ? corpus_.sites_owned_by(entry) : std::vector<std::uint32_t>();
-  if (edges.empty() && sites.empty()) return;
-  const auto try_edit = [&] {
-    if (!bench_.run_smaller(edited_.view(), sites) ||
-        !std::ranges::all_of(edges, [&](std::uint32_t edge) { return bench_.has_taken(edge); }))
-      return;
-    if (bench_.kept() != 0) corpus_.entry(bench_.kept()).awaits_study = false;
-    std::swap(base_, edited_);
-  };
-  const std::uint64_t last_run = bench_.runs() + 64;
-  for (std::size_t node = 0; node < base_.nodes.size() && bench_.runs() < last_run; ++node) {
-    const bool is_row = base_.nodes[node].role == Node::Role::row;
-    if (!is_row && !base_.nodes[node].is_list()) continue;
-    const auto count = [&] { return base_.nodes[node].count; };
-    for (std::size_t size = count() / 2; size >= (is_row ? 2 : 1) + count() / 16; size /= 2) {
-      for (std::size_t end = count(); end >= size && bench_.runs() < last_run; end -= size) {
-        edited_ = base_;
-        is_row ? edited_.splice_row(node, end - size, size, {})
-               : edited_.erase_items(node, end - size, size);
-        try_edit();
-      }
-    }
-  }
-  // Code that reads on past what is left would compare nothing that could be changed.
-  edited_ = base_;
-  if (!edges.empty() && lengthen_edited()) try_edit();
-}
-
-bool Study::lengthen_edited() {
-  std::array<Cell, 16> tail = {};
-  const auto row = std::ranges::find_if(edited_.nodes, [&](const Node& node) {
-    return node.role == Node::Role::row && node.is_textual() && node.count < node.most;
-  });
-  if (row == edited_.nodes.end()) return false;
-  for (Cell& cell : tail) cell = 1 + bench_.dice().up_to(0x7D);
-  edited_.splice_row(static_cast<std::size_t>(row - edited_.nodes.begin()), row->count, 0,
-                     std::span(tail).first(std::min(tail.size(), row->most - row->count)));
-  return true;
-}
-
 void Study::learn_words(std::span<const Comparison> trace) {
   std::bitset<256> in_input;
   for (const Cell cell : base_.cells) in_input.set(cell & 0xFFU);

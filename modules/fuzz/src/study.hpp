@@ -41,6 +41,7 @@ class Study {
   std::uint64_t effort() const { return bench_.knowledge().spent[bench_.knowledge().activity]; }
   /// Adds some random characters to its first text. False if it has none with room.
   bool lengthen_edited();
+  void append_tokens();
   void choose_targets(std::span<const Comparison> trace);
   void learn_words(std::span<const Comparison> trace);
 

@@ -64,7 +64,7 @@ constexpr std::array<std::uint16_t, 20> notable_lengths = {
 }  // namespace
 
 void Taste::start(std::uint64_t seed, std::uint64_t size, bool is_retry) {
-  has_pairs_ = has_pairs_ || integers_.count > 1;
+  has_pairs_ = has_pairs_ || integers_.count + reals_.count > 1;
   dice_ = Dice(seed);
   size_ = std::min(size, max_size);
   style_ = dice_.word();
@@ -97,6 +97,13 @@ Manner Taste::manner_for(std::uint64_t roll, bool has_earlier) const {
   const auto place = static_cast<std::size_t>(roll % unrelated_manners.size());
   const Manner manner = manners_by_mood[static_cast<std::size_t>(mood_)][place];
   return has_earlier || manner < Manner::equal ? manner : unrelated_manners[place];
+}
+
+bool Taste::is_unseen(std::uint64_t bits) {
+  const std::size_t hash = Dice(bits).index(seen_.size());
+  const bool was_seen = seen_[hash];
+  seen_.set(hash);
+  return !was_seen;
 }
 
 std::uint64_t Taste::among_enabled(std::uint64_t enabled, std::uint64_t bound) {

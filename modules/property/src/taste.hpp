@@ -96,6 +96,12 @@ class Taste {
   };
 
   Manner manner_for(std::uint64_t roll, bool has_earlier) const;
+  /// Whether the next number may be all the input.
+  bool is_alone() const {
+    return size_ < max_size && !has_pairs_ && integers_.count + reals_.count + list_length_ == 0;
+  }
+  /// In this run. It has been from now on.
+  bool is_unseen(std::uint64_t bits);
   std::uint64_t among_enabled(std::uint64_t enabled, std::uint64_t bound);
   /// These two may give a value outside the range.
   template <Manner manner>
@@ -115,6 +121,7 @@ class Taste {
   void fill_characters(std::span<std::uint64_t> draws);
   void add_wide_characters(std::span<std::uint64_t> draws);
   void add_fragments(std::span<std::uint64_t> draws);
+  void fill_with_parts(std::span<std::uint64_t> draws);
   void add_padding(std::span<std::uint64_t> draws);
   /// Repeats a few of what `one` gives.
   template <class One>
@@ -144,7 +151,7 @@ class Taste {
   // These go on from case to case.
   bool has_pairs_ = false;
   std::uint64_t round_turn_ = 0;
-  std::bitset<2048> seen_;  ///< Hashes of the integers, while each case has only one.
+  std::bitset<2048> seen_;  ///< Hashes of the numbers, while each case has only one.
 };
 
 /// The bit of a roll that makes a number negative, or less than the one that it follows.

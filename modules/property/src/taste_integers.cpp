@@ -36,8 +36,8 @@ std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t 
                                                power,
                                                power,
                                                power,
-                                               power,
                                                powers_of_ten[exponent * 3 / 10],
+                                               powers_of_ten[exponent * 3 / 10 + 1],
                                                powers_of_ten[exponent * 3 / 10 + 1],
                                                unit * (1 + (roll >> 1U >> (63 - exponent / 2)))};
   const std::uint64_t round = rounds[kind];
@@ -45,8 +45,9 @@ std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t 
       0, 0, 0, 0, 1, ~0ULL, ~0ULL, ~((roll >> 16U) & (power - 1) >> 11U)};
   const std::uint64_t offset = offsets[roll >> 6U & 7U];
   const std::uint64_t value = negated_if((roll >> 15U & (down ? 1U : 0U)) != 0, round + offset);
-  if (position_of(range, value) <= range.bound) return value;
-  // A range that lies away from zero has its round numbers too.
+  // A range that the user has chosen is often of some unit, and may lie away from zero.
+  const bool is_chosen = (range.bound & (range.bound + 1)) != 0 && (roll & 0x10000U) != 0;
+  if (position_of(range, value) <= range.bound && !is_chosen) return value;
   const std::uint64_t inside = range.origin + dice_.up_to(range.above());
   return inside - inside % (unit <= range.bound ? unit : 10) + offset;
 }
@@ -121,7 +122,7 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
     case Manner::tiny:
       return from_origin(roll >> 62U);
     case Manner::edge: {
-      static constexpr std::array<std::uint8_t, 8> inward = {0, 0, 0, 0, 0, 1, 1, 2};
+      static constexpr std::array<std::uint8_t, 8> inward = {0, 0, 0, 0, 1, 1, 1, 2};
       const std::uint64_t step = inward[roll >> 61U];
       return lowest + (roll >> 6U & 1U) * (range.bound - 2 * step) + step;
     }
@@ -138,8 +139,11 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
     case Manner::related:
       return related_integer(range, roll);
     case Manner::last:
-      // In half of these cases, one now and then is the odd one out.
-      return (style_ & 256U) != 0 && (roll >> 24U) % 8 == 0 ? of_some_width() : integers_.last();
+      // In half of these cases there are odd ones out, and more of them among the first few.
+      if ((style_ & 256U) == 0) return integers_.last();
+      return (roll >> 24U) % 8 < (integers_.count < 4 ? 4U : 2U) ? of_some_width()
+             : integers_.count < 4                               ? integers_.last()
+                                                                 : integers_.at(list_start_);
     case Manner::drift: {
       const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U),
                                                   scale_to(roll, size_ / 8 + 1),
@@ -184,21 +188,18 @@ std::uint64_t Taste::unseen_position(const Range& range) {
     integers_.count = 0;
     total_ = 0;
     make_positions(manner, range, {&found, 1});
-    const std::size_t hash = Dice(found).index(seen_.size());
-    if (seen_[hash]) continue;
-    seen_.set(hash);
-    break;
+    if (is_unseen(found)) break;
   }
   return found;
 }
 
 std::uint64_t Taste::position(const Range& range) {
   std::uint64_t found = 0;
-  if (range.bound < 16) {
+  if (range.bound < 16 && (range.bound < 6 || mood_ != Mood::edges)) {
     found = among_enabled(std::rotr(enabled_, static_cast<int>(4 * range.bound)), range.bound);
     integers_.add(range.origin - range.below + found);
     total_ += integers_.last();
-  } else if (size_ < max_size && !has_pairs_ && integers_.count == 0 && list_length_ == 0) {
+  } else if (is_alone()) {
     found = unseen_position(range);
   } else {
     make_positions(manner_for(dice_.word(), integers_.count > 0), range, {&found, 1});

@@ -141,6 +141,12 @@ double Taste::real(const RealRange& range) {
       ((reals_.count < 4 ? roll : style_) & 0x1800U) == 0)
     manner = Manner::edge;
   double value = favoured_real(range, manner, roll);
+  // Where one number is all the input, the cases that would repeat or be plain try round ones.
+  if (is_alone() && (!is_unseen(std::bit_cast<std::uint64_t>(std::isnan(value) ? 0.5 : value)) ||
+                     mood_ == Mood::same)) {
+    value = favoured_real(range, Manner::round, dice_.word());
+    if (range.high <= 0) value = -std::fabs(value);
+  }
   if (!range.unbounded && !(value >= range.low && value <= range.high)) {
     value = std::clamp(favoured_real(range, Manner::uniform, dice_.word()), range.low, range.high);
   }

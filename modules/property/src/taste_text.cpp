@@ -92,6 +92,12 @@ void Taste::fill_characters(std::span<std::uint64_t> draws) {
                            encode_character);
     return;
   }
+  if (mood_ == Mood::tiny || (mood_ == Mood::related && (style_ & 4096U) != 0)) {
+    // Texts of the same two letters occur in each other, and overlap.
+    const std::uint64_t odds = (style_ & 8192U) != 0 ? 64 : 128;
+    return fill_from_bytes(dice_, draws, [=](std::uint64_t byte) { return byte < odds ? 1U : 0U; });
+  }
+  if (mood_ == Mood::small || mood_ == Mood::edges) return fill_with_parts(draws);
   const Palette& palette = *ascii_palettes[roll % ascii_palettes.size()];
   if (const std::uint64_t way = (roll >> 4U) % 8; way < 2 && mood_ != Mood::plain) {
     fill_with_few(draws, [&] { return dice_.among(way == 0 ? palette : separators); });
@@ -116,13 +122,36 @@ void Taste::fill_characters(std::span<std::uint64_t> draws) {
   }
 }
 
+// Paths, lists and lines: a few short parts, again and again, with one separator between. They are
+// laid from the end, so that both ends are often those of a part.
+void Taste::fill_with_parts(std::span<std::uint64_t> draws) {
+  constexpr std::array<std::u32string_view, 16> parts = {U"",   U"",   U"a",  U"a",    U"ab", U"A",
+                                                         U".",  U"..", U"..", U"0",    U"1",  U"10",
+                                                         U"-1", U" ",  U"\\", U"\"a\""};
+  constexpr std::array<std::u32string_view, 8> between = {U"/",  U"/",    U",", U" ",
+                                                          U"\n", U"\r\n", U".", U"="};
+  const std::u32string_view separator = between[style_ >> 13U & 7U];
+  auto next = draws.rbegin();
+  while (next != draws.rend()) {
+    for (const std::u32string_view piece : {dice_.among(parts), separator}) {
+      for (auto point = piece.rbegin(); point != piece.rend() && next != draws.rend(); ++point) {
+        *next++ = encode_character(*point);
+      }
+    }
+  }
+}
+
 void Taste::add_wide_characters(std::span<std::uint64_t> draws) {
   const std::uint64_t roll = dice_.word();
   const std::uint64_t most = roll % 4 == 0 ? draws.size() : draws.size() / 8;
   for (std::uint64_t count = 1 + scale_to(roll, most); count > 0; --count) {
     const std::uint64_t word = dice_.word();
     const std::array<std::uint64_t, 4> highest = {0xFF, 0x7FF, 0xD7FF, character_bound};
-    draws[dice_.up_to(draws.size() - 1)] =
+    // A mark or half a pair matters most at an end.
+    const std::size_t place = count > 1 || (roll & 4U) != 0 ? dice_.index(draws.size())
+                              : (roll & 8U) != 0            ? 0
+                                                            : draws.size() - 1;
+    draws[place] =
         (word & 4U) != 0 ? notable[word >> 56U] : 0x80 + scale_to(word, highest[word % 4] - 0x80);
   }
 }

@@ -21,6 +21,11 @@ namespace {
 
 using Kind = Comparison::Kind;
 
+[[gnu::always_inline]] inline void touch(std::uint32_t slot, std::uint32_t count) {
+  probe.edges[slot] = {probe.stamp, count};
+  probe.touched[probe.touched_size++ % Probe::edge_slots] = slot;
+}
+
 /// Clang's checks of pointers compare addresses, which no input decides.
 [[gnu::always_inline]] inline bool is_address(std::uint64_t operand) {
   return (operand >> 44U) - 5 < 3;
@@ -66,8 +71,7 @@ void __sanitizer_cov_trace_pc() {
     ++edge.count;
     return;
   }
-  edge = {probe.stamp, 1};
-  probe.touched[probe.touched_size++ % Probe::edge_slots] = slot;
+  touch(slot, 1);
   if (is_traced(Probe::every_site)) trace_reals_near(place);
 }
 
@@ -94,6 +98,13 @@ void __sanitizer_cov_trace_cmpd(double left, double right) {
 /// `cases` has their number, their bits, and then each. Each is a site, but only in a trace: a
 /// lexer's switch has too many to look at for every character.
 void __sanitizer_cov_trace_switch(std::uint64_t value, const std::uint64_t* cases) {
+  if (probe.mode == Probe::Mode::off) return;
+  // Labels that share their code share an edge too.
+  if (cases[0] > 8 && value < 256 && value >= cases[2] && value <= cases[1 + cases[0]]) {
+    const std::uint32_t slot =
+        hash_of_place(__builtin_return_address(0), value) % Probe::edge_slots;
+    if (probe.edges[slot].stamp != probe.stamp) touch(slot, Probe::label_count);
+  }
   if (probe.mode != Probe::Mode::tracing) return;
   const auto width = static_cast<std::uint8_t>(cases[1] < 8 ? 1 : cases[1] / 8);
   const std::uint64_t mask = width >= 8 ? ~std::uint64_t{0} : (std::uint64_t{1} << 8 * width) - 1;

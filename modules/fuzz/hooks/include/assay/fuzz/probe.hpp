@@ -41,6 +41,8 @@ struct Probe {
   /// The closeness of equal operands. Zero is that of a site which has not been reached.
   static constexpr std::uint64_t equal = ~std::uint64_t{0};
   static constexpr std::uint32_t every_site = site_slots;
+  /// The count of a slot that stands for one label of a large switch, and for no edge.
+  static constexpr std::uint32_t label_count = 0;
 
   enum class Mode : std::uint8_t { off, watching, tracing };
 
