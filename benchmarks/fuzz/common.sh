@@ -2,7 +2,7 @@
 # What both sides of the fuzzing benchmark share. The caller's first argument is the work folder.
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/project" && pwd)
 meters=$1/meters
-clang=clang++-16
+clang='clang++-16'
 read -ra parser_names <<<"${PARSERS:-json toml rapidjson stb}"
 
 puzzle_names() {

@@ -95,12 +95,12 @@ TEST(Fuzz, GoesOnAfterACrashWhereItCannotFork) {
 
 TEST(Fuzz, TwoJobsSaveAFailureOnce) {
   auto project = fuzz_sample();
-  const ToolRun run = project.assay({"fuzz", "--json", "-j", "2", "-R", "HasNoPassword|Sound",
-                                     "--time", "1", "--corpus", project.source("corpus")});
+  const ToolRun run = project.assay({"fuzz", "--json", "-j", "2", "-R", "Seeded|Sound", "--time",
+                                     "1", "--corpus", project.source("corpus")});
   EXPECT_EQ(run.test("Sound.Holds").status, Status::passed) << run;
-  EXPECT_EQ(run.test("Codec.HasNoPassword").failures.size(), 1U);
+  EXPECT_EQ(run.test("Seeded.Starts").failures.size(), 1U);
   EXPECT_THAT(os::list_folder(project.source("regressions/bugs")),
-              testing::ElementsAre("codec-hasnopassword"));
+              testing::ElementsAre("seeded-starts"));
 }
 
 TEST(Fuzz, EndsACaseThatFillsMemory) {
@@ -160,14 +160,15 @@ TEST(Fuzz, StartsFromSeedFiles) {
 
 TEST(Fuzz, PassesNoPropertyThatHasNotHeld) {
   auto project = fuzz_sample();
-  const ToolRun run = fuzz(project, "Unfit.[LAS]", "0.3");
+  const ToolRun run = fuzz(project, "Unfit.[LASN]", "1");
+  EXPECT_EQ(run.test("Unfit.NeverHolds").failures.size(), 1U) << run;
   EXPECT_THAT(run.test("Unfit.LacksItsSeeds").failures.at(0).message, HasSubstr("no such folder"));
   EXPECT_THAT(run.test("Unfit.AssumesTheImpossible").failures.at(0).message, HasSubstr("gave up"));
   EXPECT_EQ(run.test("Unfit.Skips").skip_reason, "not today") << run;
   EXPECT_THAT(
       fuzz_until(project, "Unfit.FailsOnce", 1).test("Unfit.FailsOnce").failures.at(0).message,
       HasSubstr("did not recur"));
-  EXPECT_FALSE(project.exists("regressions"));
+  EXPECT_FALSE(project.exists("regressions/bugs/unfit-failsonce"));
 }
 
 TEST(Fuzz, AWrongCallExitsWith2) {

@@ -73,6 +73,7 @@ TEST_PROPERTY(Seeded, Starts, (const std::vector<std::uint8_t>& bytes), .shrinks
 
 TEST_PROPERTY(Unfit, LacksItsSeeds, (const std::string&), .seeds = "missing") {}
 TEST_PROPERTY(Unfit, AssumesTheImpossible, (assay::Choices & c)) { c.assume(false); }
+TEST_PROPERTY(Unfit, NeverHolds, (int)) { FAIL(); }
 TEST_PROPERTY(Unfit, Skips, (int)) { GTEST_SKIP() << "not today"; }
 TEST_PROPERTY(Unfit, FailsOnce, (int)) {
   static int calls = 0;

@@ -136,6 +136,8 @@ void turn(Sample& sample, const Knob& knob, std::uint64_t to) {
       return respell(sample, knob, fmt::format("{}", knob.real_at(to)));
     case Knob::Kind::length:
       return set_length(sample, knob.node, static_cast<std::size_t>(value));
+    case Knob::Kind::word:
+      return;
   }
 }
 

@@ -21,6 +21,7 @@ struct Knob {
     hexadecimal,
     spelled_real,
     length,
+    word,  ///< No number, but a stretch of text that is replaced.
   };
 
   Kind kind;

@@ -65,8 +65,7 @@ class Finder {
       wanted.clear();
       append_text(wanted, sample_.nodes[node], from);
       const auto add = [&](std::size_t at, std::size_t rank) {
-        found.push_back(
-            {rank, {{Knob::Kind::integer, node, at, wanted.size()}, 0, std::string(to)}});
+        found.push_back({rank, {{Knob::Kind::word, node, at, wanted.size()}, 0, std::string(to)}});
       };
       if (wanted.empty()) return add(cells.size(), cells.empty() ? 1 : 0);
       const auto is_alike = [](Cell one, Cell other) { return folded(one) == folded(other); };

@@ -88,8 +88,8 @@ void Study::choose_targets(std::span<const Comparison> trace) {
       settled.push_back(&*traced);
     }
   }
-  std::ranges::stable_partition(open,
-                                [&](const Comparison* one) { return corpus_.is_open(one->site); });
+  std::stable_partition(open.begin(), open.end(),
+                        [&](const Comparison* one) { return corpus_.is_open(one->site); });
   open.resize(std::min(open.size(), most_open));
   keep_some(settled, most_settled, dice);
   for (const Comparison* traced : open) open_.push_back({Operands(*traced)});
@@ -104,10 +104,8 @@ bool Study::substitute(const Operands& operands, std::size_t most) {
     edit.apply(edited_);
     const Comparison* const found = find_same(trace_mended(edit.knob, operands.site), operands);
     if (edit.word && bench_.kept() != 0) bench_.knowledge().dictionary.add_word(*edit.word);
-    // Several words may pass for equal, where only a part is compared.
-    if (found == nullptr || !has_equal_operands(*found) || (edit.word && bench_.kept() == 0))
-      continue;
-    if (bench_.kept() != 0 && edit.word) continue;
+    // Several words may pass for equal, where only a part is compared, so each is tried.
+    if (found == nullptr || !has_equal_operands(*found) || edit.word) continue;
     const Sample solved = edited_;
     // The comparison may be for less or for more.
     for (const std::uint64_t beside : {edit.to - 1, edit.to + 1}) {

@@ -115,10 +115,9 @@ CaseEnd Worker::run(Draws& draws) {
   }
   if (now_ < next_tick_) return end;
   tick();
-  // A turn that has run no case of its own has shown nothing.
-  const bool has_begun =
-      knowledge_.inbox.empty() ? knowledge_.passed + knowledge_.discarded > 0 : now_ > end_ + 1s;
-  const bool is_over = now_ >= end_ && has_begun;
+  // A turn in which no case has passed has shown nothing, so it gets a little longer.
+  const bool has_begun = knowledge_.inbox.empty() && knowledge_.passed > 0;
+  const bool is_over = now_ >= end_ + (has_begun ? 0ms : 500ms);
   if (is_over || heap_in_use() > heap_at_start_ + most_heap_growth) throw Halt();
   return end;
 }

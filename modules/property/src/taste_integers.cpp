@@ -16,7 +16,7 @@ constexpr auto powers_of_ten = [] {
 }();
 
 /// Units that quantities are split into.
-constexpr std::array<std::uint64_t, 8> units = {10, 60, 100, 100, 256, 1000, 1024, 3600};
+constexpr std::array<std::uint64_t, 8> common_units = {10, 60, 100, 100, 256, 1000, 1024, 3600};
 
 /// The bits of the furthest distance from the origin.
 unsigned width_of(const Range& range) {
@@ -31,7 +31,7 @@ std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t 
   const unsigned exponent = static_cast<std::uint32_t>(++round_turn_ * stride) % width_of(range);
   const std::uint64_t power = std::uint64_t{1} << exponent;
   const std::uint64_t kind = roll >> 9U & 7U;
-  const std::uint64_t unit = units[roll >> 12U & 7U];
+  const std::uint64_t unit = common_units[roll >> 12U & 7U];
   const std::array<std::uint64_t, 8> rounds = {power,
                                                power,
                                                power,
