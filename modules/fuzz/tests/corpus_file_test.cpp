@@ -38,7 +38,9 @@ TEST(CorpusFile, SetsAsideWhatItCannotRead) {
 }
 
 TEST(CorpusFile, LeavesAFolderOfItsNameAlone) {
-  CorpusFile file(temp_dir());
+  const std::string folder = temp_dir() / "module" / "x.corpus";
+  os::make_folders(folder);
+  CorpusFile file(folder);
   EXPECT_THAT(file.load(), testing::IsEmpty());
   file.save({{1}});
   EXPECT_THAT(file.notices(), HasSubstr("The corpus was not kept"));

@@ -142,8 +142,8 @@ double Taste::real(const RealRange& range) {
     manner = Manner::edge;
   double value = favoured_real(range, manner, roll);
   // Where one number is all the input, the cases that would repeat or be plain try round ones.
-  if (is_alone() && (!is_unseen(std::bit_cast<std::uint64_t>(std::isnan(value) ? 0.5 : value)) ||
-                     mood_ == Mood::same)) {
+  if (is_alone() && std::isnormal(value) &&
+      (!is_unseen(std::bit_cast<std::uint64_t>(value)) || mood_ == Mood::same)) {
     value = favoured_real(range, Manner::round, dice_.word());
     if (range.high <= 0) value = -std::fabs(value);
   }

@@ -296,7 +296,7 @@ TEST_F(Drawing, ASeedGivesTheSameCasesOnEveryCompiler) {
     return std::tuple{c.draw<std::map<std::string, std::vector<double>>>(), c.real(-3.0, 1e9),
                       c.draw<std::variant<std::int64_t, std::optional<float>>>()};
   };
-  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 7063747322076012204U);
+  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 15077937624169550801U);
 }
 
 TEST_F(Drawing, ACaseThatDrawsTooMuchGetsZeros) {

@@ -114,7 +114,7 @@ TEST_F(Engine, MaximizeLengthensAHistoryAndTheFailureStillShrinks) {
                      }
                      EXPECT_LT(depth, 300);
                    },
-                   .cases = 1000, .shrinks = 20));
+                   .cases = 1000, .shrinks = 300));
   EXPECT_EQ(outcome.status, Status::failed);
   EXPECT_GT(outcome.property.value().shrinks, 0);
 }
