@@ -5,6 +5,7 @@
 
 #include "application_problems.hpp"
 #include "assay/base/text.hpp"
+#include "assay/property/regression.hpp"
 #include "contest.hpp"
 #include "shape_problems.hpp"
 #include "value_problems.hpp"
@@ -127,6 +128,11 @@ void compete_on(const char* title, std::uint64_t seeds,
   with_peer ? std::printf(" %40ld\n", totals.peer.minimal) : std::puts("");
 }
 
+/// As a report has it: a long one is cut, and ends in a hash of the whole.
+std::string reported(const Ints& xs) {
+  return assay::detail::abridged_input({assay::print(xs)}).front();
+}
+
 template <std::size_t least>
 struct LongList : Of<Ints> {
   static Ints draw(Choices& c) {
@@ -139,13 +145,13 @@ struct LongWithOneBad : LongList<10'000> {
   static bool is_minimal(const std::string& input) {
     Ints xs(10'000);
     xs.back() = 900;
-    return input == assay::print(xs);
+    return input == reported(xs);
   }
 };
 struct LongEnough : LongList<0> {
   static constexpr auto name = "the length matters";
   static bool fails(const Ints& xs) { return xs.size() >= 10'000; }
-  static bool is_minimal(const std::string& input) { return input == assay::print(Ints(10'000)); }
+  static bool is_minimal(const std::string& input) { return input == reported(Ints(10'000)); }
 };
 struct LongTotal : LongList<10'000> {
   static constexpr auto name = "the total matters";
@@ -155,7 +161,7 @@ struct LongTotal : LongList<10'000> {
   static bool is_minimal(const std::string& input) {
     Ints xs(6'000);
     xs.resize(10'000, 1000);
-    return input == assay::print(xs);
+    return input == reported(xs);
   }
 };
 struct LongChecksum : LongList<10'000> {
@@ -164,7 +170,7 @@ struct LongChecksum : LongList<10'000> {
   static bool is_minimal(const std::string& input) {
     Ints xs(10'000);
     xs.back() = 13;
-    return input == assay::print(xs);
+    return input == reported(xs);
   }
 };
 
@@ -175,7 +181,7 @@ struct LongAndDistinct : Of<std::vector<unsigned>> {
   static bool is_minimal(const std::string& input) {
     Input xs(10'000);
     std::iota(xs.begin(), xs.end(), 0U);
-    return input == assay::print(xs);
+    return input == reported(xs);
   }
 };
 

@@ -178,7 +178,7 @@ class Campaign {
         .seed =
             stable_hash(fmt::format("{} {} {}", seed_, tests_[test].test->name, turns_[test]++)),
         .search_ms = static_cast<std::int64_t>(slots_[job].planned_ms),
-        .shrink_ms = static_cast<std::int64_t>(1000 * std::clamp(plan_.seconds / 6, 5.0, 60.0)),
+        .shrink_ms = static_cast<std::int64_t>(1000 * std::clamp(plan_.seconds / 6, 10.0, 60.0)),
         .heap_bytes = heap_limit_of(own_suite),
         .cases = total.cases,
         .processor_ms = total.processor_ms,
