@@ -129,7 +129,8 @@ void compete_on(const char* title, std::uint64_t seeds,
 }
 
 /// As a report has it: a long one is cut, and ends in a hash of the whole.
-std::string reported(const Ints& xs) {
+template <class List>
+std::string reported(const List& xs) {
   return assay::detail::abridged_input({assay::print(xs)}).front();
 }
 
