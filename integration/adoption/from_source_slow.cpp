@@ -14,6 +14,11 @@ TEST(FromSource, AddSubdirectoryBuildsBesideTheProjectsOwnLibraries) {
   const std::string assay = project.executable("assay", "assay/harness");
   expect_right_verdicts(project, "Own", assay);
   expect_right_verdicts(project, "Everything", assay);
+
+  // The instrumented build has Assay as its guest too.
+  const ToolRun fuzzed =
+      run_tool({assay, "fuzz", "-B", project.binary(), "--time", "1", "--json"}).checked();
+  EXPECT_GT(fuzzed.test("Everything.Holds").property.value().cases, 1000) << fuzzed;
 }
 
 /// Builds a new project with Assay and GoogleTest as its subfolders.

@@ -5,10 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "assay/base/compiler.hpp"
+
 namespace assay::detail {
 
 /// `word`, which is uniform, brought into 0 to `bound`. It uses the high bits.
-inline std::uint64_t scale_to(std::uint64_t word, std::uint64_t bound) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t scale_to(std::uint64_t word, std::uint64_t bound) {
   constexpr std::uint64_t half = 0xFFFFFFFFU;
   if (bound <= half) return (word >> 32U) * (bound + 1) >> 32U;
   if (bound == ~std::uint64_t{0}) return word;
@@ -25,15 +27,17 @@ class Dice {
  public:
   explicit Dice(std::uint64_t seed = 0) : state_(seed) {}
 
-  std::uint64_t word() {
+  ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t word() {
     std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15U;
     mixed = (mixed ^ (mixed >> 30U)) * 0xBF58476D1CE4E5B9U;
     mixed = (mixed ^ (mixed >> 27U)) * 0x94D049BB133111EBU;
     return mixed ^ (mixed >> 31U);
   }
 
-  std::uint64_t up_to(std::uint64_t bound) { return scale_to(word(), bound); }
-  bool one_in(std::uint64_t count) { return up_to(count - 1) == 0; }
+  ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t up_to(std::uint64_t bound) {
+    return scale_to(word(), bound);
+  }
+  ASSAY_DETAIL_ALWAYS_INLINE bool one_in(std::uint64_t count) { return up_to(count - 1) == 0; }
   /// A place among `count`, which is not 0.
   std::size_t index(std::size_t count) { return static_cast<std::size_t>(up_to(count - 1)); }
 

@@ -70,6 +70,24 @@ void fill_from_bytes(Dice& dice, std::span<std::uint64_t> draws, const Of& of) {
   dice = local;
 }
 
+/// A short text, whose draws are the last `size`.
+struct ShortText {
+  std::array<std::uint64_t, 4> draws;
+  std::size_t size;
+};
+
+template <std::size_t count>
+constexpr std::array<ShortText, count> short_texts(
+    const std::array<std::u32string_view, count>& texts) {
+  std::array<ShortText, count> pieces = {};
+  for (std::size_t at = 0; at < count; ++at) {
+    pieces[at].size = texts[at].size();
+    std::transform(texts[at].rbegin(), texts[at].rend(), pieces[at].draws.rbegin(),
+                   encode_character);
+  }
+  return pieces;
+}
+
 void mirror(std::span<std::uint64_t> draws) {
   std::copy_n(draws.begin(), draws.size() / 2, draws.rbegin());
 }
@@ -125,19 +143,25 @@ void Taste::fill_characters(std::span<std::uint64_t> draws) {
 // Paths, lists and lines: a few short parts, again and again, with one separator between. They are
 // laid from the end, so that both ends are often those of a part.
 void Taste::fill_with_parts(std::span<std::uint64_t> draws) {
-  constexpr std::array<std::u32string_view, 16> parts = {U"",   U"",   U"a",  U"a",    U"ab", U"A",
-                                                         U".",  U"..", U"..", U"0",    U"1",  U"10",
-                                                         U"-1", U" ",  U"\\", U"\"a\""};
-  constexpr std::array<std::u32string_view, 8> between = {U"/",  U"/",    U",", U" ",
-                                                          U"\n", U"\r\n", U".", U"="};
-  const std::u32string_view separator = between[style_ >> 13U & 7U];
-  auto next = draws.rbegin();
-  while (next != draws.rend()) {
-    for (const std::u32string_view piece : {dice_.among(parts), separator}) {
-      for (auto point = piece.rbegin(); point != piece.rend() && next != draws.rend(); ++point) {
-        *next++ = encode_character(*point);
-      }
+  static constexpr auto parts =
+      short_texts<16>({U"", U"", U"a", U"a", U"ab", U"A", U".", U"..", U"..", U"0", U"1", U"10",
+                       U"-1", U" ", U"\\", U"\"a\""});
+  static constexpr auto between =
+      short_texts<8>({U"/", U"/", U",", U" ", U"\n", U"\r\n", U".", U"="});
+  const ShortText& separator = between[style_ >> 13U & 7U];
+  std::size_t left = draws.size();
+  const auto lay = [&](const ShortText& piece) {
+    // What lies before the piece is written too, and then again by the next.
+    if (left >= piece.draws.size()) [[likely]] {
+      std::ranges::copy(piece.draws, &draws[left - piece.draws.size()]);
+    } else {
+      std::copy_n(piece.draws.end() - left, left, draws.begin());
     }
+    left -= std::min(left, piece.size);
+  };
+  while (left > 0) {
+    lay(parts[dice_.index(parts.size())]);
+    lay(separator);
   }
 }
 
