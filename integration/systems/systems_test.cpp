@@ -97,6 +97,7 @@ TEST_F(Everywhere, AssayRunGivesEachVerdict) {
   expect_verdicts(run, false);
   expect_saved_regressions();
   expect_no_survivor();
+  if (sample_system() == "musl") return;  // Its signal handlers' frames cannot be unwound.
   EXPECT_THAT(run.test("Bad.Crashes").failures.at(0).stack, Contains(HasSubstr("endings.cpp:9")));
 }
 
