@@ -22,7 +22,7 @@ function(_assay_module_tests name)
   if(tests)
     assay_add_unit_tests(${name}_tests SOURCES ${tests} LIBRARIES assay_${name} ${ARGN})
     _assay_own_test(${name}_tests)
-    target_include_directories(${name}_tests PRIVATE src)
+    target_include_directories(${name}_tests PRIVATE src "${PROJECT_SOURCE_DIR}/modules/base/tests")
   endif()
   if(properties)
     assay_add_property_tests(${name}_properties SOURCES ${properties} LIBRARIES assay_${name}

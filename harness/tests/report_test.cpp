@@ -3,6 +3,7 @@
 #include "assay/base/error.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
+#include "error_text.hpp"
 #include "report/formats.hpp"
 #include "report/progress.hpp"
 #include "report/readable.hpp"
@@ -17,7 +18,6 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 using testing::SizeIs;
-using testing::ThrowsMessage;
 
 Outcome reported(std::string name, Status status, std::string message = {}) {
   Outcome outcome{.name = std::move(name), .module = "m", .status = status, .duration_ms = 12};
@@ -184,7 +184,7 @@ TEST(JsonReport, RefusesWhatIsNoReport) {
       {R"({"format": 1, "tests": [{"status": "passed"}]})", "test 1 has no name"},
       {R"({"format": 1, "tests": [{"name": "A", "status": "fine"}]})", "test 1: /status"}};
   for (const auto& [text, cause] : cases) {
-    EXPECT_THAT([json = text] { parse_json_report(json); }, ThrowsMessage<Error>(HasSubstr(cause)));
+    EXPECT_THAT(error_text([json = text] { parse_json_report(json); }), HasSubstr(cause));
   }
 }
 

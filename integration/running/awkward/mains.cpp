@@ -26,7 +26,7 @@ int main(int argc, char** argv) {
   if (is_chosen("MAIN", "listener"))
     testing::UnitTest::GetInstance()->listeners().Append(new Listener());
   if (is_chosen("MAIN", "widens_filter") && variable("IS_COPY").empty())
-    GTEST_FLAG_SET(filter, "*");
+    testing::GTEST_FLAG(filter) = "*";
   const int status = RUN_ALL_TESTS();
   if (is_chosen("MAIN", "exits")) std::exit(status);
   return status;

@@ -56,7 +56,7 @@ TEST_PROPERTY(Program, OverflowsInACase, (assay::Choices & c)) {
 TEST(Program, IsSoundInADeathTest) {
   const std::string path = tool("address_tool");
   for (const char* style : {"fast", "threadsafe"}) {
-    GTEST_FLAG_SET(death_test_style, style);
+    testing::GTEST_FLAG(death_test_style) = style;
     EXPECT_DEATH(execl(path.c_str(), "tool", "overrun", "0", nullptr), "heap-buffer-overflow");
   }
 }
@@ -102,13 +102,13 @@ TEST(Threads, Races) { commit("race"); }
 
 TEST(Death, OverrunIsSound) {
   for (const char* style : {"fast", "threadsafe"}) {
-    GTEST_FLAG_SET(death_test_style, style);
+    testing::GTEST_FLAG(death_test_style) = style;
     EXPECT_DEATH(commit("overrun"), "heap-buffer-overflow");
   }
 }
 TEST(Death, OverflowIsSound) {
   for (const char* style : {"fast", "threadsafe"}) {
-    GTEST_FLAG_SET(death_test_style, style);
+    testing::GTEST_FLAG(death_test_style) = style;
     EXPECT_EXIT((commit("overflow"), std::exit(0)), testing::ExitedWithCode(0), "integer overflow");
   }
 }

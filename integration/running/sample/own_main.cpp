@@ -25,6 +25,6 @@ int main(int argc, char** argv) {
   const int status = RUN_ALL_TESTS();
   if (testing::UnitTest::GetInstance()->total_test_count() == 1) return 4;
   rmdir(folder.c_str());
-  if (has_quirk("main_fails") && !GTEST_FLAG_GET(list_tests)) return 3;
+  if (has_quirk("main_fails") && !testing::GTEST_FLAG(list_tests)) return 3;
   return has_quirk("main_hides_failure") || has_quirk("listener_throws") ? 0 : status;
 }

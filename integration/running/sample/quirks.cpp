@@ -186,7 +186,7 @@ TEST(Erases, ItsFailureAndFailsAtExit) {
 
 TEST(DeathTest, Fast) { EXPECT_DEATH((std::fputs("bye", stderr), std::abort()), "bye"); }
 TEST(DeathTest, Threadsafe) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
   ASSERT_EQ(chdir("/"), 0);
   EXPECT_EXIT(std::exit(4), testing::ExitedWithCode(4), "");
   EXPECT_EXIT(raise(SIGABRT), testing::KilledBySignal(SIGABRT), "");

@@ -18,6 +18,13 @@ namespace fs = std::filesystem;
 namespace {
 
 void nothing() {}
+
+std::string problem_in_cleanup(assay::Scratch& scratch) try {
+  scratch.cleanup();
+  return "";
+} catch (const std::exception& problem) {
+  return problem.what();
+}
 void nap() { usleep(300'000); }
 
 /// "name" for each test that passed, and "!name" for the rest.
@@ -229,7 +236,7 @@ TEST(Scratch, CleanupReportsItsBudgetAndTheDestructorDoesNot) {
 
   assay::Scratch beyond;
   deepen(beyond.path(), 70);
-  EXPECT_THAT([&] { beyond.cleanup(); }, testing::ThrowsMessage<std::exception>(HasSubstr("64")));
+  EXPECT_THAT(problem_in_cleanup(beyond), HasSubstr("64"));
   deepen(assay::Scratch().path(), 70);
 }
 
@@ -245,8 +252,7 @@ TEST(Scratch, CleanupReportsItsBudgetOfEntries) {
       ASSERT_EQ(link(original.c_str(), entry.c_str()), 0);
     }
   }
-  EXPECT_THAT([&] { crowded.cleanup(); },
-              testing::ThrowsMessage<std::exception>(HasSubstr("100000")));
+  EXPECT_THAT(problem_in_cleanup(crowded), HasSubstr("100000"));
 }
 
 TEST(Assertions, HoldWithoutAllocating) {

@@ -4,13 +4,13 @@
 #include "assay/base/pattern.hpp"
 #include "assay/base/text.hpp"
 #include "assay/base/time.hpp"
+#include "error_text.hpp"
 
 namespace assay::detail {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 TEST(Text, AFinalLineEndStartsNoLine) {
   EXPECT_THAT(lines("a\n\nb\n"), ElementsAre("a", "", "b"));
@@ -67,7 +67,7 @@ TEST(Pattern, LongTextDoesNotOverflowAStack) {
 }
 
 TEST(Pattern, AMalformedOneIsNamed) {
-  EXPECT_THAT([] { Pattern("a("); }, ThrowsMessage<Error>(HasSubstr("'a(' is malformed")));
+  EXPECT_THAT(error_text([] { Pattern("a("); }), HasSubstr("'a(' is malformed"));
 }
 
 }  // namespace

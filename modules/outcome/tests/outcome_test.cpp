@@ -7,12 +7,12 @@
 #include "assay/outcome/archive.hpp"
 #include "assay/outcome/combine.hpp"
 #include "assay/outcome/describe.hpp"
+#include "error_text.hpp"
 
 namespace assay::detail {
 namespace {
 
 using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 TEST(Combining, WhatFailedInEitherRunHasFailed) {
   const Outcome failed{.name = "A/x", .failures = {{.message = "first"}}};
@@ -78,7 +78,7 @@ TEST(OutcomeJson, Format1IsReadWhole) {
 
 TEST(OutcomeJson, WhatIsWrongIsNamed) {
   const auto refuses = [](std::string_view text, const char* reason) {
-    EXPECT_THAT([&] { from_json<Outcome>(text); }, ThrowsMessage<Error>(HasSubstr(reason)));
+    EXPECT_THAT(error_text([&] { from_json<Outcome>(text); }), HasSubstr(reason));
   };
   refuses(R"({"format":2})", "format 2");
   refuses(R"({"failures":[{"line":"3"}]})", "/failures/0/line should be a whole number");

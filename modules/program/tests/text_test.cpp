@@ -6,6 +6,7 @@
 #include "assay/base/error.hpp"
 #include "assay/program/process.hpp"
 #include "assay/trial/isolation.hpp"
+#include "error_text.hpp"
 #include "expected_line.hpp"
 #include "launch.hpp"
 #include "output_text.hpp"
@@ -21,7 +22,6 @@ using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
-using testing::ThrowsMessage;
 
 TEST(ProgramOutputText, ShowsTheStatusAndTheStreamsThatAreNotEmpty) {
   EXPECT_EQ(to_string(ProgramOutput{}), "status: 0");
@@ -130,7 +130,7 @@ TEST(TranscriptRewrite, NamesWhatPythonsPatternsLack) {
 
 TEST(TranscriptText, RefusesAFileWhoseCommandsAreHidden) {
   const auto refused = [](const std::string& text, const char* cause) {
-    EXPECT_THAT([&] { Transcript{text}; }, ThrowsMessage<Error>(HasSubstr(cause)));
+    EXPECT_THAT(error_text([&] { Transcript{text}; }), HasSubstr(cause));
   };
   refused("\xff\xfe \0 \0$\0 \0x\0\n\0"s, "UTF-16");
   refused("Prose\r  $ false\r", "carriage return");

@@ -105,7 +105,7 @@ TEST_F(StoredFormat, StringsAreALengthAndThenCharacters) {
   EXPECT_EQ(replay(any<std::string>, {9, 0, 26, 52, 62, 63, 95, 0xE9, 0xD800, largest_draw}),
             "aA0 !\n\u00E9\uE000\U0010FFFF");
   EXPECT_EQ(replay(any<std::string>, {2, 98, 127}), std::string("\0\x7F", 2));
-  EXPECT_EQ(replay(any<std::u16string>, {2, 1, 0x1F600 - 0x800}), u"b\U0001F600");
+  EXPECT_TRUE(replay(any<std::u16string>, {2, 1, 0x1F600 - 0x800}) == u"b\U0001F600");
   EXPECT_EQ(replay([](Choices& c) { return c.string(5, "x\u20ACz"); }, {3, 1, 0, 2}), "\u20ACxz");
   EXPECT_EQ(replay([](Choices& c) { return c.string(5, "xyz"); }, {2, 2, 1}), "zy");
 }
@@ -228,7 +228,8 @@ TEST_F(Drawing, TheFirstCasesTakeAnEdgeBySeed) {
   for (std::uint64_t size = 0; size < 4; ++size) {
     EXPECT_EQ(generate(edges, 8, size), std::tuple(INT_MIN, 3, -1.5, -FLT_MAX));
     EXPECT_EQ(generate(edges, 9, size), std::tuple(INT_MAX, 900, 2.5, FLT_MAX));
-    EXPECT_THAT(generate(edges, 10, size), testing::FieldsAre(0, testing::_, 0.0, 0.0F));
+    const auto zeros = generate(edges, 10, size);
+    EXPECT_EQ(zeros, std::tuple(0, std::get<1>(zeros), 0.0, 0.0F));
     EXPECT_THAT(generate(any<std::string>, 8, size), IsEmpty());
   }
   EXPECT_NE(generate(edges, 11, 3), generate(edges, 15, 3));

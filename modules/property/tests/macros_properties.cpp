@@ -70,7 +70,7 @@ TEST_PROPERTY(Macros, GiveEachCaseANewFolder, (int), .cases = 5) {
 
 class Threadsafe : public testing::Test {
  public:
-  void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+  void SetUp() override { testing::GTEST_FLAG(death_test_style) = "threadsafe"; }
 };
 
 TEST_PROPERTY_F(Threadsafe, DeathTestsSeeTheirCase, (std::uint8_t status), .cases = 3) {
@@ -78,9 +78,9 @@ TEST_PROPERTY_F(Threadsafe, DeathTestsSeeTheirCase, (std::uint8_t status), .case
 }
 
 void expect_threadsafe_exit(std::uint8_t status) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
   EXPECT_EXIT(std::_Exit(status), testing::ExitedWithCode(status), "");
-  EXPECT_EQ(GTEST_FLAG_GET(death_test_style), "threadsafe");
+  EXPECT_EQ(testing::GTEST_FLAG(death_test_style), "threadsafe");
 }
 
 TEST_PROPERTY(Macros, AllowAThreadsafeDeathTest, (std::uint8_t status), .cases = 3) {

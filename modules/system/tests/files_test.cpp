@@ -15,6 +15,7 @@
 #include "assay/system/process.hpp"
 #include "assay/system/reused_file.hpp"
 #include "assay/trial/isolation.hpp"
+#include "error_text.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -22,7 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 std::string here(const std::string& name) { return temp_dir() / name; }
 
@@ -53,8 +53,7 @@ TEST(WriteAtomically, KeepsTheModeAndWritesThroughALink) {
 TEST(WriteAtomically, RefusesAReadOnlyFileAndADevice) {
   write_atomically(here("file"), "old");
   fs::permissions(here("file"), fs::perms(0444));
-  EXPECT_THAT([] { write_atomically(here("file"), "new"); },
-              ThrowsMessage<Error>(HasSubstr(here("file"))));
+  EXPECT_THAT(error_text([] { write_atomically(here("file"), "new"); }), HasSubstr(here("file")));
   EXPECT_EQ(read_file(here("file")), "old");
   ASSERT_EQ(mkfifo(here("fifo").c_str(), 0600), 0);
   EXPECT_THROW(write_atomically(here("fifo"), "new"), Error);
@@ -152,8 +151,8 @@ TEST(RemoveTree, GoesDeeperThanAPathCanName) {
     ASSERT_EQ(mkdirat(folder.get(), name.c_str(), 0700), 0);
     folder = Descriptor(openat(folder.get(), name.c_str(), O_RDONLY));
   }
-  EXPECT_THAT([] { remove_tree(here("tree"), {.depth = 64}); },
-              ThrowsMessage<Error>(HasSubstr("64 folders deep")));
+  EXPECT_THAT(error_text([] { remove_tree(here("tree"), {.depth = 64}); }),
+              HasSubstr("64 folders deep"));
   remove_tree(here("tree"));
   EXPECT_FALSE(exists(here("tree")));
 }
