@@ -122,9 +122,12 @@ TEST(Properties, ACrashBesideAThreadIsShrunkUnderEachSupervisor) {
 
 TEST(Properties, ATearDownSeesWhatTheCasesDidUnderEveryCaller) {
   auto project = shop();
-  for (const ToolRun& run : {project.run("shop", {"--gtest_filter=*.Passes:Stock.*"}),
-                             project.ctest({"--output-on-failure", "-R", "Stock"}),
-                             project.assay({"run", "-R", "Stock"})}) {
+  std::vector runs = {project.ctest({"--output-on-failure", "-R", "Stock"}),
+                      project.assay({"run", "-R", "Stock"})};
+#ifdef GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST  // Release 1.10 ignores a suite's tear-down.
+  runs.push_back(project.run("shop", {"--gtest_filter=*.Passes:Stock.*"}));
+#endif
+  for (const ToolRun& run : runs) {
     EXPECT_NE(run.status, 0) << run;
     EXPECT_THAT(run.text(), testing::AllOf(HasSubstr("in the tear-down"), HasSubstr("is: 300")));
   }

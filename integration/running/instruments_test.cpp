@@ -31,7 +31,11 @@ TEST_CALLERS(Coverage, CountsEachTestOnce) {
   const std::string object = os::read_file(project.binary("object"));
   os::remove_file(object.substr(0, object.rfind('.')) + ".gcda");
   run_with(caller, project, "Covers");
-  const ToolRun counts = run_tool({"gcov", "--stdout", object});
+  const std::string& compiler = toolchain().compiler;
+  const std::string gcov = compiler.find("g++") != std::string::npos
+                               ? detail::replace_all(compiler, "g++", "gcov")
+                               : "gcov";
+  const ToolRun counts = run_tool({gcov, "--stdout", object});
   EXPECT_THAT(counts.out, testing::ContainsRegex(" 3: +3:  return sum")) << counts;
 }
 

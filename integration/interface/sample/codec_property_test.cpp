@@ -1,6 +1,8 @@
 #include <assay/property.hpp>
 #include <assay/test.hpp>
+#if __has_include(<expected>)
 #include <expected>
+#endif
 
 int version();
 

@@ -82,7 +82,8 @@ const std::map<std::string, std::function<Check()>> catalogue = {
      }},
     {"temp_dir",
      [] {
-       const std::string file = testing::TempDir() + "/once";
+       const std::string file =
+           (std::getenv("TMPDIR") ? std::getenv("TMPDIR") : "/tmp") + std::string("/once");
        return [=] { EXPECT_EQ(mkdir(file.c_str(), 0700), 0); };
      }},
     {"kept_folder",

@@ -7,6 +7,8 @@
 
 #include "quirk.hpp"
 
+#include "temp_folder.hpp"
+
 int main(int argc, char** argv) {
   if (has_quirk("main_restarts") && variable("RESTARTED").empty()) {
     setenv("RESTARTED", "yes", 1);
@@ -19,7 +21,7 @@ int main(int argc, char** argv) {
     return WEXITSTATUS(ending);
   }
   if (has_quirk("main_runs_twice") && RUN_ALL_TESTS() == 0) setenv("QUIRK", "test_exits", 1);
-  const std::string folder = testing::TempDir() + "/of-main";
+  const std::string folder = temp_folder() + "/of-main";
   mkdir(folder.c_str(), 0700);
   std::printf("main=%d\n", getpid());
   const int status = RUN_ALL_TESTS();

@@ -13,6 +13,8 @@
 
 #include "quirk.hpp"
 
+#include "temp_folder.hpp"
+
 /// How GoogleTest's own tests take a failure back.
 class testing::internal::TestResultAccessor {
  public:
@@ -49,8 +51,8 @@ struct Thrower : testing::EmptyTestEventListener {
 };
 
 struct Statics {
-  std::string database = testing::TempDir() + "/db";
-  std::string file = testing::TempDir() + "/of-statics";
+  std::string database = temp_folder() + "/db";
+  std::string file = temp_folder() + "/of-statics";
   int descriptor = -1;
   int* shared = nullptr;
   bool has_tested = false;
@@ -121,8 +123,7 @@ void use_statics() {
   if (has_quirk("mapping")) EXPECT_EQ(++*statics.shared, 1);
   if (has_quirk("file")) EXPECT_EQ(unlink(statics.file.c_str()), 0);
   if (has_quirk("own_printer")) EXPECT_EQ(access("of-listener", F_OK), 0);
-  if (has_quirk("owns_folder"))
-    EXPECT_EQ(access((testing::TempDir() + "/of-main").c_str(), F_OK), 0);
+  if (has_quirk("owns_folder")) EXPECT_EQ(access((temp_folder() + "/of-main").c_str(), F_OK), 0);
 }
 TEST(Warm, A) { use_statics(); }
 TEST(Warm, B) { use_statics(); }
@@ -171,8 +172,8 @@ struct Points : testing::TestWithParam<Point> {};
 TEST_P(Points, AreOnTheDiagonal) { EXPECT_EQ(GetParam().x, GetParam().y); }
 INSTANTIATE_TEST_SUITE_P(Two, Points, testing::Values(Point{1, 1}, Point{1, 2}));
 
-TEST(Leftovers, AreMade) { EXPECT_EQ(mkdir((testing::TempDir() + "/left").c_str(), 0700), 0); }
-TEST(Leftovers, AreNeeded) { EXPECT_EQ(access((testing::TempDir() + "/left").c_str(), F_OK), 0); }
+TEST(Leftovers, AreMade) { EXPECT_EQ(mkdir((temp_folder() + "/left").c_str(), 0700), 0); }
+TEST(Leftovers, AreNeeded) { EXPECT_EQ(access((temp_folder() + "/left").c_str(), F_OK), 0); }
 
 TEST(Erases, ItsFailure) {
   ADD_FAILURE();

@@ -15,7 +15,9 @@ SLOW(Spared, Slow);
 TEST(Spared, Dies) { EXPECT_EXIT(say_last_words(), testing::ExitedWithCode(0), ""); }
 
 using Never = testing::TestWithParam<int>;
+#ifdef GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Never);
+#endif
 TEST_P(Never, Runs) { EXPECT_SNAPSHOT_FILE("kept"); }
 
 TEST(Latin, IsEscaped) { EXPECT_SNAPSHOT("caf\xc3\xa9\n1", "old"); }

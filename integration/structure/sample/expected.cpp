@@ -1,6 +1,8 @@
 // Compiled as C++23.
 #include <assay/test.hpp>
+#if __has_include(<expected>)
 #include <expected>
+#endif
 
 TEST(Assertions, TakeStdExpected) {
 #ifdef __cpp_lib_expected

@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 namespace fs = std::filesystem;
 
 TEST(Good, HasItsOwnFolders) {
-  for (const fs::path& folder : {fs::temp_directory_path(), fs::path(testing::TempDir())}) {
+  for (const fs::path& folder : {fs::temp_directory_path(), fs::path(std::getenv("TEST_TMPDIR"))}) {
     EXPECT_THAT(folder.generic_string(), testing::HasSubstr("/assay-"));
     EXPECT_TRUE(fs::is_empty(folder));
   }

@@ -66,8 +66,9 @@ bool Study::lengthen_edited() {
   });
   if (row == edited_.nodes.end()) return false;
   for (Cell& cell : tail) cell = 1 + bench_.dice().up_to(0x7D);
-  edited_.splice_row(static_cast<std::size_t>(row - edited_.nodes.begin()), row->count, 0,
-                     std::span(tail).first(std::min<std::size_t>(tail.size(), row->most - row->count)));
+  edited_.splice_row(
+      static_cast<std::size_t>(row - edited_.nodes.begin()), row->count, 0,
+      std::span(tail).first(std::min<std::size_t>(tail.size(), row->most - row->count)));
   return true;
 }
 

@@ -141,7 +141,12 @@ class GoogleTest final : public Framework {
 
 void report_result(const TestPartResult& result) {
   const OwnWork exempt;
-  if (result.skipped()) on_skip(std::string(trim(result.message())));
+  if (result.skipped()) {
+    std::string_view reason = trim(result.message());
+    // GoogleTest 1.10 puts this before the reason.
+    if (reason == "Skipped" || reason.starts_with("Skipped\n")) reason = trim(reason.substr(7));
+    on_skip(std::string(reason));
+  }
   if (!result.failed() || !passing_through.is_recorded) return;
   const Failure failure = failure_in_result(result);
   // A mock checks its expectations when it is destroyed.

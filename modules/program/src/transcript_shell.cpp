@@ -20,7 +20,8 @@ constexpr const char* script_path = "/dev/./fd/./0";
 std::vector<std::string> command_of(const NamedProgram& program, const Suite& suite) {
   std::vector<std::string> command = program.whole_command();
   // Wine would start a server in the test's TMPDIR.
-  if (suite.is_for_other_system() && !program.emulator.empty()) command.insert(command.begin(), {"env", "-u", "TMPDIR"});
+  if (suite.is_for_other_system() && !program.emulator.empty())
+    command.insert(command.begin(), {"env", "-u", "TMPDIR"});
   return command;
 }
 

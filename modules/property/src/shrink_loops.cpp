@@ -20,7 +20,8 @@ bool could_start(const Outline& outline, std::size_t at) {
   const std::vector<Part>& all = outline.span_around(at).children;
   const auto steers = [&](const Part& part) { return could_steer(outline.tokens[part.begin]); };
   return all.front().begin == at &&
-         std::any_of(all.begin(), all.begin() + std::min<std::ptrdiff_t>(std::ssize(all), 4L), steers);
+         std::any_of(all.begin(), all.begin() + std::min<std::ptrdiff_t>(std::ssize(all), 4L),
+                     steers);
 }
 
 /// Where the generator may have started anew on what it started at `at`, and then its end.

@@ -207,7 +207,7 @@ TEST(Redaction, KnowsTheFoldersOfTheTest) {
   EXPECT_SNAPSHOT(current_suite()->build_dir + "/c", "[BUILD]/c");
   subtest("child", [] { EXPECT_SNAPSHOT(temp_dir() / "d", "[TMP]/d"); });
   if (is_supervised()) {
-    EXPECT_SNAPSHOT(testing::TempDir() + "e", "[TMP]/e");
+    EXPECT_SNAPSHOT(os::get_variable("TEST_TMPDIR").value_or("") + "/e", "[TMP]/e");
   }
 }
 
