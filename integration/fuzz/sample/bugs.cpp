@@ -53,7 +53,9 @@ TEST_PROPERTY(Subtle, Leaks, (int n), .shrinks = 10) {
 }
 
 TEST_PROPERTY(Runaway, Hangs, (int n, int m), .case_timeout = 300ms) {
-  for (volatile int left = n; left == 271'828;) {
+  if (n == 271'828) {
+    for (volatile bool goes_on = true; goes_on;) {
+    }
   }
   EXPECT_NE(m, 314'159);
 }
