@@ -14,16 +14,23 @@ need_conda() {
   "$conda" create -y -q -p "$conda_folder/$1" --override-channels -c conda-forge "${@:2}"
 }
 
-# test_tools NAME COMPILER CMAKE_PREFIX GTEST_PREFIX [ARGUMENT OF run_tests...]
+# test_tools NAME PRESET COMPILER CMAKE_PREFIX GTEST_PREFIX [ARGUMENT OF run_tests...]
+# If `areas` is set, only the tests of those folders of integration/ are built and run.
 test_tools() {
-  local folder=build-$1 cmake=$3/bin/cmake ctest=$3/bin/ctest
+  local folder=build-$1 cmake=$4/bin/cmake ctest=$4/bin/ctest targets=(all) chosen=() package
+  package=$(find "$5/lib" -maxdepth 3 -path '*/cmake/GTest')
+  if [[ -n ${areas-} ]]; then
+    read -ra targets <<<"${areas//|/_integration }_integration"
+    chosen=(-L "^($areas)_integration$")
+    local -x ASSAY_BUILD=0
+  fi
   step "Building with the $1 set of tools"
   # conda-forge's GoogleTest needs the newer libstdc++ beside it, which only the run path leads to.
-  "$cmake" --preset release -B "$folder" --log-level=WARNING -DCMAKE_CXX_COMPILER="$2" \
-    -DCMAKE_CXX_FLAGS_RELEASE=-O0 -DGTest_DIR="$4/lib/cmake/GTest" \
+  "$cmake" --preset "$2" -B "$folder" --log-level=WARNING --no-warn-unused-cli \
+    -DCMAKE_CXX_COMPILER="$3" -DCMAKE_CXX_FLAGS_RELEASE=-O0 -DGTest_DIR="$package" \
     -DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined >/dev/null
-  "$cmake" --build "$folder"
-  run_tests "$folder" "${@:5}"
+  "$cmake" --build "$folder" --target "${targets[@]}"
+  run_tests "$folder" "${@:6}" "${chosen[@]}"
 }
 
 test_newest() {
@@ -31,7 +38,7 @@ test_newest() {
   need_conda newest 'cmake=4' 'gtest=1.18'
   need_conda newest-catch2 'catch2=3'
   CATCH2_3_PREFIX=$conda_folder/newest-catch2 ASSAY_SAMPLE_GENERATOR='Ninja Multi-Config' \
-    test_tools newest "clang++-$llvm" "$conda_folder/newest" "$conda_folder/newest" "$@"
+    test_tools newest release "clang++-$llvm" "$conda_folder/newest" "$conda_folder/newest" "$@"
 }
 
 # test_old NAME PACKAGE COMPILER GTEST_VERSION
@@ -39,7 +46,7 @@ test_old() {
   need "${test_packages[@]}" "$2"
   need_conda cmake-3.22 'cmake=3.22'
   need_conda "gtest-$4" "gtest=$4" "gmock=$4"
-  test_tools "$1" "$3" "$conda_folder/cmake-3.22" "$conda_folder/gtest-$4"
+  test_tools "$1" release "$3" "$conda_folder/cmake-3.22" "$conda_folder/gtest-$4"
 }
 
 # test_system NAME [CTEST ARGUMENT...]: the sample of integration/systems, in a cross build.
@@ -83,13 +90,10 @@ cmd_matrix() {
 
 # As much of the matrix as fits in CI.
 short_matrix() {
-  # These spend their time on compiling, or on programs that are the same in every set.
-  local long='FromSource|Package|Interface|AwkwardSources|Structure|Example|Hosts|Packs|Page|HtmlPage'
-  long+='|Reports|SnapshotTwins|Stress|Fuzz[A-Za-z]*'
-  test_newest -E "^($long)\\."
-  # The short cuts that the portable build lacks make no difference to these.
-  long+='|OldProject|Installed|FusedGoogleTest|Building|Declared|CheckChanged|Differential|Awkward'
-  test_preset portable -L '^integration$' -E "^($long)\\."
+  areas='running|ctest|googletest|systems' test_newest -E '^Differential\.'
+  # Clang builds it sooner.
+  areas='running|property|structure|program|faults|systems' \
+    test_tools portable-clang portable "clang++-$llvm" /usr /usr
   test_system windows -E '^OnWindows\.'
   test_system arm
 }
