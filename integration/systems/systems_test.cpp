@@ -145,6 +145,12 @@ TEST_F(OnWindows, ItsOwnBinaryGivesEachVerdict) {
   EXPECT_THAT(run.test("Good.LeavesAProgram").strays, ElementsAre(HasSubstr("linger")));
 }
 
+TEST_F(OnWindows, ItLeavesTheFoldersOfItsHostAlone) {
+  const os::TemporaryFolder live(os::temporary_root());
+  assay_exe({"run", "-R", "Good.Passes"}).checked();
+  EXPECT_TRUE(os::exists(live.path()));
+}
+
 TEST_F(OnWindows, AnUpdateReplacesAFileThatIsOpen) {
   Process holder = start_on_path(tool_command(
       {"wine", project.binary("dés à coudre/tool.exe"), "hold", project.source("sé paré.cpp")}));

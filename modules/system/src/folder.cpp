@@ -6,6 +6,7 @@
 #include "assay/base/text.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/platform.hpp"
 #include "file_calls.hpp"
 #include "process_calls.hpp"
 
@@ -16,6 +17,9 @@ namespace {
 // that no user's folder has by chance.
 constexpr std::string_view temporary_prefix = "assay-";
 constexpr std::string_view temporary_suffix = ".tmp";
+/// The first of the random letters on Windows, and nowhere else. Wine shares its host's folders,
+/// but neither sees the other's processes or locks, so each would take the other's for abandoned.
+constexpr char windows_letter = 'w';
 constexpr std::size_t random_letters = 6;
 
 std::optional<std::uint64_t> owner_in_name(std::string_view name) {
@@ -69,7 +73,7 @@ TemporaryFolder::TemporaryFolder(const std::string& parent, std::string spares)
 }
 
 void TemporaryFolder::make(const std::string& parent) {
-  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789";
+  constexpr std::string_view letters = "abcdefghijklmnopqrstuvxyz0123456789";
   auto random =
       static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
   while (true) {
@@ -78,6 +82,7 @@ void TemporaryFolder::make(const std::string& parent) {
     for (std::uint64_t rest = random, i = 0; i < random_letters; ++i, rest /= letters.size()) {
       path_ += letters[static_cast<std::size_t>(rest % letters.size())];
     }
+    if (is_windows) path_[path_.size() - random_letters] = windows_letter;
     path_ += temporary_suffix;
     if (take_spare() || make_folder(path_, true)) break;
     if (errno != EEXIST) throw_errno("make a temporary folder in", parent);
@@ -140,7 +145,7 @@ std::vector<AbandonedFolder> abandoned_folders(const std::string& parent) {
   if (!may_add_to(parent)) return found;
   for (const std::string& name : list_folder(parent)) {
     const auto owner = owner_in_name(name);
-    if (!owner) continue;
+    if (!owner || (name[name.rfind('-') + 1] == windows_letter) != is_windows) continue;
     const std::string path = fmt::format("{}/{}", parent, name);
     // The id covers the moments without the lock, and the lock an owner in another container.
     if (is_own_folder(path) && !is_running(static_cast<int>(*owner)) && !is_held(path))
