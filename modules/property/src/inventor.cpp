@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "assay/system/stack_position.hpp"
+#include "assay/base/compiler.hpp"
 #include "codes.hpp"
 
 namespace assay::detail {
@@ -49,7 +49,7 @@ std::uint64_t Inventor::record(std::uint64_t draw) {
 // A generator that calls itself directly opens no span, and would overflow the stack long before it
 // filled the tape. Only recursion keeps drawing from ever deeper in the stack.
 void Inventor::watch_stack() {
-  const std::uintptr_t here = os::stack_position();
+  const auto here = reinterpret_cast<std::uintptr_t>(ASSAY_DETAIL_FRAME);
   if (recursion_.root != 0 || here + 256 > deepest_stack_) return;
   deepest_stack_ = here;
   if (++stack_records_ > 12) overdrawn_ = true;
