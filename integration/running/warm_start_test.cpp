@@ -25,7 +25,8 @@ std::size_t starts_in(const ToolRun& run) {
 
 TEST_F(WarmStart, IsTheDefault) {
   SampleProject project = endings_sample();
-  EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^nothing/"})), 1U);
+  const ToolRun alone = project.assay({"run", "--json", "-v", "-j1", "-R", "^nothing/"});
+  EXPECT_EQ(starts_in(alone), 1U) << alone.err;
   EXPECT_LE(starts_in(project.assay({"run", "--json", "-j2", "-R", "^nothing/"})), 2U);
   EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^nothing/", "--fresh"})), 4U);
   EXPECT_EQ(starts_in(project.assay({"run", "--json", "-j1", "-R", "^fresh_start/"})), 4U);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstddef>
+#include <cstdint>
 
 #include "pages.hpp"
 
@@ -12,19 +13,46 @@
 namespace assay::detail::os {
 namespace {
 
+/// The T whose member at `offset` is `word`. Null if none can lie there.
+template <class T>
+const T* object_around(const int* word, std::size_t offset) {
+  const auto* const start = reinterpret_cast<const char*>(word) - offset;
+  const bool fits = reinterpret_cast<std::uintptr_t>(start) % alignof(T) == 0 &&
+                    is_in_memory(start) && is_in_memory(start + sizeof(T) - 1);
+  return fits ? reinterpret_cast<const T*>(start) : nullptr;
+}
+
+// A thread's id is a small number, which any table may hold too. So each member must fit.
+
+[[gnu::no_sanitize_address]] bool is_held(const __pthread_mutex_s* mutex) {
+  if (mutex == nullptr) return false;
+  constexpr int robust = 16;
+  constexpr int inherits_priority = 32;
+  constexpr int known_kinds = 0x3f3;
+  constexpr int below_ceiling = (1 << 19) - 1;
+  const int kind = mutex->__kind;
+  const bool is_locked = (kind & (robust | inherits_priority)) != 0
+                             ? mutex->__lock == mutex->__owner
+                             : (mutex->__lock & below_ceiling) == 1;
+  return is_locked && kind != 0 && (kind & ~known_kinds) == 0 && mutex->__nusers == 1 &&
+         (mutex->__list.__next != nullptr) == ((kind & robust) != 0) &&
+         (mutex->__count != 0 || (kind & 3) != PTHREAD_MUTEX_RECURSIVE);
+}
+
+[[gnu::no_sanitize_address]] bool is_held(const __pthread_rwlock_arch_t* lock) {
+  constexpr unsigned held_by_writer = 3;
+  return lock != nullptr && lock->__readers == held_by_writer && lock->__writers == 0 &&
+         lock->__wrphase_futex == 1 && lock->__writers_futex == 1;
+}
+
 [[gnu::no_sanitize_address]] bool has_lock_of(int thread, std::span<char> memory) {
+  using Mutex = __pthread_mutex_s;
+  using Shared = __pthread_rwlock_arch_t;
   const auto* const end = reinterpret_cast<const int*>(memory.data() + memory.size());
   for (const auto* word = reinterpret_cast<const int*>(memory.data()); word < end; ++word) {
     if (*word != thread) continue;
-    const auto* const at = reinterpret_cast<const char*>(word);
-    const auto* mutex =
-        reinterpret_cast<const __pthread_mutex_s*>(at - offsetof(__pthread_mutex_s, __owner));
-    const auto* shared = reinterpret_cast<const __pthread_rwlock_arch_t*>(
-        at - offsetof(__pthread_rwlock_arch_t, __cur_writer));
-    constexpr unsigned held_by_writer = 3;
-    if (is_in_memory(shared) && shared->__readers == held_by_writer) return true;
-    if (is_in_memory(mutex) && is_in_memory(&mutex->__kind) && mutex->__lock != 0 &&
-        mutex->__nusers == 1 && mutex->__kind > 0 && mutex->__kind < 1024) {
+    if (is_held(object_around<Mutex>(word, offsetof(Mutex, __owner))) ||
+        is_held(object_around<Shared>(word, offsetof(Shared, __cur_writer)))) {
       return true;
     }
   }
