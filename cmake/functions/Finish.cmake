@@ -77,6 +77,17 @@ function(_assay_record_needed_target id target)
   endif()
 endfunction()
 
+# For a selection by file. Where a generator expression gives a source, all the tests are built.
+function(_assay_record_sources id target)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(folder ${target} SOURCE_DIR)
+  string(GENEX_STRIP "${sources}" sources)
+  string(ASCII 31 is)
+  string(ASCII 30 10 end)
+  set_property(GLOBAL APPEND_STRING PROPERTY _ASSAY_RECORDS_${id}
+                                             "compiled*${is}${sources}${end}compiled_in${is}${folder}${end}")
+endfunction()
+
 # Makes assay-tests, which builds all that the suites need. A test may run any target whose file its
 # records name: its own executable, or one in a command, a variable or an argument.
 function(_assay_add_tests_target suites)
@@ -94,12 +105,16 @@ function(_assay_add_tests_target suites)
     get_property(records GLOBAL PROPERTY _ASSAY_RECORDS_${id})
     _assay_targets_named_in(needs "${records}")
     set_property(GLOBAL PROPERTY _ASSAY_NEEDS_${id} "${needs}")
+    string(REGEX MATCH "^[^=]*" own_target "${id}")
     foreach(target IN LISTS needs)
       add_dependencies(assay-tests ${target})
       # An IDE that has built one test target lists its tests next, which takes the assay binary.
       get_target_property(is_test ${target} _ASSAY_IS_TEST)
       if(is_test AND NOT is_installed AND NOT ASSAY_OWN_TESTS AND NOT _ASSAY_INSTRUMENTED)
         add_dependencies(${target} Assay::cli)
+      endif()
+      if(is_test AND target STREQUAL own_target)
+        _assay_record_sources(${id} ${target})
       endif()
       if(NOT target STREQUAL id)
         _assay_record_needed_target(${id} ${target})

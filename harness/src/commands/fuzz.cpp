@@ -48,8 +48,7 @@ ExitCode fuzz_and_report(FuzzOptions options) {
   const Instrumentation how = fuzzing_instrumentation(options.sanitizers);
   job_count(options.run);  // Wrong calls are told of before the build, which may take long.
   scale_limit({}, os::get_variable("ASSAY_TIMEOUT_SCALE"));
-  options.project.only_suite = options.filters.suite;
-  const Project project = open_project(options.project);
+  const Project project = open_project(options.project, options.filters);
   const std::vector<SelectedTest> chosen = choose_properties(project, options.filters);
   const std::string corpus = corpus_folder_of(options, project);
   std::vector<std::string> arguments;

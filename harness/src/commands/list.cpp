@@ -58,8 +58,7 @@ Subcommand list_command() {
                    &given->json}},
       .examples = {"assay list -B build", "assay list -B build -L integration --json"},
       .run = [given] {
-        given->project.only_suite = given->filters.suite;
-        const Project project = open_project(given->project);
+        const Project project = open_project(given->project, given->filters);
         const std::vector<SelectedTest> tests = select_some_tests(project, given->filters);
         os::write_all(os::standard_output, list_text(tests, given->json));
         return ExitCode::success;

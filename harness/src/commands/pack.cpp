@@ -25,8 +25,7 @@ ExitCode write_pack(PackCall call) {
   if (os::exists(file) && !os::is_regular_file(file))
     throw error("cannot write {}: not a regular file", call.file);
   call.project.with_foreign_tests = true;
-  call.project.only_suite = call.filters.suite;
-  const Project project = open_project(call.project);
+  const Project project = open_project(call.project, call.filters);
   if (project.is_pack()) throw Error("this is a pack already; copy its archive");
   const PackContents contents = contents_for(project, select_some_tests(project, call.filters));
 

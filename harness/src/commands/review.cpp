@@ -109,6 +109,7 @@ bool explain_absentees(const Console& console, const Results& results) {
 }
 
 ExitCode review_snapshots(ReviewOptions options) {
+  take_report_word(options.filters, options.report_file);
   // A build would make the outcomes stale.
   options.project.no_build = options.project.allow_unbuilt = true;
   const Project project = open_project(options.project);

@@ -40,6 +40,9 @@ std::string name_pattern(const Filters& filters) {
 
 Project open_for_run(const RunCommandOptions& options) {
   try {
+    // These two name their tests among all the project's.
+    if (options.spread.tests_file.empty() && options.debug.empty())
+      return open_project(options.project, options.filters);
     return open_project(options.project);
   } catch (const BuildFailed&) {
     // A report must not go on showing the passes of the old executables. CTest's log tells of a
@@ -108,7 +111,8 @@ Subcommand run_command() {
   const auto options = std::make_shared<RunCommandOptions>();
   Subcommand command = {.name = "run",
                         .summary = "Build the tests and run them, in parallel",
-                        .examples = {"assay run -B build", "assay run -B build -R Parser -L unit",
+                        .examples = {"assay run", "assay run --preset dev Parser tests/lexer_test.cpp:40",
+                                     "assay run -B build -R Parser -L unit",
                                      "assay run -B build --retries 2 --junit results.xml",
                                      "assay run -B build --shard 1/4 --json > shard1.json",
                                      "assay run -B build --run Math/Doubles/2",

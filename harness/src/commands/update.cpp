@@ -88,6 +88,7 @@ std::size_t show_other_failures(const Console& console, const Results& results) 
 }
 
 ExitCode update_snapshots(UpdateOptions options) {
+  take_report_word(options.filters, options.report_file);
   if (!options.report_file.empty()) options.project.no_build = options.project.allow_unbuilt = true;
   const Project project = open_project(options.project);
   Results results(project);

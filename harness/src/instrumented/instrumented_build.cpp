@@ -138,6 +138,7 @@ InstrumentedBuild open_instrumented(const Project& project, const Instrumentatio
   build_targets(find_project(options), targets_for(project, chosen));
 
   InstrumentedBuild build{std::make_unique<Project>(open_project(options))};
+  build.project->preset = project.preset;
   for (const SelectedTest& test : chosen)
     build.tests.push_back(counterpart_in(*build.project, test, how.name));
   // Only the whole project tells which tests would share files.

@@ -34,6 +34,15 @@ void fields(Archive& archive, KeptListing& kept) {
   archive.field("hash", kept.hash);
 }
 
+std::vector<std::string> files_last_listed(const Suite& suite) {
+  KeptListing kept = read_cache<KeptListing>(last_runs_listing(suite)).value_or(KeptListing());
+  std::vector<std::string> files;
+  for (ListedTest& test : kept.tests) {
+    if (!test.file.empty()) files.push_back(std::move(test.file));
+  }
+  return files;
+}
+
 std::string KeptListings::key_of(const Suite& suite) {
   const std::string files = os::fingerprint_of(suite.file) + os::fingerprint_of(suite.executable);
   return fmt::format("{:x}\n{}", quick_hash(files), machine_key());

@@ -22,6 +22,9 @@ struct KeptListing {
 };
 void fields(Archive& archive, KeptListing& kept);
 
+/// The files that its tests were in when it last ran, in whatever build of it.
+std::vector<std::string> files_last_listed(const Suite& suite);
+
 class KeptListings {
  public:
   explicit KeptListings(Purpose purpose) : purpose_(purpose) {}

@@ -62,7 +62,8 @@ void give_final_names(Project& project, bool whole) {
 
   const std::string file = project.state_dir + "/shared-names";
   const std::string kept = os::read_file_if_present(file).value_or(to_binary(Qualifiers()));
-  Qualifiers qualifiers = whole ? find_shared_names(project.suites) : from_binary<Qualifiers>(kept);
+  Qualifiers qualifiers = whole ? Qualifiers() : from_binary<Qualifiers>(kept);
+  for (auto& [id, shared] : find_shared_names(project.suites)) qualifiers[id].merge(shared);
   if (whole && to_binary(qualifiers) != kept) os::publish_file(file, to_binary(qualifiers));
   for (ListedSuite& listed : project.suites) {
     const auto& own = qualifiers[listed.suite.id];

@@ -11,6 +11,7 @@
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
 #include "build.hpp"
+#include "build_folder.hpp"
 #include "ctest_custom.hpp"
 #include "ctest_properties.hpp"
 #include "discovery.hpp"
@@ -18,25 +19,12 @@
 #include "foreign.hpp"
 #include "names.hpp"
 #include "packed_tests.hpp"
+#include "preset.hpp"
 #include "script_calls.hpp"
 #include "suite_targets.hpp"
 
 namespace assay::detail {
 namespace {
-
-std::string find_build_folder(const std::string& given) {
-  const std::string here = os::current_folder();
-  const bool in_subfolder = !os::exists(here + "/.assay") && os::exists(here + "/build");
-  std::string folder = os::absolute_path(given.empty() && in_subfolder ? "build" : given, here);
-  if (os::exists(folder + "/.assay")) return folder;
-  if (os::exists(folder + "/CMakeCache.txt")) {
-    throw error("the project in {} declares no tests with Assay", folder);
-  }
-  const char* advice = "-B takes the top one, which has CMakeCache.txt";
-  if (!os::exists(folder)) advice = "it does not exist; run cmake first";
-  if (os::exists(folder + "/CMakeLists.txt")) advice = "it is a source folder; give -B its build";
-  throw error("{} is not a build folder: {}", folder, advice);
-}
 
 /// A file that CMake wrote is not whole.
 class DamagedBuild : public Error {
@@ -63,6 +51,16 @@ bool may_build(const ProjectOptions& options) {
   return !options.no_build && os::get_variable("ASSAY_BUILD") != "0";
 }
 
+const ResolvedPreset& preset_of(const ProjectOptions& options) {
+  static const ResolvedPreset none;
+  return options.preset.empty() ? none : enter_preset(options, may_build(options));
+}
+
+std::string build_folder_of(const ProjectOptions& options) {
+  return find_build_folder(options.preset.empty() ? options.build_dir
+                                                  : preset_of(options).configure.build_dir);
+}
+
 /// Calls `read`, and once more after CMake has mended what it found damaged.
 template <class Read>
 auto with_mending(const ProjectOptions& options, const Read& read) {
@@ -70,7 +68,7 @@ auto with_mending(const ProjectOptions& options, const Read& read) {
     return read();
   } catch (const DamagedBuild&) {
     if (!may_build(options) || options.is_build_step ||
-        !configure_again(find_build_folder(options.build_dir)))
+        !configure_again(build_folder_of(options)))
       throw;
   }
   return read();
@@ -89,8 +87,9 @@ std::string find_state_folder(const std::string& build_dir, const std::string& w
   throw error("the build has no configuration '{}', only {}", wanted, join(known, ", "));
 }
 
-Project read_project(const std::string& state_dir) {
+Project read_project(const std::string& state_dir, const Preset& preset) {
   Project project;
+  project.preset = preset;
   project.records = records_in(state_dir + "/project");
   project.build_dir = value_of(project.records, "build_dir");
   project.source_dir = value_of(project.records, "top_source_dir");
@@ -144,10 +143,10 @@ std::vector<std::string> targets_to_build(const Project& project, const ProjectO
   return {"assay-tests"};
 }
 
-void build_declared(const Project& project, const ProjectOptions& options) {
+void build_declared(const Project& project, const std::vector<std::string>& targets) {
   const std::string own = os::own_executable();
   const auto before = os::stamp_of(own);
-  build_targets(project, targets_to_build(project, options));
+  build_targets(project, targets);
   if (os::stamp_of(own) == before) return;
   // The build has replaced this very program, and the tests go with the new one.
   std::vector<std::string> again = os::own_command_line();
@@ -155,14 +154,35 @@ void build_declared(const Project& project, const ProjectOptions& options) {
   os::become(again);
 }
 
+/// The build may have run CMake again, which may have found more to build.
+void read_again(Project& project) {
+  project = read_project(project.state_dir, project.preset);
+  look_for_foreign_tests(project);
+}
+
+/// Gives the project just the suites that `options.narrow` asks for, and builds them. False when
+/// it asks for all.
+bool take_narrowed_suites(Project& project, const ProjectOptions& options) {
+  if (!options.narrow || project.is_pack() || !options.only_suite.empty()) return false;
+  const bool builds = may_build(options) && !options.is_build_step;
+  if (builds) {
+    build_declared(project, {configuring_target});
+    read_again(project);
+  }
+  std::optional<std::vector<ListedSuite>> suites = options.narrow(project, load_all_suites(project));
+  if (!suites) return false;
+  if (builds && !suites->empty()) build_declared(project, targets_of(*suites));
+  project.suites = std::move(*suites);
+  return true;
+}
+
 void build_project(Project& project, const ProjectOptions& options) {
   if (!options.is_build_step) {
     const std::vector<std::string> built = targets_to_build(project, options);
-    build_declared(project, options);
-    // The build may have run CMake again, which may have found more to build.
-    project = read_project(project.state_dir);
-    look_for_foreign_tests(project);
-    if (targets_to_build(project, options) != built) build_declared(project, options);
+    build_declared(project, built);
+    read_again(project);
+    if (const auto now = targets_to_build(project, options); now != built)
+      build_declared(project, now);
   }
   if (!runs_foreign_tests(project, options) || !options.only_suite.empty()) return;
   std::vector<std::string> excluded = excluded_targets_of_tests(project);
@@ -186,6 +206,7 @@ bool requires_a_fixture(const Project& project) {
 Project open_with_fixtures(const ProjectOptions& options) {
   ProjectOptions wider = options;
   wider.only_suite.clear();
+  wider.narrow = {};
   wider.with_foreign_tests = true;
   wider.begins_steps = false;
   Project project = open_project(wider);
@@ -201,9 +222,10 @@ Project open_with_fixtures(const ProjectOptions& options) {
 void add_options(std::vector<Option>& options, ProjectOptions& project) {
   options.insert(
       options.end(),
-      {{"-B,--build-dir", "DIR", "The build folder (default: this one, or ./build)",
+      {{"-B,--build-dir", "DIR", "The build folder (default: found from this folder)",
         &project.build_dir},
        {"-C,--config", "NAME", "The configuration of a multi-config build", &project.configuration},
+       {"--preset", "NAME", "A test or configure preset; configures it if need be", &project.preset},
        {"--no-build", "", project.no_build ? "" : "Do not build first; ASSAY_BUILD=0 does the same",
         &project.no_build},
        {"--as-target", "", "", &project.is_build_step}});
@@ -219,15 +241,20 @@ bool is_named(const Suite& suite, const std::string& name) {
 
 Project find_project(const ProjectOptions& options) {
   return with_mending(options, [&] {
-    return read_project(
-        find_state_folder(find_build_folder(options.build_dir), options.configuration));
+    const ResolvedPreset& preset = preset_of(options);
+    const std::string& configuration =
+        options.configuration.empty() ? preset.configuration : options.configuration;
+    return read_project(find_state_folder(build_folder_of(options), configuration), preset.tests);
   });
 }
 
 Project open_project(const ProjectOptions& options) {
+  bool is_narrowed = false;
   Project project = with_mending(options, [&] {
     Project found = find_project(options);
     if (!options.is_group) look_for_foreign_tests(found);
+    is_narrowed = take_narrowed_suites(found, options);
+    if (is_narrowed) return found;
     if (may_build(options) && !found.is_pack()) build_project(found, options);
     found.suites = load_suites(found, options.only_suite);
     return found;
@@ -239,14 +266,14 @@ Project open_project(const ProjectOptions& options) {
   discover_tests(project, options);
   if (is_whole && !project.is_pack()) publish_namesakes(project);
   if (!is_whole && are_shared_names_damaged(project)) {
-    open_project({.build_dir = options.build_dir,
-                  .configuration = options.configuration,
+    open_project({.build_dir = project.build_dir,
+                  .configuration = project.configuration,
                   .no_build = true,
                   .allow_unbuilt = true});
   }
   // A pack may hold only some suites, whose tests keep the names that they had.
   give_final_names(project, is_whole && !project.is_pack());
-  const bool lists_foreign = options.with_foreign_tests && options.only_suite.empty();
+  const bool lists_foreign = options.with_foreign_tests && options.only_suite.empty() && !is_narrowed;
   if (project.has_scripts || (project.has_foreign_tests && lists_foreign))
     take_script_calls(project, is_whole);
   if (options.for_ctest) return project;

@@ -6,15 +6,22 @@
 #include <set>
 
 #include "../project/ctest_properties.hpp"
+#include "assay/base/pattern.hpp"
 
 namespace assay::detail {
 namespace {
 
 using FixtureNames = std::vector<std::string>;
 
-FixtureNames fixtures_served_by(const SelectedTest& test) {
-  FixtureNames names = items_of(test, "FIXTURES_SETUP");
-  std::ranges::move(items_of(test, "FIXTURES_CLEANUP"), std::back_inserter(names));
+/// Less those that the preset wants left out.
+FixtureNames fixtures_served_by(const SelectedTest& test, const Preset& preset = {}) {
+  FixtureNames names;
+  for (const auto& [property, unwanted] : {std::pair{"FIXTURES_SETUP", &preset.no_set_ups},
+                                           {"FIXTURES_CLEANUP", &preset.no_clean_ups}}) {
+    for (std::string& name : items_of(test, property)) {
+      if (unwanted->empty() || !Pattern(*unwanted).matches(name)) names.push_back(std::move(name));
+    }
+  }
   return names;
 }
 
@@ -45,7 +52,7 @@ std::vector<SelectedTest> fixtures_for(const Project& project,
   for (const auto* suites : {&project.suites, &project.unselected}) {
     for (const ListedSuite& listed : *suites) {
       for (const TestCase& test : listed.tests) {
-        for (const std::string& name : fixtures_served_by({&listed, &test}))
+        for (const std::string& name : fixtures_served_by({&listed, &test}, project.preset))
           servers[name].push_back({&listed, &test});
       }
     }

@@ -8,6 +8,7 @@
 #include "assay/base/text.hpp"
 #include "assay/supervisor/limits.hpp"
 #include "assay/supervisor/seed.hpp"
+#include "assay/system/files.hpp"
 #include "assay/system/process_tree.hpp"
 #include "fixtures.hpp"
 #include "obstacles.hpp"
@@ -104,8 +105,18 @@ void take_on_ctests_environment(const Project& project, const std::vector<Select
 }
 
 std::optional<double> default_timeout_in(const Project& project) {
+  if (project.preset.timeout_seconds > 0) return static_cast<double>(project.preset.timeout_seconds);
   const std::optional<double> seconds = parse_real(value_of(project.records, "default_timeout"));
   return seconds > 0 ? seconds : std::nullopt;
+}
+
+RunOptions with_preset(RunOptions options, const Project& project) {
+  const Preset& preset = project.preset;
+  if (!options.jobs && !options.no_capture && preset.jobs > 0) options.jobs = preset.jobs;
+  options.fail_fast = options.fail_fast || preset.stops_on_failure;
+  if (options.resource_spec_file.empty() && !preset.resource_spec_file.empty())
+    options.resource_spec_file = os::absolute_path(preset.resource_spec_file, project.build_dir);
+  return options;
 }
 
 }  // namespace
@@ -140,7 +151,8 @@ void add_options(std::vector<Option>& options, RunOptions& run) {
 }
 
 RunReport run_tests(const Project& project, const std::vector<SelectedTest>& selected,
-                    const RunOptions& options, const std::string& levels, RunObserver& observer) {
+                    const RunOptions& given, const std::string& levels, RunObserver& observer) {
+  const RunOptions options = with_preset(given, project);
   if (options.repeat == 0) throw Error("--repeat takes a number from 1");
   const auto seed = options.seed ? options.seed : given_seed(os::get_variable("ASSAY_SEED"));
   scale_limit({}, os::get_variable("ASSAY_TIMEOUT_SCALE"));  // One error, not one for each test.

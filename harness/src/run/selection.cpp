@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "../project/ctest_properties.hpp"
+#include "../project/preset.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/harness/run.hpp"
 #include "assay/supervisor/levels.hpp"
 #include "assay/system/files.hpp"
+#include "bare_words.hpp"
 #include "stored_outcomes.hpp"
 
 namespace assay::detail {
@@ -39,7 +41,9 @@ std::vector<std::string> level_texts(const std::string& levels) {
   return {parts.begin(), parts.end()};
 }
 
-std::vector<Pattern> compile_all(const std::vector<std::string>& expressions) {
+std::vector<Pattern> compile_all(std::vector<std::string> expressions,
+                                 const std::string& of_preset = {}) {
+  if (!of_preset.empty()) expressions.push_back(of_preset);
   return {expressions.begin(), expressions.end()};
 }
 
@@ -69,15 +73,29 @@ bool reaches_depth(const Outcome& outcome, std::size_t depth) {
 
 }  // namespace
 
+LabelFilter::LabelFilter(const Filters& filters, const Preset& preset)
+    : wanted_(compile_all(filters.labels, preset.include_label)),
+      excluded_(compile_all(filters.excluded_labels, preset.exclude_label)) {}
+
+bool LabelFilter::takes(const std::vector<std::string>& of_suite,
+                        const std::vector<Record>& properties) const {
+  const auto has_label = [&](const Pattern& label) {
+    return matches_any_of(label, of_suite) || matches_any_of(label, items_of(properties, "LABELS"));
+  };
+  return std::ranges::all_of(wanted_, has_label) && std::ranges::none_of(excluded_, has_label);
+}
+
 bool Filters::selects_all() const {
-  return include.empty() && exclude.empty() && labels.empty() && excluded_labels.empty() &&
+  return words.empty() && include.empty() && exclude.empty() && labels.empty() && excluded_labels.empty() &&
          levels.empty() && suite.empty() && !failed;
 }
 
 void add_options(std::vector<Option>& options, Filters& filters) {
   options.insert(
       options.end(),
-      {{"-R,--regex", "PATTERN", "Only tests whose name matches; with several, any of them",
+      {{"words", "WORD", "Only tests with this in their name, or in this FILE, or at FILE:LINE",
+        &filters.words},
+       {"-R,--regex", "PATTERN", "Only tests whose name matches; with several, any of them",
         &filters.include},
        {"-E,--exclude", "PATTERN", "No test whose name matches; may be repeated", &filters.exclude},
        {"-L,--label", "PATTERN", "Only tests with a label that matches; with several, each",
@@ -108,9 +126,15 @@ bool chose_nothing_below(const RunReport& report, const std::string& levels) {
 
 std::vector<SelectedTest> select_tests(const Project& project, const Filters& filters) {
   const std::vector<Pattern> include = compile_all(filters.include);
-  const std::vector<Pattern> exclude = compile_all(filters.exclude);
-  const std::vector<Pattern> labels = compile_all(filters.labels);
-  const std::vector<Pattern> excluded_labels = compile_all(filters.excluded_labels);
+  // Only CTest knows the numbers of the tests, so it then applies the preset's other filters too.
+  const bool asks_ctest = project.preset.selects_by_index;
+  const Preset preset = asks_ctest ? Preset() : project.preset;
+  const auto of_ctest = asks_ctest ? ask_for_presets_tests(project) : std::set<std::string>();
+  const std::vector<Pattern> of_preset = compile_all({}, preset.include_name);
+  const std::vector<Pattern> exclude = compile_all(filters.exclude, preset.exclude_name);
+  const LabelFilter labels(filters, preset);
+  const auto by_words =
+      filters.words.empty() ? std::set<const TestCase*>() : tests_for_words(project, filters.words);
   std::vector<Pattern> levels;
   for (const std::string& level : level_texts(filters.levels))
     levels.push_back(level_pattern(level));
@@ -120,13 +144,12 @@ std::vector<SelectedTest> select_tests(const Project& project, const Filters& fi
     if (!filters.suite.empty() && !is_named(listed.suite, filters.suite)) continue;
     const std::vector<std::string> shared_labels = labels_of(listed.suite);
     for (const TestCase& test : listed.tests) {
-      const auto has_label = [&](const Pattern& label) {
-        return matches_any_of(label, shared_labels) ||
-               matches_any_of(label, items_of(test.properties, "LABELS"));
-      };
-      if ((include.empty() || any_matches(include, test.name)) &&
-          !any_matches(exclude, test.name) && std::ranges::all_of(labels, has_label) &&
-          std::ranges::none_of(excluded_labels, has_label) && matches_levels(levels, test.name)) {
+      if ((filters.words.empty() || by_words.contains(&test)) &&
+          (!asks_ctest || of_ctest.contains(test.name) || of_ctest.contains(listed.suite.id)) &&
+          (of_preset.empty() || any_matches(of_preset, test.name)) &&
+          (include.empty() || any_matches(include, test.name)) &&
+          !any_matches(exclude, test.name) && labels.takes(shared_labels, test.properties) &&
+          matches_levels(levels, test.name)) {
         selected.push_back({&listed, &test});
       }
     }

@@ -1,14 +1,29 @@
-// The part of --run that reaches below a test's name. Rows and subtests are not known until their
-// test runs, so those patterns go with the test.
+// The parts of a selection that are needed before the tests are listed, or after. Labels tell what
+// to build. Rows and subtests are not known until their test runs, so their patterns go with it.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "assay/harness/run_report.hpp"
+#include "assay/base/pattern.hpp"
+#include "assay/harness/run.hpp"
 
 namespace assay::detail {
+
+/// -L, --exclude-label, and a preset's.
+class LabelFilter {
+ public:
+  LabelFilter(const Filters& filters, const Preset& preset);
+
+  bool takes_all() const { return wanted_.empty() && excluded_.empty(); }
+  /// A test has the labels of its suite, and those among its own properties.
+  bool takes(const std::vector<std::string>& of_suite, const std::vector<Record>& properties) const;
+
+ private:
+  std::vector<Pattern> wanted_;
+  std::vector<Pattern> excluded_;
+};
 
 /// The patterns of --run that are left for the rows and subtests of the test `name`.
 std::vector<std::string> levels_below(std::string_view name, const std::string& levels);

@@ -1,11 +1,16 @@
 #include "results.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "../report/readable.hpp"
+#include "assay/base/encoding.hpp"
 #include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
 #include "assay/harness/reporting.hpp"
+#include "assay/system/entries.hpp"
+#include "assay/system/files.hpp"
 
 namespace assay::detail {
 namespace {
@@ -34,6 +39,14 @@ bool has_files_to_offer(const Outcome& test) {
         found || !part.snapshots.empty() || (part.property && !part.property->regressions.empty());
   });
   return found;
+}
+
+bool is_report_file(const std::string& word) {
+  if (word.ends_with(".json")) return true;
+  if (!os::is_regular_file(word)) return os::exists(word) && !os::is_folder(word);
+  const std::string text = os::read_file(word);
+  const std::string_view start = trim(without_byte_order_mark(text));
+  return start.empty() || start.starts_with('{');
 }
 
 }  // namespace
@@ -102,9 +115,16 @@ std::vector<SelectedTest> other_tests(const Project& project,
 
 void add_report_options(std::vector<Option>& options, std::string& report_file) {
   options.push_back(
-      {"report", "FILE", "Work from this saved --json report, and run no test", &report_file});
-  options.push_back(
       {"--from", "FILE", "Work from this saved --json report, and run no test", &report_file});
+}
+
+void take_report_word(Filters& filters, std::string& report_file) {
+  const auto word = std::ranges::find_if(filters.words, is_report_file);
+  if (word == filters.words.end()) return;
+  if (!report_file.empty() || std::ranges::count_if(filters.words, is_report_file) > 1)
+    throw Error("give one report; `assay merge --json` joins several");
+  report_file = *word;
+  filters.words.erase(word);
 }
 
 void show_written(const Console& console, const Change& change) {

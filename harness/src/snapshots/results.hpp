@@ -45,6 +45,8 @@ std::vector<SelectedTest> other_tests(const Project& project,
 
 /// Adds the saved report to work from, as an argument and as --from.
 void add_report_options(std::vector<Option>& options, std::string& report_file);
+/// A bare word that names a report stands for --from, and selects no test.
+void take_report_word(Filters& filters, std::string& report_file);
 
 /// "created", "updated" or "saved", and the place.
 void show_written(const Console& console, const Change& change);

@@ -17,6 +17,21 @@ bool is_of_kind(const std::optional<EntryStatus>& status, EntryStatus::Kind kind
   return status && status->kind == kind;
 }
 
+std::string describe_entry(const std::string& path, bool with_stamps) {
+  std::optional<EntryStatus> status = status_of(path, Links::keep);
+  std::string link;
+  if (is_of_kind(status, EntryStatus::Kind::link)) {
+    std::error_code gone;
+    link = to_text(std::filesystem::read_symlink(to_path(path), gone));
+    status = status_of(path);
+  }
+  if (!status) return link;
+  if (status->kind != EntryStatus::Kind::file || !with_stamps)
+    return fmt::format("{} {} {}", link, static_cast<int>(status->kind), status->mode);
+  return fmt::format("{} {} {} {} {} {}", link, status->mode, status->id, status->size,
+                     status->modified_ns, status->changed_ns);
+}
+
 }  // namespace
 
 bool is_folder(const std::string& path) {
@@ -51,19 +66,13 @@ std::optional<FileStamp> stamp_of(const std::string& path) {
   return FileStamp{status->modified_ns, status->size};
 }
 
-std::string fingerprint_of(const std::string& path) {
-  std::optional<EntryStatus> status = status_of(path, Links::keep);
-  std::string link;
-  if (is_of_kind(status, EntryStatus::Kind::link)) {
-    std::error_code gone;
-    link = to_text(std::filesystem::read_symlink(to_path(path), gone));
-    status = status_of(path);
-  }
-  if (!status) return link;
-  if (status->kind != EntryStatus::Kind::file)
-    return fmt::format("{} {} {}", link, static_cast<int>(status->kind), status->mode);
-  return fmt::format("{} {} {} {} {} {}", link, status->mode, status->id, status->size,
-                     status->modified_ns, status->changed_ns);
+std::string attributes_of(const std::string& path) { return describe_entry(path, false); }
+
+std::string fingerprint_of(const std::string& path) { return describe_entry(path, true); }
+
+bool is_this_users(const std::string& path) {
+  const auto status = status_of(path);
+  return status && status->owner == own_user();
 }
 
 bool await_clock_tick(const std::string& path) {

@@ -1,7 +1,9 @@
 // A build folder as the harness sees it: its declarations, and the tests that were found in them.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,6 +46,23 @@ struct ListedSuite {
   bool stock_main = false;
 };
 
+/// What --preset asks of a run. Patterns that are empty, and numbers that are zero, ask nothing.
+struct Preset {
+  std::string name = {};
+  std::string include_name = {};
+  std::string include_label = {};
+  std::string exclude_name = {};
+  std::string exclude_label = {};
+  bool selects_by_index = false;
+  /// The fixtures whose set-ups, or clean-ups, are not added to the selected tests.
+  std::string no_set_ups = {};
+  std::string no_clean_ups = {};
+  std::uint64_t jobs = 0;
+  std::uint64_t timeout_seconds = 0;
+  bool stops_on_failure = false;
+  std::string resource_spec_file = {};
+};
+
 struct Project {
   std::string build_dir;
   std::string source_dir;
@@ -57,6 +76,7 @@ struct Project {
   bool groups_tests = false;       ///< Each executable is one test to CTest.
   /// CTEST_CUSTOM_PRE_TEST has run, and whoever opened the project runs the step after.
   bool is_between_steps = false;
+  Preset preset;
   std::vector<Record> records;  ///< All that CMake and CTest have told of the project.
   std::vector<ListedSuite> suites;
   /// Tests that Assay did not declare, where they are wanted only as fixtures.
@@ -73,8 +93,9 @@ struct Project {
 enum class Purpose { run, list, report };
 
 struct ProjectOptions {
-  std::string build_dir;  ///< Empty: this folder, or ./build.
+  std::string build_dir;  ///< Empty: the preset's, or one that is found from this folder.
   std::string configuration;
+  std::string preset;
   bool no_build = false;
   /// A target of the build runs this, after all that CMake knows the tests to need.
   bool is_build_step = false;
@@ -92,9 +113,13 @@ struct ProjectOptions {
   std::function<bool(const Suite&)> is_unwanted = [](const Suite&) { return false; };
   /// As --suite: only these need to be built and listed. Empty for all.
   std::string only_suite;
+  /// Gives those of the declared suites that are enough to build and list, with no test that Assay
+  /// did not declare; or nothing, when it may take the whole project.
+  std::function<std::optional<std::vector<ListedSuite>>(const Project&, std::vector<ListedSuite>)>
+      narrow;
   Purpose purpose = Purpose::run;
 };
-/// Adds -B, -C and --no-build, which is hidden where it is already set.
+/// Adds -B, -C, --preset and --no-build, which is hidden where it is already set.
 void add_options(std::vector<Option>& options, ProjectOptions& project);
 
 /// The project with no suites, and nothing built. Throws Error when the folder is no build of a

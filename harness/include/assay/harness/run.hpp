@@ -19,6 +19,7 @@ struct SelectedTest {
 };
 
 struct Filters {
+  std::vector<std::string> words;    ///< Each is part of a name, a file or a line.
   std::vector<std::string> include;  ///< -R
   std::vector<std::string> exclude;  ///< -E
   std::vector<std::string> labels;   ///< -L
@@ -31,7 +32,11 @@ struct Filters {
 };
 void add_options(std::vector<Option>& options, Filters& filters);
 
-/// In the project's order, disabled tests too.
+/// Builds and lists only as much of the project as is sure to hold all that `filters` select.
+Project open_project(ProjectOptions options, const Filters& filters);
+
+/// In the project's order, disabled tests too. The filters of its preset hold as well. Throws Error
+/// for a word that fits no test.
 std::vector<SelectedTest> select_tests(const Project& project, const Filters& filters);
 /// Throws Error when there is none: to most commands that is a wrong call.
 void require_some(const std::vector<SelectedTest>& tests, const Filters& filters);

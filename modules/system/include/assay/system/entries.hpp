@@ -12,12 +12,16 @@ namespace assay::detail::os {
 bool is_folder(const std::string& path);
 bool is_regular_file(const std::string& path);
 bool is_symlink(const std::string& path);
+bool is_this_users(const std::string& path);
 /// Whether `descriptor` is open on this file or pipe. False for a device, which anyone may open.
 bool is_open_as(const std::string& path, int descriptor);
 
 /// When it, or what it links to, was last written, renamed or given a mode. Unlike the time of
 /// modification, no tool can set this back. Nothing when there is no such file.
 std::optional<std::int64_t> status_changed_ns(const std::string& path);
+
+/// Its kind, its mode and where it links to: what a copy of it has too, besides its contents.
+std::string attributes_of(const std::string& path);
 
 /// What follows the last "/".
 std::string file_name(std::string_view path);

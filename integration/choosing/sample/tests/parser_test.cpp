@@ -1,0 +1,4 @@
+#include <gtest/gtest.h>
+
+TEST(Parser, ReadsLists) {}
+TEST(Both, Have) {}
