@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "assay/base/text.hpp"
+#include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "sample_project.hpp"
 #include "toolchain.hpp"
@@ -131,6 +132,29 @@ TEST_F(Reports, JunitIsValidWhateverATestPrinted) {
   EXPECT_THAT(query("//testcase[@name='Shaky.PassesSecondTime']/flakyFailure"),
               HasSubstr("first time"));
   EXPECT_EQ(query("count(//failure) = /testsuites/@failures"), "true\n");
+}
+
+TEST_F(Reports, JunitHasPlacesOnRequestAndWhereTheServiceTakesThem) {
+  const std::string file = scratch("junit.xml");
+  const auto place_of = [&](const std::string& name) {
+    const std::string test = "//testcase[@name='" + name + "']";
+    return run_tool(
+               {"xmllint", "--xpath", "concat(" + test + "/@file, ':', " + test + "/@line)", file})
+        .out;
+  };
+  const auto all =
+      run({"--junit", file, "--json", "Shaky", "Rows"}, {"CI_PROJECT_DIR=" + project.source()});
+  const detail::Outcome shaky = all.test("Shaky.PassesSecondTime");
+  const std::string place = os::file_name(shaky.file) + ":" + std::to_string(shaky.line) + "\n";
+  EXPECT_EQ(place_of(shaky.name), place);
+  EXPECT_EQ(place_of("Bad.Rows[1]"), place_of("Bad.Rows"));
+  run({"--junit", file, "--junit-places", "Shaky"});
+  EXPECT_EQ(place_of(shaky.name), project.source(place));
+}
+
+TEST_F(Reports, ARepeatedTestKeepsToTheSchema) {
+  const ToolRun checked = check_by_schema(run({"--json", "--repeat", "2", "Rows"}).out);
+  EXPECT_EQ(checked.status, 0) << checked;
 }
 
 TEST_F(Reports, GithubGetsAnnotationsAndNoCommandFromATest) {

@@ -141,10 +141,8 @@ TEST(Repeats, AndRetriesKeepEveryAttempt) {
     script(fails_third "test $(wc -l < log) != 3")
     script(passes_third "wc -l < log; test $(wc -l < log) = 3"))cmake");
   EXPECT_EQ(started_by(project, {"-R", "steady", "--repeat", "3"}, 0), "steady steady steady");
-  for (const char* option : {"--until-fail", "--repeat=5"}) {
-    EXPECT_EQ(started_by(project, {"-R", "fails", option}, 1),
-              "fails_third fails_third fails_third");
-  }
+  EXPECT_EQ(started_by(project, {"-R", "fails", "--until-fail"}, 1),
+            "fails_third fails_third fails_third");
   EXPECT_EQ(started_by(project, {"-R", "passes", "--retries", "1"}, 1),
             "passes_third passes_third");
 
@@ -154,6 +152,44 @@ TEST(Repeats, AndRetriesKeepEveryAttempt) {
   EXPECT_EQ(flaky.status, Status::flaky);
   EXPECT_THAT(flaky.attempts, ElementsAre(testing::Field(&Outcome::output, "1\n"),
                                           testing::Field(&Outcome::output, "2\n")));
+}
+
+TEST(Repeats, RunEveryRoundAndGiveTheRateWithTheDistinctFailures) {
+  SampleProject project = scripts(R"cmake(
+    assay_add_program_test(shaky COMMAND sh shaky.sh WORKING_DIRECTORY ${CMAKE_SOURCE_DIR}))cmake");
+  project.write(
+      "shaky.sh",
+      "echo >> log; case $(wc -l < log) in 2) exit 3;; 4) exit 4;; 5) kill -SEGV $$;; esac");
+  const ToolRun run = project.assay({"run", "--repeat", "8", "--json"});
+  EXPECT_EQ(run.status, 1) << run;
+  EXPECT_EQ(project.read("log").size(), 8U);
+  EXPECT_THAT(run.err, HasSubstr("failed in 3 of 8 runs (37.5%), with 2 distinct failures\n"
+                                 "  2 runs like this:\n"));
+  EXPECT_THAT(run.err, testing::ContainsRegex("1 run like this:\n.*SIGSEGV"));
+  EXPECT_EQ(run.test("shaky").attempts.size(), 7U);
+  // Its last round has passed.
+  const Outcome stored = project.outcome("shaky");
+  EXPECT_EQ(stored.status, Status::failed);
+  EXPECT_EQ(stored.repeats.value().failed, 3);
+}
+
+TEST(Copies, OfOneTestRunAtOnceAndShareItsFixture) {
+  SampleProject project = scripts(R"cmake(
+    script(prepare true PROPERTIES FIXTURES_SETUP f)
+    foreach(name IN ITEMS one two)
+      script(${name} "sh meet.sh ${name}" TIMEOUT 30 PROPERTIES FIXTURES_REQUIRED f)
+    endforeach()
+    script(alone "mkdir held"))cmake");
+  project.write("meet.sh", "until [ $(grep -c $1 log) -ge 3 ]; do sleep 0.01; done");
+  const ToolRun run = project.assay({"run", "--copies", "3", "--json"});
+  for (const char* name : {"one", "two"}) {
+    EXPECT_EQ(run.test(name).status, Status::passed) << run;
+    EXPECT_EQ(run.test(name).repeats.value().runs, 3);
+  }
+  EXPECT_FALSE(run.test("prepare").repeats);
+  EXPECT_EQ(run.test("alone").repeats.value().failed, 2);
+  EXPECT_EQ(project.outcome("alone").status, Status::failed);
+  EXPECT_THAT(project.assay({"run", "--copies", "3", "-j2"}).err, HasSubstr("needs as many jobs"));
 }
 
 TEST(Printing, IsQuietForPassesAndEndsWithTheFailures) {

@@ -35,8 +35,10 @@ std::string variable_name(const std::string& entry) { return entry.substr(0, ent
 /// Whether a variable of the outer run would change what a sample's tools do or print.
 bool steers_tools(std::string_view entry) {
   static constexpr std::array prefixes = {
-      "ASSAY_", "GTEST_",    "TEST_",    "CTEST_",    "CMAKE_",   "MAKEFLAGS=", "MAKELEVEL=",
-      "CI=",    "NO_COLOR=", "CLICOLOR", "CXXFLAGS=", "LDFLAGS=", "GITHUB_"};
+      "ASSAY_",    "GTEST_",          "TEST_",      "CTEST_",
+      "CMAKE_",    "MAKEFLAGS=",      "MAKELEVEL=", "CI=",
+      "NO_COLOR=", "CLICOLOR",        "CXXFLAGS=",  "LDFLAGS=",
+      "GITHUB_",   "CI_PROJECT_DIR=", "CIRCLECI=",  "BUILDKITE_"};
   return std::ranges::any_of(prefixes,
                              [&](const char* prefix) { return entry.starts_with(prefix); });
 }

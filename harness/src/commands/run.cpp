@@ -109,15 +109,16 @@ ExitCode run_and_report(RunCommandOptions options) {
 
 Subcommand run_command() {
   const auto options = std::make_shared<RunCommandOptions>();
-  Subcommand command = {.name = "run",
-                        .summary = "Build the tests and run them, in parallel",
-                        .examples = {"assay run", "assay run --preset dev Parser tests/lexer_test.cpp:40",
-                                     "assay run -B build -R Parser -L unit",
-                                     "assay run -B build --retries 2 --junit results.xml",
-                                     "assay run -B build --shard 1/4 --json > shard1.json",
-                                     "assay run -B build --run Math/Doubles/2",
-                                     "assay run -B build --debug Parser.ReadsNumbers"},
-                        .run = [options] { return run_and_report(*options); }};
+  Subcommand command = {
+      .name = "run",
+      .summary = "Build the tests and run them, in parallel",
+      .examples = {"assay run", "assay run --preset dev Parser tests/lexer_test.cpp:40",
+                   "assay run -B build -R Parser -L unit",
+                   "assay run -B build --retries 2 --junit results.xml",
+                   "assay run -B build --shard 1/4 --json > shard1.json",
+                   "assay run -B build --run Math/Doubles/2",
+                   "assay run -B build --debug Parser.ReadsNumbers"},
+      .run = [options] { return run_and_report(*options); }};
   add_options(command.options, options->project);
   add_options(command.options, options->filters);
   add_options(command.options, options->run);

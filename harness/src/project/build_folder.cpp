@@ -20,11 +20,13 @@ bool has_cmake_lists(const std::string& folder) { return os::exists(folder + "/C
 
 std::string checked_build_folder(const std::string& folder) {
   if (os::exists(folder + "/.assay")) return folder;
-  if (has_cmake_cache(folder)) throw error("the project in {} declares no tests with Assay", folder);
+  if (has_cmake_cache(folder))
+    throw error("the project in {} declares no tests with Assay", folder);
   const char* advice = "-B takes the top one, which has CMakeCache.txt";
   if (!os::exists(folder)) advice = "it does not exist; run cmake first";
   if (has_cmake_lists(folder))
-    advice = "it is a source folder, and no build of it was found; run cmake, or give -B or --preset";
+    advice =
+        "it is a source folder, and no build of it was found; run cmake, or give -B or --preset";
   throw error("{} is not a build folder: {}", folder, advice);
 }
 
@@ -55,7 +57,8 @@ std::vector<std::string> builds_of(const std::string& source) {
       continue;
     const std::string real = os::real_path(build);
     if (os::real_path(cache_entry(build, "CMAKE_HOME_DIRECTORY")) == source &&
-        os::real_path(cache_entry(build, "CMAKE_CACHEFILE_DIR")) == real && seen.insert(real).second)
+        os::real_path(cache_entry(build, "CMAKE_CACHEFILE_DIR")) == real &&
+        seen.insert(real).second)
       builds.push_back(build);
   }
   return builds;
@@ -71,9 +74,10 @@ std::int64_t last_used_ns(const std::string& build) {
 std::string latest_build_among(const std::vector<std::string>& builds) {
   std::string latest = std::ranges::max(builds, {}, last_used_ns);
   if (builds.size() > 1) {
-    os::write_all(os::standard_errors,
-                  fmt::format("assay: using {}, the last used of {}; -B or --preset names another\n",
-                              latest, counted(builds.size(), "build")));
+    os::write_all(
+        os::standard_errors,
+        fmt::format("assay: using {}, the last used of {}; -B or --preset names another\n", latest,
+                    counted(builds.size(), "build")));
   }
   return latest;
 }

@@ -97,7 +97,7 @@ std::set<std::string> ask_for_presets_tests(const Project& project) {
   std::set<std::string> names;
   for (CTestTest& test :
        list_with_ctest({.arguments = {project.ctest, "--preset", project.preset.name},
-                        .folder = project.source_dir}))
+       .folder = project.source_dir}))
     names.insert(std::move(test.name));
   return names;
 }

@@ -55,7 +55,8 @@ class PresetMacros {
       const std::size_t open = text[at] == '$' ? text.find('{', at) : std::string_view::npos;
       const std::size_t close = text.find('}', open);
       const std::string_view space = text.substr(at + 1, open - at - 1);
-      if (close == std::string_view::npos || !(space.empty() || space == "env" || space == "penv")) {
+      if (close == std::string_view::npos ||
+          !(space.empty() || space == "env" || space == "penv")) {
         result += text[at++];
         continue;
       }

@@ -1,6 +1,6 @@
 // CMakePresets.json and CMakeUserPresets.json, with includes, inheritance and macros resolved. No
-// tool prints where a preset builds, or what a test preset selects. Whether the files are valid, and
-// which presets are enabled, is left to CMake.
+// tool prints where a preset builds, or what a test preset selects. Whether the files are valid,
+// and which presets are enabled, is left to CMake.
 #pragma once
 
 #include <map>

@@ -67,8 +67,7 @@ auto with_mending(const ProjectOptions& options, const Read& read) {
   try {
     return read();
   } catch (const DamagedBuild&) {
-    if (!may_build(options) || options.is_build_step ||
-        !configure_again(build_folder_of(options)))
+    if (!may_build(options) || options.is_build_step || !configure_again(build_folder_of(options)))
       throw;
   }
   return read();
@@ -169,7 +168,8 @@ bool take_narrowed_suites(Project& project, const ProjectOptions& options) {
     build_declared(project, {configuring_target});
     read_again(project);
   }
-  std::optional<std::vector<ListedSuite>> suites = options.narrow(project, load_all_suites(project));
+  std::optional<std::vector<ListedSuite>> suites =
+      options.narrow(project, load_all_suites(project));
   if (!suites) return false;
   if (builds && !suites->empty()) build_declared(project, targets_of(*suites));
   project.suites = std::move(*suites);
@@ -225,7 +225,8 @@ void add_options(std::vector<Option>& options, ProjectOptions& project) {
       {{"-B,--build-dir", "DIR", "The build folder (default: found from this folder)",
         &project.build_dir},
        {"-C,--config", "NAME", "The configuration of a multi-config build", &project.configuration},
-       {"--preset", "NAME", "A test or configure preset; configures it if need be", &project.preset},
+       {"--preset", "NAME", "A test or configure preset; configures it if need be",
+        &project.preset},
        {"--no-build", "", project.no_build ? "" : "Do not build first; ASSAY_BUILD=0 does the same",
         &project.no_build},
        {"--as-target", "", "", &project.is_build_step}});
@@ -273,7 +274,8 @@ Project open_project(const ProjectOptions& options) {
   }
   // A pack may hold only some suites, whose tests keep the names that they had.
   give_final_names(project, is_whole && !project.is_pack());
-  const bool lists_foreign = options.with_foreign_tests && options.only_suite.empty() && !is_narrowed;
+  const bool lists_foreign =
+      options.with_foreign_tests && options.only_suite.empty() && !is_narrowed;
   if (project.has_scripts || (project.has_foreign_tests && lists_foreign))
     take_script_calls(project, is_whole);
   if (options.for_ctest) return project;

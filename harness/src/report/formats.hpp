@@ -15,6 +15,8 @@ using TextSink = FunctionRef<void(std::string_view)>;
 
 /// Remarks on tests that did not fail, then the failures in full, then the summary.
 void write_text_report(const RunReport& report, const Palette& palette, TextSink sink);
+/// "failed in 3 of 100 runs (3%), with 2 distinct failures".
+std::string failure_rate(const RepeatRecord& repeats);
 /// "12 passed, 0 failed, 1 skipped", and the rarer statuses where there are any.
 std::string totals_text(const Totals& totals, const Palette& palette);
 
@@ -25,7 +27,10 @@ std::string json_report_opening(const RunReport& report);
 /// Throws Error for text that is not such a report.
 RunReport parse_json_report(std::string_view text);
 
+/// Within the strictest schema, which has no place for a test's file and line.
 std::string junit_report(const RunReport& report);
+/// With those two. Paths inside `workspace` are given from there.
+std::string junit_report_with_places(const RunReport& report, const std::string& workspace);
 std::string html_report(const RunReport& report);
 
 /// GitHub Actions' workflow commands, which put each failure beside its line of source. Paths

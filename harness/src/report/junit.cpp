@@ -1,15 +1,20 @@
 // JUnit XML, within what the schema of Jenkins' xUnit plugin (junit-10.xsd) allows: the strictest
-// of the common readers. It has no place for a test's file and line, so those are in the text.
+// of the common readers. It rejects `file` and `line`, which the others take, so those are
+// optional.
 #include <map>
 #include <pugixml.hpp>
 
 #include "assay/base/format.hpp"
+#include "assay/snapshot/naming.hpp"
 #include "details.hpp"
 #include "formats.hpp"
 #include "readable.hpp"
 
 namespace assay::detail {
 namespace {
+
+/// Where paths are given from, if the cases are to have their places.
+using Workspace = std::optional<std::string>;
 
 struct JunitCounts {
   std::size_t tests = 0;
@@ -45,6 +50,7 @@ void add_output(pugi::xml_node node, const Outcome& outcome) {
 
 std::string failure_text(const Outcome& outcome) {
   std::string text = failure_details(outcome, Palette(false));
+  if (outcome.repeats) text += fmt::format("  {}\n", failure_rate(*outcome.repeats));
   if (!outcome.rerun.empty()) text += fmt::format("  rerun: {}\n", visible(outcome.rerun));
   return text;
 }
@@ -59,11 +65,16 @@ pugi::xml_node add_failure(pugi::xml_node test, const char* element, const Outco
 }
 
 /// Rows and subtests become test cases of their own, after their parent.
-void add_case(pugi::xml_node suite, const Outcome& outcome, std::string_view module,
-              JunitCounts& counts) {
+void add_case(pugi::xml_node suite, const Outcome& outcome, const Outcome& whole,
+              const Workspace& workspace, JunitCounts& counts) {
   pugi::xml_node test = suite.append_child("testcase");
   set_attribute(test, "name", outcome.name);
-  set_attribute(test, "classname", module);
+  set_attribute(test, "classname", whole.module);
+  if (const Outcome& placed = outcome.file.empty() ? whole : outcome;
+      workspace && !placed.file.empty()) {
+    set_attribute(test, "file", package_relative(placed.file, *workspace));
+    if (placed.line > 0) test.append_attribute("line") = placed.line;
+  }
   set_time(test, outcome.duration_ms);
   ++counts.tests;
   if (is_bad(outcome.status)) {
@@ -82,16 +93,17 @@ void add_case(pugi::xml_node suite, const Outcome& outcome, std::string_view mod
     add_output(earlier, attempt);
   }
   add_output(test, outcome);
-  for (const Outcome& child : outcome.children) add_case(suite, child, module, counts);
+  for (const Outcome& child : outcome.children) add_case(suite, child, whole, workspace, counts);
 }
 
 void add_suite(pugi::xml_node root, std::string_view module,
-               const std::vector<const Outcome*>& tests, JunitCounts& all) {
+               const std::vector<const Outcome*>& tests, const Workspace& workspace,
+               JunitCounts& all) {
   pugi::xml_node suite = root.append_child("testsuite");
   JunitCounts counts;
   double milliseconds = 0;
   for (const Outcome* test : tests) {
-    add_case(suite, *test, module, counts);
+    add_case(suite, *test, *test, workspace, counts);
     milliseconds += test->duration_ms;
   }
   set_attribute(suite, "name", module);
@@ -102,9 +114,7 @@ void add_suite(pugi::xml_node root, std::string_view module,
   all.failures += counts.failures;
 }
 
-}  // namespace
-
-std::string junit_report(const RunReport& report) {
+std::string junit_document(const RunReport& report, const Workspace& workspace) {
   std::map<std::string_view, std::vector<const Outcome*>> modules;
   for (const Outcome& test : report.tests) modules[test.module].push_back(&test);
 
@@ -114,7 +124,7 @@ std::string junit_report(const RunReport& report) {
   set_attribute(declaration, "encoding", "UTF-8");
   pugi::xml_node root = document.append_child("testsuites");
   JunitCounts counts;
-  for (const auto& [module, tests] : modules) add_suite(root, module, tests, counts);
+  for (const auto& [module, tests] : modules) add_suite(root, module, tests, workspace, counts);
   set_attribute(root, "name", "assay");
   set_counts(root, counts);
   set_time(root, report.duration_ms);
@@ -122,6 +132,14 @@ std::string junit_report(const RunReport& report) {
   JunitText writer;
   document.save(writer, "  ");
   return std::move(writer.text);
+}
+
+}  // namespace
+
+std::string junit_report(const RunReport& report) { return junit_document(report, std::nullopt); }
+
+std::string junit_report_with_places(const RunReport& report, const std::string& workspace) {
+  return junit_document(report, workspace);
 }
 
 }  // namespace assay::detail

@@ -38,6 +38,17 @@ void write_report(const std::string& path, std::string_view text) {
   is_stream ? os::overwrite_file(path, text) : os::write_atomically(path, text);
 }
 
+/// Test cases get their places on the CI services that are known to take them, or on request.
+std::string junit_for_this_reader(const RunReport& report, bool wants_places) {
+  for (const char* name : {"GITHUB_WORKSPACE", "CI_PROJECT_DIR", "BUILDKITE_BUILD_CHECKOUT_PATH"}) {
+    if (const std::string workspace = os::get_variable(name).value_or(""); !workspace.empty())
+      return junit_report_with_places(report, workspace);
+  }
+  return wants_places || os::get_variable("CIRCLECI")
+             ? junit_report_with_places(report, os::current_folder())
+             : junit_report(report);
+}
+
 void print_for_people(const RunReport& report, const Console& console) {
   const auto print = [&](std::string_view text) { console.write(text); };
   const std::string annotations =
@@ -65,6 +76,9 @@ void add_options(std::vector<Option>& options, ReportOptions& report) {
   options.push_back(
       {"--json", "", "Print the report as JSON; all else goes to standard error", &report.json});
   options.push_back({"--junit", "FILE", "Write the report as JUnit XML", &report.junit_file});
+  options.push_back({"--junit-places", "",
+                     "Give each JUnit case its file and line, on any CI service",
+                     &report.junit_places});
   options.push_back(
       {"--html", "FILE", "Write the report as one self-contained page", &report.html_file});
 }
@@ -96,8 +110,9 @@ ExitCode publish(const RunReport& report, const ReportOptions& options) {
       throw error("cannot write {}: it is standard output, where --json goes", path);
     write_report(path, text);
   };
-  attempt(!options.junit_file.empty(),
-          [&] { write_file(options.junit_file, junit_report(report)); });
+  attempt(!options.junit_file.empty(), [&] {
+    write_file(options.junit_file, junit_for_this_reader(report, options.junit_places));
+  });
   attempt(!options.html_file.empty(), [&] {
     if (!options.junit_file.empty() &&
         os::real_path(options.junit_file) == os::real_path(options.html_file)) {

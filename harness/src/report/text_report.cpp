@@ -62,13 +62,15 @@ class TextReport {
   }
 
   void write_in_full(const Outcome& test) {
-    const std::string attempts =
-        test.attempts.empty() ? "" : fmt::format(", attempt {}", test.attempts.size() + 1);
+    const std::string attempts = test.attempts.empty() || test.repeats
+                                     ? ""
+                                     : fmt::format(", attempt {}", test.attempts.size() + 1);
     sink_(fmt::format(
         "\n{} {} {}\n", palette_.badge(test.status),
         palette_.paint(Ink::bold, visible_line(test.name)),
         palette_.paint(Ink::dim, fmt::format("({}, {}{})", visible_line(test.module),
                                              duration_text(test.duration_ms), attempts))));
+    if (test.repeats) return write_repeats(test, *test.repeats);
     for (std::size_t i = 0; i < test.attempts.size(); ++i) {
       const Outcome& attempt = test.attempts[i];
       if (attempt.status != Status::failed) continue;
@@ -78,6 +80,30 @@ class TextReport {
       if (in_full) write_failures(attempt);
     }
     if (test.status == Status::failed) write_failures(test);
+  }
+
+  /// The first failure in full, and then one of each other kind.
+  void write_repeats(const Outcome& test, const RepeatRecord& repeats) {
+    constexpr std::size_t most_shown = 10;
+    sink_(fmt::format("  {}\n", failure_rate(repeats)));
+    const auto retried = std::ranges::find(test.attempts, Status::failed, &Outcome::status);
+    for (std::size_t i = 0; i < std::min(repeats.distinct.size(), most_shown); ++i) {
+      const DistinctFailure& distinct = repeats.distinct[i];
+      if (repeats.distinct.size() > 1) {
+        sink_(fmt::format("  {} like this{}{}:\n",
+                          counted(static_cast<std::uint64_t>(distinct.count), "run"),
+                          distinct.part.empty() ? "" : ", in ", visible_line(distinct.part)));
+      }
+      if (i == 0 && test.status == Status::failed) {
+        write_failures(test);
+      } else if (i == 0 && retried != test.attempts.end()) {
+        write_failures(*retried);
+      } else {
+        sink_(failure_details({.seed = distinct.seed, .failures = {distinct.failure}}, palette_));
+      }
+    }
+    if (repeats.distinct.empty()) write_failures(test);
+    if (repeats.distinct.size() > most_shown) sink_("  --json has the other failures\n");
   }
 
   void write_failures(const Outcome& outcome, std::string_view parents_rerun = {}) {
@@ -106,7 +132,9 @@ class TextReport {
             fmt::format("      and {} more {}\n", totals_[status] - most_listed, name_of(status)));
         return;
       }
-      sink_(fmt::format("{}: {}\n", title(test), shortened(headline(test), 160)));
+      sink_(fmt::format("{}: {}\n", title(test),
+                        test.repeats && test.repeats->failed > 0 ? failure_rate(*test.repeats)
+                                                                 : shortened(headline(test), 160)));
     }
   }
 
@@ -134,6 +162,13 @@ class TextReport {
 
 void write_text_report(const RunReport& report, const Palette& palette, TextSink sink) {
   TextReport(report, palette, sink).write();
+}
+
+std::string failure_rate(const RepeatRecord& repeats) {
+  const double share =
+      static_cast<double>(repeats.failed) / std::max(static_cast<double>(repeats.runs), 1.0);
+  return fmt::format("failed in {} of {} runs ({:.3g}%), with {}", repeats.failed, repeats.runs,
+                     100 * share, counted(repeats.distinct.size(), "distinct failure"));
 }
 
 std::string totals_text(const Totals& totals, const Palette& palette) {

@@ -11,6 +11,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process_tree.hpp"
+#include "fixtures.hpp"
 #include "selection.hpp"
 
 namespace assay::detail {
@@ -70,14 +71,16 @@ Assignment Assigner::assignment_for(std::size_t index) {
   Assignment assignment = common_;
   assignment.request.test = test->own_name;
   // A fixture runs whole, whatever is selected.
-  if (property_of(context_.tests[index], "FIXTURES_SETUP").empty() &&
-      property_of(context_.tests[index], "FIXTURES_CLEANUP").empty())
+  if (!is_fixture(context_.tests[index]))
     assignment.request.levels = levels_below(test->name, context_.levels);
   assignment.request.warm_point = warm_point(*listed, *test);
   if (!context_.options.seed && !listed->suite.environment.empty()) {
     assignment.request.seed =
         given_seed(listed->suite.variable("ASSAY_SEED")).value_or(common_.request.seed);
   }
+  if (const std::size_t copy = context_.copy_number(index);
+      copy > 0 && !context_.options.seed && !given_seed(listed->suite.variable("ASSAY_SEED")))
+    assignment.request.seed += copy;
   assignment.place = {test->name, test->file, test->line};
   if (is_foreign(listed->suite)) {
     assignment.request.levels.clear();
@@ -118,7 +121,8 @@ std::vector<std::string> rerun_command(const Project& project) {
   std::vector<std::string> command = {is_on_path ? "assay" : own, "run", "-B", project.build_dir};
   if (is_on(value_of(project.records, "multi_config")))
     command.insert(command.end(), {"-C", project.configuration});
-  if (!project.preset.name.empty()) command.insert(command.end(), {"--preset", project.preset.name});
+  if (!project.preset.name.empty())
+    command.insert(command.end(), {"--preset", project.preset.name});
   return command;
 }
 

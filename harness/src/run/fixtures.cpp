@@ -70,6 +70,8 @@ std::vector<SelectedTest> fixtures_for(const Project& project,
   return added;
 }
 
+bool is_fixture(const SelectedTest& test) { return !fixtures_served_by(test).empty(); }
+
 std::vector<std::size_t> clean_ups_owed(const std::vector<SelectedTest>& tests,
                                         const std::vector<bool>& has_run) {
   FixtureNames begun;

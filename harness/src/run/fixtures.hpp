@@ -17,6 +17,9 @@ std::vector<SelectedTest> fixtures_for(const Project& project,
 std::vector<std::size_t> clean_ups_owed(const std::vector<SelectedTest>& tests,
                                         const std::vector<bool>& has_run);
 
+/// Whether it sets up or cleans up for other tests.
+bool is_fixture(const SelectedTest& test);
+
 /// Whether it is tied to another test, or to this machine, by a property.
 bool is_tied(const SelectedTest& test);
 

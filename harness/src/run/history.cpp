@@ -1,5 +1,7 @@
 #include "history.hpp"
 
+#include <algorithm>
+
 #include "assay/outcome/archive.hpp"
 #include "assay/system/files.hpp"
 
@@ -26,7 +28,7 @@ double History::priority(const std::string& test) const {
   return found != priorities_.end() ? found->second : 0;
 }
 
-void History::update(const std::vector<Outcome>& outcomes) {
+void History::update(const std::vector<Outcome>& outcomes, const std::set<std::string>& cut_short) {
   // Below this, keeping a warm parent gains more than any order does.
   constexpr double slow_ms = 15;
   constexpr double for_failing = 1e12;
@@ -35,7 +37,10 @@ void History::update(const std::vector<Outcome>& outcomes) {
   for (const Outcome& outcome : outcomes) {
     if (outcome.status == Status::stale) continue;
     const bool failed = outcome.status == Status::failed || outcome.status == Status::flaky;
-    if (failed || outcome.duration_ms >= slow_ms) {
+    if (cut_short.contains(outcome.name)) {
+      priorities_[outcome.name] = std::max(priority(outcome.name), outcome.duration_ms);
+      changed = true;
+    } else if (failed || outcome.duration_ms >= slow_ms) {
       priorities_[outcome.name] = outcome.duration_ms + (failed ? for_failing : 0);
       changed = true;
     } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "assay/harness/run.hpp"
@@ -15,7 +16,8 @@ class History {
   /// Last failures are highest, then the slow by their time; all others have 0.
   double priority(const std::string& test) const;
   /// Notes these outcomes, and saves all. Failing to costs only the order of the next run.
-  void update(const std::vector<Outcome>& outcomes);
+  /// The tests that an interrupt has `cut_short` have not shown whether they fail.
+  void update(const std::vector<Outcome>& outcomes, const std::set<std::string>& cut_short);
 
   friend void fields(Archive& archive, History& history);
 

@@ -61,8 +61,9 @@ SomeSuites suites_with_labels(const Project& project, std::vector<ListedSuite> s
   };
   if (project.has_foreign_tests && std::ranges::any_of(ask_for_foreign_tests(project), is_taken))
     return std::nullopt;
-  std::erase_if(suites,
-                [&](const ListedSuite& listed) { return !labels.takes(labels_of(listed.suite), {}); });
+  std::erase_if(suites, [&](const ListedSuite& listed) {
+    return !labels.takes(labels_of(listed.suite), {});
+  });
   return suites;
 }
 

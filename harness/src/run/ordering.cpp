@@ -37,14 +37,18 @@ void Ordering::add_edges() {
     return known->second;
   };
   const auto used = [&](const std::string& fixture) { return set_up(fixture) + 1; };
-  std::map<std::string_view, std::size_t> by_name;
-  for (std::size_t i = 0; i < tests_.size(); ++i) by_name.try_emplace(tests_[i].test->name, i);
+  std::map<std::string_view, std::vector<std::size_t>> copies_by_name;
+  for (std::size_t i = 0; i < tests_.size(); ++i) {
+    std::vector<std::size_t>& copies = copies_by_name[tests_[i].test->name];
+    if (copies.empty() || tests_[copies[0]].test == tests_[i].test) copies.push_back(i);
+  }
 
   for (std::size_t i = 0; i < tests_.size(); ++i) {
     const SelectedTest& test = tests_[i];
     for (const std::string& name : items_of(test, "DEPENDS")) {
-      if (const auto other = by_name.find(name); other != by_name.end())
-        add_edge(other->second, i, false);
+      if (const auto others = copies_by_name.find(name); others != copies_by_name.end()) {
+        for (const std::size_t other : others->second) add_edge(other, i, false);
+      }
     }
     for (const std::string& name : items_of(test, "FIXTURES_SETUP"))
       add_edge(i, set_up(name), true);

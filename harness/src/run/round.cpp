@@ -84,7 +84,11 @@ class Round {
     return assignment;
   }
 
+  bool has_copies() const { return context_.options.copies > 1U; }
+
   double priority_of(std::size_t index) const {
+    // Each test has a rank of its own, so that its copies start together.
+    if (has_copies()) return static_cast<double>(is_chosen_.size() - index);
     const SelectedTest& test = context_.tests[index];
     const double cost_ms = 1000 * parse_real(property_of(test, "COST")).value_or(0);
     if (cost_ms != 0) return cost_ms;
@@ -174,7 +178,7 @@ class Round {
       return context_.pool.assign(job, line.as_ctest->plan(std::move(command), line.allotment));
     }
     line.is_quick = assignment.request.warm_point != WarmPoint::none && !fail_fast_ &&
-                    property_of(test, "REQUIRED_FILES").empty();
+                    !has_copies() && property_of(test, "REQUIRED_FILES").empty();
     context_.pool.assign(job, assigner_.suite_for(work.test, line.allotment.variables),
                          {std::move(assignment)});
   }

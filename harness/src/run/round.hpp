@@ -25,6 +25,12 @@ struct RunContext {
   /// The suites that have been said to start afresh.
   std::set<const ListedSuite*> fresh = {};
   TextBudget text_budget = {};
+  /// For each test, where there are copies: those of one follow each other, and count from 0.
+  std::vector<std::size_t> copy_numbers = {};
+
+  std::size_t copy_number(std::size_t test) const {
+    return copy_numbers.empty() ? 0 : copy_numbers[test];
+  }
 };
 
 /// The start of the command that reruns one of the project's tests.

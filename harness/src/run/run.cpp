@@ -10,6 +10,7 @@
 #include "assay/supervisor/seed.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process_tree.hpp"
+#include "collector.hpp"
 #include "fixtures.hpp"
 #include "obstacles.hpp"
 #include "round.hpp"
@@ -18,66 +19,12 @@
 namespace assay::detail {
 namespace {
 
-/// Keeps the outcomes as they come, round after round.
-class Collector {
- public:
-  Collector(RunContext& context, RunReport& report)
-      : context_(context), report_(report), has_run_(context.tests.size()) {
-    report.tests.resize(context.tests.size());
-  }
-
-  void take(std::size_t index, Outcome outcome) {
-    context_.observer.test_finished(outcome);
-    any_failed = any_failed || outcome.status == Status::failed;
-    Outcome& kept = report_.tests[index];
-    const bool repeated = has_run_[index];
-    has_run_[index] = true;
-    if (repeated && kept.status == Status::failed) return;
-    if (repeated) {
-      // Under --until-fail the passes have no bound, so they are not kept.
-      std::vector<Outcome> earlier = std::exchange(kept.attempts, {});
-      if (kept.status == Status::flaky && outcome.status == Status::passed)
-        outcome.status = Status::flaky;
-      if (!context_.options.until_fail) earlier.push_back(std::move(kept));
-      std::ranges::move(outcome.attempts, std::back_inserter(earlier));
-      outcome.attempts = std::move(earlier);
-    }
-    kept = std::move(outcome);
-  }
-
-  /// A test that has failed is not run again, so nothing can hide that.
-  bool wants(std::size_t index) const {
-    return !context_.tests[index].test->disabled &&
-           (!has_run_[index] || report_.tests[index].status != Status::failed);
-  }
-
-  void fill_in_the_rest() {
-    for (std::size_t i = 0; i < has_run_.size(); ++i) {
-      const SelectedTest& test = context_.tests[i];
-      if (has_run_[i]) continue;
-      report_.tests[i] = test.test->disabled
-                             ? unrun_outcome(test, Status::disabled)
-                             : unrun_outcome(test, Status::stale,
-                                             report_.interrupted
-                                                 ? "not run: the run was interrupted"
-                                                 : "not run: the run stopped at its first failure");
-    }
-  }
-
-  bool any_failed = false;
-
- private:
-  RunContext& context_;
-  RunReport& report_;
-  std::vector<bool> has_run_;
-};
-
 /// False when no further round is to start.
 bool run_all_once(RunContext& context, Collector& collector, std::uint64_t seed) {
   const std::vector<SelectedTest>& tests = context.tests;
   std::vector<std::size_t> chosen;
   for (std::size_t i = 0; i < tests.size(); ++i) {
-    if (collector.wants(i)) chosen.push_back(i);
+    if (!tests[i].test->disabled) chosen.push_back(i);
   }
   std::vector<bool> has_run(tests.size());
   const auto take = [&](std::size_t index, Outcome outcome) {
@@ -86,11 +33,11 @@ bool run_all_once(RunContext& context, Collector& collector, std::uint64_t seed)
   };
   run_round(context, chosen, seed, context.options.fail_fast, take);
   if (context.pool.interrupted()) return false;
-  // What a fixture has started is ended, though the run stops early or that failed last round.
+  // What a fixture has started is ended, though the run stops early.
   if (const auto owed = clean_ups_owed(tests, has_run); !owed.empty())
     run_round(context, owed, seed, false, take);
   return !context.pool.interrupted() && !chosen.empty() &&
-         !((context.options.fail_fast || context.options.until_fail) && collector.any_failed);
+         !((context.options.fail_fast || context.options.until_fail) && collector.any_failed());
 }
 
 /// Gives this process, and so every test, what CTest would.
@@ -105,14 +52,33 @@ void take_on_ctests_environment(const Project& project, const std::vector<Select
 }
 
 std::optional<double> default_timeout_in(const Project& project) {
-  if (project.preset.timeout_seconds > 0) return static_cast<double>(project.preset.timeout_seconds);
+  if (project.preset.timeout_seconds > 0)
+    return static_cast<double>(project.preset.timeout_seconds);
   const std::optional<double> seconds = parse_real(value_of(project.records, "default_timeout"));
   return seconds > 0 ? seconds : std::nullopt;
 }
 
+struct CopiedTests {
+  std::vector<SelectedTest> tests;
+  std::vector<std::size_t> numbers;
+};
+
+CopiedTests copies_of(const std::vector<SelectedTest>& tests, std::uint64_t copies) {
+  CopiedTests copied;
+  for (const SelectedTest& test : tests) {
+    const bool is_single = copies == 1 || is_fixture(test);
+    for (std::size_t number = 0; number < (is_single ? 1 : copies); ++number) {
+      copied.tests.push_back(test);
+      copied.numbers.push_back(number);
+    }
+  }
+  return copied;
+}
+
 RunOptions with_preset(RunOptions options, const Project& project) {
   const Preset& preset = project.preset;
-  if (!options.jobs && !options.no_capture && preset.jobs > 0) options.jobs = preset.jobs;
+  if (!options.jobs && !options.no_capture && preset.jobs >= options.copies.value_or(1))
+    options.jobs = preset.jobs;
   options.fail_fast = options.fail_fast || preset.stops_on_failure;
   if (options.resource_spec_file.empty() && !preset.resource_spec_file.empty())
     options.resource_spec_file = os::absolute_path(preset.resource_spec_file, project.build_dir);
@@ -126,7 +92,13 @@ std::size_t job_count(const RunOptions& options) {
   if (options.jobs && (*options.jobs == 0 || *options.jobs > most)) {
     throw error("-j takes a number from 1 to {}, not {}", most, *options.jobs);
   }
-  return options.jobs.value_or(options.no_capture ? 1 : os::processor_count());
+  const std::uint64_t copies = options.copies.value_or(1);
+  if (copies == 0 || copies > most)
+    throw error("--copies takes a number from 1 to {}, not {}", most, copies);
+  if (options.jobs.value_or(copies) < copies)
+    throw error("--copies {} needs as many jobs, and -j gives {}", copies, *options.jobs);
+  const auto usual = static_cast<std::uint64_t>(options.no_capture ? 1 : os::processor_count());
+  return static_cast<std::size_t>(options.jobs.value_or(std::max(usual, copies)));
 }
 
 void add_options(std::vector<Option>& options, RunOptions& run) {
@@ -138,7 +110,8 @@ void add_options(std::vector<Option>& options, RunOptions& run) {
         &run.timeout_seconds},
        {"--retries", "N", "Run a failing test up to N more times; a late pass is flaky",
         &run.retries},
-       {"--repeat", "N", "Run each test N times, or until it fails", &run.repeat},
+       {"--repeat", "N", "Run each test N times, and say how often it fails", &run.repeat},
+       {"--copies", "N", "Run N copies of each test at once, in each round", &run.copies},
        {"--until-fail", "", "Run the tests again and again until one fails", &run.until_fail},
        {"--fail-fast", "", "Start no more tests after a failure", &run.fail_fast},
        {"--no-capture", "", "Print the tests' output as it comes, by default one test at a time",
@@ -168,13 +141,15 @@ RunReport run_tests(const Project& project, const std::vector<SelectedTest>& sel
   if (options.on_reads) of_jobs = {"--watch-tests", project.build_dir + "/.assay"};
   JobPool pool(job_count(options), options.no_capture ? std::optional(relay) : std::nullopt,
                std::move(of_jobs));
-  RunContext context{project,  tests,   options, levels,
-                     observer, history, pool,    default_timeout_in(project)};
+  const CopiedTests copied = copies_of(tests, options.copies.value_or(1));
+  RunContext context{project,  copied.tests, options, levels,
+                     observer, history,      pool,    default_timeout_in(project)};
+  context.copy_numbers = copied.numbers;
   RunReport report{.jobs = static_cast<int>(pool.size()), .added = tests.size() - selected.size()};
   Collector collector(context, report);
 
-  const auto enabled =
-      std::ranges::count(tests, false, [](const SelectedTest& one) { return one.test->disabled; });
+  const auto enabled = std::ranges::count(
+      copied.tests, false, [](const SelectedTest& one) { return one.test->disabled; });
   const std::uint64_t rounds = options.repeat.value_or(options.until_fail ? UINT64_MAX : 1);
   observer.run_started(static_cast<std::size_t>(enabled) * options.repeat.value_or(1), report.jobs);
   std::uint64_t round = 1;
@@ -182,8 +157,7 @@ RunReport run_tests(const Project& project, const std::vector<SelectedTest>& sel
   observer.run_finished();
   if (options.until_fail) observer.notice(fmt::format("stopped in round {}", round));
   report.interrupted = pool.interrupted();
-  collector.fill_in_the_rest();
-  history.update(report.tests);
+  collector.finish(history);
   report.duration_ms = milliseconds_in(Clock::now() - start);
   if (!project.is_between_steps) run_step_after(project, report);
   return report;

@@ -86,8 +86,8 @@ bool LabelFilter::takes(const std::vector<std::string>& of_suite,
 }
 
 bool Filters::selects_all() const {
-  return words.empty() && include.empty() && exclude.empty() && labels.empty() && excluded_labels.empty() &&
-         levels.empty() && suite.empty() && !failed;
+  return words.empty() && include.empty() && exclude.empty() && labels.empty() &&
+         excluded_labels.empty() && levels.empty() && suite.empty() && !failed;
 }
 
 void add_options(std::vector<Option>& options, Filters& filters) {

@@ -54,6 +54,7 @@ std::vector<std::string> remote_arguments(const RunOptions& options, const std::
   add_value("timeout", options.timeout_seconds);
   add_value("retries", options.retries);
   add_value("repeat", options.repeat);
+  add_value("copies", options.copies);
   if (options.fail_fast) words.emplace_back("--fail-fast");
   if (options.fresh) words.emplace_back("--fresh");
   if (options.verbose) words.emplace_back("--verbose");

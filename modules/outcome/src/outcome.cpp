@@ -68,6 +68,19 @@ void fields(Archive& archive, PropertyRecord& property) {
   archive.sparse("notices", property.notices);
 }
 
+void fields(Archive& archive, DistinctFailure& distinct) {
+  archive.field("count", distinct.count);
+  archive.sparse("part", distinct.part);
+  archive.sparse("seed", distinct.seed);
+  archive.field("failure", distinct.failure);
+}
+
+void fields(Archive& archive, RepeatRecord& repeats) {
+  archive.field("runs", repeats.runs);
+  archive.field("failed", repeats.failed);
+  archive.field("distinct", repeats.distinct);
+}
+
 void fields(Archive& archive, Outcome& outcome) {
   int format = outcome_format;
   archive.field("format", format);
@@ -97,6 +110,7 @@ void fields(Archive& archive, Outcome& outcome) {
   archive.sparse("started_ms", outcome.started_ms);
   archive.sparse("job", outcome.job);
   archive.sparse("attempts", outcome.attempts);
+  archive.sparse("repeats", outcome.repeats);
 }
 
 }  // namespace assay::detail

@@ -14,6 +14,7 @@ namespace assay::detail {
 struct ReportOptions {
   bool json = false;
   std::string junit_file;
+  bool junit_places = false;
   std::string html_file;
 
   /// With --json, or a file that is standard output under another name.

@@ -51,6 +51,7 @@ struct RunOptions {
   std::optional<double> timeout_seconds;
   std::optional<std::uint64_t> retries;
   std::optional<std::uint64_t> repeat;
+  std::optional<std::uint64_t> copies;
   bool until_fail = false;
   bool fail_fast = false;
   bool no_capture = false;

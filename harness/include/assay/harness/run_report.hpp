@@ -72,6 +72,8 @@ class RunObserver {
   virtual void job_finished(int /*job*/) {}
   /// Once for each test, when its last attempt and all its rows are done.
   virtual void test_finished(const Outcome& /*outcome*/) {}
+  /// The same, for a test that the run's interruption has ended.
+  virtual void test_interrupted(const Outcome& outcome) { test_finished(outcome); }
   /// Something to tell the user once, such as why an executable starts afresh.
   virtual void notice(const std::string& /*text*/) {}
   /// About ten times a second.

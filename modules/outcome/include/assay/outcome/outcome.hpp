@@ -77,6 +77,21 @@ struct PropertyRecord {
   std::string notices = {};  ///< Lines on regressions that passed, but not as they were saved.
 };
 
+/// The runs of a repeated test that failed in one way.
+struct DistinctFailure {
+  std::int64_t count = 0;
+  /// These are of the first such run. `part` is the row or subtest, if it was one that failed.
+  std::string part = {};
+  std::string seed = {};
+  Failure failure = {};
+};
+
+struct RepeatRecord {
+  std::int64_t runs = 0;
+  std::int64_t failed = 0;
+  std::vector<DistinctFailure> distinct = {};  ///< In the order in which they were first seen.
+};
+
 struct Outcome {
   std::string name = {};
   std::string module = {};
@@ -101,6 +116,7 @@ struct Outcome {
   double started_ms = 0;                 ///< Since the Unix epoch.
   int job = 0;                           ///< Which of a run's jobs ran it, from 1.
   std::vector<Outcome> attempts = {};    ///< Earlier attempts, when it was retried or repeated.
+  std::optional<RepeatRecord> repeats = {};
 };
 
 /// Fails a test for something that went wrong around it, at the place where it is defined.
@@ -110,6 +126,8 @@ void fields(Archive& archive, Failure& failure);
 void fields(Archive& archive, SnapshotRecord& snapshot);
 void fields(Archive& archive, RegressionRecord& regression);
 void fields(Archive& archive, PropertyRecord& property);
+void fields(Archive& archive, DistinctFailure& distinct);
+void fields(Archive& archive, RepeatRecord& repeats);
 void fields(Archive& archive, Outcome& outcome);
 
 }  // namespace assay::detail
