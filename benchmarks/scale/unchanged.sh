@@ -1,5 +1,5 @@
 #!/bin/bash
-# unchanged.sh PREFIX WORK: times check-changed on 200 test executables with nothing changed, beside
+# unchanged.sh PREFIX WORK: times check-changed on 1,000 test executables with nothing changed, beside
 # a full run and a build that has nothing to do. Fails if it takes 0.3 s or more.
 set -euo pipefail
 prefix=$1 work=$2
@@ -10,7 +10,7 @@ if [[ ! -f $work/CMakeLists.txt ]]; then
     echo '#include <gtest/gtest.h>'
     for i in 1 2 3 4; do echo "TEST(Trivial, Case$i) {}"; done
   } >"$work/cases.cpp"
-  for i in {1..200}; do
+  for i in {1..1000}; do
     mkdir -p "$work/snapshots/tests$i"
     touch "$work/snapshots/tests$i/"{a,b,c,d}-1.snap
   done
@@ -20,9 +20,10 @@ project(Unchanged CXX)
 find_package(GTest REQUIRED)
 find_package(Assay REQUIRED)
 enable_testing()
+add_link_options(-s)
 add_library(cases OBJECT cases.cpp)
 target_link_libraries(cases PRIVATE GTest::gtest)
-foreach(i RANGE 1 200)
+foreach(i RANGE 1 1000)
   assay_add_unit_tests(tests${i} SOURCES $<TARGET_OBJECTS:cases>)
 endforeach()
 END

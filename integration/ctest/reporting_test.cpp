@@ -106,8 +106,9 @@ TEST_CALLERS(Report, HasNoPassThatIsOlderThanAnInput) {
     target_link_libraries(loads -Wl,--no-as-needed loaded)
     assay_add_program_test(i.library COMMAND loads))cmake");
   for (const char* name :
-       {"files/deep/a", "files/b", "older", "own.sh", "plain.sh", "place/c", "loaded.cpp"})
+       {"files/deep/a", "files/b", "own.sh", "plain.sh", "place/c", "loaded.cpp"})
     project.write(name, "\n");
+  project.write("older", "true\n");
   const std::vector<std::pair<std::string, std::function<void()>>> changes = {
       {"i.data", [&] { project.write("files/deep/a", "new"); }},
       {"i.data", [&] { project.remove("files/deep/a"); }},

@@ -8,6 +8,7 @@
 
 #include "assay/base/text.hpp"
 #include "sample_project.hpp"
+#include "toolchain.hpp"
 
 namespace assay::samples {
 namespace {
@@ -104,8 +105,6 @@ TEST_F(CheckChanged, FollowsProgramsLibrariesTasksAndTranscripts) {
   expect_rerun("a program", {"outer", "smoke"}, append("tool.cpp", "int more() { return 2; }\n"));
   expect_rerun("a task's script", {"outer"}, append("tools/greet.sh", "echo again\n"));
   expect_rerun("a transcript", {"outer"}, append("tool.t", "More prose.\n"));
-  expect_rerun("the executable", {"core"},
-               [&] { std::filesystem::remove(project.executable("core")); });
 
   project.remove("tools/greet.sh");
   EXPECT_EQ(rerun(), Modules{"outer"});
@@ -145,6 +144,58 @@ TEST_F(CheckChanged, FollowsAScriptInALineOfShellThatAnOlderFileReplaces) {
       .checked();
   EXPECT_EQ(rerun(), Modules{"smoke"}) << last;
   EXPECT_NE(last.status, 0);
+}
+
+TEST_F(CheckChanged, GoesByContentAndSoDoesTheReport) {
+  const auto expect_nothing_changes = [&](const std::string& name, const std::string& script) {
+    expect_rerun(name, {}, [&] {
+      run_tool({"sh", "-c", script}, {.cwd = project.source()}).checked();
+    });
+    EXPECT_THAT(last.out, HasSubstr("left out 18 tests")) << name;
+    const ToolRun report = project.assay({"report"});
+    EXPECT_EQ(report.status, 0) << name << report;
+  };
+  expect_nothing_changes("a touch", "touch data/* snapshots/core/* tool.t tools/* deep.cpp");
+  expect_nothing_changes(
+      "a relink", "rm " + detail::shell_quote(project.executable("core")) + "; " +
+                      detail::shell_command({toolchain().cmake, "--build", project.binary()}));
+  project.assay({"run"}).checked();
+  expect_nothing_changes("a fresh checkout",
+                         "cd ..; cp -R source fresh; rm -r source; mv fresh source");
+}
+
+TEST_F(CheckChanged, NeverCachesAPassDuringWhichAnInputWasEdited) {
+  // The test changes each file, and puts its bytes back.
+  project.write("tools/edit.sh", R"(old=$(cat "$1"); echo other >"$1"; echo "$old" >"$1")");
+  project.write("own/script.txt", "own\n");
+  project.write("own/declared.txt", "declared\n");
+  project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"(
+    set(edit sh ${CMAKE_SOURCE_DIR}/tools/edit.sh)
+    assay_add_program_test(declared COMMAND ${edit} ${CMAKE_SOURCE_DIR}/own/declared.txt)
+    assay_add_program_test(read COMMAND sh ${CMAKE_SOURCE_DIR}/tools/edit_own.sh))");
+  project.write("tools/edit_own.sh", R"(sh "${0%/*}/edit.sh" "${0%/*}/../own/script.txt")");
+  project.build("check-changed").checked();
+  EXPECT_EQ(rerun(), (Modules{"declared", "read"})) << last;
+}
+
+TEST(CheckChangedInCi, TakesItsPassesToANewBuildOfANewCheckout) {
+  const Context cached{.env = {"ASSAY_CACHE_DIR=" + (temp_dir() / "cache é").string()}};
+  SampleProject project(files_in("integration/scale/sample"));
+  project.build("check-changed", cached).checked();
+  const auto start_next_job = [&] {
+    run_tool(
+        {"sh", "-c", "rm -r build; mkdir build; cp -R source new; rm -r source; mv new source"},
+        {.cwd = project.source("..")})
+        .checked();
+  };
+  start_next_job();
+  project.write("data/spare.txt", "edited");
+  const ToolRun run = project.build("check-changed", cached);
+  EXPECT_THAT(run.out, HasSubstr("left out 14 tests of 2 executables")) << run;
+  EXPECT_THAT(project.assay({"report"}).out, HasSubstr("18 passed, 0 failed"));
+  EXPECT_THAT(project.outcome("smoke").notes, testing::Contains(HasSubstr("earlier build")));
+  EXPECT_THAT(project.build("check-changed", {.env = {"ASSAY_CACHE_DIR=near"}}).text(),
+              HasSubstr("takes an absolute path"));
 }
 
 TEST_F(CheckChanged, NeverCachesAFailure) {

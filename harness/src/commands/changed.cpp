@@ -1,9 +1,7 @@
-// `assay changed`: the command of the `check-changed` target. It is not for use by hand, since it
-// trusts the listings, which only that target brings up to date.
-#include "../scale/changed.hpp"
-
+// `assay changed`: the command of the `check-changed` target.
 #include <set>
 
+#include "../change/pass_cache.hpp"
 #include "../report/console.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -15,10 +13,10 @@ namespace {
 ExitCode run_changed(ProjectOptions options) {
   options.with_foreign_tests = true;
   const Project project = open_project(options);
-  PassMemory memory(project);
+  PassCache cache(project);
   std::set<const ListedSuite*> changed;
   for (const ListedSuite& suite : project.suites) {
-    if (!memory.is_unchanged(suite)) changed.insert(&suite);
+    if (!cache.take_pass(suite)) changed.insert(&suite);
   }
 
   std::vector<SelectedTest> tests = select_tests(project, {});
@@ -28,12 +26,15 @@ ExitCode run_changed(ProjectOptions options) {
   console.write(fmt::format("check-changed: left out {} of {}, unchanged since they passed\n",
                             counted(left_out, "test"),
                             counted(project.suites.size() - changed.size(), "executable")));
-  if (tests.empty()) return ExitCode::success;
+  if (tests.empty()) {
+    cache.finish();
+    return ExitCode::success;
+  }
 
-  for (const ListedSuite* suite : changed) memory.forget(*suite);
+  for (const ListedSuite* suite : changed) cache.begin(*suite);
   bool was_disturbed = false;
   const auto on_reads = [&](const ListedSuite& suite, const AnswerInputs& reads) {
-    memory.add_reads(suite, reads);
+    cache.add_reads(suite, reads);
     was_disturbed = was_disturbed || reads.was_disturbed;
   };
   RunOptions watched;
@@ -43,7 +44,8 @@ ExitCode run_changed(ProjectOptions options) {
     console.write("check-changed: a watched test cannot gain privileges, so they all run again\n");
     report = run_tests(project, tests, {}, "", *make_progress({}, true));
   }
-  memory.remember(tests, report);
+  cache.remember(tests, report);
+  cache.finish();
   return publish(report, {});
 }
 

@@ -1,7 +1,7 @@
 // assay report: shows the outcomes that the tests last left, whoever ran them.
 #include <memory>
 
-#include "../run/changed_inputs.hpp"
+#include "../change/outdated_passes.hpp"
 #include "assay/harness/reporting.hpp"
 #include "assay/harness/run.hpp"
 
@@ -22,6 +22,7 @@ ExitCode show_last_outcomes(const ReportCall& call) {
   const std::vector<SelectedTest> tests = select_some_tests(project, call.filters);
   RunReport report = last_outcomes(project, tests);
   retire_passes_of_changed_inputs(project, tests, report);
+  vouch_for_inputs(project, tests);
   return publish(report, call.report);
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "../change/outdated_passes.hpp"
 #include "../project/ctest_custom.hpp"
 #include "../project/ctest_results.hpp"
 #include "../run/debug.hpp"
@@ -97,6 +98,7 @@ ExitCode run_and_report(RunCommandOptions options) {
     throw error("no row or subtest was selected by --run '{}'", options.filters.levels);
   }
   const ExitCode code = publish(report, options.report);
+  if (!options.for_ctest && !report.interrupted) vouch_for_inputs(project, tests);
   const Totals totals(report.tests);
   if (options.for_ctest && code == ExitCode::success &&
       totals[Status::passed] + totals[Status::flaky] == 0) {

@@ -86,7 +86,6 @@ void InputRecorder::take_file(const os::FileUse& use) {
 
 void InputRecorder::add(InputKind kind, const std::string& path) {
   if (!seen_.added.emplace(kind, path).second) return;
-  if (kind == InputKind::entry && !os::await_clock_tick(path)) seen_.inputs.is_complete = false;
   seen_.inputs.files.add(kind, path, InputStates().of(kind, path));
 }
 

@@ -36,7 +36,7 @@ class InputRecorder {
     std::string scratch = {};
     std::set<std::pair<InputKind, std::string>> added = {};
     std::set<std::string> made = {};
-    std::vector<std::pair<std::string, std::uint64_t>> data = {};
+    std::vector<std::pair<std::string, FileState>> data = {};
     int programs = 0;
     bool reads_any_variable = false;
   };

@@ -44,6 +44,10 @@ void JobPool::start(Job& job) const {
                 .shared = {theirs.descriptor()},
                 .own_group = true};
   if (relay_) how.arguments.emplace_back("--relay");
+  if (!Contents::kept_file().empty()) {
+    Contents::of_this_thread().save();
+    how.arguments.insert(how.arguments.end(), {"--contents", Contents::kept_file()});
+  }
   how.arguments.insert(how.arguments.end(), options_.begin(), options_.end());
   job.process.emplace(os::spawn(how));
   job.channel = std::move(own);

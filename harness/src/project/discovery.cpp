@@ -144,6 +144,7 @@ class Questioner {
                   [&](const ListedTest& test) { return !names.insert(test.name).second; });
     for (ListedTest& test : listing.tests) test.file = suite.locate(test.file);
     const std::uint64_t hash = quick_hash(to_binary(listing.tests));
+    inputs.is_complete = inputs.is_complete && InputStates().are_untouched(inputs.files);
     KeptListing kept{.key = question.key,
                      .inputs = std::move(inputs),
                      .tests = std::move(listing.tests),

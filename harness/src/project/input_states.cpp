@@ -32,11 +32,42 @@ std::uint64_t state_of_environment(const os::EnvironmentChanges& changes) {
   return sum;
 }
 
+FileState chain_states(FileState states, FileState more) {
+  return {chain_hash(states.content, more.content), chain_hash(states.stamp, more.stamp)};
+}
+
+FileState without_stamp(std::uint64_t content) { return {content, content}; }
+
+FileState state_of_tree(InputKind kind, const std::string& path, std::set<std::string>& entered) {
+  FileState state = Contents::of_this_thread().look_at(path);
+  // A symlink may lead back up.
+  if (!os::is_folder(path) || !entered.insert(os::real_path(path)).second) return state;
+  if (kind == InputKind::tree)
+    state.stamp += static_cast<std::uint64_t>(os::status_changed_ns(path).value_or(0));
+  for (const std::string& name : os::list_folder(path)) {
+    const std::string entry = fmt::format("{}/{}", path, name);
+    if (is_workshop(entry)) continue;
+    state = chain_states(chain_states(state, without_stamp(quick_hash(name))),
+                         state_of_tree(kind, entry, entered));
+  }
+  return state;
+}
+
+FileState state_of_path(InputKind kind, const std::string& path) try {
+  if (kind == InputKind::entry) return Contents::of_this_thread().look_at(path);
+  if (kind == InputKind::names) return without_stamp(quick_hash(join(os::list_folder(path), "/")));
+  if (kind == InputKind::contents) return without_stamp(quick_hash(os::read_file(path)));
+  std::set<std::string> entered;
+  return state_of_tree(kind, path, entered);
+} catch (const Error& unreadable) {
+  return without_stamp(quick_hash(unreadable.what()));
+}
+
 }  // namespace
 
-void InputSet::add(InputKind kind, std::string_view name, std::uint64_t state) {
+void InputSet::add(InputKind kind, std::string_view name, FileState state) {
   entries_.append(1, static_cast<char>(kind)).append(name).append(1, '\0');
-  hash_ = chain_hash(hash_, state);
+  states_ = chain_states(states_, state);
 }
 
 std::vector<std::string> InputSet::names(InputKind kind) const {
@@ -49,7 +80,8 @@ std::vector<std::string> InputSet::names(InputKind kind) const {
 
 void fields(Archive& archive, InputSet& inputs) {
   archive.field("entries", inputs.entries_);
-  archive.field("hash", inputs.hash_);
+  archive.field("content", inputs.states_.content);
+  archive.field("stamp", inputs.states_.stamp);
 }
 
 void fields(Archive& archive, AnswerInputs& inputs) {
@@ -59,50 +91,34 @@ void fields(Archive& archive, AnswerInputs& inputs) {
   archive.field("was_disturbed", inputs.was_disturbed);
 }
 
-std::uint64_t InputStates::of_tree(const std::string& path, std::set<std::string>& entered) {
-  std::uint64_t hash = quick_hash(os::fingerprint_of(path));
-  // A symlink may lead back up.
-  if (!os::is_folder(path) || !entered.insert(os::real_path(path)).second) return hash;
-  for (const std::string& name : os::list_folder(path)) {
-    const std::string entry = fmt::format("{}/{}", path, name);
-    if (!is_workshop(entry))
-      hash = chain_hash(chain_hash(hash, quick_hash(name)), of_tree(entry, entered));
-  }
-  return hash;
-}
-
-std::uint64_t InputStates::of_file(InputKind kind, const std::string& path) {
-  try {
-    if (kind == InputKind::entry) return quick_hash(os::fingerprint_of(path));
-    if (kind == InputKind::names) return quick_hash(join(os::list_folder(path), "/"));
-    if (kind == InputKind::contents) return quick_hash(os::read_file(path));
-    std::set<std::string> entered;
-    return of_tree(path, entered);
-  } catch (const Error& unreadable) {
-    return quick_hash(unreadable.what());
-  }
-}
-
-std::uint64_t InputStates::of(InputKind kind, std::string_view name,
-                              const os::EnvironmentChanges& changes) {
-  if (kind == InputKind::variable) return state_of_variable(name, changes);
+FileState InputStates::of(InputKind kind, std::string_view name,
+                          const os::EnvironmentChanges& changes) {
+  if (kind == InputKind::variable) return without_stamp(state_of_variable(name, changes));
   std::uint64_t key = chain_hash(quick_hash(name), static_cast<std::uint64_t>(kind));
   if (kind == InputKind::environment) key = chain_hash(key, quick_hash(join(changes, "\n")));
   const auto [known, is_new] = known_.try_emplace(key);
   if (is_new) {
-    known->second = kind == InputKind::environment ? state_of_environment(changes)
-                                                   : of_file(kind, std::string(name));
+    known->second = kind == InputKind::environment ? without_stamp(state_of_environment(changes))
+                                                   : state_of_path(kind, std::string(name));
   }
   return known->second;
 }
 
-bool InputStates::are_unchanged(const InputSet& inputs, const os::EnvironmentChanges& changes) {
-  std::uint64_t hash = 0;
+FileState InputStates::of_all(const InputSet& inputs, const os::EnvironmentChanges& changes) {
+  FileState states;
   for (const std::string_view entry : split(inputs.entries_, '\0')) {
     if (!entry.empty())
-      hash = chain_hash(hash, of(static_cast<InputKind>(entry[0]), entry.substr(1), changes));
+      states = chain_states(states, of(static_cast<InputKind>(entry[0]), entry.substr(1), changes));
   }
-  return hash == inputs.hash_;
+  return states;
+}
+
+bool InputStates::are_unchanged(const InputSet& inputs, const os::EnvironmentChanges& changes) {
+  return of_all(inputs, changes).content == inputs.states_.content;
+}
+
+bool InputStates::are_untouched(const InputSet& inputs) {
+  return of_all(inputs, {}) == inputs.states_;
 }
 
 }  // namespace assay::detail

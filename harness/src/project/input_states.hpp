@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "../change/contents.hpp"
 #include "assay/system/environment.hpp"
 
 namespace assay::detail {
@@ -28,19 +29,20 @@ inline std::uint64_t chain_hash(std::uint64_t hash, std::uint64_t more) {
 }
 
 enum class InputKind : char {
-  entry = 'e',     ///< A file, or that there is none; of a folder, only that it is one.
-  names = 'n',     ///< The names in a folder.
-  tree = 't',      ///< A file, or a folder and all below it.
-  contents = 'c',  ///< A file whose times say nothing, such as the kernel's.
+  entry = 'e',      ///< A file, or that there is none; of a folder, only that it is one.
+  names = 'n',      ///< The names in a folder.
+  tree = 't',       ///< A file, or a folder and all below it.
+  workplace = 'w',  ///< The same, where a test may make files and remove them again.
+  contents = 'c',   ///< A file whose times say nothing, such as the kernel's.
   variable = 'v',
   environment = 'a',  ///< Every variable, but those that each shell and IDE sets for itself.
 };
 
 class InputSet {
  public:
-  void add(InputKind kind, std::string_view name, std::uint64_t state);
+  void add(InputKind kind, std::string_view name, FileState state);
   std::vector<std::string> names(InputKind kind) const;
-  std::uint64_t hash() const { return hash_; }
+  std::uint64_t hash() const { return states_.content; }
   auto operator<=>(const InputSet&) const = default;
 
   friend void fields(Archive& archive, InputSet& inputs);
@@ -48,7 +50,7 @@ class InputSet {
  private:
   friend class InputStates;
   std::string entries_;  ///< For each: its kind, its name and a NUL.
-  std::uint64_t hash_ = 0;
+  FileState states_;     ///< One hash of their contents, and one of their stamps.
 };
 
 /// All that one answer depends on.
@@ -66,15 +68,16 @@ void fields(Archive& archive, AnswerInputs& inputs);
 class InputStates {
  public:
   /// Variables are this process's, with `changes` made.
-  std::uint64_t of(InputKind kind, std::string_view name,
-                   const os::EnvironmentChanges& changes = {});
+  FileState of(InputKind kind, std::string_view name, const os::EnvironmentChanges& changes = {});
   bool are_unchanged(const InputSet& inputs, const os::EnvironmentChanges& changes = {});
+  /// Whether none has even been written. Only then has a program that ran meanwhile seen those
+  /// states.
+  bool are_untouched(const InputSet& inputs);
 
  private:
-  std::uint64_t of_file(InputKind kind, const std::string& path);
-  std::uint64_t of_tree(const std::string& path, std::set<std::string>& entered);
+  FileState of_all(const InputSet& inputs, const os::EnvironmentChanges& changes);
 
-  std::unordered_map<std::uint64_t, std::uint64_t> known_;
+  std::unordered_map<std::uint64_t, FileState> known_;
 };
 
 }  // namespace assay::detail

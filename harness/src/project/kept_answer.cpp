@@ -25,6 +25,7 @@ std::string Inquiry::run(const os::Spawn& how, std::string_view complaint) {
     throw BuildFailed(error("{}:\n{}", complaint, indent(outcome.output, "  ")));
   }
   inputs.push_back(news[0].inputs.value_or(AnswerInputs()));
+  inputs.back().is_complete &= InputStates().are_untouched(inputs.back().files);
   return std::move(outcome.output);
 }
 

@@ -44,8 +44,9 @@ std::vector<std::string> files_last_listed(const Suite& suite) {
 }
 
 std::string KeptListings::key_of(const Suite& suite) {
-  const std::string files = os::fingerprint_of(suite.file) + os::fingerprint_of(suite.executable);
-  return fmt::format("{:x}\n{}", quick_hash(files), machine_key());
+  Contents& contents = Contents::of_this_thread();
+  return fmt::format("{:x} {:x}\n{}", contents.look_at(suite.file).content,
+                     contents.look_at(suite.executable).content, machine_key());
 }
 
 std::optional<KeptListing> KeptListings::find(const Suite& suite, const std::string& key) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "../change/contents.hpp"
 #include "../snapshots/sharing.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -99,6 +100,7 @@ Project read_project(const std::string& state_dir, const Preset& preset) {
   project.is_multi_config = is_on(value_of(project.records, "multi_config"));
   project.groups_tests = value_of(project.records, "grouping") == "executable";
   if (os::real_path(project.state_dir) != os::real_path(state_dir)) refuse_moved_build(project);
+  Contents::keep_in(project.state_dir + "/contents");
   return project;
 }
 
@@ -278,10 +280,12 @@ Project open_project(const ProjectOptions& options) {
       options.with_foreign_tests && options.only_suite.empty() && !is_narrowed;
   if (project.has_scripts || (project.has_foreign_tests && lists_foreign))
     take_script_calls(project, is_whole);
+  Contents::of_this_thread().save();
   if (options.for_ctest) return project;
   if (project.is_pack()) take_packed_tests(project);
   if (project.has_foreign_tests && lists_foreign)
     add_foreign_suites(project, ask_for_foreign_tests(project));
+  Contents::of_this_thread().save();
   disable_ignored_tests(project);
   if (!lists_foreign && requires_a_fixture(project)) project = open_with_fixtures(options);
   project.is_between_steps = options.begins_steps;

@@ -18,16 +18,17 @@
 namespace assay::detail {
 namespace {
 
-/// When a suite's declaration, or the programs that its tests run, last changed.
-double suite_built_ms(const Suite& suite) {
-  double latest = std::max(modified_ms(suite.executable), modified_ms(suite.file));
-  for (const std::string& library : suite.values("library")) {
-    latest = std::max(latest, modified_ms(library));
-  }
-  for (const NamedProgram& program : suite.programs) {
-    latest = std::max(latest, modified_ms(program.command.at(0)));
-  }
-  return latest;
+FileWrite last_modification(const std::string& path) { return {modified_ms(path), path}; }
+
+/// Of a suite's declaration, and of the programs that its tests run.
+std::vector<FileWrite> builds_of_suite(const Suite& suite) {
+  std::vector<FileWrite> writes = {last_modification(suite.executable),
+                                   last_modification(suite.file)};
+  for (const std::string& library : suite.values("library"))
+    writes.push_back(last_modification(library));
+  for (const NamedProgram& program : suite.programs)
+    writes.push_back(last_modification(program.command.at(0)));
+  return writes;
 }
 
 /// A path in the test's CTest command that no other configuration of the build has.
@@ -168,14 +169,18 @@ bool StoredOutcomes::was_not_replaced(const SelectedTest& test) {
   });
 }
 
-double StoredOutcomes::built_ms(const SelectedTest& test) {
+bool StoredOutcomes::is_of_another_build(const SelectedTest& test, const Outcome& outcome) {
   const Suite& suite = test.suite->suite;
-  const auto [known, is_new] = suites_built_ms_.try_emplace(test.suite);
-  if (is_new) known->second = suite_built_ms(suite);
+  const auto is_change = [&](const FileWrite& write) {
+    return Contents::of_this_thread().has_changed_since(write, outcome.started_ms);
+  };
+  const auto [known, is_new] = builds_.try_emplace(test.suite);
+  if (is_new) known->second = builds_of_suite(suite);
+  if (std::ranges::any_of(known->second, is_change)) return true;
   const std::vector<std::string>& command = test.test->command;
-  if (command.empty()) return known->second;
   const bool is_transcript = suite.source == Suite::Source::transcripts;
-  return std::max(known->second, modified_ms(is_transcript ? test.test->file : command[0]));
+  return !command.empty() &&
+         is_change(last_modification(is_transcript ? test.test->file : command[0]));
 }
 
 Outcome StoredOutcomes::current(const SelectedTest& test) {
@@ -183,7 +188,7 @@ Outcome StoredOutcomes::current(const SelectedTest& test) {
   const auto stale = [&](const char* why) { return unrun_outcome(test, Status::stale, why); };
   std::optional<Outcome> outcome = find(test);
   if (!outcome) return stale("it has no outcome: it has not run to its end in this build folder");
-  if (outcome->started_ms < built_ms(test))
+  if (is_of_another_build(test, *outcome))
     return stale(test.suite->suite.source == Suite::Source::transcripts
                      ? "its last outcome is older than its file, or a program that it runs"
                      : "its last outcome is older than its executable");

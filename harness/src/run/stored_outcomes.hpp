@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "../change/contents.hpp"
 #include "../project/ctest_results.hpp"
 #include "assay/base/pattern.hpp"
 #include "assay/harness/run.hpp"
@@ -43,12 +44,12 @@ class StoredOutcomes {
   const LoggedTest* find_logged(const SelectedTest& test) const;
   bool was_passed_over(const SelectedTest& test, const Outcome& outcome) const;
   bool may_have_skipped(const SelectedTest& test, const Outcome& outcome) const;
-  double built_ms(const SelectedTest& test);
+  bool is_of_another_build(const SelectedTest& test, const Outcome& outcome);
 
   const Project& project_;
   CTestResults results_;
   std::vector<std::pair<Pattern, OpenRun>> broken_runs_;
-  std::map<const ListedSuite*, double> suites_built_ms_;
+  std::map<const ListedSuite*, std::vector<FileWrite>> builds_;
   std::map<std::string, bool> has_notes_;
   std::map<const ListedSuite*, std::vector<std::string>> folders_with_notes_;
 };

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "../change/contents.hpp"
 #include "../project/ctest_properties.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
@@ -105,6 +106,18 @@ std::vector<std::string> SuiteInputs::startable() const {
 
 SuiteInputs inputs_of(const Suite& suite) { return InputFinder(suite).find(); }
 
+std::set<std::string> LibraryFinder::of(const Suite& suite, const SuiteInputs& inputs) {
+  const std::string search_path = library_path_of(suite);
+  std::set<std::string> all;
+  for (const std::string& program : inputs.startable()) {
+    const std::string needs = os::library_needs_of(program);
+    const auto [known, is_new] = known_.try_emplace(needs + search_path);
+    if (is_new && !needs.empty()) known->second = os::libraries_loaded_by({program}, search_path);
+    all.insert(known->second.begin(), known->second.end());
+  }
+  return all;
+}
+
 Suite suite_like(const TestCase& test, const Project& project) {
   Suite suite;
   suite.source = Suite::Source::command;
@@ -154,9 +167,8 @@ std::string build_hash(const Project& project) {
   }
   std::set<std::string> hashes;
   for (const std::string& file : files) {
-    // Eight bytes a step, unlike `stable_hash`: debug builds run to gigabytes.
-    const std::size_t hash = std::hash<std::string>()(os::read_file_if_present(file).value_or(""));
-    hashes.insert(std::to_string(hash));
+    // By its bytes alone, since the way to a shard may change its mode.
+    hashes.insert(std::to_string(hash_of_bytes(file).value_or(0)));
   }
   return hash_text(join({hashes.begin(), hashes.end()}, " "));
 }

@@ -2,6 +2,8 @@
 // them, and a shard's report identifies its build by them.
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +27,16 @@ struct SuiteInputs {
   std::vector<std::string> startable() const;
 };
 SuiteInputs inputs_of(const Suite& suite);
+
+/// Finds the shared libraries that programs load. Those that were linked alike share one question
+/// to the loader.
+class LibraryFinder {
+ public:
+  std::set<std::string> of(const Suite& suite, const SuiteInputs& inputs);
+
+ private:
+  std::map<std::string, std::set<std::string>> known_;
+};
 
 /// A suite with as much as is known of what a test that Assay did not declare reads and starts.
 Suite suite_like(const TestCase& test, const Project& project);
