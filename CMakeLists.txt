@@ -42,8 +42,8 @@ include(cmake/build/Dependencies.cmake)
 include(cmake/build/OwnTests.cmake)
 
 # Each module may use only those before it.
-foreach(module IN ITEMS base system outcome supervisor trial snapshot property fuzz program fakes
-                        faults gtest)
+foreach(module IN ITEMS base system outcome supervisor trial snapshot property fuzz interleave
+                        program fakes faults gtest)
   add_subdirectory(modules/${module})
 endforeach()
 if(ASSAY_TARGET_BINARY)

@@ -1,4 +1,4 @@
-_assay_module(harness USES property program fuzz_turns DEPENDENCIES pugixml json)
+_assay_module(harness USES property program fuzz_turns interleave_search DEPENDENCIES pugixml FOR_BINARY json)
 
 # The list of commands, from the names of their files.
 _assay_glob(commands src/commands/*.cpp)

@@ -30,11 +30,11 @@ function(_assay_export target name)
 endfunction()
 
 # _assay_module(<name> [USES <module>...] [DEPENDENCIES <library>...] [FOLDER <folder>]
-#               [SYSTEMS <folder of src/>...])
+#               [SYSTEMS <folder of src/>...] [FOR_BINARY])
 # Makes assay_<name>, alias Assay::<name>, from src/ and include/ of this folder or of FOLDER. With
-# SYSTEMS it leaves out the other folders of src/.
+# SYSTEMS it leaves out the other folders of src/. One FOR_BINARY reaches users in the assay binary only.
 function(_assay_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "USES;DEPENDENCIES;SYSTEMS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FOR_BINARY" "FOLDER" "USES;DEPENDENCIES;SYSTEMS")
   set(target assay_${name})
   cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${arg_FOLDER} OUTPUT_VARIABLE folder)
   _assay_glob(sources "${folder}/src/*.cpp")
@@ -49,8 +49,7 @@ function(_assay_module name)
   target_link_libraries(${target} PRIVATE ${dependencies} PUBLIC ${modules})
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}/include>")
 
-  # The harness reaches users as the assay binary only.
-  if(name STREQUAL "harness")
+  if(arg_FOR_BINARY)
     return()
   endif()
   _assay_export(${target} ${name})

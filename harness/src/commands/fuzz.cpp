@@ -82,12 +82,7 @@ Subcommand fuzz_command() {
       .run = [options] { return fuzz_and_report(*options); }};
   add_options(command.options, options->project);
   add_options(command.options, options->filters);
-  std::vector<Option> of_run;
-  add_options(of_run, options->run);
-  for (Option& option : of_run) {
-    if (option.names == "-j,--jobs" || option.names == "--seed" || option.names == "--fail-fast")
-      command.options.push_back(std::move(option));
-  }
+  add_options(command.options, options->run, {"--jobs", "--seed", "--fail-fast"});
   add_options(command.options, options->report);
   return command;
 }

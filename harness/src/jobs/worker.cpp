@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "assay/interleave/explore.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
 #include "assay/supervisor/supervisor.hpp"
@@ -29,8 +30,10 @@ class Worker {
     while (!line_.empty() || receive()) {
       const Assignment assignment = std::move(line_.front());
       line_.pop_front();
-      auto result =
-          run_with_properties(supervisor_, suite_of(assignment), assignment, while_running);
+      const Suite& suite = suite_of(assignment);
+      auto result = assignment.interleaving
+                        ? interleave::explore(supervisor_, suite, assignment, while_running)
+                        : run_with_properties(supervisor_, suite, assignment, while_running);
       const bool passed = result->outcome.status == Status::passed && result->rows.empty();
       news_.results.push_back(std::move(*result));
       // Each message wakes the scheduler. It need only hear in time to fill the line again.

@@ -4,6 +4,7 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/interleave/explore.hpp"
 #include "assay/outcome/describe.hpp"
 #include "details.hpp"
 #include "formats.hpp"
@@ -26,6 +27,10 @@ class TextReport {
     }
     if (skips_ > most_listed)
       sink_(fmt::format("      and {} more skipped\n", skips_ - most_listed));
+    if (threadless_ > 0) {
+      sink_(fmt::format("{} {} that started no thread\n", palette_.badge(Status::skipped),
+                        counted(threadless_, "test")));
+    }
     for (const Status status : {Status::flaky, Status::failed}) {
       for (const Outcome& test : report_.tests) {
         if (test.status == status) write_in_full(test);
@@ -41,7 +46,9 @@ class TextReport {
 
   /// The little that is worth saying of tests, rows and subtests that did not fail.
   void write_remarks(const Outcome& outcome) {
-    if (outcome.status == Status::skipped && ++skips_ <= most_listed) {
+    if (outcome.skip_reason == interleave::starts_no_thread) {
+      ++threadless_;
+    } else if (outcome.status == Status::skipped && ++skips_ <= most_listed) {
       const std::string reason = visible_line(trim(outcome.skip_reason));
       sink_(fmt::format("{}{}{}\n", title(outcome), reason.empty() ? "" : ": ", reason));
     }
@@ -50,6 +57,8 @@ class TextReport {
     }
     if (outcome.status == Status::passed && outcome.property)
       write_property(outcome, *outcome.property);
+    if (outcome.status == Status::passed && outcome.schedules)
+      sink_(fmt::format("{}: {}\n", title(outcome), describe_schedules(*outcome.schedules)));
     for (const Outcome& child : outcome.children) write_remarks(child);
   }
 
@@ -62,9 +71,10 @@ class TextReport {
   }
 
   void write_in_full(const Outcome& test) {
-    const std::string attempts = test.attempts.empty() || test.repeats
-                                     ? ""
-                                     : fmt::format(", attempt {}", test.attempts.size() + 1);
+    std::string attempts = test.attempts.empty() || test.repeats
+                               ? ""
+                               : fmt::format(", attempt {}", test.attempts.size() + 1);
+    if (test.schedules) attempts += fmt::format(", schedule {}", test.schedules->count);
     sink_(fmt::format(
         "\n{} {} {}\n", palette_.badge(test.status),
         palette_.paint(Ink::bold, visible_line(test.name)),
@@ -156,6 +166,7 @@ class TextReport {
   const Palette& palette_;
   TextSink sink_;
   std::size_t skips_ = 0;
+  std::size_t threadless_ = 0;  ///< Most of a project, under `assay interleave`.
 };
 
 }  // namespace

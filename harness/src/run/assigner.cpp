@@ -36,7 +36,8 @@ Assigner::Assigner(RunContext& context, std::uint64_t seed)
     : context_(context),
       common_{.request = {.seed = seed},
               .wrapper = wrapper_command(context.options.wrapper),
-              .rerun = rerun_command(context.project)} {
+              .rerun = context.options.rerun.empty() ? rerun_command(context.project)
+                                                     : context.options.rerun} {
   if (const auto seconds = context.options.timeout_seconds) {
     common_.limit_ms = as_time_limit(std::chrono::duration<double>(*seconds)).count();
   }
@@ -71,8 +72,11 @@ Assignment Assigner::assignment_for(std::size_t index) {
   Assignment assignment = common_;
   assignment.request.test = test->own_name;
   // A fixture runs whole, whatever is selected.
-  if (!is_fixture(context_.tests[index]))
+  if (!is_fixture(context_.tests[index])) {
     assignment.request.levels = levels_below(test->name, context_.levels);
+    assignment.interleaving = context_.options.interleaving;
+    if (assignment.interleaving) assignment.interleaving->is_property = test->is_property;
+  }
   assignment.request.warm_point = warm_point(*listed, *test);
   if (!context_.options.seed && !listed->suite.environment.empty()) {
     assignment.request.seed =

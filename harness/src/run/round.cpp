@@ -80,7 +80,8 @@ class Round {
       return row_assignment(table.assignment, table.announced, *work.row);
     }
     Assignment assignment = assigner_.assignment_for(work.test);
-    if (lanes_.size_of(work.suite) == 1) assignment.request.warm_point = WarmPoint::none;
+    if (lanes_.size_of(work.suite) == 1 && !assignment.interleaving)
+      assignment.request.warm_point = WarmPoint::none;
     return assignment;
   }
 
@@ -178,7 +179,8 @@ class Round {
       return context_.pool.assign(job, line.as_ctest->plan(std::move(command), line.allotment));
     }
     line.is_quick = assignment.request.warm_point != WarmPoint::none && !fail_fast_ &&
-                    !has_copies() && property_of(test, "REQUIRED_FILES").empty();
+                    !assignment.interleaving && !has_copies() &&
+                    property_of(test, "REQUIRED_FILES").empty();
     context_.pool.assign(job, assigner_.suite_for(work.test, line.allotment.variables),
                          {std::move(assignment)});
   }

@@ -123,6 +123,16 @@ void add_options(std::vector<Option>& options, RunOptions& run) {
         &run.resource_spec_file}});
 }
 
+void add_options(std::vector<Option>& options, RunOptions& run,
+                 std::initializer_list<std::string_view> names) {
+  std::vector<Option> all;
+  add_options(all, run);
+  for (Option& option : all) {
+    if (std::ranges::count(names, split(option.names, ',').back()) > 0)
+      options.push_back(std::move(option));
+  }
+}
+
 RunReport run_tests(const Project& project, const std::vector<SelectedTest>& selected,
                     const RunOptions& given, const std::string& levels, RunObserver& observer) {
   const RunOptions options = with_preset(given, project);

@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "assay/base/own_work.hpp"
+
 namespace assay::detail {
+
+Clock::time_point Clock::now() noexcept {
+  const OwnWork own;
+  return steady_clock::now();
+}
 
 double milliseconds_in(Clock::duration span) {
   return static_cast<double>(std::chrono::round<std::chrono::microseconds>(span).count()) / 1000;

@@ -32,6 +32,11 @@ std::string describe_without_place(const Failure& failure) {
   return text;
 }
 
+std::string describe_schedules(const ScheduleRecord& schedules) {
+  return counted(static_cast<std::uint64_t>(schedules.count), "schedule") +
+         (schedules.ran_out_of_time ? ", as many as its time allowed" : "");
+}
+
 std::string describe_property(const PropertyRecord& property) {
   std::vector<std::pair<std::string, std::int64_t>> labels(property.labels.begin(),
                                                            property.labels.end());

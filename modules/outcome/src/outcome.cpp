@@ -12,8 +12,8 @@ template <std::size_t N>
 using Names = std::array<std::string_view, N>;
 
 constexpr Names<6> status_names = {"passed", "failed", "skipped", "disabled", "flaky", "stale"};
-constexpr Names<9> kind_names = {"assertion", "snapshot", "exception", "crash",    "exit",
-                                 "timeout",   "memory",   "error",     "sanitizer"};
+constexpr Names<10> kind_names = {"assertion", "snapshot", "exception", "crash",     "exit",
+                                  "timeout",   "memory",   "error",     "sanitizer", "deadlock"};
 constexpr Names<3> form_names = {"file", "inline", "transcript"};
 constexpr Names<3> state_names = {"matched", "different", "missing"};
 
@@ -81,6 +81,12 @@ void fields(Archive& archive, RepeatRecord& repeats) {
   archive.field("distinct", repeats.distinct);
 }
 
+void fields(Archive& archive, ScheduleRecord& schedules) {
+  archive.field("count", schedules.count);
+  archive.sparse("ran_out_of_time", schedules.ran_out_of_time);
+  archive.sparse("code", schedules.code);
+}
+
 void fields(Archive& archive, Outcome& outcome) {
   int format = outcome_format;
   archive.field("format", format);
@@ -99,6 +105,7 @@ void fields(Archive& archive, Outcome& outcome) {
   archive.field("notes", outcome.notes);
   archive.field("failures", outcome.failures);
   archive.sparse("property", outcome.property);
+  archive.sparse("schedules", outcome.schedules);
   archive.field("snapshots", outcome.snapshots);
   archive.field("children", outcome.children);
   archive.sparse("suite", outcome.suite);

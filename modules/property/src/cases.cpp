@@ -25,17 +25,6 @@ constexpr std::size_t size_for_a_search = offsetof(Ledger, log);
 static_assert(sizeof(Ledger) <= Journal::slate_capacity);
 static_assert(size_for_a_search <= Journal::slate_start_size);
 
-/// For a record that holds no pointer, between the processes of one executable.
-template <class T>
-std::string bytes_of(const T* items, std::size_t count = 1) {
-  return {reinterpret_cast<const char*>(items), count * sizeof(T)};
-}
-
-template <class T>
-void read_bytes(std::string_view bytes, T* items) {
-  bytes.copy(reinterpret_cast<char*>(items), bytes.size());
-}
-
 }  // namespace
 
 /// What an isolated process is to do. A replay's script follows it.

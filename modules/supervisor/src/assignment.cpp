@@ -78,6 +78,7 @@ std::string outcome_file_of(const Suite& suite, const Assignment& assignment) {
 
 OutcomeFile::OutcomeFile(const Suite& suite, const Assignment& assignment)
     : assignment_(assignment) {
+  if (assignment.leaves_no_file) return;
   try {
     if (!assignment.place.name.empty()) {
       file_.emplace(suite.outcome_file(assignment.place.name)).write(unfinished_outcome);
@@ -105,6 +106,13 @@ void OutcomeFile::save(Outcome& outcome) {
   }
 }
 
+void fields(Archive& archive, Interleaving& how) {
+  archive.field("schedules", how.schedules);
+  archive.field("time_ms", how.time_ms);
+  archive.field("replay", how.replay);
+  archive.field("is_property", how.is_property);
+}
+
 void fields(Archive& archive, Assignment& assignment) {
   archive.field("request", assignment.request);
   archive.field("place", assignment.place);
@@ -114,6 +122,7 @@ void fields(Archive& archive, Assignment& assignment) {
   archive.sparse("rerun", assignment.rerun);
   archive.field("job", assignment.job);
   archive.sparse("properties", assignment.properties);
+  archive.sparse("interleaving", assignment.interleaving);
 }
 
 void Sightings::add(const Sightings& more) {

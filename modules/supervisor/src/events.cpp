@@ -60,6 +60,7 @@ void fields(Archive& archive, Request& request) {
   archive.field("marked_output", request.marked_output);
   archive.choice("warm_point", request.warm_point, points);
   archive.field("processor", request.processor);
+  archive.sparse("schedule", request.schedule);
 }
 
 void fields(Archive& archive, ListedTest& test) {

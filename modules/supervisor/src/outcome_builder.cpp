@@ -69,6 +69,7 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
       break;
     case Event::failure:
       fail(from_binary<Failure>(payload));
+      if (!schedule_notes.empty()) schedule_notes.emplace_back();
       break;
     case Event::erased:
       erase_assertions();
@@ -131,6 +132,9 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
       break;
     case Event::slow:
       slow = payload;
+      break;
+    case Event::schedule:
+      schedule_notes.emplace_back(payload);
       break;
   }
 } catch (const Error&) {

@@ -49,6 +49,24 @@ bool is_users(const os::Frame& frame) {
 
 }  // namespace
 
+std::vector<UsersCall> users_calls_in(const std::vector<std::string_view>& traces) {
+  std::vector<UsersCall> calls;
+  for (const std::vector<os::Frame>& frames : os::name_traces(traces)) {
+    UsersCall& call = calls.emplace_back();
+    for (os::Frame frame : frames) {
+      frame.function = short_function_name(frame.function);
+      if (ends_the_test(frame)) break;
+      if (frame.function.find("assay::") != std::string::npos) continue;
+      if (is_users(frame) && !is_machinery(frame)) {
+        call = {frame.file, frame.line, call.function};
+        break;
+      }
+      call.function = frame.function.substr(frame.function.rfind(' ') + 1);
+    }
+  }
+  return calls;
+}
+
 std::string short_function_name(std::string_view function) {
   std::string name;
   for (std::size_t i = 0; i < function.size(); ++i) {

@@ -67,7 +67,9 @@ std::optional<RunResult> Supervisor::run(const Suite& suite, const Assignment& a
     for (bool again = true; again;) {
       std::optional<Attempt> attempt = run_once(suite, assignment, request, result, while_running);
       if (!attempt) return std::nullopt;
-      again = attempts.add(std::move(*attempt), request) && !was_interrupted();
+      // A schedule is of one process, and has failed whatever the later subtests would do.
+      const bool is_enough = !request.schedule.empty() && !attempt->fatal_part_is_apart;
+      again = attempts.add(std::move(*attempt), request) && !is_enough && !was_interrupted();
     }
   } catch (const Error& failed) {
     process_.reset();
@@ -117,6 +119,7 @@ std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment
   Attempt attempt = judge(ending, watched,
                           {.reports_events = reports,
                            .shows_stack = assignment.command.empty(),
+                           .name_frames = !assignment.has_raw_stacks,
                            .skip_status = parse_unsigned(suite.property("SKIP_RETURN_CODE")),
                            .reports = std::move(found)});
   attempt.outcome.peak_memory_bytes = memory.peak();
@@ -126,6 +129,7 @@ std::optional<Attempt> Supervisor::run_once(const Suite& suite, const Assignment
   result.stock_main = is_stock_main(output, suite);
   if (output.starts_with(main_greeting)) output.erase(0, output.find('\n') + 1);
   result.rows = std::move(builder.rows);
+  if (result.schedule_notes.empty()) result.schedule_notes = std::move(builder.schedule_notes);
   result.seen.add({ending.status.code});
   if (builder.listing) result.listing = from_binary<Listing>(*builder.listing);
   if (!builder.not_warm.empty()) {

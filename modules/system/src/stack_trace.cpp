@@ -92,32 +92,33 @@ std::string_view take_stack_trace(std::span<char> buffer) {
   return {buffer.data(), static_cast<std::size_t>(out - buffer.data())};
 }
 
-std::vector<Frame> name_frames(std::string_view trace) {
-  struct Lookup {
-    std::vector<std::string> offsets;
-    std::vector<std::vector<Frame>> frames;
-  };
-  std::map<std::string, Lookup> objects;
-  std::vector<std::pair<std::string, std::size_t>> order;
-  for (const std::string_view line : lines_to_name(trace)) {
+std::vector<std::vector<Frame>> name_traces(const std::vector<std::string_view>& traces) {
+  std::map<std::string, std::map<std::string, std::vector<Frame>>> objects;
+  const auto frames_at = [&](std::string_view line) -> std::vector<Frame>& {
     const std::size_t space = line.find(' ');
-    const std::string object(line.substr(space + 1));
-    auto& offsets = objects[object].offsets;
-    order.emplace_back(object, offsets.size());
-    offsets.emplace_back(line.substr(0, space));
-  }
-  for (auto& [object, lookup] : objects) lookup.frames = ask_addr2line(object, lookup.offsets);
-
-  std::vector<Frame> frames;
-  for (const auto& [object, index] : order) {
-    const Lookup& lookup = objects[object];
-    if (index < lookup.frames.size()) {
-      frames.insert(frames.end(), lookup.frames[index].begin(), lookup.frames[index].end());
-    } else {
-      frames.push_back({"", object + "+0x" + lookup.offsets[index], 0});
+    return objects[std::string(line.substr(space + 1))][std::string(line.substr(0, space))];
+  };
+  for (const std::string_view trace : traces)
+    std::ranges::for_each(lines_to_name(trace), frames_at);
+  for (auto& [object, places] : objects) {
+    std::vector<std::string> offsets;
+    for (const auto& place : places) offsets.push_back(place.first);
+    std::vector<std::vector<Frame>> found = ask_addr2line(object, offsets);
+    for (std::size_t i = 0; i < offsets.size(); ++i) {
+      if (i == found.size()) found.push_back({{"", object + "+0x" + offsets[i], 0}});
+      places[offsets[i]] = std::move(found[i]);
     }
   }
-  return frames;
+
+  std::vector<std::vector<Frame>> named;
+  for (const std::string_view trace : traces) {
+    std::vector<Frame>& frames = named.emplace_back();
+    for (const std::string_view line : lines_to_name(trace))
+      std::ranges::copy(frames_at(line), std::back_inserter(frames));
+  }
+  return named;
 }
+
+std::vector<Frame> name_frames(std::string_view trace) { return name_traces({trace}).front(); }
 
 }  // namespace assay::detail::os

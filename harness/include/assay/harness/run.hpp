@@ -9,6 +9,7 @@
 #include "assay/harness/command.hpp"
 #include "assay/harness/project.hpp"
 #include "assay/harness/run_report.hpp"
+#include "assay/supervisor/assignment.hpp"
 
 namespace assay::detail {
 
@@ -61,10 +62,17 @@ struct RunOptions {
   std::string resource_spec_file;
   /// Under `no_capture`: standard output is taken, so the tests' goes to standard error.
   bool output_to_errors = false;
+  /// If it is set, each test but a fixture runs under many schedules.
+  std::optional<Interleaving> interleaving;
+  /// The start of the command that reruns a failure, unless that is `assay run` on this project.
+  std::vector<std::string> rerun;
   /// If it is set, the tests are watched, and it is told of the files that they have read.
   std::function<void(const ListedSuite&, const AnswerInputs&)> on_reads;
 };
 void add_options(std::vector<Option>& options, RunOptions& run);
+/// Only those with these long names.
+void add_options(std::vector<Option>& options, RunOptions& run,
+                 std::initializer_list<std::string_view> names);
 /// Throws Error for a wrong -j.
 std::size_t job_count(const RunOptions& options);
 

@@ -53,6 +53,7 @@ void copy_when_closed(const OpenFile& file, const std::string&) {
   throw Error("cannot keep a copy of " + file.path);
 }
 bool waits_for_a_thread(int) { return true; }
+bool has_only_sleeping_threads(int) { return false; }
 
 // Not every C library of these systems has `quick_exit`.
 void at_quick_exit(void (*)()) {}

@@ -18,6 +18,7 @@
 #include <memory>
 #include <sstream>
 #include <unordered_set>
+#include <utility>
 
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
@@ -132,11 +133,13 @@ void keep_descriptors_private() {
   for (const int descriptor : further_descriptors()) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
 }
 
-bool fork_loses_nothing() {
+bool has_company(std::size_t threads) {
   siginfo_t child{};
-  return thread_count() == 1 && waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 &&
-         !has_timer();
+  return std::cmp_greater(thread_count(), threads) ||
+         waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0 || has_timer();
 }
+
+bool fork_loses_nothing() { return !has_company(1); }
 
 void make_forks_cheap() {
   bind_common_calls();

@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <ctime>
 
@@ -64,6 +65,16 @@ void stop_after(std::chrono::milliseconds delay) {
 }
 
 int thread_id() { return gettid(); }
+
+bool has_only_sleeping_threads(int id) {
+  const std::vector<int> threads = numbers_in(fmt::format("/proc/{}/task", id));
+  return threads.size() > 1 && std::ranges::all_of(threads, [&](int thread) {
+           // The state follows the name, which may hold anything.
+           const std::string status = read_proc(id, fmt::format("task/{}/stat", thread));
+           const std::size_t name_end = status.rfind(')');
+           return name_end != std::string::npos && status.compare(name_end, 3, ") S") == 0;
+         });
+}
 
 bool waits_for_a_thread(int id) {
   if (may_be_emulated) return true;  // The system call would be the emulator's.

@@ -31,7 +31,7 @@ namespace assay::detail::os {
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
-[[gnu::weak]] void __tsan_init();
+[[gnu::weak]] void __tsan_flush_memory();  // `assay interleave` has most of the others too.
 [[gnu::weak]] void _ZNSt13random_device9_M_getvalEv();
 [[gnu::visibility("hidden")]] long assay_unwatched_call(long, long, long, long, long, long, long);
 [[gnu::visibility("hidden")]] void assay_unwatched_return();
@@ -269,7 +269,7 @@ void start_watching(std::string_view variable, Harmless harmless, char** environ
   watch.harmless = harmless;
   if (!std::exchange(watch.has_started, true)) {
     // Valgrind makes the program's calls as its own, and ThreadSanitizer must see each fork.
-    if (!can_fork() || under_valgrind(environment) || __tsan_init != nullptr) {
+    if (!can_fork() || under_valgrind(environment) || __tsan_flush_memory != nullptr) {
       watch.harm = "cannot be watched in this build";
       return;
     }

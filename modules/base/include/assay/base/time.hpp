@@ -5,7 +5,10 @@
 
 namespace assay::detail {
 
-using Clock = std::chrono::steady_clock;
+/// The steady clock, also where `assay interleave` gives the test's own code a virtual one.
+struct Clock : std::chrono::steady_clock {
+  static time_point now() noexcept;
+};
 
 /// To the microsecond.
 double milliseconds_in(Clock::duration span);

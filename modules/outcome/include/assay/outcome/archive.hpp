@@ -104,6 +104,17 @@ std::string write_binary(Visit visit);
 /// Throws Error for bytes that `write_binary` did not make.
 void read_binary(std::string_view bytes, Visit visit);
 
+/// For a record that holds no pointer, between the processes of one build.
+template <class T>
+std::string bytes_of(const T* items, std::size_t count = 1) {
+  return {reinterpret_cast<const char*>(items), count * sizeof(T)};
+}
+
+template <class T>
+void read_bytes(std::string_view bytes, T* items) {
+  bytes.copy(reinterpret_cast<char*>(items), bytes.size());
+}
+
 // Writers change nothing, so the casts below are safe.
 
 /// One line, with no line end.

@@ -13,5 +13,7 @@ std::string describe(const Failure& failure);
 std::string describe_without_place(const Failure& failure);
 /// The share of cases under each label, a line each, commonest first; then the notices.
 std::string describe_property(const PropertyRecord& property);
+/// Of a test that has passed them.
+std::string describe_schedules(const ScheduleRecord& schedules);
 
 }  // namespace assay::detail

@@ -26,7 +26,8 @@ enum class FailureKind {
   timeout,
   memory,
   error,
-  sanitizer
+  sanitizer,
+  deadlock
 };
 
 std::string_view name_of(Status status);
@@ -92,6 +93,13 @@ struct RepeatRecord {
   std::vector<DistinctFailure> distinct = {};  ///< In the order in which they were first seen.
 };
 
+/// What `assay interleave` has tried.
+struct ScheduleRecord {
+  std::int64_t count = 0;
+  bool ran_out_of_time = false;
+  std::string code = {};  ///< Of the schedule that failed, as --replay takes it.
+};
+
 struct Outcome {
   std::string name = {};
   std::string module = {};
@@ -104,6 +112,7 @@ struct Outcome {
   std::vector<std::string> notes = {};
   std::vector<Failure> failures = {};
   std::optional<PropertyRecord> property = {};
+  std::optional<ScheduleRecord> schedules = {};
   std::vector<SnapshotRecord> snapshots = {};
   std::vector<Outcome> children = {};  ///< Rows and subtests, with their full names.
 
@@ -128,6 +137,7 @@ void fields(Archive& archive, RegressionRecord& regression);
 void fields(Archive& archive, PropertyRecord& property);
 void fields(Archive& archive, DistinctFailure& distinct);
 void fields(Archive& archive, RepeatRecord& repeats);
+void fields(Archive& archive, ScheduleRecord& schedules);
 void fields(Archive& archive, Outcome& outcome);
 
 }  // namespace assay::detail

@@ -13,6 +13,14 @@
 
 namespace assay::detail {
 
+/// What `assay interleave` asks for one test.
+struct Interleaving {
+  std::uint64_t schedules = 0;
+  std::int64_t time_ms = 0;
+  std::string replay = {};  ///< The code of a schedule to try first.
+  bool is_property = false;
+};
+
 struct Assignment {
   /// `suite_file`, `test`, `row`, `levels`, `seed` and `warm_point`; the supervisor fills in the
   /// rest. An `outcome_file` gets a copy of the outcome, unless it is "-".
@@ -31,6 +39,11 @@ struct Assignment {
   std::vector<Record> properties = {};
   /// The outcome is not final, so it is not to be saved.
   bool is_provisional = false;
+  /// Nor is the test's earlier outcome to be withdrawn.
+  bool leaves_no_file = false;
+  /// Naming a crash's frames takes tens of milliseconds.
+  bool has_raw_stacks = false;
+  std::optional<Interleaving> interleaving = {};
 };
 
 /// What CTest's verdict goes by.
@@ -60,6 +73,8 @@ struct RunResult {
   /// The same, for a lesser short cut that cannot be taken.
   std::string slow_reason = {};
   Sightings seen = {};
+  /// As OutcomeBuilder has them. They stay in the process that supervised the test.
+  std::vector<std::string> schedule_notes = {};
 };
 
 /// The run of one of the rows that `table` announced in `result`.
@@ -94,6 +109,7 @@ std::string unsaved_note(const std::string& outcome_file);
 std::vector<std::string> folders_for_unsaved(const Suite& suite);
 inline constexpr std::string_view unsaved_prefix = ".assay-unsaved-";
 
+void fields(Archive& archive, Interleaving& how);
 void fields(Archive& archive, Assignment& assignment);
 void fields(Archive& archive, RunResult& result);
 

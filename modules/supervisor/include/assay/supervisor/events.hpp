@@ -36,6 +36,7 @@ enum class Event : std::uint8_t {
   last_words,  ///< A signal's number, a line end, and a raw stack trace.
   not_warm,    ///< Why the process did not become a warm parent.
   slow,        ///< Why it does without another short cut.
+  schedule,    ///< A note of the scheduler of `assay interleave`.
 };
 
 class EventSink {
@@ -112,6 +113,8 @@ struct Request {
   WarmPoint warm_point = WarmPoint::none;
   /// Where a warm parent and its supervisor stay; negative for anywhere. Tests run anywhere.
   int processor = -1;
+  /// An order for the scheduler of `assay interleave`, or empty.
+  std::string schedule = {};
 
   /// The variables that differ from one test to the next, as "NAME=value".
   std::vector<std::string> environment() const;

@@ -65,6 +65,8 @@ class OutcomeBuilder : public EventSink {
   std::optional<std::string> listing;
   std::string not_warm;
   std::string slow;
+  /// An empty one stands where a failure came.
+  std::vector<std::string> schedule_notes;
 
  private:
   struct Open {

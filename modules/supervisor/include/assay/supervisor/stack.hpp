@@ -10,6 +10,15 @@ namespace assay::detail {
 /// A demangled name without its parameters and template arguments, which can fill a screen.
 std::string short_function_name(std::string_view function);
 
+/// The innermost line of a user's code in a stack. It has no `line` where there is none.
+struct UsersCall {
+  std::string file = {};
+  int line = 0;
+  std::string function = {};  ///< The short name of what it called, if that is in the stack.
+};
+/// One for each of `traces`, which are from os::take_stack_trace.
+std::vector<UsersCall> users_calls_in(const std::vector<std::string_view>& traces);
+
 /// Gives `failure` the frames of `trace` (from os::take_stack_trace) by name, less those of Assay,
 /// GoogleTest and the sanitizers. A failure with no place gets the innermost one in a user's code.
 void add_stack(Failure& failure, std::string_view trace);

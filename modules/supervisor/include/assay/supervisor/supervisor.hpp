@@ -37,6 +37,10 @@ class Supervisor {
   void signal_test(int signal) const;
   void stop_test(Failure reason) { stop_reason_ = std::move(reason); }
 
+  /// For `assay interleave`: the id of the running test's process, or 0, and its journal's slate.
+  int test_process() const { return journal_->writer(); }
+  char* slate() { return journal_ ? journal_->slate() : nullptr; }
+
   bool was_interrupted() { return interrupts_.received() != 0; }
 
  private:

@@ -14,6 +14,9 @@ void redirect_streams(int output);
 /// Whether a fork made now would lack nothing of this process: no thread, child or timer.
 bool fork_loses_nothing();
 
+/// Whether this process has a child, a timer, or more than `threads` threads.
+bool has_company(std::size_t threads);
+
 /// Does once what each of many forks of this process would pay for in page tables and page faults.
 void make_forks_cheap();
 

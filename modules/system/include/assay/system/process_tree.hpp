@@ -27,6 +27,10 @@ std::vector<ProcessInfo> descendants(int root);
 std::vector<std::string> command_line_of(int id);
 std::vector<std::string> environment_of(int id);
 
+/// Whether it has several threads, and each waits for something. False on a system that does not
+/// tell.
+bool has_only_sleeping_threads(int id);
+
 struct OpenFile {
   std::string path;    ///< Ends in " (deleted)" once the file has been removed.
   std::string handle;  ///< Leads to the file for as long as the process has it open.

@@ -37,5 +37,7 @@ struct Frame {
 /// it keeps only the functions that other code called: their insides say little, and without
 /// symbols get wrong names.
 std::vector<Frame> name_frames(std::string_view trace);
+/// The same for each of several, at the cost of one.
+std::vector<std::vector<Frame>> name_traces(const std::vector<std::string_view>& traces);
 
 }  // namespace assay::detail::os

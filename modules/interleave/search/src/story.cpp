@@ -1,0 +1,272 @@
+#include "story.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
+#include "assay/snapshot/naming.hpp"
+#include "assay/system/files.hpp"
+
+namespace assay::detail::interleave {
+namespace {
+
+using Kind = Note::Kind;
+
+std::string name_of(ThreadId thread) {
+  return thread == 0 ? "the main thread" : fmt::format("thread {}", thread);
+}
+
+std::string place_of(const UsersCall& call, const std::string& package) {
+  return call.line == 0 ? ""
+                        : fmt::format("{}:{}", package_relative(call.file, package), call.line);
+}
+
+std::string deed_in(const Note& note) {
+  switch (note.action) {
+    case Action::read:
+      return "reads";
+    case Action::write:
+      return "writes";
+    case Action::load:
+      return "loads";
+    case Action::store:
+      return "stores";
+    case Action::update:
+      return "updates";
+    case Action::lock:
+    case Action::lock_shared:
+      return "locks";
+    case Action::try_lock:
+      return "tries a lock";
+    case Action::unlock:
+      return "unlocks";
+    case Action::notify:
+    case Action::wake_word:
+      return "notifies";
+    case Action::acquire:
+      return "acquires";
+    case Action::release:
+      return "releases";
+    case Action::arrive:
+      return "arrives";
+    case Action::initialise:
+      return "initialises";
+    case Action::start:
+      return "starts " + name_of(note.other);
+    case Action::join:
+      return "joins";
+    case Action::end:
+      return "ends";
+    default:
+      return "waits";
+  }
+}
+
+std::string wait_in(const Scene& scene) {
+  const Note& note = scene.note;
+  switch (note.action) {
+    case Action::lock:
+    case Action::lock_shared:
+      return "waits for a lock";
+    case Action::initialise:
+      return "waits for an initialisation";
+    case Action::wait:
+      return "waits for a notification";
+    case Action::acquire:
+      return "waits for a semaphore";
+    case Action::arrive:
+      return "waits at a barrier";
+    case Action::join:
+      return fmt::format("waits for {} to end", name_of(note.other));
+    case Action::sleep:
+      return "sleeps";
+    default:
+      return "waits in " + (scene.call.function.empty() ? "a futex" : scene.call.function);
+  }
+}
+
+struct Line {
+  const Scene* scene;
+  std::vector<std::string> words;
+  bool is_stop() const { return scene->note.kind == Kind::stopped; }
+};
+
+std::string words_for(const Scene& scene) {
+  const Note& note = scene.note;
+  if (note.kind == Kind::waits) return wait_in(scene);
+  if (note.kind == Kind::times_out) return "times out";
+  if (note.kind == Kind::spins) return "spins";
+  if (note.kind != Kind::stopped) return deed_in(note);
+  return note.action == Action::start ? "is stopped" : "is stopped before it " + deed_in(note);
+}
+
+/// Not what GoogleTest or a thread's start does on its own, nor a join that has no need to wait.
+bool is_worth_telling(const Scene& deed) {
+  return deed.note.action == Action::end ||
+         (deed.call.line > 0 && deed.note.action != Action::join &&
+          !deed.call.function.starts_with("testing::"));
+}
+
+/// The steps that one thread takes at one line share a line of the story.
+std::vector<Line> lines_of(const std::vector<Scene>& story) {
+  std::vector<Line> all;
+  for (const Scene& scene : story) {
+    const Note& note = scene.note;
+    const bool is_deed = note.kind == Kind::did;
+    if (note.kind == Kind::takes_turn || (is_deed && !is_worth_telling(scene))) continue;
+    const Scene* const last = all.empty() ? nullptr : all.back().scene;
+    const bool continues = last != nullptr && last->note.kind == Kind::did &&
+                           last->note.at.thread == note.at.thread &&
+                           last->call.line == scene.call.line && last->call.file == scene.call.file;
+    if (!continues || note.kind == Kind::stopped) all.push_back({&scene});
+    std::vector<std::string>& words = all.back().words;
+    // The steps that lead up to a wait say nothing more.
+    if (!is_deed) {
+      words.clear();
+      all.back().scene = &scene;
+    }
+    const std::string word = words_for(scene);
+    if (is_deed && note.action == Action::start && all.back().scene != &scene &&
+        last->note.action == Action::start) {
+      words = {fmt::format("starts threads {} {} {}", last->note.other,
+                           note.other == last->note.other + 1 ? "and" : "to", note.other)};
+      continue;
+    }
+    if (std::ranges::count(words, word) == 0) words.push_back(word);
+  }
+  return all;
+}
+
+/// All of a short story. Of a long one, what is around each stop and the end.
+std::vector<bool> choose_lines(const std::vector<Line>& all) {
+  constexpr std::size_t most_lines = 24;
+  std::vector<bool> is_shown(all.size(), all.size() <= most_lines);
+  const auto show = [&](std::size_t last, std::size_t count) {
+    for (std::size_t i = last + 1 - std::min(count, last + 1); i <= last && i < all.size(); ++i)
+      is_shown[i] = true;
+  };
+  int stops = 0;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!all[i].is_stop() || ++stops > 6) continue;
+    show(i + 4, 8);
+    std::size_t next = i + 1;
+    while (next < all.size() && all[next].scene->note.at.thread != all[i].scene->note.at.thread)
+      ++next;
+    if (next < all.size()) show(next + 1, 5);
+  }
+  if (!all.empty()) show(all.size() - 1, 5);
+  return is_shown;
+}
+
+std::string sentence_of(std::vector<std::string> words) {
+  if (words.size() > 3) words = {words[0], words[1], "does more"};
+  const std::string last = words.back();
+  words.pop_back();
+  return words.empty() ? last : fmt::format("{} and {}", join(words, ", "), last);
+}
+
+class Sources {
+ public:
+  std::string line_at(const UsersCall& call) {
+    const auto [known, is_new] = texts_.try_emplace(call.file);
+    if (is_new && call.line > 0) known->second = os::read_file_if_present(call.file).value_or("");
+    const std::vector<std::string_view> all = lines(known->second);
+    if (call.line < 1 || call.line > std::ssize(all)) return {};
+    std::string_view text = trim(all[static_cast<std::size_t>(call.line) - 1]);
+    constexpr std::size_t longest = 72;
+    if (text.size() <= longest) return std::string(text);
+    for (text = text.substr(0, longest); !text.empty() && !is_utf8(text);) text.remove_suffix(1);
+    return std::string(text) + "...";
+  }
+
+ private:
+  std::map<std::string, std::string> texts_;
+};
+
+/// Such as ", which thread 2 holds since a.cpp:3".
+std::string holder_of(const Note& wait, const Scenes& scenes, const std::string& package) {
+  if (wait.other == no_thread || wait.action == Action::join) return {};
+  std::string since;
+  for (const Scene& scene : scenes.story) {
+    const Note& note = scene.note;
+    if (note.kind == Kind::did && note.at.thread == wait.other && note.object == wait.object &&
+        note.action != Action::unlock && (wait.other != wait.at.thread || since.empty()))
+      since = place_of(scene.call, package);
+  }
+  return fmt::format(", which {} holds{}{}",
+                     wait.other == wait.at.thread ? "it itself" : name_of(wait.other),
+                     since.empty() ? "" : " since ", since);
+}
+
+}  // namespace
+
+Scenes scenes_of(const Run& run) {
+  std::map<std::string_view, std::size_t> indexes;
+  std::vector<std::string_view> traces;
+  for (const auto* notes : {&run.story, &run.stuck}) {
+    for (const Told& told : *notes) {
+      if (indexes.try_emplace(told.trace, traces.size()).second) traces.push_back(told.trace);
+    }
+  }
+  const std::vector<UsersCall> calls = users_calls_in(traces);
+  Scenes scenes;
+  for (const Told& told : run.story)
+    scenes.story.push_back({told.note, calls[indexes[told.trace]]});
+  for (const Told& told : run.stuck)
+    scenes.stuck.push_back({told.note, calls[indexes[told.trace]]});
+  return scenes;
+}
+
+std::string tell_story(const Scenes& scenes, const std::string& package) {
+  const std::vector<Line> all = lines_of(scenes.story);
+  const std::vector<bool> is_shown = choose_lines(all);
+  Sources sources;
+  std::vector<std::array<std::string, 3>> rows;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Scene& scene = *all[i].scene;
+    if (is_shown[i]) {
+      rows.push_back(
+          {fmt::format("{} {}", name_of(scene.note.at.thread), sentence_of(all[i].words)),
+           place_of(scene.call, package), sources.line_at(scene.call)});
+    } else if (i == 0 || is_shown[i - 1]) {
+      rows.push_back({"..."});
+    }
+  }
+  if (scenes.stuck.empty() && !scenes.story.empty())
+    rows.push_back({name_of(scenes.story.back().note.at.thread) + " fails"});
+  std::array<std::size_t, 2> widths = {};
+  for (const auto& row : rows)
+    widths = {std::max(widths[0], row[0].size()), std::max(widths[1], row[1].size())};
+  std::string text;
+  for (const auto& [deed, place, source] : rows)
+    text += fmt::format(
+        "  {}\n", trim(fmt::format("{:{}}  {:{}}  {}", deed, widths[0], place, widths[1], source)));
+  return text;
+}
+
+void describe_deadlock(Failure& failure, const Scenes& scenes, const std::string& package) {
+  std::vector<Scene> stuck = scenes.stuck;
+  if (stuck.empty()) return;
+  std::ranges::sort(stuck, {}, [](const Scene& scene) { return scene.note.at.thread; });
+  failure.message = stuck.front().note.kind == Kind::deadlocked
+                        ? "deadlock: no thread can go on"
+                        : "livelock: the threads go round, and the test never ends";
+  for (const Scene& scene : stuck) {
+    const Note& note = scene.note;
+    const std::string place = place_of(scene.call, package);
+    failure.message += fmt::format(
+        "\n{} {}{}{}{}", name_of(note.at.thread), note.is_waiting ? wait_in(scene) : "spins",
+        place.empty() ? "" : " at ", place, holder_of(note, scenes, package));
+  }
+  // One that waits for a thread is only a victim.
+  const auto blamed = std::ranges::find_if(stuck, [](const Scene& scene) {
+    return scene.call.line > 0 && scene.note.action != Action::join;
+  });
+  if (blamed == stuck.end()) return;
+  failure.file = blamed->call.file;
+  failure.line = blamed->call.line;
+}
+
+}  // namespace assay::detail::interleave

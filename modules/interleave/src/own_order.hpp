@@ -1,0 +1,10 @@
+#pragma once
+
+#include "assay/interleave/order.hpp"
+
+namespace assay::detail::interleave {
+
+/// What this process is to do; null when it is to run as any test does.
+const Order* own_order();
+
+}  // namespace assay::detail::interleave
