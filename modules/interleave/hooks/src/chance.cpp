@@ -2,13 +2,16 @@
 
 namespace assay::detail::interleave {
 
-void Chance::begin(const Settings& settings) {
+void Chance::begin(const Script& script) {
+  script_ = &script;
+  const Settings& settings = script.settings;
   state_ = settings.seed;
   const std::uint64_t points = settings.points + 1;
   constexpr Method methods[] = {Method::walk,   Method::drops,  Method::drops, Method::delays,
                                 Method::delays, Method::delays, Method::steps, Method::steps};
   stops_left_ = settings.most_stops;
   method_ = methods[stops_left_ < 0 ? below(8) : 1 + below(5)];
+  if (script.switch_count > 0) method_ = Method::delays;
   // The thread that differs from the rest is often the first or the last.
   ranking_ = below(2) == 0 ? Ranking::random : static_cast<Ranking>(1 + below(2));
   resuming_ = static_cast<Ranking>(below(3));
@@ -43,11 +46,18 @@ void Chance::add_thread(Thread& thread) {
 
 void Chance::drop(Thread& thread) { thread.priority = rank(resuming_, ++drops_) - (1 << 30); }
 
+bool Chance::is_delayed(Site site) const {
+  const std::uint64_t lot = mixed(site ^ salt_) >> 32U;
+  for (std::size_t i = 0; i < script_->switch_count; ++i) {
+    if (script_->switches[i].site == site) return lot % 3 != 0;
+  }
+  return script_->switch_count == 0 && lot % sites_ < delayed_sites_;
+}
+
 bool Chance::is_dropped(const Thread& thread) {
   if (method_ == Method::drops)
     return points_ == drops_at_[0] || points_ == drops_at_[1] || points_ == drops_at_[2];
-  const bool is_chosen = (mixed(thread.next.site ^ salt_) >> 32U) % sites_ < delayed_sites_;
-  if (!is_chosen || delays_left_ == 0 || below(one_in_) != 0) return false;
+  if (!is_delayed(thread.next.site) || delays_left_ == 0 || below(one_in_) != 0) return false;
   --delays_left_;
   return true;
 }

@@ -37,7 +37,7 @@ struct Choice {
 
 class Chance {
  public:
-  void begin(const Settings& settings);
+  void begin(const Script& script);
   void add_thread(Thread& thread);
   Thread& choose(const Choice& choice);
 
@@ -53,11 +53,13 @@ class Chance {
   std::int64_t rank(Ranking ranking, std::int64_t number);
   std::int64_t high_priority() { return static_cast<std::int64_t>(below(1U << 30U)); }
   void drop(Thread& thread);
+  bool is_delayed(Site site) const;
   bool is_dropped(const Thread& thread);
   Thread& any_but(const Thread* left_out, const List<Thread*>& candidates);
   Thread& best(const Choice& choice) const;
   Thread& choose_at_step(const Choice& choice);
 
+  const Script* script_ = nullptr;
   std::uint64_t state_ = 0;
   Method method_ = {};
   std::uint64_t points_ = 0;  ///< So far.

@@ -12,7 +12,7 @@ std::uint64_t key_of(const Switch& at) { return (std::uint64_t{at.thread} + 1) <
 
 void Chooser::begin(const Script& script) {
   script_ = &script;
-  chance_.begin(script.settings);
+  chance_.begin(script);
   // They are sorted.
   for (auto i = static_cast<std::uint32_t>(script.switch_count); i > 0; --i)
     visits_[key_of(script.switches[i - 1])].next_switch = i;

@@ -143,6 +143,8 @@ RunResult explore(Supervisor& supervisor, const Suite& suite, const Assignment& 
                    "assume them.");
       break;
     case Verdict::Kind::as_it_ran:
+      if (run.is_interrupted && outcome.status == Status::passed)
+        fail_outcome(outcome, "interrupted");
       break;
   }
   run.result.fresh_reason = runner.fresh_reason;

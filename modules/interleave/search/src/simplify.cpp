@@ -1,6 +1,7 @@
 #include "simplify.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 
 #include "assay/base/format.hpp"
@@ -116,10 +117,25 @@ class Simplifier final : public Judge {
     return has_improved;
   }
 
-  void shorten(Run& run) {
-    drop_switches(run);
-    while (change_switches(run) && drop_switches(run)) {
+  /// Those that one thread makes at one site often serve one end, and can only go together.
+  bool drop_alike_switches(Run& run) {
+    bool has_improved = false;
+    std::set<std::pair<ThreadId, Site>> tried;
+    for (const Switch& one : std::vector(run.switches)) {
+      std::vector<Switch> fewer = run.switches;
+      const auto is_alike = [&](const Switch& other) {
+        return other.thread == one.thread && other.site == one.site;
+      };
+      if (std::erase_if(fewer, is_alike) > 1 && tried.emplace(one.thread, one.site).second)
+        has_improved = improves(run, std::move(fewer)) || has_improved;
     }
+    return has_improved;
+  }
+
+  void shorten(Run& run) {
+    do {
+      drop_switches(run);
+    } while (drop_alike_switches(run) || change_switches(run));
   }
 
   /// A schedule from which no switch can go need not be the shortest, so the search goes on among
@@ -129,6 +145,7 @@ class Simplifier final : public Judge {
       if (tries >= (best_.run.preemptions == 1 ? 40 : 400)) break;
       guide_.settings.most_stops =
           static_cast<int>(std::min<std::size_t>(best_.run.preemptions - 1, 8));
+      guide_.switches = tries % 4 != 0 ? best_.run.switches : std::vector<Switch>();
       std::optional<Run> other = try_chance(1);
       if (!other) continue;
       shorten(*other);

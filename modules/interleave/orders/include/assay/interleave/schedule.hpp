@@ -32,7 +32,8 @@ struct Switch {
 inline constexpr int most_patience = 3;
 
 struct Settings {
-  /// Zero follows the script. Any other picks a random schedule.
+  /// Zero follows the script. Any other picks a random schedule, which stops threads only at the
+  /// sites of the script, if there is one.
   std::uint64_t seed = 0;
   /// How many choices a run offers, and at how many sites, as far as that is known.
   std::uint64_t points = 0;
