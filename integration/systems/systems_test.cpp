@@ -92,8 +92,10 @@ class Everywhere : public testing::Test {
 };
 
 TEST_F(Everywhere, AssayRunGivesEachVerdict) {
-  const ToolRun run = project.assay({"run", "--json"}, context);
+  const ToolRun run = project.assay({"run", "--json", "-v"}, context);
   EXPECT_EQ(run.status, 1) << run;
+  EXPECT_EQ(run.err.find("under an emulator, only") != std::string::npos,
+            sample_system() == "musl");
   expect_verdicts(run, false);
   expect_saved_regressions();
   expect_no_survivor();

@@ -12,6 +12,10 @@ _assay_module_tests(system)
 
 target_compile_definitions(assay_system PRIVATE $<$<BOOL:${ASSAY_PORTABLE}>:ASSAY_PORTABLE>
                                                 $<$<BOOL:${CMAKE_CROSSCOMPILING}>:ASSAY_CROSS_BUILD>)
+# A cross build is portable in all but this, unless the user has asked for that.
+if(CMAKE_CROSSCOMPILING AND NOT "$CACHE{ASSAY_PORTABLE}")
+  target_compile_definitions(assay_system PRIVATE ASSAY_FORKS_AT_START)
+endif()
 if(WIN32)
   target_compile_definitions(assay_system PRIVATE _WIN32_WINNT=0x0A00)
   target_link_libraries(assay_system PRIVATE ntdll advapi32 ws2_32 iphlpapi)

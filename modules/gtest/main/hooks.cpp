@@ -1,10 +1,32 @@
 // Linked into each test executable, so that Assay has its say before any static initialiser.
 #include "../src/hooks.hpp"
 
+#include <cstdlib>  // It tells which C library this is.
+
 #ifdef ASSAY_PORTABLE
+
+#if defined(__GLIBC__) && defined(__GNUC__)
+// The linker's lists of what runs before main.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+[[gnu::weak]] extern void (*__preinit_array_start[])(int, char**);
+[[gnu::weak]] extern void (*__preinit_array_end[])(int, char**);
+[[gnu::weak]] extern void (*__init_array_start[])(int, char**);
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+#endif
 
 namespace {
 
+#if defined(__GLIBC__) && defined(__GNUC__)
+// 101 is the first priority that is not the compiler's own. The GNU C library passes the arguments.
+[[gnu::constructor(101)]] void start_assay(int argc, char** argv) {
+  auto* volatile const first = __init_array_start;
+  auto* volatile const earlier = __preinit_array_start;
+  assay::detail::at_program_start(
+      argc, argv, first != nullptr && *first == &start_assay && earlier == __preinit_array_end);
+}
+#else
 struct Start {
   Start() { assay::detail::at_program_start(0, nullptr); }
 };
@@ -16,6 +38,7 @@ const Start start;
 #else
 // 101 is the first priority that is not the compiler's own. On macOS this object is linked first.
 [[gnu::init_priority(101)]] const Start start;
+#endif
 #endif
 
 [[maybe_unused]] const bool is_prepared = (assay::detail::after_initialisers(), true);

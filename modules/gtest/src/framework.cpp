@@ -164,8 +164,9 @@ bool install_gtest() {
   return installed;
 }
 
-void at_program_start(int argc, char** argv) {
-  before_initialisers(argc, argv, ::testing::UnitTest::GetInstance()->total_test_suite_count() > 0);
+void at_program_start(int argc, char** argv, bool is_first) {
+  before_initialisers(
+      argc, argv, !is_first || ::testing::UnitTest::GetInstance()->total_test_suite_count() > 0);
 }
 
 void after_initialisers() {

@@ -4,7 +4,8 @@
 namespace assay::detail {
 
 void before_libraries(char** argv, char** environment);
-void at_program_start(int argc, char** argv);
+/// `is_first`: no other initialiser of the executable has run, as far as is known.
+void at_program_start(int argc, char** argv, bool is_first = true);
 void after_initialisers();
 /// Needs GoogleTest's own statics. RUN_ALL_TESTS does it too, but then once in each fork.
 void watch_for_death_tests();

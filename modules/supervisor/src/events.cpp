@@ -44,7 +44,8 @@ void fields(Archive& archive, Piece& piece) {
 }
 
 void fields(Archive& archive, Request& request) {
-  static constexpr std::array<std::string_view, 4> points = {"none", "main", "tests", "table"};
+  static constexpr std::array<std::string_view, 5> points = {"none", "main", "tests", "table",
+                                                             "initialisers"};
   archive.field("suite_file", request.suite_file);
   archive.field("test", request.test);
   archive.sparse("row", request.row);

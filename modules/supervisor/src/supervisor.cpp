@@ -146,10 +146,15 @@ void Supervisor::signal_test(int signal) const {
 }
 
 void Supervisor::prepare(const Suite& suite, const Assignment& assignment, Request& request) {
-  if (is_portable(suite)) request.warm_point = WarmPoint::none;
+  if (is_portable(suite) && request.warm_point != WarmPoint::none) {
+    const bool can_be_warm = suite.is_cross_built && !suite.is_for_other_system() &&
+                             !is_test_executable_ && suite.source == Suite::Source::gtest;
+    request.warm_point = can_be_warm ? WarmPoint::before_initialisers : WarmPoint::none;
+  }
   while (request.warm_point != WarmPoint::none && declined_.contains(warm_key(request))) {
     // A start that CTest makes has no use for any warm parent but a table's.
-    const int earlier = is_test_executable_ ? 0 : static_cast<int>(request.warm_point) - 1;
+    const bool has_no_earlier = is_test_executable_ || is_portable(suite);
+    const int earlier = has_no_earlier ? 0 : static_cast<int>(request.warm_point) - 1;
     request.warm_point = static_cast<WarmPoint>(earlier);
   }
   if (process_ && !process_->is_ready_for(warm_key(request))) process_.reset();
@@ -195,8 +200,8 @@ bool Supervisor::start(const Suite& suite, const Assignment& assignment, const R
 
   if (is_test_executable_ && request.warm_point == WarmPoint::none) return start_fork(how);
   how.arguments = test_command(suite, assignment);
-  if (assignment.command.empty() && request.warm_point == WarmPoint::none) {
-    // Ahead of the user's, which win. A fork is given them as its main starts.
+  if (assignment.command.empty() && (request.warm_point == WarmPoint::none || is_portable(suite))) {
+    // Ahead of the user's, which win. A fork is given its own before its main starts.
     const std::vector<std::string> flags = gtest_flags(request);
     how.arguments.insert(how.arguments.end() - std::ssize(own_arguments(suite, assignment)),
                          flags.begin(), flags.end());
@@ -256,7 +261,13 @@ void Supervisor::empty_temporary_folder(OutcomeBuilder& builder) {
 }
 
 std::vector<std::string> Supervisor::end_processes(const Suite& suite, const Request& request) {
-  if (process_->is_ready_for(warm_key(request))) return {};
+  // An emulated parent cannot adopt what its tests leave, so that comes to this process.
+  const auto is_orphan = [&](const os::ProcessInfo& process) {
+    return process.id != process_->id();
+  };
+  if (process_->is_ready_for(warm_key(request)) &&
+      (!suite.is_cross_built || std::ranges::none_of(os::descendants(os::process_id()), is_orphan)))
+    return {};
   const int group = process_->id();
   process_.reset();
   std::vector<std::string> names;

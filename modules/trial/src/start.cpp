@@ -111,6 +111,24 @@ bool may_become_parent(const std::string& watched) {
   return obstacle.empty();
 }
 
+/// Nothing of the program's may have run, since nothing has watched it. Returns in each fork, with
+/// its test's flags in `argv`, or else in this process.
+void become_parent_before_initialisers(Link& link, char** argv, bool has_program_run) {
+  if (argv == nullptr || has_program_run || !os::can_fork_at_start()) {
+    return link.decline_warm_parent(
+        "under an emulator, only a program that loads no library but the GNU runtime starts warm");
+  }
+  static auto* const flags = new std::vector<std::string>(gtest_flags(link.request()));
+  char** place = argv;
+  while (*place != nullptr && *place != flags->front()) ++place;
+  link.become_warm_parent([&] {
+    *flags = gtest_flags(link.request());
+    for (std::size_t i = 0; i < flags->size() && place[i] != nullptr; ++i)
+      place[i] = (*flags)[i].data();
+    os::change_environment(gtest_variables(link.request(), true));
+  });
+}
+
 /// A main may fork, and leave the tests to its child.
 Link& link_of_run() {
   Link& link = *Link::current();
@@ -136,12 +154,14 @@ void before_libraries(char** argv, char** environment) {
 
 void before_initialisers(int argc, char** argv, bool has_tests) {
   os::stop_watching();
+  Link::attach_if_supervised();
+  if (Link* link = Link::current(); link && link->wants_warm_parent(WarmPoint::before_initialisers))
+    become_parent_before_initialisers(*link, argv, has_tests);
   if (argv == nullptr) argv = arguments_from_system(argc);
   std::erase_if(running().arguments.emplace(argv + 1, argv + argc),
                 [](std::string_view argument) { return argument.starts_with("--assay_"); });
   listen_to_sanitizers();
   if (!value_in(argv, death_test_flag).empty()) leave_reports_to_death_test();
-  Link::attach_if_supervised();
   if (const Link* link = Link::current()) {
     if (!link->request().pieces.empty()) running().errand = Errand::on_the_way;
     main_arguments().need_flags = link->request().warm_point != WarmPoint::none;

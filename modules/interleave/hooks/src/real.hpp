@@ -12,21 +12,19 @@
 /// A program that has its own function of that name keeps it.
 #define ASSAY_HOOK extern "C" [[gnu::weak]]
 
-#define ASSAY_REAL_FUNCTIONS(X)                                                                   \
-  X(clock_gettime)                                                                                \
-  X(clock_nanosleep)                                                                              \
-  X(gettimeofday) X(nanosleep) X(sched_yield) X(sleep) X(syscall) X(usleep)                       \
-      X(pthread_barrier_wait) X(pthread_cancel) X(pthread_clockjoin_np) X(pthread_cond_broadcast) \
-          X(pthread_cond_clockwait) X(pthread_cond_signal) X(pthread_cond_timedwait)              \
-              X(pthread_cond_wait) X(pthread_create) X(pthread_join) X(pthread_mutex_clocklock)   \
-                  X(pthread_mutex_lock) X(pthread_mutex_trylock) X(pthread_mutex_unlock)          \
-                      X(pthread_once) X(pthread_rwlock_clockrdlock) X(pthread_rwlock_clockwrlock) \
-                          X(pthread_rwlock_rdlock) X(pthread_rwlock_tryrdlock)                    \
-                              X(pthread_rwlock_trywrlock) X(pthread_rwlock_unlock)                \
-                                  X(pthread_rwlock_wrlock) X(pthread_spin_trylock)                \
-                                      X(pthread_spin_lock) X(pthread_spin_unlock)                 \
-                                          X(pthread_tryjoin_np) X(sem_clockwait) X(sem_post)      \
-                                              X(sem_trywait) X(sem_wait)
+// clang-format off
+#define ASSAY_REAL_FUNCTIONS(X) \
+  X(clock_gettime) X(clock_nanosleep) X(gettimeofday) X(nanosleep) X(sched_yield) X(sleep) \
+  X(syscall) X(usleep) X(pthread_barrier_wait) X(pthread_cancel) X(pthread_clockjoin_np) \
+  X(pthread_cond_broadcast) X(pthread_cond_clockwait) X(pthread_cond_signal) \
+  X(pthread_cond_timedwait) X(pthread_cond_wait) X(pthread_create) X(pthread_join) \
+  X(pthread_mutex_clocklock) X(pthread_mutex_lock) X(pthread_mutex_trylock) \
+  X(pthread_mutex_unlock) X(pthread_once) X(pthread_rwlock_clockrdlock) \
+  X(pthread_rwlock_clockwrlock) X(pthread_rwlock_rdlock) X(pthread_rwlock_tryrdlock) \
+  X(pthread_rwlock_trywrlock) X(pthread_rwlock_unlock) X(pthread_rwlock_wrlock) \
+  X(pthread_spin_trylock) X(pthread_spin_lock) X(pthread_spin_unlock) X(pthread_tryjoin_np) \
+  X(sem_clockwait) X(sem_post) X(sem_trywait) X(sem_wait)
+// clang-format on
 
 namespace assay::detail::interleave {
 

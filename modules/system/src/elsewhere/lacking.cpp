@@ -34,6 +34,7 @@ void stop_watching() {}
 std::string harm_seen() { return "cannot be watched on this system"; }
 void keep_descriptors_private() {}
 bool fork_loses_nothing() { return false; }
+bool can_fork_at_start() { return false; }
 void make_forks_cheap() {}
 
 // What a listing or a test reads.

@@ -1,6 +1,7 @@
 #include "assay/system/inheritance.hpp"
 
 #include <fcntl.h>
+#include <link.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -140,6 +141,25 @@ bool has_company(std::size_t threads) {
 }
 
 bool fork_loses_nothing() { return !has_company(1); }
+
+bool can_fork_at_start() {
+#ifdef ASSAY_FORKS_AT_START
+  const auto is_other = [](dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
+    const std::string_view path = object->dlpi_name;
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    constexpr std::array runtime = {"ld-linux",     "ld64.so",      "linux-",     "libc.so",
+                                    "libm.so",      "libdl.so",     "librt.so",   "libpthread.so",
+                                    "libatomic.so", "libstdc++.so", "libgcc_s.so"};
+    return name.empty() || std::ranges::any_of(
+                               runtime, [&](const char* start) { return name.starts_with(start); })
+               ? 0
+               : 1;
+  };
+  return dl_iterate_phdr(is_other, nullptr) == 0;
+#else
+  return false;
+#endif
+}
 
 void make_forks_cheap() {
   bind_common_calls();

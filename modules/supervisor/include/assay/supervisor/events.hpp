@@ -57,6 +57,8 @@ enum class WarmPoint : std::uint8_t {
   before_main,
   before_tests,  ///< Only GoogleTest's own main allows it.
   after_table,   ///< With one TEST_EACH's rows evaluated.
+  /// In a cross build, where nothing can be watched and an emulator's start is most of the cost.
+  before_initialisers,
 };
 
 struct RowChoice {

@@ -22,8 +22,9 @@ inline constexpr const char* link_variable = "ASSAY_SUPERVISOR";
 /// Holds a path to the journal, for a process of the test that exec has left without a link.
 inline constexpr const char* journal_variable = "ASSAY_JOURNAL";
 
-/// What a warm parent sends when a test that it forked has ended.
-struct WarmReply {
+/// What a warm parent sends when a test that it forked has ended. Its size is the same for every
+/// size of pointer.
+struct alignas(8) WarmReply {
   os::ExitStatus status;
   bool left_processes = false;
 };

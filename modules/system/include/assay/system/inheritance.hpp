@@ -17,6 +17,10 @@ bool fork_loses_nothing();
 /// Whether this process has a child, a timer, or more than `threads` threads.
 bool has_company(std::size_t threads);
 
+/// Whether this is a cross build's program that may fork before its initialisers: it has loaded no
+/// library but the GNU runtime, whose own leave nothing to share.
+bool can_fork_at_start();
+
 /// Does once what each of many forks of this process would pay for in page tables and page faults.
 void make_forks_cheap();
 

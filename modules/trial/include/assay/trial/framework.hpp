@@ -62,7 +62,7 @@ void install_framework(Framework& framework);
 // How a test executable starts, in this order. A portable build makes only the second call.
 
 void before_libraries(char** argv, char** environment);
-/// Returns only in a process that is to go on. `has_tests`: a shared library has registered some.
+/// Returns only in a process that is to go on. `has_tests`: some may have been registered already.
 /// With no `argv`, it asks the system.
 void before_initialisers(int argc, char** argv, bool has_tests);
 /// Gives the arguments for the program's own main, ending in a null.
