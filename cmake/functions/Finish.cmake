@@ -10,7 +10,7 @@ function(_assay_add_target name)
             "$<$<NOT:$<STREQUAL:$<CONFIG>,>>:--config=$<CONFIG>>"
     USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS)
   set_target_properties(assay-${name} PROPERTIES FOLDER Assay)
-  if(NOT TARGET ${name} AND NOT name STREQUAL "fuzz") # Projects have programs of that name.
+  if(NOT TARGET ${name} AND NOT name MATCHES "^(fuzz|watch|coverage)$") # Projects have such programs.
     add_custom_target(${name})
     add_dependencies(${name} assay-${name})
     set_target_properties(${name} PROPERTIES FOLDER Assay)
@@ -129,6 +129,7 @@ function(_assay_add_command_targets)
   _assay_add_command_target(review-snapshots review)
   _assay_add_command_target(prune-snapshots prune)
   _assay_add_command_target(fuzz fuzz)
+  _assay_add_target(watch watch) # It builds by itself, and goes on after a compile error.
   get_property(foreign_needs GLOBAL PROPERTY _ASSAY_FOREIGN_NEEDS)
   if(foreign_needs)
     add_dependencies(assay-check ${foreign_needs})

@@ -44,6 +44,7 @@ void add_option(CLI::App& app, const Option& option) {
     };
     CLI::Option* added = app.add_option(option.names, read, option.help);
     added->type_name(option.value_name)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (option.help.empty()) added->group("");
     if (!option.names.starts_with('-')) added->expected(1, -1)->allow_extra_args();
   } else if (const auto* count = std::get_if<std::optional<std::uint64_t>*>(&option.target)) {
     read_number(app, option, **count, parse_unsigned);

@@ -28,5 +28,11 @@ set_source_files_properties(
                                           COMPILE_OPTIONS "-fno-sanitize=all;-fno-builtin;-fno-lto")
 
 # Apart, since only the harness needs them.
-set_source_files_properties(src/linux/file_watch.cpp src/linux/libraries.cpp
+set_source_files_properties(src/linux/file_watch.cpp src/linux/folder_events.cpp src/linux/libraries.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# A library of its own, since it replaces _exit. Only the build of `assay coverage` links it.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  _assay_module(coverage_hooks FOLDER coverage_hooks)
+  target_compile_options(assay_coverage_hooks PRIVATE -fno-sanitize=all -fno-lto)
+endif()

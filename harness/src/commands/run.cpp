@@ -1,116 +1,12 @@
 // assay run: builds the tests, runs them, and reports.
-#include "assay/harness/run.hpp"
-
-#include <algorithm>
 #include <memory>
 
-#include "../change/outdated_passes.hpp"
-#include "../project/ctest_custom.hpp"
-#include "../project/ctest_results.hpp"
-#include "../run/debug.hpp"
-#include "../run/selection.hpp"
-#include "../run/stored_outcomes.hpp"
-#include "../scale/spread.hpp"
-#include "assay/base/format.hpp"
-#include "assay/base/pattern.hpp"
-#include "assay/harness/reporting.hpp"
-#include "assay/supervisor/ctest_entry.hpp"
-#include "assay/system/descriptor.hpp"
-#include "assay/system/environment.hpp"
-#include "assay/system/process_tree.hpp"
+#include "../run/run_call.hpp"
 
 namespace assay::detail {
-namespace {
-
-struct RunCommandOptions {
-  ProjectOptions project;
-  Filters filters;
-  RunOptions run;
-  SpreadOptions spread;
-  ReportOptions report;
-  std::string debug;
-  bool for_ctest = false;
-};
-
-/// Matches the name of every test that the filters may select.
-std::string name_pattern(const Filters& filters) {
-  if (filters.include.size() != 1) return {};
-  const Pattern throws_if_malformed(filters.include[0]);
-  return filters.include[0];
-}
-
-Project open_for_run(const RunCommandOptions& options) {
-  try {
-    // These two name their tests among all the project's.
-    if (options.spread.tests_file.empty() && options.debug.empty())
-      return open_project(options.project, options.filters);
-    return open_project(options.project);
-  } catch (const BuildFailed&) {
-    // A report must not go on showing the passes of the old executables. CTest's log tells of a
-    // group.
-    if (!options.for_ctest)
-      note_run(find_project(options.project), name_pattern(options.filters), os::process_id());
-    throw;
-  }
-}
-
-std::vector<SelectedTest> choose_tests(const Project& project, const RunCommandOptions& options) {
-  std::vector<SelectedTest> tests = select_tests(project, options.filters);
-  if (!options.spread.tests_file.empty())
-    keep_named_tests(tests, project, options.spread.tests_file);
-  require_some(tests, options.filters);
-  // To CTest, a group with nothing to run is a skipped test.
-  if (!options.for_ctest && std::ranges::all_of(tests, &TestCase::disabled, &SelectedTest::test))
-    throw Error("every selected test is disabled");
-  return tests;
-}
-
-ExitCode run_and_report(RunCommandOptions options) {
-  options.project.with_foreign_tests = true;
-  options.project.is_group = options.for_ctest;
-  options.project.begins_steps = options.debug.empty();
-  options.project.only_suite = options.filters.suite;
-  options.run.output_to_errors = options.report.takes_standard_output();
-  check_spread(options.spread, options.run);
-  for (const std::string& input :
-       {options.spread.times_file, options.spread.hosts_file, options.spread.tests_file}) {
-    refuse_to_overwrite(input, options.report);
-  }
-  const Project project = open_for_run(options);
-  if (!options.debug.empty()) {
-    if (options.run.seed) os::set_variable("ASSAY_SEED", std::to_string(*options.run.seed));
-    debug_test(project, options.debug);
-  }
-  std::vector<SelectedTest> tests;
-  RunReport report;
-  try {
-    tests = choose_tests(project, options);
-    const auto progress = make_progress(options.report, !options.run.no_capture);
-    report =
-        run_spread(project, tests, options.spread, options.run, options.filters.levels, *progress);
-  } catch (const Error&) {
-    run_step_after(project, report);
-    throw;
-  }
-  run_step_after(project, report);
-  retire_unrun_passes(project, tests, report);
-  if (succeeded(report) && !report.shard && chose_nothing_below(report, options.filters.levels)) {
-    throw error("no row or subtest was selected by --run '{}'", options.filters.levels);
-  }
-  const ExitCode code = publish(report, options.report);
-  if (!options.for_ctest && !report.interrupted) vouch_for_inputs(project, tests);
-  const Totals totals(report.tests);
-  if (options.for_ctest && code == ExitCode::success &&
-      totals[Status::passed] + totals[Status::flaky] == 0) {
-    os::write_all(os::standard_output, fmt::format("{}\n", skip_marker));
-  }
-  return code;
-}
-
-}  // namespace
 
 Subcommand run_command() {
-  const auto options = std::make_shared<RunCommandOptions>();
+  const auto options = std::make_shared<RunCall>();
   Subcommand command = {
       .name = "run",
       .summary = "Build the tests and run them, in parallel",
@@ -121,11 +17,7 @@ Subcommand run_command() {
                    "assay run -B build --run Math/Doubles/2",
                    "assay run -B build --debug Parser.ReadsNumbers"},
       .run = [options] { return run_and_report(*options); }};
-  add_options(command.options, options->project);
-  add_options(command.options, options->filters);
-  add_options(command.options, options->run);
-  add_options(command.options, options->spread);
-  add_options(command.options, options->report);
+  add_options(command.options, *options);
   command.options.push_back({"--debug", "NAME", "Open this one test in gdb", &options->debug});
   command.options.push_back({"--for-ctest", "", "", &options->for_ctest});
   return command;

@@ -82,7 +82,8 @@ bool is_up_to_date(const Project& project, std::vector<std::string> targets) {
 
 bool says_nothing_happened(std::string_view line) {
   return std::ranges::any_of(
-      std::array{"ninja: no work to do", "Built target ", "] Re-checking globbed directories"},
+      std::array{"ninja: no work to do", "Built target ", "build stopped: interrupted by user",
+                 "] Re-checking globbed directories"},
       [&](const char* phrase) { return line.find(phrase) != std::string_view::npos; });
 }
 
@@ -139,6 +140,21 @@ std::string cache_entry(const std::string& folder, std::string_view name) {
       return std::string(trim(line.substr(line.find('=') + 1)));
   }
   return {};
+}
+
+std::vector<std::string> files_compiled_in(const Project& project) {
+  if (!uses_ninja(project)) return {};
+  const os::Captured listed =
+      os::run_capturing({.arguments = {value_of(project.records, "make_program"), "-n", "-f",
+                                       ninja_manifest(project), "-t", "deps"},
+                         .folder = project.build_dir});
+  std::set<std::string_view> seen;
+  std::vector<std::string> files;
+  for (const std::string_view line : lines(listed.output)) {
+    if (line.starts_with("    ") && seen.insert(line).second)
+      files.push_back(os::absolute_path(std::string(trim(line)), project.build_dir));
+  }
+  return files;
 }
 
 bool configure_again(const std::string& build_dir) {

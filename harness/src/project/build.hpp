@@ -13,6 +13,9 @@ namespace assay::detail {
 /// build prints, unless there was nothing to do, on standard error. Throws BuildFailed.
 void build_targets(const Project& project, const std::vector<std::string>& targets);
 
+/// The sources and headers that the last builds have read. Only Ninja tells.
+std::vector<std::string> files_compiled_in(const Project& project);
+
 /// Has CMake write the files of a build again. False when there is no CMake to ask, or it fails.
 bool configure_again(const std::string& build_dir);
 

@@ -15,6 +15,10 @@ using TextSink = FunctionRef<void(std::string_view)>;
 
 /// Remarks on tests that did not fail, then the failures in full, then the summary.
 void write_text_report(const RunReport& report, const Palette& palette, TextSink sink);
+/// One failed or flaky test, as that report shows it.
+std::string failure_in_full(const Outcome& test, const Palette& palette);
+/// That report, for a reader who has seen those already.
+void write_text_summary(const RunReport& report, const Palette& palette, TextSink sink);
 /// "failed in 3 of 100 runs (3%), with 2 distinct failures".
 std::string failure_rate(const RepeatRecord& repeats);
 /// "12 passed, 0 failed, 1 skipped", and the rarer statuses where there are any.

@@ -32,10 +32,14 @@ void ProgressBoard::occupy(int job, const std::string& name, Time now) {
   running_[job] = {.name = name, .since = now, .next_remark = slow_after};
 }
 
-void ProgressBoard::finish(const Outcome& outcome) {
+void ProgressBoard::finish(const Outcome& outcome, bool in_full) {
   ++finished_;
   totals_.add(outcome.status);
   if (outcome.status != Status::failed && outcome.status != Status::flaky) return;
+  if (in_full) {
+    news_ += failure_in_full(outcome, palette_);
+    return;
+  }
   news_ += fmt::format("{} {} ({})\n", palette_.badge(outcome.status), visible_line(outcome.name),
                        duration_text(outcome.duration_ms));
 }
@@ -109,7 +113,7 @@ void Progress::job_started(int job, const std::string& name) {
 }
 
 void Progress::test_finished(const Outcome& outcome) {
-  board_.finish(outcome);
+  board_.finish(outcome, is_watched_);
   if (board_.has_news()) show();
 }
 

@@ -23,7 +23,8 @@ class ProgressBoard {
   void start(std::size_t tests, int jobs, Time now);
   void occupy(int job, const std::string& name, Time now);
   void vacate(int job) { running_.erase(job); }
-  void finish(const Outcome& outcome);
+  /// A failure gets one line, unless it is to be shown `in_full`.
+  void finish(const Outcome& outcome, bool in_full = false);
   void remark(const std::string& text);
   /// Names a test that has run for 10 s, and again each time that has trebled.
   void remark_on_slow_tests(Time now);
@@ -57,13 +58,17 @@ class ProgressBoard {
 
 class Progress final : public RunObserver {
  public:
-  Progress(Console console, bool live)
-      : console_(console), board_(console.palette()), live_(live) {}
+  /// See ReportOptions for `is_watched`.
+  Progress(Console console, bool live, bool is_watched = false)
+      : console_(console), board_(console.palette()), live_(live), is_watched_(is_watched) {}
 
   void run_started(std::size_t tests, int jobs) override;
   void job_started(int job, const std::string& name) override;
   void job_finished(int job) override { board_.vacate(job); }
   void test_finished(const Outcome& outcome) override;
+  void test_interrupted(const Outcome& outcome) override {
+    if (!is_watched_) test_finished(outcome);
+  }
   void notice(const std::string& text) override;
   void tick() override;
   void run_finished() override;
@@ -76,6 +81,7 @@ class Progress final : public RunObserver {
   Console console_;
   ProgressBoard board_;
   bool live_;
+  bool is_watched_;
   bool running_ = false;
   std::size_t lines_drawn_ = 0;
   Clock::time_point drawn_;

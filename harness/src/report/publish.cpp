@@ -49,8 +49,10 @@ std::string junit_for_this_reader(const RunReport& report, bool wants_places) {
              : junit_report(report);
 }
 
-void print_for_people(const RunReport& report, const Console& console) {
+void print_for_people(const RunReport& report, const ReportOptions& options) {
+  const Console console(options.takes_standard_output());
   const auto print = [&](std::string_view text) { console.write(text); };
+  if (options.is_watched) return write_text_summary(report, console.palette(), print);
   const std::string annotations =
       os::get_variable("GITHUB_ACTIONS").value_or("").empty()
           ? ""
@@ -92,7 +94,8 @@ void refuse_to_overwrite(const std::string& input, const ReportOptions& options)
 
 std::unique_ptr<RunObserver> make_progress(const ReportOptions& options, bool live_bar) {
   const Console console(options.takes_standard_output());
-  return std::make_unique<Progress>(console, live_bar && os::is_terminal(console.descriptor()));
+  return std::make_unique<Progress>(console, live_bar && os::is_terminal(console.descriptor()),
+                                    options.is_watched);
 }
 
 ExitCode publish(const RunReport& report, const ReportOptions& options) {
@@ -122,7 +125,7 @@ ExitCode publish(const RunReport& report, const ReportOptions& options) {
     write_file(options.html_file, html_report(report));
   });
   attempt(options.json, [&] { print_json(report); });
-  print_for_people(report, Console(options.takes_standard_output()));
+  print_for_people(report, options);
   if (!problems.empty()) throw Error(join(problems, "\n"));
   return succeeded(report) ? ExitCode::success : ExitCode::failure;
 }

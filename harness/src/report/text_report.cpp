@@ -20,7 +20,7 @@ class TextReport {
   TextReport(const RunReport& report, const Palette& palette, TextSink sink)
       : report_(report), totals_(report.tests), palette_(palette), sink_(sink) {}
 
-  void write() {
+  void write(bool with_failures) {
     for (const Outcome& test : report_.tests) {
       if (test.status != Status::stale) write_remarks(test);
     }
@@ -28,10 +28,31 @@ class TextReport {
       sink_(fmt::format("      and {} more skipped\n", skips_ - most_listed));
     for (const Status status : {Status::flaky, Status::failed}) {
       for (const Outcome& test : report_.tests) {
-        if (test.status == status) write_in_full(test);
+        if (test.status == status && (with_failures || test.repeats)) write_in_full(test);
       }
     }
-    write_summary();
+    write_summary(with_failures);
+  }
+
+  void write_in_full(const Outcome& test) {
+    const std::string attempts = test.attempts.empty() || test.repeats
+                                     ? ""
+                                     : fmt::format(", attempt {}", test.attempts.size() + 1);
+    sink_(fmt::format(
+        "\n{} {} {}\n", palette_.badge(test.status),
+        palette_.paint(Ink::bold, visible_line(test.name)),
+        palette_.paint(Ink::dim, fmt::format("({}, {}{})", visible_line(test.module),
+                                             duration_text(test.duration_ms), attempts))));
+    if (test.repeats) return write_repeats(test, *test.repeats);
+    for (std::size_t i = 0; i < test.attempts.size(); ++i) {
+      const Outcome& attempt = test.attempts[i];
+      if (attempt.status != Status::failed) continue;
+      // One failure is shown in full: the last attempt's, or else the first one's.
+      const bool in_full = test.status == Status::flaky && i == 0;
+      sink_(fmt::format("  attempt {} failed: {}\n", i + 1, headline(attempt)));
+      if (in_full) write_failures(attempt);
+    }
+    if (test.status == Status::failed) write_failures(test);
   }
 
  private:
@@ -59,27 +80,6 @@ class TextReport {
     const auto cases = static_cast<std::uint64_t>(property.cases);
     sink_(fmt::format("{}{}\n{}", title(outcome), cases > 0 ? ": " + counted(cases, "case") : "",
                       indent(visible(details), "      ")));
-  }
-
-  void write_in_full(const Outcome& test) {
-    const std::string attempts = test.attempts.empty() || test.repeats
-                                     ? ""
-                                     : fmt::format(", attempt {}", test.attempts.size() + 1);
-    sink_(fmt::format(
-        "\n{} {} {}\n", palette_.badge(test.status),
-        palette_.paint(Ink::bold, visible_line(test.name)),
-        palette_.paint(Ink::dim, fmt::format("({}, {}{})", visible_line(test.module),
-                                             duration_text(test.duration_ms), attempts))));
-    if (test.repeats) return write_repeats(test, *test.repeats);
-    for (std::size_t i = 0; i < test.attempts.size(); ++i) {
-      const Outcome& attempt = test.attempts[i];
-      if (attempt.status != Status::failed) continue;
-      // One failure is shown in full: the last attempt's, or else the first one's.
-      const bool in_full = test.status == Status::flaky && i == 0;
-      sink_(fmt::format("  attempt {} failed: {}\n", i + 1, headline(attempt)));
-      if (in_full) write_failures(attempt);
-    }
-    if (test.status == Status::failed) write_failures(test);
   }
 
   /// The first failure in full, and then one of each other kind.
@@ -138,11 +138,11 @@ class TextReport {
     }
   }
 
-  void write_summary() {
+  void write_summary(bool follows_failures) {
     sink_("\n");
     list_tests_that_are(Status::stale);
     // A single failure stands just above, and needs no reminder.
-    if (totals_[Status::failed] > 1) list_tests_that_are(Status::failed);
+    if (totals_[Status::failed] > 1 || !follows_failures) list_tests_that_are(Status::failed);
     std::string line = counted(report_.tests.size(), "test");
     if (report_.shard)
       line += fmt::format(" of shard {}/{}", report_.shard->index, report_.shard->count);
@@ -161,7 +161,18 @@ class TextReport {
 }  // namespace
 
 void write_text_report(const RunReport& report, const Palette& palette, TextSink sink) {
-  TextReport(report, palette, sink).write();
+  TextReport(report, palette, sink).write(true);
+}
+
+std::string failure_in_full(const Outcome& test, const Palette& palette) {
+  std::string text;
+  const auto append = [&](std::string_view piece) { text += piece; };
+  TextReport(RunReport(), palette, append).write_in_full(test);
+  return text;
+}
+
+void write_text_summary(const RunReport& report, const Palette& palette, TextSink sink) {
+  TextReport(report, palette, sink).write(false);
 }
 
 std::string failure_rate(const RepeatRecord& repeats) {

@@ -6,6 +6,11 @@
 #include "assay/system/files.hpp"
 
 namespace assay::detail {
+namespace {
+
+constexpr double for_failing = 1e12;
+
+}  // namespace
 
 void fields(Archive& archive, History& history) {
   archive.field("priorities", history.priorities_);
@@ -28,10 +33,15 @@ double History::priority(const std::string& test) const {
   return found != priorities_.end() ? found->second : 0;
 }
 
+bool History::has_failed(const std::string& test) const { return priority(test) >= for_failing; }
+
+double History::duration_ms(const std::string& test) const {
+  return priority(test) - (has_failed(test) ? for_failing : 0);
+}
+
 void History::update(const std::vector<Outcome>& outcomes, const std::set<std::string>& cut_short) {
   // Below this, keeping a warm parent gains more than any order does.
   constexpr double slow_ms = 15;
-  constexpr double for_failing = 1e12;
   read();  // Another run may have saved meanwhile.
   bool changed = false;
   for (const Outcome& outcome : outcomes) {

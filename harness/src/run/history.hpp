@@ -15,6 +15,9 @@ class History {
 
   /// Last failures are highest, then the slow by their time; all others have 0.
   double priority(const std::string& test) const;
+  bool has_failed(const std::string& test) const;
+  /// Zero for one that is quick, or new.
+  double duration_ms(const std::string& test) const;
   /// Notes these outcomes, and saves all. Failing to costs only the order of the next run.
   /// The tests that an interrupt has `cut_short` have not shown whether they fail.
   void update(const std::vector<Outcome>& outcomes, const std::set<std::string>& cut_short);

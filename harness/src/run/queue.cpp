@@ -64,8 +64,11 @@ std::optional<Work> WorkQueue::take(std::size_t job, Allows allows) {
 
 std::optional<Work> WorkQueue::take_after(const Work& taken) {
   const std::deque<Work>& work = suites_[taken.suite].work;
-  if (work.empty() || (with_priority_ > 0 && work.front().test != taken.test)) return std::nullopt;
-  return pop(taken.suite);
+  if (work.empty()) return std::nullopt;
+  const Work& next = work.front();
+  const bool is_in_order = with_priority_ == 0 || next.test == taken.test ||
+                           (next.is_quick && next.priority == taken.priority);
+  return is_in_order ? std::optional(pop(taken.suite)) : std::nullopt;
 }
 
 Work WorkQueue::pop(std::size_t suite) {

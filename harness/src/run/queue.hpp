@@ -26,6 +26,8 @@ struct Work {
   /// Higher goes first. Work of no priority is quick, so there a job stays with the suite that it
   /// has a warm parent for, and else prefers one that no other job has.
   double priority = 0;
+  /// It is quick in spite of a priority, so it may follow other work of that priority in a line.
+  bool is_quick = false;
 };
 
 class WorkQueue {

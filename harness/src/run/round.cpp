@@ -16,6 +16,7 @@
 #include "obstacles.hpp"
 #include "ordering.hpp"
 #include "queue.hpp"
+#include "suspicion.hpp"
 
 namespace assay::detail {
 namespace {
@@ -40,6 +41,8 @@ class Round {
         lines_(context.pool.size()),
         is_chosen_(context.tests.size()) {
     for (const std::size_t test : chosen) is_chosen_[test] = true;
+    if (const auto& saved = context.options.saved_files)
+      suspicion_.emplace(context.project, context.history, *saved);
   }
 
   void run() {
@@ -86,10 +89,12 @@ class Round {
 
   bool has_copies() const { return context_.options.copies > 1U; }
 
-  double priority_of(std::size_t index) const {
+  double priority_of(std::size_t index) {
     // Each test has a rank of its own, so that its copies start together.
     if (has_copies()) return static_cast<double>(is_chosen_.size() - index);
     const SelectedTest& test = context_.tests[index];
+    const bool keeps_order = is_foreign(test.suite->suite) && context_.pool.size() == 1;
+    if (suspicion_ && !keeps_order) return suspicion_->priority_of(test);
     const double cost_ms = 1000 * parse_real(property_of(test, "COST")).value_or(0);
     if (cost_ms != 0) return cost_ms;
     const double by_history = context_.history.priority(test.test->name);
@@ -97,7 +102,7 @@ class Round {
       return by_history + (ordering_.is_waited_for(index) ? 1 : 0);
     // One at a time, CTest keeps the order in which its tests were added, and some count on that.
     const double by_order = 1 / (2 + static_cast<double>(index));
-    return by_order + (context_.pool.size() > 1 ? by_history : 0);
+    return by_order + (keeps_order ? 0 : by_history);
   }
 
   /// Queues the tests that no longer wait for any other.
@@ -113,7 +118,11 @@ class Round {
         } else if (std::string shortage = lanes_.shortage_of(lanes_.of(test)); !shortage.empty()) {
           refuse(test, std::move(shortage));
         } else {
-          work.push_back({.suite = lanes_.of(test), .test = test, .priority = priority_of(test)});
+          work.push_back({.suite = lanes_.of(test),
+                          .test = test,
+                          .priority = priority_of(test),
+                          .is_quick = suspicion_ && context_.history.priority(
+                                                        context_.tests[test].test->name) == 0});
         }
       }
     }
@@ -321,6 +330,7 @@ class Round {
   std::vector<bool> is_chosen_;
   std::map<std::size_t, Table> tables_;
   std::map<std::size_t, std::vector<Outcome>> attempts_;
+  std::optional<Suspicion> suspicion_;
   bool stopping_ = false;
 };
 

@@ -18,7 +18,7 @@ struct Option {
   std::string names;
   /// What the value is, such as FILE, DIR or N; empty for a flag.
   std::string value_name;
-  /// Empty hides a flag from --help.
+  /// Empty hides a flag, or a list, from --help.
   std::string help;
   /// Must live as long as the Subcommand: keep it in something that `run` holds.
   std::variant<bool*, std::string*, std::vector<std::string>*, std::optional<std::uint64_t>*,

@@ -16,6 +16,8 @@ struct ReportOptions {
   std::string junit_file;
   bool junit_places = false;
   std::string html_file;
+  /// Each failure is shown in full as it comes, and a run that is interrupted is of no interest.
+  bool is_watched = false;
 
   /// With --json, or a file that is standard output under another name.
   bool takes_standard_output() const;

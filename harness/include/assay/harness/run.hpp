@@ -61,6 +61,8 @@ struct RunOptions {
   std::string resource_spec_file;
   /// Under `no_capture`: standard output is taken, so the tests' goes to standard error.
   bool output_to_errors = false;
+  /// If it is set, a failure is wanted soon, and not the run's end. It has the files just saved.
+  std::optional<std::vector<std::string>> saved_files;
   /// If it is set, the tests are watched, and it is told of the files that they have read.
   std::function<void(const ListedSuite&, const AnswerInputs&)> on_reads;
 };

@@ -7,6 +7,7 @@
 #include "assay/system/affinity.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/folder_events.hpp"
 #include "assay/system/inheritance.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/libraries.hpp"
@@ -18,6 +19,10 @@
 #include "assay/system/threads.hpp"
 
 namespace assay::detail::os {
+
+FolderEvents::FolderEvents() = default;
+bool FolderEvents::add(const std::string&) { return false; }
+std::set<std::string> FolderEvents::take() { return {}; }
 
 // Processors.
 void Pinning::pin(int) { static_cast<void>(allowed_); }
@@ -69,6 +74,7 @@ std::vector<std::string> valgrind_prefix() { return {}; }
 std::vector<std::string> command_to_start_again() { return {own_executable()}; }
 void leave_valgrind_with(int) {}
 void write_coverage() {}
+SignalHandler coverage_signal_handler() { return nullptr; }
 
 // A sanitizer's reports still reach the supervisor, through `log_path`.
 bool checks_for_leaks() { return false; }

@@ -9,6 +9,8 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
+[[gnu::weak]] void assay_write_coverage();
+[[gnu::weak]] void assay_end_with_coverage(int signal);
 [[gnu::weak]] void __gcov_dump();
 [[gnu::weak]] void __gcov_exit();
 [[gnu::weak]] int __llvm_profile_write_file();
@@ -22,13 +24,17 @@ namespace assay::detail::os {
 
 void write_coverage() {
   // GCC links __gcov_dump only into programs that call it, and Clang has no __gcov_exit.
-  if (__gcov_dump != nullptr) {
+  if (assay_write_coverage != nullptr) {
+    assay_write_coverage();
+  } else if (__gcov_dump != nullptr) {
     __gcov_dump();
   } else if (__gcov_exit != nullptr) {
     __gcov_exit();
   }
   if (__llvm_profile_write_file != nullptr) __llvm_profile_write_file();
 }
+
+SignalHandler coverage_signal_handler() { return assay_end_with_coverage; }
 
 bool checks_for_leaks() { return __lsan_do_recoverable_leak_check != nullptr; }
 

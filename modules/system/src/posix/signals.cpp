@@ -44,6 +44,7 @@ bool has_disposition(int signal, void (*disposition)(int)) {
 
 void handle_fatal_signal(int signal) {
   call_fatal_handler(signal);
+  if (const SignalHandler end = coverage_signal_handler()) return end(signal);
   std::signal(signal, SIG_DFL);
   raise(signal);
 }
@@ -122,7 +123,8 @@ FatalHandler on_fatal_signal(FatalHandler handler) {
   action.sa_handler = handle_fatal_signal;
   action.sa_flags = SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, stop_signal()}) {
-    if (has_disposition(signal, SIG_DFL)) sigaction(signal, &action, nullptr);
+    if (has_disposition(signal, SIG_DFL) || has_disposition(signal, coverage_signal_handler()))
+      sigaction(signal, &action, nullptr);
   }
   on_sanitizer_death([] { call_fatal_handler(0); });
   return nullptr;

@@ -88,4 +88,14 @@ std::optional<char> read_key() {
   return static_cast<char>(key);
 }
 
+// The C library reads keys in this way whatever the console's mode is.
+struct Keyboard::State {};
+Keyboard::Keyboard() = default;
+Keyboard::~Keyboard() = default;
+int Keyboard::descriptor() const { return -1; }
+
+std::optional<char> Keyboard::take() {
+  return _kbhit() != 0 ? std::optional(static_cast<char>(_getch())) : std::nullopt;
+}
+
 }  // namespace assay::detail::os

@@ -9,6 +9,10 @@
 namespace assay::detail::os {
 
 void write_coverage();
+using SignalHandler = void (*)(int signal);
+/// In the build of `assay coverage`: writes the counts, and ends the process by the signal. It is
+/// installed at the start for each signal that would lose them. Null in any other program.
+SignalHandler coverage_signal_handler();
 bool checks_for_leaks();
 /// Prints LeakSanitizer's report, if there is anything to report.
 bool has_leaks();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 
 namespace assay::detail::os {
@@ -21,5 +22,23 @@ TerminalSize terminal_size(int descriptor);
 /// Waits for one key on standard input, which is not echoed and needs no Enter. Nothing at the end
 /// of the input, and for Ctrl-C and Ctrl-D, which thus cannot leave the terminal in this mode.
 std::optional<char> read_key();
+
+/// While it lives, keys on standard input are not echoed and need no Enter. Ctrl-C stays a signal.
+class Keyboard {
+ public:
+  Keyboard();
+  ~Keyboard();
+  Keyboard(const Keyboard&) = delete;
+  Keyboard& operator=(const Keyboard&) = delete;
+
+  /// Readable when a key has been typed. Where it is negative, call `take` now and then.
+  int descriptor() const;
+  /// It does not wait. Nothing comes unless this process is in the foreground of a terminal.
+  std::optional<char> take();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace assay::detail::os

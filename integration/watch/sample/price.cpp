@@ -1,0 +1,1 @@
+int price() { return 3; }
