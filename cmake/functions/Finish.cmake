@@ -129,6 +129,7 @@ function(_assay_add_command_targets)
   _assay_add_command_target(review-snapshots review)
   _assay_add_command_target(prune-snapshots prune)
   _assay_add_command_target(fuzz fuzz)
+  _assay_add_command_target(coverage coverage)
   _assay_add_target(watch watch) # It builds by itself, and goes on after a compile error.
   get_property(foreign_needs GLOBAL PROPERTY _ASSAY_FOREIGN_NEEDS)
   if(foreign_needs)

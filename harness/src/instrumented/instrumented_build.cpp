@@ -5,6 +5,8 @@
 
 #include "../project/build.hpp"
 #include "../project/cmake_text.hpp"
+#include "../project/ctest_properties.hpp"
+#include "../project/excluded_targets.hpp"
 #include "../project/suite_targets.hpp"
 #include "../run/fixtures.hpp"
 #include "assay/base/format.hpp"
@@ -95,10 +97,13 @@ void configure_instrumented(const Project& project, const Instrumentation& how,
   os::remove_file(pending);
 }
 
-std::vector<std::string> targets_for(const Project& project,
+std::vector<std::string> targets_for(const Project& instrumented, bool needs_all,
                                      const std::vector<SelectedTest>& chosen) {
-  // A fixture may be any test of the project.
-  if (!fixtures_for(project, chosen).empty()) return {"assay-tests", "all"};
+  if (needs_all) {
+    std::vector<std::string> targets = excluded_targets_of_tests(instrumented);
+    targets.insert(targets.end(), {"assay-tests", "all"});
+    return targets;
+  }
   std::set<const ListedSuite*> seen;
   std::vector<ListedSuite> suites;
   for (const SelectedTest& test : chosen) {
@@ -131,11 +136,17 @@ InstrumentedBuild open_instrumented(const Project& project, const Instrumentatio
   const std::string folder = fmt::format("{}/builds/{}", project.state_dir, how.name);
   const ChangedVariables variables(how.build_environment);
   configure_instrumented(project, how, folder);
+  const bool has_foreign = std::ranges::any_of(
+      chosen, [](const SelectedTest& test) { return is_foreign(test.suite->suite); });
   const ProjectOptions options{.build_dir = folder,
                                .configuration = project.configuration,
                                .no_build = true,
+                               .with_foreign_tests = has_foreign,
                                .allow_unbuilt = true};
-  build_targets(find_project(options), targets_for(project, chosen));
+  const Project unbuilt = find_project(options);
+  // A fixture may be any test of the project, and a plain add_test may start any program.
+  build_targets(
+      unbuilt, targets_for(unbuilt, has_foreign || !fixtures_for(project, chosen).empty(), chosen));
 
   InstrumentedBuild build{std::make_unique<Project>(open_project(options))};
   build.project->preset = project.preset;

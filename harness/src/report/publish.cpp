@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <map>
 #include <random>
 
 #include "assay/base/format.hpp"
@@ -49,6 +51,17 @@ std::string junit_for_this_reader(const RunReport& report, bool wants_places) {
              : junit_report(report);
 }
 
+std::vector<ReportFile> wanted_files(const ReportOptions& options) {
+  const auto junit = [&options](const RunReport& report) {
+    return junit_for_this_reader(report, options.junit_places);
+  };
+  std::vector<ReportFile> files = {{"--junit", options.junit_file, junit},
+                                   {"--html", options.html_file, html_report}};
+  files.insert(files.end(), options.other_files.begin(), options.other_files.end());
+  std::erase_if(files, [](const ReportFile& file) { return file.path.empty(); });
+  return files;
+}
+
 void print_for_people(const RunReport& report, const ReportOptions& options) {
   const Console console(options.takes_standard_output());
   const auto print = [&](std::string_view text) { console.write(text); };
@@ -70,8 +83,9 @@ void print_for_people(const RunReport& report, const ReportOptions& options) {
 }  // namespace
 
 bool ReportOptions::takes_standard_output() const {
-  return json || os::is_open_as(junit_file, os::standard_output) ||
-         os::is_open_as(html_file, os::standard_output);
+  return json || std::ranges::any_of(wanted_files(*this), [](const ReportFile& file) {
+           return os::is_open_as(file.path, os::standard_output);
+         });
 }
 
 void add_options(std::vector<Option>& options, ReportOptions& report) {
@@ -108,22 +122,19 @@ ExitCode publish(const RunReport& report, const ReportOptions& options) {
       problems.emplace_back(problem.what());
     }
   };
-  const auto write_file = [&](const std::string& path, const std::string& text) {
-    if (options.json && os::is_open_as(path, os::standard_output))
-      throw error("cannot write {}: it is standard output, where --json goes", path);
-    write_report(path, text);
-  };
-  attempt(!options.junit_file.empty(), [&] {
-    write_file(options.junit_file, junit_for_this_reader(report, options.junit_places));
-  });
-  attempt(!options.html_file.empty(), [&] {
-    if (!options.junit_file.empty() &&
-        os::real_path(options.junit_file) == os::real_path(options.html_file)) {
-      throw error("--junit and --html both name {}; give each a file of its own",
-                  options.html_file);
-    }
-    write_file(options.html_file, html_report(report));
-  });
+  std::map<std::string, std::string> writers;
+  for (const ReportFile& file : wanted_files(options)) {
+    attempt(true, [&] {
+      if (options.json && os::is_open_as(file.path, os::standard_output))
+        throw error("cannot write {}: it is standard output, where --json goes", file.path);
+      const auto [first, is_new] = writers.try_emplace(os::real_path(file.path), file.option);
+      if (!is_new) {
+        throw error("{} and {} both name {}; give each a file of its own", first->second,
+                    file.option, file.path);
+      }
+      write_report(file.path, file.text_of(report));
+    });
+  }
   attempt(options.json, [&] { print_json(report); });
   print_for_people(report, options);
   if (!problems.empty()) throw Error(join(problems, "\n"));

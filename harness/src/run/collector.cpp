@@ -20,6 +20,7 @@ void Collector::take(std::size_t index, Outcome outcome) {
   if (is_cut_short) cut_short_.insert(outcome.name);
   is_cut_short ? context_.observer.test_interrupted(outcome)
                : context_.observer.test_finished(outcome);
+  if (context_.options.on_finished) context_.options.on_finished(place);
   any_failed_ = any_failed_ || outcome.status == Status::failed;
   if (!is_cut_short) count_run(repeats_[place], outcome);
   Outcome& kept = report_.tests[place];

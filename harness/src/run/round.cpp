@@ -181,6 +181,8 @@ class Round {
     }
     Assignment assignment = assignment_for(work);
     Line& line = lines_[job] = {.work = {work}, .allotment = lanes_.allot(work.suite)};
+    if (const auto& variables_for = context_.options.variables_for)
+      std::ranges::move(variables_for(work.test), std::back_inserter(line.allotment.variables));
     context_.observer.job_started(static_cast<int>(job) + 1, assignment.place.name);
     if (as_ctest) {
       line.as_ctest = std::make_unique<AttemptAsCTest>(context_, test, std::move(assignment));

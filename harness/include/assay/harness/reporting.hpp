@@ -11,11 +11,18 @@
 
 namespace assay::detail {
 
+struct ReportFile {
+  std::string option;
+  std::string path;  ///< Empty when it is not wanted.
+  std::function<std::string(const RunReport&)> text_of;
+};
+
 struct ReportOptions {
   bool json = false;
   std::string junit_file;
   bool junit_places = false;
   std::string html_file;
+  std::vector<ReportFile> other_files;
   /// Each failure is shown in full as it comes, and a run that is interrupted is of no interest.
   bool is_watched = false;
 

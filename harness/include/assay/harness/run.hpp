@@ -63,6 +63,10 @@ struct RunOptions {
   bool output_to_errors = false;
   /// If it is set, a failure is wanted soon, and not the run's end. It has the files just saved.
   std::optional<std::vector<std::string>> saved_files;
+  /// If they are set: more variables for a test that starts `fresh`, and word that all its
+  /// processes have ended. A test is known by its place in the report.
+  std::function<std::vector<std::string>(std::size_t test)> variables_for;
+  std::function<void(std::size_t test)> on_finished;
   /// If it is set, the tests are watched, and it is told of the files that they have read.
   std::function<void(const ListedSuite&, const AnswerInputs&)> on_reads;
 };

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "assay/outcome/outcome.hpp"
 
 namespace assay::detail {
+
+struct Coverage;
 
 /// Which part of a larger run a report is, with all that `merge` needs to find a gap.
 struct ShardRecord {
@@ -32,6 +35,7 @@ struct RunReport {
   std::size_t added = 0;
   /// Of one that was read: how its totals differ from its tests, or empty.
   std::string miscount = {};
+  std::shared_ptr<const Coverage> coverage = {};
 };
 
 /// How many tests have each status. Rows and subtests count through their test.

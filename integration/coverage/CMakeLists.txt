@@ -1,0 +1,1 @@
+_assay_integration_tests(coverage)

@@ -1,0 +1,6 @@
+int in_library(int how) {
+  if (how == 1) {
+    return 2;  // shared
+  }
+  return 0;
+}
