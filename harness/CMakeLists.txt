@@ -13,6 +13,17 @@ std::vector<Subcommand> all_commands() { return {@commands@}; }
 ]])
 target_sources(assay_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp")
 
+_assay_glob(page page/*)
+set(embed "${PROJECT_SOURCE_DIR}/cmake/build/Embed.cmake")
+add_custom_command(
+  OUTPUT page.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/page" -DOUTPUT=page.cpp -P "${embed}"
+  DEPENDS ${page} "${embed}"
+  COMMENT "Embedding the HTML page"
+  VERBATIM)
+target_sources(assay_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.cpp")
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/page.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 add_executable(assay_cli main/main.cpp)
 _assay_own_target(assay_cli)
 set_target_properties(assay_cli PROPERTIES OUTPUT_NAME assay)

@@ -58,7 +58,7 @@ test_system() {
     i686) need g++-i686-linux-gnu qemu-user ;;
     *) need_conda zig 'zig=0.15' ;;
   esac
-  need_dependency_sources
+  need_sources pugixml pcre2
   build_preset release
   step "Testing on $1"
   local -x ASSAY_SAMPLE_SYSTEM=$1 ZIG=$conda_folder/zig/bin/zig

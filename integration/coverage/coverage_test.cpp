@@ -1,4 +1,5 @@
 // `assay coverage`, with this build's compiler.
+#include "browser.hpp"
 #include "coverage_checks.hpp"
 
 namespace assay::samples {
@@ -71,6 +72,14 @@ TEST_F(CoverageOf, ADiffListsTheChangedLinesThatNoTestRan) {
                         "33.3% of changed lines (1 of 3)\n"));
   EXPECT_EQ(project.assay({"coverage", "plain", "--diff", "HEAD", "--fail-under", "34"}).status, 1);
   EXPECT_THAT(project.assay({"coverage", "--diff=--output=x"}).err, HasSubstr("knows no commit"));
+}
+
+TEST_F(CoverageOf, EachLineIsOnThePageWithItsTests) {
+  if (const std::string why = browser_obstacle("chromium"); !why.empty()) GTEST_SKIP() << why;
+  const std::string page = temp_dir() / "coverage.html";
+  project.assay({"coverage", "Good", "--html", page}).checked();
+  const ToolRun run = read_page("sources", page);
+  EXPECT_EQ(run.status, 0) << run;
 }
 
 TEST_F(CoverageOf, AWrongCallNamesItsCause) {

@@ -8,9 +8,11 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
+#include "assay/snapshot/mismatch.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "browser.hpp"
 #include "sample_project.hpp"
 #include "toolchain.hpp"
 
@@ -165,6 +167,81 @@ TEST_F(HtmlPage, ShowsAPropertysNoticesAndNoTwoTextsThatLookAlike) {
                  .property = detail::PropertyRecord{.notices = "it gives another input"}}});
   EXPECT_THAT(browse("see('#detail pre');"),
               ElementsAre("expected: shown  actual: shown|it gives another input"));
+}
+
+/// One second of one job: Long, three rows of Table, and two attempts of Retried.
+std::vector<Outcome> run_for_readers() {
+  const auto ran = [](std::string name, Status status, double start, double length) {
+    return Outcome{.name = std::move(name),
+                   .module = "first",
+                   .status = status,
+                   .duration_ms = length,
+                   .started_ms = 1e12 + start,
+                   .job = 1};
+  };
+  Outcome lengthy = ran("Long", Status::failed, 0, 100);
+  lengthy.failures = {
+      {.message = "three   spaces", .diff = "-was in_the_diff\n+is\n", .stack = {"in_the_stack"}},
+      {.message = "Expected equality of these values:", .expected = "41", .actual = "42"}};
+  lengthy.failures.resize(40, {.message = "again"});
+  lengthy.file = "/src/long_test.cpp";
+  lengthy.rerun = "assay run -R Long";
+  Outcome table = ran("Table", Status::failed, 100, 300);
+  table.children = {ran("Table[a]", Status::failed, 100, 100),
+                    ran("Table[b]", Status::passed, 200, 100),
+                    ran("Table[" + std::string(400, 'c') + "]", Status::passed, 300, 100)};
+  Outcome retried = ran("Retried", Status::flaky, 990, 10);
+  retried.module = "second";
+  retried.attempts = {ran("Retried", Status::failed, 600, 390)};
+  std::vector<Outcome> tests = {
+      lengthy, table, retried, {.name = "Filler1Fails", .module = "first"}};
+  for (int i = 0; i < 40; ++i)
+    tests.push_back(
+        {.name = fmt::format("Filler{}", i), .module = "first", .status = Status::passed});
+  tests.push_back({.name = "Odd é #&%=",
+                   .module = "first",
+                   .status = Status::skipped,
+                   .skip_reason = "one line\nanother"});
+  return tests;
+}
+
+TEST_F(HtmlPage, FollowsLinksKeysTouchAndCopyInChromium) {
+  if (const std::string why = browser_obstacle("chromium"); !why.empty()) GTEST_SKIP() << why;
+  make_page_of(run_for_readers());
+  const ToolRun run = read_page("chromium", page);
+  EXPECT_EQ(run.status, 0) << run;
+}
+
+TEST_F(HtmlPage, LoadsInFirefox) {
+  if (const std::string why = browser_obstacle("firefox-esr"); !why.empty()) GTEST_SKIP() << why;
+  make_page_of(run_for_readers());
+  const ToolRun run = read_page("firefox", page);
+  EXPECT_EQ(run.status, 0) << run;
+}
+
+TEST_F(HtmlPage, ShowsAllOfALongDiffAndRerunsOneRow) {
+  auto project = SampleProject::shared(files_in("integration/reports/sample"));
+  std::string stored = "first " + std::string(950, '.') + " last\n";
+  for (int line = 0; line < 900; ++line) stored += fmt::format("line {}\n", line);
+  const std::string file =
+      project.assay({"run", "--json", "EveryByte"}).tests().at(0).snapshots.at(0).path;
+  project.write(file, stored);
+  Outcome test = project.assay({"run", "--json", "EveryByte"}).tests().at(0);
+  const std::string value =
+      detail::replace_all(detail::replace_all(stored, "st", "ST"), "line", "row");
+  test.failures = {detail::mismatch_failure(file, stored, value)};
+  test.snapshots.at(0).actual = value;
+  make_page_of({test, project.assay({"run", "--json", "Rows"}).tests().at(0)});
+  const std::vector<std::string> seen = browse(R"js(
+    seen.push(all('.diff .added').length, all('.added')[0].textContent.replace(/\.{950}/, '').trim());
+    enter('#search', 'Bad.Rows[1]');
+    see('.focused h4:last-of-type + pre');)js");
+  ASSERT_THAT(seen, ElementsAre("901", "+firST  laST", HasSubstr("--run")));
+  EXPECT_EQ(run_tool({"sh", "-c", seen[2] + " --json"}).test("Bad.Rows").children.size(), 1U);
+
+  project.remove(file);
+  make_page_of({test});
+  EXPECT_THAT(os::read_file(page), HasSubstr("row 899"));
 }
 
 TEST_F(HtmlPage, PutsTheTestsOfACtestRunInTheFirstFreeLane) {

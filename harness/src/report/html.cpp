@@ -1,3 +1,5 @@
+#include "../coverage/coverage_formats.hpp"
+#include "../run/selection.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
@@ -6,6 +8,7 @@
 #include "formats.hpp"
 #include "page.hpp"
 #include "readable.hpp"
+#include "whole_diffs.hpp"
 
 namespace assay::detail {
 namespace {
@@ -19,16 +22,31 @@ std::string marked_diff(std::string_view diff) {
   return marked;
 }
 
+void prepare_for_page(Failure& failure) {
+  failure = visible(std::move(failure));
+  failure.diff = marked_diff(failure.diff);
+}
+
+/// Gives each row and subtest that failed a command that runs it alone.
+void narrow_reruns(Outcome& parent, const std::string& of_test, const std::string& levels) {
+  for (Outcome& attempt : parent.attempts) narrow_reruns(attempt, attempt.rerun, levels);
+  for (Outcome& child : parent.children) {
+    const std::string command = child.rerun.empty() ? of_test : child.rerun;
+    if (child.status != Status::failed || command.empty()) continue;
+    const std::string own = levels_for_child(child, parent, levels);
+    narrow_reruns(child, command, own);
+    child.rerun = fmt::format("{} --run {}", command, shell_quote(own));
+  }
+}
+
 void prepare_for_page(Outcome& outcome) {
-  outcome.snapshots.clear();
   outcome.name = visible_line(outcome.name);
   outcome.output = visible_output(outcome.output);
   outcome.skip_reason = visible(outcome.skip_reason);
   for (std::string& note : outcome.notes) note = visible(note);
-  for (Failure& failure : outcome.failures) {
-    failure = visible(std::move(failure));
-    failure.diff = marked_diff(failure.diff);
-  }
+  for (Failure& failure : outcome.failures) prepare_for_page(failure);
+  if (!outcome.repeats) return;
+  for (DistinctFailure& distinct : outcome.repeats->distinct) prepare_for_page(distinct.failure);
 }
 
 /// With no "<" left in it, JSON cannot end its script element.
@@ -49,17 +67,29 @@ std::string html_report(const RunReport& report) {
 <style>{1}</style>
 </head>
 <body>
-<noscript><p>{0}. The rest of this report needs JavaScript.</p></noscript>{2}
-<script type="application/json" id="report">{3})",
+<noscript><p>{0}. The rest of this report needs JavaScript.</p></noscript>
+{2}<script type="application/json" id="report">{3})",
       totals, page_style(), page_body(), inert_json(json_report_opening(report)));
+  std::size_t budget = std::size_t{16} << 20U;
   for (const Outcome& test : report.tests) {
     Outcome shown = test;
-    for_each_within(shown, prepare_for_page);
+    narrow_reruns(shown, shown.rerun, {});
+    for_each_within(shown, [&](Outcome& part) {
+      make_diffs_whole(part, test.file, budget);
+      prepare_for_page(part);
+    });
     page += &test == report.tests.data() ? "\n" : ",\n";
     page += inert_json(to_json(shown));
   }
-  page += fmt::format("]}}</script>\n<script>{}{}{}</script>\n</body>\n</html>\n",
-                      page_script_basics(), page_script_tests(), page_script_charts());
+  page += fmt::format(R"(]}}</script>
+<script type="application/json" id="coverage">{}</script>
+<script>'use strict';
+{}</script>
+</body>
+</html>
+)",
+                      report.coverage ? inert_json(coverage_json(*report.coverage)) : "null",
+                      page_script());
   return page;
 }
 

@@ -116,6 +116,13 @@ std::vector<std::string> levels_below(std::string_view name, const std::string& 
   return texts;
 }
 
+std::string levels_for_child(const Outcome& child, const Outcome& parent, std::string above) {
+  if (above.empty()) above.assign(name_parts(parent.name).size() - 1, '/');
+  std::string own = child.name.substr(std::min(parent.name.size() + 1, child.name.size()));
+  if (child.name.starts_with(parent.name + "[") && own.ends_with(']')) own.pop_back();
+  return fmt::format("{}/^{}$", above, replace_all(Pattern::escape(own), "/", "\\x2f"));
+}
+
 bool chose_nothing_below(const RunReport& report, const std::string& levels) {
   return !levels.empty() && std::ranges::none_of(report.tests, [&](const Outcome& test) {
     std::vector<std::string> below = levels_below(test.name, levels);

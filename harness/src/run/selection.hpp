@@ -28,6 +28,10 @@ class LabelFilter {
 /// The patterns of --run that are left for the rows and subtests of the test `name`.
 std::vector<std::string> levels_below(std::string_view name, const std::string& levels);
 
+/// The patterns of --run that choose just `child` within `parent`. `above` are those that choose
+/// `parent`, and empty when that is a whole test.
+std::string levels_for_child(const Outcome& child, const Outcome& parent, std::string above);
+
 /// Whether --run, having chosen the tests of `report`, went on to choose none of their rows and
 /// subtests. Only running them tells.
 bool chose_nothing_below(const RunReport& report, const std::string& levels);

@@ -11,9 +11,6 @@ namespace assay::detail {
 namespace {
 
 constexpr std::size_t context_lines = 3;
-constexpr std::size_t most_diff_lines = 120;
-constexpr std::size_t most_lines_a_side = 40;
-constexpr std::size_t widest_diff_line = 200;
 constexpr std::size_t kept_before_change = 60;
 constexpr std::size_t bytes_a_row = 16;
 constexpr std::size_t most_byte_rows = 8;
@@ -64,7 +61,8 @@ std::size_t character_start(std::string_view text, std::size_t at) {
 
 class Hunk {
  public:
-  explicit Hunk(bool marks_last_line) : marks_last_line_(marks_last_line) {}
+  Hunk(bool marks_last_line, DiffLimits limits)
+      : marks_last_line_(marks_last_line), limits_(limits) {}
 
   void add_context(std::string_view text) {
     for (const std::string_view line : first_lines(text, context_lines)) {
@@ -75,8 +73,8 @@ class Hunk {
   }
 
   void add_change(const ChangedBlock& block) {
-    const std::vector<std::string_view> removed = first_lines(block.removed, most_lines_a_side);
-    const std::vector<std::string_view> added = first_lines(block.added, most_lines_a_side);
+    const std::vector<std::string_view> removed = first_lines(block.removed, limits_.lines_a_side);
+    const std::vector<std::string_view> added = first_lines(block.added, limits_.lines_a_side);
     removed_ += add_side('-', removed, added, count_lines(block.removed));
     added_ += add_side('+', added, removed, count_lines(block.added));
   }
@@ -107,9 +105,9 @@ class Hunk {
   void add_line(char sign, std::string_view line, std::size_t focus) {
     const bool has_end = line.ends_with('\n');
     if (has_end) line.remove_suffix(1);
-    const bool skips = line.size() > widest_diff_line && focus > 2 * kept_before_change;
+    const bool skips = line.size() > limits_.width && focus > 2 * kept_before_change;
     const std::size_t start = skips ? character_start(line, focus - kept_before_change) : 0;
-    const std::size_t end = character_start(line, start + widest_diff_line);
+    const std::size_t end = character_start(line, start + limits_.width);
     body_ += sign;
     if (start > 0) body_ += fmt::format("[{} bytes]…", start);
     append_visibly(body_, line.substr(start, end - start), sign != ' ', end == line.size());
@@ -120,6 +118,7 @@ class Hunk {
   }
 
   bool marks_last_line_;
+  DiffLimits limits_;
   std::string body_;
   std::size_t shown_ = 0;
   std::size_t removed_ = 0;
@@ -143,8 +142,8 @@ std::string byte_row(char sign, std::string_view bytes, std::size_t offset) {
 
 }  // namespace
 
-std::string unified_diff(std::string_view expected, std::string_view actual) {
-  const std::vector<ChangedBlock> blocks = changed_blocks(expected, actual, most_diff_lines);
+std::string unified_diff(std::string_view expected, std::string_view actual, DiffLimits limits) {
+  const std::vector<ChangedBlock> blocks = changed_blocks(expected, actual, limits.lines);
   // Where neither text ends in a newline, saying so is only noise.
   const bool marks_last_line = expected.ends_with('\n') || actual.ends_with('\n');
   std::string diff;
@@ -153,11 +152,11 @@ std::string unified_diff(std::string_view expected, std::string_view actual) {
   std::size_t actual_line = 0;
   const char* done = expected.data();
   auto block = blocks.begin();
-  while (block != blocks.end() && shown < most_diff_lines) {
+  while (block != blocks.end() && shown < limits.lines) {
     const std::string_view gap = text_between(done, block->removed.data());
     const std::string_view lead = last_lines(gap, context_lines);
     const std::size_t skipped = count_lines(gap.substr(0, gap.size() - lead.size()));
-    Hunk hunk(marks_last_line);
+    Hunk hunk(marks_last_line, limits);
     hunk.add_context(lead);
     for (bool joins_next = true; joins_next;) {
       hunk.add_change(*block);
@@ -167,7 +166,7 @@ std::string unified_diff(std::string_view expected, std::string_view actual) {
           text_between(done, is_last ? expected.data() + expected.size() : block->removed.data()),
           2 * context_lines + 1);
       joins_next =
-          !is_last && after.size() <= 2 * context_lines && shown + hunk.shown() < most_diff_lines;
+          !is_last && after.size() <= 2 * context_lines && shown + hunk.shown() < limits.lines;
       for (std::size_t i = 0; i < after.size() && (joins_next || i < context_lines); ++i) {
         hunk.add_context(after[i]);
         done += after[i].size();

@@ -9,10 +9,17 @@
 
 namespace assay::detail {
 
+struct DiffLimits {
+  std::size_t lines = 120;
+  std::size_t lines_a_side = 40;  ///< Of one change.
+  std::size_t width = 200;
+};
+
 /// Hunks with three lines of context and no file header; empty when the texts are equal. It is
 /// valid UTF-8, and shows what is invisible: control characters, trailing spaces, odd bytes. Lines
 /// that start with "\" say what was left out.
-std::string unified_diff(std::string_view expected, std::string_view actual);
+std::string unified_diff(std::string_view expected, std::string_view actual,
+                         DiffLimits limits = {});
 
 /// The same for bytes: hexadecimal rows from the first difference on.
 std::string byte_diff(std::string_view expected, std::string_view actual);
