@@ -164,6 +164,16 @@ TEST_F(CheckChanged, GoesByContentAndSoDoesTheReport) {
                          "cd ..; cp -R source fresh; rm -r source; mv fresh source");
 }
 
+TEST_F(CheckChanged, AndTheReportSeeAFolderReplacedByAnOlderOneWithTheSameNames) {
+  const Context here{.cwd = project.source()};
+  run_tool({"sh", "-c", "cp -R data older; echo other > older/spare.txt"}, here).checked();
+  project.assay({"run"}).checked();
+  run_tool({"sh", "-c", "mv data newer; mv older data"}, here).checked();
+  for (int time = 0; time < 2; ++time)
+    EXPECT_EQ(project.outcome("Outer.ReadsData").status, detail::Status::stale);
+  EXPECT_EQ(rerun(), Modules{"outer"}) << last;
+}
+
 TEST_F(CheckChanged, NeverCachesAPassDuringWhichAnInputWasEdited) {
   // The test changes each file, and puts its bytes back.
   project.write("tools/edit.sh", R"(old=$(cat "$1"); echo other >"$1"; echo "$old" >"$1")");

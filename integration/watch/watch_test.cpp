@@ -115,6 +115,18 @@ TEST_F(Watch, InAPipeItOutlivesACompileErrorAndEndsAtASignal) {
   EXPECT_THAT(ended.out, Not(testing::ContainsRegex("\x1b|\r|notes|swp|report.html")));
 }
 
+TEST_F(Watch, ASourceThatEachBuildGeneratesDropsNoRun) {
+  if (!toolchain().generator.starts_with("Ninja")) GTEST_SKIP() << "only Ninja tells of those";
+  project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"(
+    add_custom_target(stamp COMMAND date +%N > ${CMAKE_SOURCE_DIR}/stamp.hpp
+                      BYPRODUCTS ${CMAKE_SOURCE_DIR}/stamp.hpp)
+    add_dependencies(shop stamp))");
+  project.configure().checked();
+  start({toolchain().assay, "watch"});
+  EXPECT_TRUE(sees("passed; waiting"));
+  EXPECT_THAT(watch.out(), Not(HasSubstr("dropped")));
+}
+
 TEST_F(Watch, ItsTargetFollowsASourceOutsideTheProject) {
   if (!toolchain().generator.starts_with("Ninja")) GTEST_SKIP() << "only Ninja tells of those";
   const std::string outside = temp_dir() / "outside.hpp";

@@ -74,7 +74,6 @@ Contents::Entry& Contents::entry_of(const std::string& path) {
   const std::uint64_t key = quick_hash(path);
   Entry& entry = entries_[key];
   entry.path = key;
-  if (entry.seen_as.empty()) entry.seen_as = path;
   return entry;
 }
 
@@ -83,7 +82,11 @@ FileState Contents::look_at(const std::string& path) {
   const std::uint64_t stamp = quick_hash(fingerprint);
   if (fingerprint.empty()) return {stamp, stamp};
   Entry& entry = entry_of(path);
-  if (entry.state.stamp == stamp) return entry.state;
+  // Only a file's fingerprint holds more than its attributes.
+  if (entry.state.stamp == stamp) {
+    if (entry.state.content != stamp) entry.seen_as = path;
+    return entry.state;
+  }
 
   FileState state{quick_hash(os::attributes_of(path)), stamp};
   if (os::is_regular_file(path)) {
@@ -93,6 +96,7 @@ FileState Contents::look_at(const std::string& path) {
     if (os::fingerprint_of(path) != fingerprint) return {pick_seed(), pick_seed()};
     if (!bytes) return {stamp, stamp};
     state.content = chain_hash(state.content, *bytes);
+    entry.seen_as = path;
     if (!stamp_will_tell) return {state.content, chain_hash(stamp, *bytes)};
   }
   entry.state = state;
@@ -106,6 +110,15 @@ std::uint64_t Contents::whole_content_of(const std::string& path) try {
   return chain_hash(content, quick_hash(join(os::list_folder(path), "/")));
 } catch (const Error&) {
   return pick_seed();
+}
+
+FileWrite Contents::last_write(const std::string& path, double written_ms) {
+  const std::vector<Span>& spans = entry_of(path).spans;
+  const std::uint64_t content = spans.empty() ? 0 : whole_content_of(path);
+  for (const Span& span : spans) {
+    if (span.content != content) written_ms = std::max(written_ms, span.to_ms);
+  }
+  return {written_ms, path};
 }
 
 bool Contents::has_changed_since(const FileWrite& write, double then_ms) {
@@ -125,7 +138,8 @@ void Contents::vouch_for_all_seen() {
     const std::uint64_t content = whole_content_of(entry.seen_as);
     const std::optional<std::int64_t> written_ns = os::status_changed_ns(entry.seen_as);
     if (!written_ns) continue;
-    const Span span{static_cast<double>(*written_ns) / 1e6, now_ms, content};
+    const Span span{last_write(entry.seen_as, static_cast<double>(*written_ns) / 1e6).ms, now_ms,
+                    content};
     std::erase_if(entry.spans, [&](const Span& old) { return old.from_ms == span.from_ms; });
     if (entry.spans.size() == most_spans) entry.spans.erase(entry.spans.begin());
     entry.spans.push_back(span);

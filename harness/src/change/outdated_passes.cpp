@@ -81,10 +81,12 @@ class InputChanges {
   }
 
   FileWrite last_write(const std::string& path) const {
-    if (!is_among_sources(path, project_)) return {modified_ms(path), path};
+    Contents& contents = Contents::of_this_thread();
+    if (!is_among_sources(path, project_)) return contents.last_write(path, modified_ms(path));
     // A source may be replaced by an older one, and one that is gone shows in its folder's time.
     for (std::string at = path;; at = os::parent_path(at)) {
-      if (const auto ns = os::status_changed_ns(at)) return {static_cast<double>(*ns) / 1e6, path};
+      if (const auto ns = os::status_changed_ns(at))
+        return contents.last_write(path, static_cast<double>(*ns) / 1e6);
     }
   }
 

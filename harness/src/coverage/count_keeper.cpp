@@ -51,6 +51,7 @@ CountKeeper::CountKeeper(const InstrumentedBuild& build, OwnSources& own)
       folder_(made_folder(build.project->state_dir + "/counts")),
       lock_(folder_) {
   for (const std::string& name : os::list_folder(folder_)) os::remove_tree(folder_ + "/" + name);
+  os::remove_tree(build.project->build_dir + uncounted_folder);
   for (CountedObject& place : counted_objects(*build.project)) {
     os::remove_file(place.stem + std::string(counts_ending));
     const std::string stem = place.stem;

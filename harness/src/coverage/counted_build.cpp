@@ -12,8 +12,8 @@ Instrumentation coverage_instrumentation(const Project& project) {
                           "-fprofile-update=$<IF:$<CXX_COMPILER_ID:GNU>,prefer-atomic,atomic>",
                           "-fprofile-exclude-files=^/usr/(include|lib)/"},
       .link_options = {"SHELL:--coverage -fno-lto"},
-      .build_environment = {"GCOV_PREFIX=" + project.state_dir +
-                            "/builds/coverage/.assay/uncounted"}};
+      .build_environment = {"GCOV_PREFIX=" + project.state_dir + "/builds/coverage" +
+                            uncounted_folder}};
   if (os::is_linux && value_of(project.records, "for_windows").empty()) {
     // The two exported symbols join a plugin's counts to those that a crash writes.
     how.program_link_options = {"LINKER:--undefined=assay_write_coverage",

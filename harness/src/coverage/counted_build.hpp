@@ -10,6 +10,9 @@
 
 namespace assay::detail {
 
+/// In that build: the counts of the programs that run while it is built and listed.
+inline constexpr const char* uncounted_folder = "/.assay/uncounted";
+
 Instrumentation coverage_instrumentation(const Project& project);
 
 struct CountedObject {

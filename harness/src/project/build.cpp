@@ -80,6 +80,16 @@ bool is_up_to_date(const Project& project, std::vector<std::string> targets) {
   return os::run_capturing(how).output.find("no work to do") != std::string::npos;
 }
 
+/// What one of its tools prints. As a dry run it writes nothing, so it may run beside a build.
+std::string ask_ninja(const Project& project, const std::vector<std::string>& tool) {
+  if (!uses_ninja(project)) return {};
+  os::Spawn how{.arguments = {value_of(project.records, "make_program"), "-n", "-f",
+                              ninja_manifest(project), "-t"},
+                .folder = project.build_dir};
+  how.arguments.insert(how.arguments.end(), tool.begin(), tool.end());
+  return os::run_capturing(how).output;
+}
+
 bool says_nothing_happened(std::string_view line) {
   return std::ranges::any_of(
       std::array{"ninja: no work to do", "Built target ", "build stopped: interrupted by user",
@@ -142,15 +152,24 @@ std::string cache_entry(const std::string& folder, std::string_view name) {
   return {};
 }
 
+std::vector<std::string> files_generated_in(const Project& project) {
+  constexpr std::string_view rule = ": CUSTOM_COMMAND";
+  const std::string listed = ask_ninja(project, {"targets", "all"});
+  std::vector<std::string> files;
+  for (std::string_view line : lines(listed)) {
+    line = trim(line);
+    if (line.ends_with(rule))
+      files.push_back(os::absolute_path(std::string(line.substr(0, line.size() - rule.size())),
+                                        project.build_dir));
+  }
+  return files;
+}
+
 std::vector<std::string> files_compiled_in(const Project& project) {
-  if (!uses_ninja(project)) return {};
-  const os::Captured listed =
-      os::run_capturing({.arguments = {value_of(project.records, "make_program"), "-n", "-f",
-                                       ninja_manifest(project), "-t", "deps"},
-                         .folder = project.build_dir});
+  const std::string listed = ask_ninja(project, {"deps"});
   std::set<std::string_view> seen;
   std::vector<std::string> files;
-  for (const std::string_view line : lines(listed.output)) {
+  for (const std::string_view line : lines(listed)) {
     if (line.starts_with("    ") && seen.insert(line).second)
       files.push_back(os::absolute_path(std::string(trim(line)), project.build_dir));
   }

@@ -16,6 +16,9 @@ void build_targets(const Project& project, const std::vector<std::string>& targe
 /// The sources and headers that the last builds have read. Only Ninja tells.
 std::vector<std::string> files_compiled_in(const Project& project);
 
+/// The files that the project's own commands make. Only Ninja tells.
+std::vector<std::string> files_generated_in(const Project& project);
+
 /// Has CMake write the files of a build again. False when there is no CMake to ask, or it fails.
 bool configure_again(const std::string& build_dir);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "../scale/inputs.hpp"
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
@@ -17,6 +16,11 @@ namespace {
 
 bool has_cmake_cache(const std::string& folder) { return os::exists(folder + "/CMakeCache.txt"); }
 bool has_cmake_lists(const std::string& folder) { return os::exists(folder + "/CMakeLists.txt"); }
+
+/// A build runs commands, and anyone may have put one into a shared folder such as /tmp.
+bool is_trusted(const std::string& build) {
+  return os::is_this_users(build) || !os::is_this_users(os::current_folder());
+}
 
 std::string checked_build_folder(const std::string& folder) {
   if (os::exists(folder + "/.assay")) return folder;
@@ -52,9 +56,7 @@ std::vector<std::string> builds_of(const std::string& source) {
   std::set<std::string> seen;
   std::vector<std::string> builds;
   for (const std::string& build : found) {
-    // A build runs commands, and anyone may have put one into a shared folder.
-    if (!os::exists(build + "/.assay") || !(is_within(build, source) || os::is_this_users(build)))
-      continue;
+    if (!os::exists(build + "/.assay") || !is_trusted(build)) continue;
     const std::string real = os::real_path(build);
     if (os::real_path(cache_entry(build, "CMAKE_HOME_DIRECTORY")) == source &&
         os::real_path(cache_entry(build, "CMAKE_CACHEFILE_DIR")) == real &&
@@ -86,7 +88,7 @@ std::string search_for_build(const std::string& here) {
   if (os::exists(here + "/.assay")) return here;
   if (os::exists(here + "/build/.assay")) return here + "/build";
   for (std::string folder = os::real_path(here);; folder = os::parent_path(folder)) {
-    if (has_cmake_cache(folder)) return folder;
+    if (has_cmake_cache(folder) && is_trusted(folder)) return folder;
     if (has_cmake_lists(folder)) {
       const std::vector<std::string> builds = builds_of(folder);
       if (std::ranges::count(builds, folder + "/build") > 0) return folder + "/build";

@@ -42,6 +42,7 @@ FileState state_of_tree(InputKind kind, const std::string& path, std::set<std::s
   FileState state = Contents::of_this_thread().look_at(path);
   // A symlink may lead back up.
   if (!os::is_folder(path) || !entered.insert(os::real_path(path)).second) return state;
+  Contents::of_this_thread().look_into(path);
   if (kind == InputKind::tree)
     state.stamp += static_cast<std::uint64_t>(os::status_changed_ns(path).value_or(0));
   for (const std::string& name : os::list_folder(path)) {

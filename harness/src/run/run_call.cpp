@@ -27,8 +27,8 @@ std::string name_pattern(const Filters& filters) {
 
 Project open_for_run(const RunCall& options) {
   try {
-    // These two name their tests among all the project's.
-    if (options.spread.tests_file.empty() && options.debug.empty())
+    // These name tests among all the project's, and a name depends on the other executables.
+    if (options.spread.tests_file.empty() && options.spread.shard.empty() && options.debug.empty())
       return open_project(options.project, options.filters);
     return open_project(options.project);
   } catch (const BuildFailed&) {

@@ -18,7 +18,9 @@
 namespace assay::detail {
 namespace {
 
-FileWrite last_modification(const std::string& path) { return {modified_ms(path), path}; }
+FileWrite last_modification(const std::string& path) {
+  return Contents::of_this_thread().last_write(path, modified_ms(path));
+}
 
 /// Of a suite's declaration, and of the programs that its tests run.
 std::vector<FileWrite> builds_of_suite(const Suite& suite) {

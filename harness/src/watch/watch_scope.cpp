@@ -46,6 +46,12 @@ std::vector<std::string> WatchScope::roots(const Project& project) {
     }
     roots.push_back(os::real_path(suite.source_dir));
   }
+  const std::string manifest = os::fingerprint_of(project.build_dir + "/build.ninja");
+  if (std::exchange(manifest_read_, manifest) != manifest) {
+    generated_.clear();
+    for (const std::string& file : files_generated_in(project))
+      generated_.insert(os::real_path(file));
+  }
   add_compiled_files(project, roots);
   std::erase_if(roots, [&](const std::string& root) {
     return root != source_dir_ && (is_within(root, build_dir_) || !is_wanted(root));
@@ -80,7 +86,8 @@ bool WatchScope::is_input(const std::string& path) const {
   static const Pattern is_code(
       R"(\.(?i:[ch](c|h|pp|xx|\+\+)?|[it]pp|inl|inc|ixx|cppm|cuh?|mm?|s|cmake|in|proto)$)"
       R"(|/CMake(Lists\.txt|(User)?Presets\.json)$)");
-  return is_code.matches(path) || compiled_.contains(path) || is_declared(path);
+  return !generated_.contains(path) &&
+         (is_code.matches(path) || compiled_.contains(path) || is_declared(path));
 }
 
 }  // namespace assay::detail

@@ -20,7 +20,7 @@ class WatchScope {
   std::vector<std::string> roots(const Project& project);
   /// False for builds, editors' own files, the reports and what --ignore names.
   bool is_wanted(const std::string& path) const;
-  /// Whether it is a source or a declared input, and so no output of the tests.
+  /// Whether it is a source or a declared input, and so no output of the build or the tests.
   bool is_input(const std::string& path) const;
 
  private:
@@ -33,6 +33,8 @@ class WatchScope {
   std::set<std::string> reports_;
   std::set<std::string> declared_;
   std::set<std::string, std::less<>> compiled_;
+  std::set<std::string> generated_;
+  std::string manifest_read_;
   std::string dependencies_read_;
 };
 
