@@ -6,6 +6,7 @@
 #include "../project/ctest_properties.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
+#include "assay/system/files.hpp"
 
 namespace assay::detail {
 namespace {
@@ -43,8 +44,11 @@ double Suspicion::chance_of(const SelectedTest& test) {
 
 double Suspicion::priority_of(const SelectedTest& test) {
   constexpr double least_ms = 5;
+  constexpr double unknown_ms = 20;
   const double cost_ms = 1000 * parse_real(property_of(test, "COST")).value_or(0);
-  const double ms = std::max({history_.duration_ms(test.test->name), cost_ms, least_ms});
+  const bool has_run = os::exists(test.suite->suite.outcome_file(test.test->name));
+  const double ms =
+      std::max({history_.duration_ms(test.test->name), cost_ms, has_run ? least_ms : unknown_ms});
   return history_.has_failed(test.test->name) ? 2 + 1 / ms : 1 + chance_of(test) / ms;
 }
 
