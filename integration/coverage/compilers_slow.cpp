@@ -14,6 +14,8 @@ TEST_P(CoverageWith, CountsEveryEndingAndEqualsGcovr) {
   SampleProject project = coverage_sample({"-DCMAKE_CXX_COMPILER=" + compiler});
   expect_every_ending_is_counted(project);
   expect_totals_of_gcovr(project, gcov);
+  EXPECT_THAT(project.assay({"coverage", "Faults", "--sources", "^third"}).out,
+              testing::HasSubstr("100.0% of lines (1 of 1)"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, CoverageWith,

@@ -37,17 +37,15 @@ TEST_F(CoverageOf, OwnSourcesOnlyIsSummedUpAndWritten) {
   const ToolRun run = project.assay({"coverage", "Triangle", "--lcov", lcov, "-v"});
   EXPECT_EQ(run.status, 0) << run;
   EXPECT_THAT(run.out, AllOf(testing::ContainsRegex("  0.0% +0/1 +-  src/unused.cpp  not run: 1\n"),
-                             HasSubstr("left out checks.cpp: a test"),
+                             HasSubstr("left out helper.cpp: a test"),
                              HasSubstr("left out third_party/vendored.cpp: a dependency"),
                              HasSubstr("none of these tests needs them: unneeded\n")));
   const std::string text = detail::os::read_file(lcov);
   EXPECT_THAT(
       text,
       AllOf(HasSubstr("SF:" + project.source("src/sh é.cpp\n")), HasSubstr("FNDA:1,corners(int)\n"),
-            HasSubstr("DA:8,1\nDA:10,0\nDA:11,0\nDA:14,0\n"), Not(HasSubstr("checks.cpp")),
+            HasSubstr("DA:8,1\nDA:10,0\nDA:11,0\nDA:14,0\n"), Not(HasSubstr("checks_test.cpp")),
             Not(HasSubstr("vendored.cpp")), Not(HasSubstr("/usr/"))));
-  EXPECT_THAT(project.assay({"coverage", "Faults", "--sources", "^third"}).out,
-              HasSubstr("100.0% of lines (1 of 1)"));
   EXPECT_EQ(project.assay({"coverage", "Triangle", "--fail-under", "90"}).status, 1);
   EXPECT_THAT(run_tool({"find", project.binary("CMakeFiles"), "-name", "*.gc??"}).out,
               testing::IsEmpty());
@@ -87,7 +85,7 @@ TEST_F(CoverageOf, AWrongCallNamesItsCause) {
   const std::vector<std::pair<Arguments, const char*>> calls = {
       {{"--who", "src/shapes.cpp"}, "takes FILE:LINE"},
       {{"--who", "shapes.cpp:2"}, "has no code"},
-      {{"--who", "checks.cpp:6"}, "none of the files"},
+      {{"--who", "checks_test.cpp:6"}, "none of the files"},
       {{"--fail-under", "101"}, "up to 100"},
       {{"--omit", "."}, "none of the project's own"},
       {{"--lcov", file, "--html", file}, "both name"}};

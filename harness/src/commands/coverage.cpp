@@ -80,8 +80,8 @@ ExitCode measure_coverage(CoverageCall call) {
   OwnSources own(project, call.patterns);
   const std::string commit =
       call.revision.empty() ? "" : base_commit(own.source_dir(), call.revision);
-  const InstrumentedBuild build =
-      open_instrumented(project, coverage_instrumentation(project), chosen);
+  const InstrumentedBuild build = open_instrumented(
+      project, coverage_instrumentation(project, !call.patterns.sources.empty()), chosen);
 
   CountKeeper keeper(build, own);
   call.run.fresh = true;

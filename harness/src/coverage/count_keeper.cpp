@@ -59,8 +59,13 @@ CountKeeper::CountKeeper(const InstrumentedBuild& build, OwnSources& own)
   }
 }
 
-std::vector<std::string> CountKeeper::variables_for(std::size_t test) const {
-  return {fmt::format("GCOV_PREFIX={}/{}", folder_, test), "GCOV_PREFIX_STRIP=0"};
+std::vector<std::string> CountKeeper::variables_for(std::size_t test) {
+  const std::string folder = fmt::format("{}/{}", folder_, test);
+  if (!spares_.empty() && !os::exists(folder)) {
+    os::rename_entry(spares_.back(), folder);
+    spares_.pop_back();
+  }
+  return {"GCOV_PREFIX=" + folder, "GCOV_PREFIX_STRIP=0"};
 }
 
 FileCoverage* CountKeeper::file_named(const std::string& name, const Object& object) {
@@ -118,21 +123,21 @@ void CountKeeper::take_counts_of(std::size_t test) {
   const std::string folder = fmt::format("{}/{}", folder_, test);
   if (!os::exists(folder)) return;
   // A program that a fixture has left running writes later, into a new folder of the old name.
-  const std::string taken = folder_ + "/taken";
+  const std::string taken = fmt::format("{}/spare-{}", folder_, spares_.size());
+  spares_.push_back(taken);
   os::rename_entry(folder, taken);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(os::to_path(taken))) {
     const std::string file = os::to_text(entry.path());
     if (!file.ends_with(counts_ending)) continue;
-    const auto [known, is_new] = by_written_path_.try_emplace(file);
+    const auto [known, is_new] = by_written_path_.try_emplace(
+        file.substr(taken.size(), file.size() - taken.size() - counts_ending.size()));
     if (is_new) {
-      const std::string stem =
-          file.substr(taken.size(), file.size() - taken.size() - counts_ending.size());
-      const auto object = objects_.find(os::real_path(stem));
+      const auto object = objects_.find(os::real_path(known->first));
       if (object != objects_.end()) known->second = &object->second;
     }
     if (known->second != nullptr) take_file(file, *known->second, test);
+    os::remove_file(file);
   }
-  os::remove_tree(taken);
 }
 
 std::vector<CountKeeper::Object*> CountKeeper::choose_objects(Coverage& coverage) {

@@ -1,5 +1,5 @@
 // Gathers the counts of a run. Each test's processes write theirs into a folder of that test's own,
-// which is read and removed when the test has ended.
+// which is read and emptied when the test has ended.
 #pragma once
 
 #include <map>
@@ -21,7 +21,7 @@ class CountKeeper {
   CountKeeper(const InstrumentedBuild& build, OwnSources& own);
 
   /// A test is known by its place in the run's report.
-  std::vector<std::string> variables_for(std::size_t test) const;
+  std::vector<std::string> variables_for(std::size_t test);
   void take_counts_of(std::size_t test);
   /// Leaves the sums beside the objects, and has gcov read them. Throws Error.
   Coverage finish(std::size_t jobs);
@@ -50,6 +50,8 @@ class CountKeeper {
   std::vector<std::string> gcov_;
   std::string folder_;
   os::FileLock lock_;
+  /// Folders that a test has used, with no file left in them. Each is as deep as the build.
+  std::vector<std::string> spares_;
   std::map<std::string, Object> objects_;
   std::map<std::string, Object*> by_written_path_;
   std::map<std::string, FileCoverage> files_;

@@ -1,16 +1,20 @@
 #include "counted_build.hpp"
 
+#include "assay/base/format.hpp"
 #include "assay/system/files.hpp"
+#include "own_sources.hpp"
 
 namespace assay::detail {
 
-Instrumentation coverage_instrumentation(const Project& project) {
+Instrumentation coverage_instrumentation(const Project& project, bool counts_tests) {
+  const std::string uncounted = fmt::format("^/usr/(include|lib)/{}{}", counts_tests ? "" : "|",
+                                            counts_tests ? "" : test_file_ending);
   Instrumentation how{
       .name = "coverage",
       // Threads would lose counts, and gcov derives each line's from the others.
       .project_options = {"SHELL:--coverage -O0 -w -fno-lto",
                           "-fprofile-update=$<IF:$<CXX_COMPILER_ID:GNU>,prefer-atomic,atomic>",
-                          "-fprofile-exclude-files=^/usr/(include|lib)/"},
+                          "-fprofile-exclude-files=" + uncounted},
       .link_options = {"SHELL:--coverage -fno-lto"},
       .build_environment = {"GCOV_PREFIX=" + project.state_dir + "/builds/coverage" +
                             uncounted_folder}};

@@ -13,7 +13,9 @@ namespace assay::detail {
 /// In that build: the counts of the programs that run while it is built and listed.
 inline constexpr const char* uncounted_folder = "/.assay/uncounted";
 
-Instrumentation coverage_instrumentation(const Project& project);
+/// The functions of the system's headers get no counters, nor, unless `counts_tests`, those of a
+/// file that is named as a test.
+Instrumentation coverage_instrumentation(const Project& project, bool counts_tests);
 
 struct CountedObject {
   std::string target;

@@ -49,7 +49,8 @@ bool OwnSources::is_dependency(const std::string& path) const {
 
 std::string OwnSources::reason_against(const std::string& path) const {
   static const Pattern named_as_test(
-      R"((^|/)(?i:(unit[-_]?)?tests?|bench(marks?)?)/|(^|/)test_[^/]*$|[-_.](unit)?tests?\.[^/]*$)");
+      std::string("(^|/)(?i:(unit[-_]?)?tests?|bench(marks?)?)/|(^|/)test_[^/]*$|") +
+      test_file_ending);
   static const Pattern includes_a_framework(
       R"((?m)^\s*#\s*include\s*[<"](gtest/gtest(-spi)?\.h|gmock/|benchmark/benchmark\.h|catch2/|)"
       R"(boost/test/|assay/(assay|test|property|snapshot|integration|fakes|faults|http)\.hpp))");

@@ -11,6 +11,9 @@
 
 namespace assay::detail {
 
+/// A pattern that the compilers read alike.
+inline constexpr const char* test_file_ending = "[-_.](unit)?tests?[.][^/]*$";
+
 struct SourcePatterns {
   std::vector<std::string> sources;  ///< If there are any, they replace Assay's rules.
   std::vector<std::string> omitted;

@@ -1,0 +1,3 @@
+#include <gtest/gtest.h>
+
+void expect_small(int n) { EXPECT_LT(n, 9); }
