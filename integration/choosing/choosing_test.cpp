@@ -17,6 +17,9 @@ using testing::Not;
 
 class Choosing : public testing::Test {
  protected:
+  /// Only a list of all the tests tells which names two executables share.
+  Choosing() { project.assay({"list"}).checked(); }
+
   ToolRun from(const std::string& folder, Arguments words, const Arguments& variables = {}) const {
     words.insert(words.begin(), toolchain().assay);
     return run_tool(words, {.env = variables, .cwd = project.source(folder)});
