@@ -80,9 +80,20 @@ bool is_up_to_date(const Project& project, std::vector<std::string> targets) {
   return os::run_capturing(how).output.find("no work to do") != std::string::npos;
 }
 
+/// What one of its tools prints. As a dry run it writes nothing, so it may run beside a build.
+std::string ask_ninja(const Project& project, const std::vector<std::string>& tool) {
+  if (!uses_ninja(project)) return {};
+  os::Spawn how{.arguments = {value_of(project.records, "make_program"), "-n", "-f",
+                              ninja_manifest(project), "-t"},
+                .folder = project.build_dir};
+  how.arguments.insert(how.arguments.end(), tool.begin(), tool.end());
+  return os::run_capturing(how).output;
+}
+
 bool says_nothing_happened(std::string_view line) {
   return std::ranges::any_of(
-      std::array{"ninja: no work to do", "Built target ", "] Re-checking globbed directories"},
+      std::array{"ninja: no work to do", "Built target ", "build stopped: interrupted by user",
+                 "] Re-checking globbed directories"},
       [&](const char* phrase) { return line.find(phrase) != std::string_view::npos; });
 }
 
@@ -139,6 +150,30 @@ std::string cache_entry(const std::string& folder, std::string_view name) {
       return std::string(trim(line.substr(line.find('=') + 1)));
   }
   return {};
+}
+
+std::vector<std::string> files_generated_in(const Project& project) {
+  constexpr std::string_view rule = ": CUSTOM_COMMAND";
+  const std::string listed = ask_ninja(project, {"targets", "all"});
+  std::vector<std::string> files;
+  for (std::string_view line : lines(listed)) {
+    line = trim(line);
+    if (line.ends_with(rule))
+      files.push_back(os::absolute_path(std::string(line.substr(0, line.size() - rule.size())),
+                                        project.build_dir));
+  }
+  return files;
+}
+
+std::vector<std::string> files_compiled_in(const Project& project) {
+  const std::string listed = ask_ninja(project, {"deps"});
+  std::set<std::string_view> seen;
+  std::vector<std::string> files;
+  for (const std::string_view line : lines(listed)) {
+    if (line.starts_with("    ") && seen.insert(line).second)
+      files.push_back(os::absolute_path(std::string(trim(line)), project.build_dir));
+  }
+  return files;
 }
 
 bool configure_again(const std::string& build_dir) {
