@@ -30,3 +30,8 @@ set_source_files_properties(
 # Apart, since only the harness needs them.
 set_source_files_properties(src/linux/file_watch.cpp src/linux/libraries.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Apart, since it defines a function that the compiler takes for its own.
+set_source_files_properties(
+  src/linux/recent_throws.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                         COMPILE_OPTIONS "-fno-sanitize=all;-fno-lto")

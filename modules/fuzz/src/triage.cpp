@@ -3,6 +3,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/sanitizer_reports.hpp"
+#include "assay/supervisor/stack.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/trial/reporting.hpp"
 #include "verdict.hpp"

@@ -53,6 +53,19 @@ void add_values(Failure& failure) {
   }
 }
 
+/// For the two ways in which GoogleTest's printer hides a value.
+void add_advice(Failure& failure) {
+  if (failure.message.find("-byte object <") != std::string::npos) {
+    failure.message +=
+        "\nTo see a value in place of its bytes, compare with EXPECT_SAME, or make its type "
+        "printable: use ASSAY_DERIVE, or give it an operator<< or a PrintTo.";
+  } else if (failure.expected && failure.expected == failure.actual &&
+             failure.expected->find(", ... }") != std::string::npos) {
+    failure.message +=
+        "\nGoogleTest has cut both values before they differ. EXPECT_SAME shows the difference.";
+  }
+}
+
 Failure failure_in_result(const TestPartResult& result) {
   const std::string_view message = trim(result.message());
   if (const Failure* own = passing_through.failure) {
@@ -67,10 +80,12 @@ Failure failure_in_result(const TestPartResult& result) {
     failure.line = result.line_number();
   } else if (message.starts_with("C++ exception") || message.starts_with("Unknown C++ exception")) {
     failure.kind = FailureKind::exception;
+    if (is_supervised()) add_current_exception(failure);
   }
   // FAIL() << "why" gives "Failed\nwhy", whose first line alone would be no summary.
   if (failure.message.starts_with("Failed\n")) failure.message.replace(0, 7, "Failed: ");
   add_values(failure);
+  add_advice(failure);
   return failure;
 }
 

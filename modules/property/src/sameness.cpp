@@ -37,27 +37,6 @@ bool fill_one_cycle(const std::vector<std::string>& one, const std::vector<std::
 
 }  // namespace
 
-void name_stack(Failure& failure) {
-  const bool is_raw = failure.kind == FailureKind::crash || failure.kind == FailureKind::timeout ||
-                      failure.kind == FailureKind::exception ||
-                      failure.kind == FailureKind::sanitizer;
-  // A raw frame is a number and a path.
-  if (!is_raw || failure.stack.empty() || failure.stack[0].find(" /") != failure.stack[0].find(' '))
-    return;
-  Failure named;
-  add_stack(named, join(failure.stack, "\n"));
-  failure.stack = std::move(named.stack);
-  if (failure.kind == FailureKind::exception) {
-    std::erase_if(failure.stack, [](const std::string& frame) {
-      return frame.starts_with("__cxa_") || frame.starts_with("_Unwind_");
-    });
-    return;
-  }
-  if (named.file.empty()) return;
-  failure.file = std::move(named.file);
-  failure.line = named.line;
-}
-
 bool SameFailure::matches(const Failure& other) {
   if (other.kind != original_.kind) return false;
   // A hang is stopped wherever in its loop it happens to be.

@@ -10,9 +10,6 @@
 
 namespace assay::detail {
 
-/// Names the raw frames of `failure`, and points a crash or a hang at the user's line.
-void name_stack(Failure& failure);
-
 /// Knows one failure. All stacks have raw frames.
 class SameFailure {
  public:

@@ -4,10 +4,10 @@
 #include "assay/base/text.hpp"
 #include "assay/snapshot/check.hpp"
 #include "assay/snapshot/naming.hpp"
+#include "assay/supervisor/stack.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/reporting.hpp"
 #include "report.hpp"
-#include "sameness.hpp"
 
 namespace assay::detail {
 namespace {

@@ -6,6 +6,7 @@
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/sandbox.hpp"
+#include "assay/supervisor/stack.hpp"
 #include "assay/system/affinity.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/inheritance.hpp"
@@ -130,12 +131,23 @@ void Link::on_death(int signal) {
   if (!the_link->is_the_tests_process()) return;
   const OwnWork exempt;
   std::array<char, std::size_t{16} << 10> words;
-  char* end = std::to_chars(words.data(), words.data() + words.size(), signal).ptr;
-  *end++ = '\n';
-  end += os::take_stack_trace({end, words.data() + words.size()}).size();
-  the_link->write(Event::last_words,
-                  std::string_view(words.data(), static_cast<std::size_t>(end - words.data())));
+  char* const last = words.data() + words.size();
+  const auto add_line = [&](char* at, std::string_view start, int number) {
+    at = std::to_chars(at + start.copy(at, start.size()), last - 1, number).ptr;
+    *at = '\n';
+    return at + 1;
+  };
+  char* const start = add_line(words.data(), "", signal);
+  const auto send = [&](std::string_view trace) {
+    the_link->write(Event::last_words, {words.data(), trace.data() + trace.size()});
+  };
+  send(os::take_stack_trace({start, last}));
   if (auto* action = std::exchange(last_action, nullptr)) action();
+  if (signal == os::stop_signal()) {
+    os::visit_other_threads([&](int id, const os::CodeAddresses& stack) {
+      send(os::write_stack_trace(stack, {add_line(start, thread_heading, id), last}));
+    });
+  }
   os::CapturedOutput::spill_all();
   // What the test printed last may still be in a buffer. This is not safe in a signal handler, but
   // the trace is out, and the supervisor does not wait long.

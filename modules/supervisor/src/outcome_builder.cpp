@@ -7,6 +7,7 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
 #include "assay/outcome/combine.hpp"
+#include "assay/supervisor/stack.hpp"
 
 namespace assay::detail {
 namespace {
@@ -122,7 +123,11 @@ void OutcomeBuilder::apply(Event event, Clock::time_point at, std::string_view p
       break;
     case Event::last_words: {
       const auto [signal, trace] = number_and_text(payload);
-      if (!last_words) last_words = {static_cast<int>(signal), std::string(trace), at};
+      if (!last_words) {
+        last_words = {static_cast<int>(signal), std::string(trace), at};
+      } else if (trace.starts_with(thread_heading)) {
+        last_words->trace += trace;
+      }
       freeze();
       break;
     }

@@ -8,28 +8,12 @@
 #include <string>
 
 #include "assay/system/descriptor.hpp"
+#include "assay/system/entries.hpp"
 
 namespace assay::detail::os {
 
-struct EntryStatus {
-  enum class Kind { file, folder, link, pipe, device, other };
-  Kind kind = Kind::other;
-  unsigned mode = 0;  ///< The permissions.
-  std::uint64_t device = 0;
-  std::uint64_t id = 0;
-  std::uint64_t names = 0;
-  std::int64_t size = 0;
-  std::int64_t modified_ns = 0;
-  std::int64_t changed_ns = 0;
-  unsigned owner = 0;
-};
-
 /// As `EntryStatus::owner` has it.
 unsigned own_user();
-
-enum class Links { follow, keep };
-std::optional<EntryStatus> status_of(const std::string& path, Links links = Links::follow);
-std::optional<EntryStatus> status_of(int file);
 
 /// By the clock that files get their times from.
 std::int64_t file_clock_ns();

@@ -56,6 +56,13 @@ bool put_whole(int file, std::string_view bytes) {
          sync_file(file);
 }
 
+/// Puts the name of `path` on the disk. Windows, and some file systems, sync no folders.
+bool sync_name(const std::string& path) {
+  if (is_windows) return true;
+  const Descriptor folder = open_file(parent_path(path), Opening::read);
+  return folder ? sync_file(folder.get()) || errno == EINVAL : errno == EACCES;
+}
+
 /// Changes the bytes of the very file. A full disk or a signal leaves it old or new. For SIGKILL or
 /// a power cut, the old bytes are in `<path>.assay-old` until the new ones are on the disk.
 void rewrite_in_place(const std::string& path, std::string_view bytes) {
@@ -72,7 +79,7 @@ void rewrite_in_place(const std::string& path, std::string_view bytes) {
         spare_path);
   }
   if (!spare) throw_errno("write", spare_path);
-  const bool is_spared = put_whole(spare.get(), old);
+  const bool is_spared = put_whole(spare.get(), old) && sync_name(spare_path);
   const bool is_written = is_spared && put_whole(file.get(), bytes);
   const int reason = errno;
   if (is_spared && !is_written && !put_whole(file.get(), old)) {

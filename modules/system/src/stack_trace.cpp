@@ -76,6 +76,10 @@ std::vector<std::string_view> lines_to_name(std::string_view trace) {
 std::string_view take_stack_trace(std::span<char> buffer) {
   CodeAddresses addresses;
   find_callers(addresses);
+  return write_stack_trace(addresses, buffer);
+}
+
+std::string_view write_stack_trace(const CodeAddresses& addresses, std::span<char> buffer) {
   std::array<char, 1024> name{};
   char* out = buffer.data();
   char* const end = out + buffer.size();
@@ -111,11 +115,14 @@ std::vector<Frame> name_frames(std::string_view trace) {
   std::vector<Frame> frames;
   for (const auto& [object, index] : order) {
     const Lookup& lookup = objects[object];
+    const std::size_t first = frames.size();
     if (index < lookup.frames.size()) {
       frames.insert(frames.end(), lookup.frames[index].begin(), lookup.frames[index].end());
     } else {
       frames.push_back({"", object + "+0x" + lookup.offsets[index], 0});
     }
+    for (Frame& frame : std::span(frames).subspan(first))
+      frame.is_in_runtime = is_in_runtime(object);
   }
   return frames;
 }

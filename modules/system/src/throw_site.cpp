@@ -2,10 +2,28 @@
 // would catch the exception. So a frame with a routine of ours is asked while the stack is whole.
 #include "assay/system/throw_site.hpp"
 
+#include <cstdlib>
 #include <cstring>
+#include <memory>
+#include <typeinfo>
 #include <utility>
 
 #include "assay/system/stack_trace.hpp"
+#include "stack_calls.hpp"
+
+#if __has_include(<cxxabi.h>)
+#include <cxxabi.h>
+
+std::string assay::detail::os::type_of_current_exception() {
+  const std::type_info* const type = abi::__cxa_current_exception_type();
+  if (type == nullptr) return {};
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : type->name();
+}
+#else
+std::string assay::detail::os::type_of_current_exception() { return {}; }
+#endif
 
 #if defined(__ELF__) && defined(__GCC_HAVE_DWARF2_CFI_ASM) && \
     (defined(__x86_64__) || defined(__aarch64__))
@@ -39,6 +57,8 @@ assay_throw_site_personality(int /*version*/, _Unwind_Action actions,
   return _URC_CONTINUE_UNWIND;
 }
 
+bool is_noting_throw_site() { return wanted_site != nullptr; }
+
 void note_throw_site(FunctionRef<void()> body, ThrowSite& site) {
   struct Restore {
     ThrowSite* outer;
@@ -51,6 +71,7 @@ void note_throw_site(FunctionRef<void()> body, ThrowSite& site) {
 
 #else
 
+bool assay::detail::os::is_noting_throw_site() { return false; }
 void assay::detail::os::note_throw_site(FunctionRef<void()> body, ThrowSite& /*site*/) { body(); }
 
 #endif

@@ -186,27 +186,6 @@ void record(const PropertyRecord& property) {
   }
 }
 
-void guard(FunctionRef<void()> body) {
-  try {
-    body();
-  } catch (const Leaving& leaving) {
-    leaving.report();
-  } catch (const std::exception& thrown) {
-    const OwnWork exempt;
-    fail({.kind = FailureKind::exception,
-          .message = fmt::format("C++ exception with description \"{}\" thrown in the test body.",
-                                 thrown.what())},
-         Severity::fatal);
-  } catch (...) {
-    // One that is no C++ exception is a thread being cancelled, and must go on.
-    if (!std::current_exception()) throw;
-    const OwnWork exempt;
-    fail({.kind = FailureKind::exception,
-          .message = "Unknown C++ exception thrown in the test body."},
-         Severity::fatal);
-  }
-}
-
 void set_suite_file(const std::string& file) { declaration() = {.file = file}; }
 
 const Suite* current_suite() {

@@ -10,12 +10,14 @@
 #include "assay/system/inheritance.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/libraries.hpp"
+#include "assay/system/open_files.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/stack_trace.hpp"
 #include "assay/system/start_watch.hpp"
 #include "assay/system/symbols.hpp"
 #include "assay/system/threads.hpp"
+#include "assay/system/throw_site.hpp"
 
 namespace assay::detail::os {
 
@@ -52,6 +54,8 @@ std::optional<std::vector<OpenFile>> open_files_of(int) { return std::nullopt; }
 void copy_when_closed(const OpenFile& file, const std::string&) {
   throw Error("cannot keep a copy of " + file.path);
 }
+std::string trace_of_current_exception() { return {}; }
+void visit_other_threads(FunctionRef<void(int, const CodeAddresses&)>) {}
 bool waits_for_a_thread(int) { return true; }
 
 // Not every C library of these systems has `quick_exit`.
@@ -61,6 +65,8 @@ void at_quick_exit(void (*)()) {}
 void for_each_own_function(FunctionRef<void(std::string_view, std::uintptr_t, std::uintptr_t)>) {}
 CodePlace place_of_call(const void* address) { return {reinterpret_cast<std::uintptr_t>(address)}; }
 void walk_callers(FunctionRef<bool(const CodePlace&)>) {}
+std::string read_open_file(int, std::size_t, std::size_t) { return {}; }
+std::string file_mapped_at(const void*) { return {}; }
 bool is_in_executable(const void*) { return false; }
 
 // Valgrind and coverage.

@@ -79,19 +79,24 @@ bool give_name(int file, const std::string& path) {
                 AT_SYMLINK_FOLLOW) == 0;
 }
 
-std::vector<std::string> names_in(int folder) {
-  std::vector<std::string> names;
+void for_each_name_in(int folder, FunctionRef<void(std::string_view)> visit) {
   alignas(dirent) std::array<char, 4096> buffer;
   lseek(folder, 0, SEEK_SET);
   while (true) {
     const long size = syscall(SYS_getdents64, folder, buffer.data(), buffer.size());
-    if (size <= 0) return names;
+    if (size <= 0) return;
     for (const char* at = buffer.data(); at < buffer.data() + size;) {
       const std::string_view name = at + offsetof(dirent, d_name);
-      if (name != "." && name != "..") names.emplace_back(name);
+      if (name != "." && name != "..") visit(name);
       at += reinterpret_cast<const dirent*>(at)->d_reclen;
     }
   }
+}
+
+std::vector<std::string> names_in(int folder) {
+  std::vector<std::string> names;
+  for_each_name_in(folder, [&](std::string_view name) { names.emplace_back(name); });
+  return names;
 }
 
 bool is_mount_point(int folder) {

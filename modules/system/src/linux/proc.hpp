@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/base/function_ref.hpp"
+
 namespace assay::detail::os {
 
 /// In a cross build. An emulator of user programs passes most calls on, but not all.
@@ -24,6 +26,8 @@ std::string path_of_descriptor(int descriptor);
 /// Closes every descriptor from `first` on, by system calls alone.
 void close_from(int first);
 
+/// By system calls alone.
+void for_each_name_in(int folder, FunctionRef<void(std::string_view)> visit);
 /// The names in `folder` that are numbers: processes in /proc, descriptors in /proc/self/fd.
 std::vector<int> numbers_in(const std::string& folder);
 

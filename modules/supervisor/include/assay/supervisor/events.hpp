@@ -33,7 +33,7 @@ enum class Event : std::uint8_t {
   recalled,    ///< EndedPart: the innermost part has that outcome, and does not run again.
   rows,        ///< A vector of RowChoice: the rows of a table that are to run.
   listing,     ///< Listing.
-  last_words,  ///< A signal's number, a line end, and a raw stack trace.
+  last_words,  ///< A signal's number, a line end, and a raw stack trace; then one for each thread.
   not_warm,    ///< Why the process did not become a warm parent.
   slow,        ///< Why it does without another short cut.
 };

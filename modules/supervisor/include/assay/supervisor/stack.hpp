@@ -11,7 +11,15 @@ namespace assay::detail {
 std::string short_function_name(std::string_view function);
 
 /// Gives `failure` the frames of `trace` (from os::take_stack_trace) by name, less those of Assay,
-/// GoogleTest and the sanitizers. A failure with no place gets the innermost one in a user's code.
-void add_stack(Failure& failure, std::string_view trace);
+/// GoogleTest and the sanitizers. They begin at the user's code, if any frame is that: what it
+/// called of the standard library is left out, and so is the function `called`. A failure with no
+/// place gets the innermost one in a user's code.
+void add_stack(Failure& failure, std::string_view trace, std::string_view called = {});
+
+/// Does the same to a stack that is still the lines of a trace. Any other is left as it is.
+void name_stack(Failure& failure);
+
+/// In a trace, a line that starts so and ends in a thread's id comes before that thread's frames.
+inline constexpr std::string_view thread_heading = "thread ";
 
 }  // namespace assay::detail

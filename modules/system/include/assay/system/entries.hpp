@@ -8,6 +8,24 @@
 
 namespace assay::detail::os {
 
+struct EntryStatus {
+  enum class Kind { file, folder, link, pipe, device, other };
+  Kind kind = Kind::other;
+  unsigned mode = 0;  ///< The permissions.
+  std::uint64_t device = 0;
+  std::uint64_t id = 0;
+  std::uint64_t names = 0;
+  std::int64_t size = 0;
+  std::int64_t modified_ns = 0;
+  std::int64_t changed_ns = 0;
+  unsigned owner = 0;
+};
+
+enum class Links { follow, keep };
+/// Nothing, with errno set, on failure.
+std::optional<EntryStatus> status_of(const std::string& path, Links links = Links::follow);
+std::optional<EntryStatus> status_of(int file);
+
 /// Each is false for a path that cannot be reached. The first two follow symlinks.
 bool is_folder(const std::string& path);
 bool is_regular_file(const std::string& path);

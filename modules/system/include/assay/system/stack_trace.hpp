@@ -2,6 +2,7 @@
 // gives plain text that outlives the process; naming its frames is slow and done later.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -15,6 +16,18 @@ namespace assay::detail::os {
 /// Writes the calling thread's stack as lines of "<hex offset> <object file>". In a signal handler
 /// it starts at the interrupted code. Allocates nothing.
 std::string_view take_stack_trace(std::span<char> buffer);
+
+struct CodeAddresses {
+  std::array<std::uintptr_t, 64> items{};
+  std::size_t count = 0;
+};
+
+/// The same for a stack that was taken earlier, or on another thread.
+std::string_view write_stack_trace(const CodeAddresses& addresses, std::span<char> buffer);
+
+/// For the handler of `stop_signal()`: gives the stack of each other thread, on a system that can.
+/// One that does not answer in time has no frames. Allocates nothing.
+void visit_other_threads(FunctionRef<void(int id, const CodeAddresses& stack)> visit);
 
 struct CodePlace {
   std::uintptr_t offset;
@@ -31,6 +44,7 @@ struct Frame {
   std::string function;  ///< Empty when unknown.
   std::string file;      ///< The source file, or the object file when `line` is 0.
   int line = 0;
+  bool is_in_runtime = false;  ///< In a shared library of the C or C++ runtime.
 };
 
 /// Names the frames with addr2line, where there is one, innermost first. Of the C and C++ runtime

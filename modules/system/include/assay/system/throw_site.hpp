@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include "assay/base/function_ref.hpp"
@@ -20,5 +21,13 @@ struct ThrowSite {
 /// Runs `body`. If an exception leaves it while `site` is empty, `site` gets the stack of the
 /// throw. It stays empty on a processor whose unwinding is not DWARF's.
 void note_throw_site(FunctionRef<void()> body, ThrowSite& site);
+
+// These two are for a handler, and tell of the exception that it has caught. Each is empty where
+// the system does not tell.
+
+std::string type_of_current_exception();
+/// The stack of its throw, if that was on this thread and outside `note_throw_site`. It needs the
+/// GNU C library and a shared C++ library.
+std::string trace_of_current_exception();
 
 }  // namespace assay::detail::os

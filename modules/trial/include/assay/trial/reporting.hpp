@@ -50,6 +50,9 @@ struct Leaving {
   }
 };
 
+/// In a handler: adds the type of its exception, and the stack of the throw, to `failure`.
+void add_current_exception(Failure& failure);
+
 /// Runs `body`. Any other exception that leaves it is a failure of kind `exception`.
 void guard(FunctionRef<void()> body);
 
