@@ -7,12 +7,18 @@
 
 namespace assay::detail {
 
-bool charge(Meter& meter, const char* call, const void* caller) noexcept {
+constinit std::atomic<void (*)(const FileEvent&)> file_listener = nullptr;
+
+bool charge(Meter& meter, const char* call, const void* caller, Fault fault) noexcept {
   if (meter.expired != nullptr && meter.expired->load()) {
     meter = {};
     return false;
   }
   if (OwnWork::active()) return false;
+  if (fault != meter.fault) {
+    if (fault == Fault::refusal) ++meter.passed_over;
+    return false;
+  }
   if (meter.left > 0) {
     --meter.left;
     return false;
@@ -22,10 +28,10 @@ bool charge(Meter& meter, const char* call, const void* caller) noexcept {
     meter.has_spared = true;
     return false;
   }
-  if (++meter.refused == meter.most_refused) meter.armed = false;
+  if (fault == Fault::shortfall || ++meter.refused == meter.most_refused) meter.armed = false;
   if (meter.on_refusal != nullptr) meter.on_refusal(call);
   meter.has_spared = false;
-  errno = meter.error;
+  if (fault != Fault::shortfall) errno = meter.error;
   return true;
 }
 

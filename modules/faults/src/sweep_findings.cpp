@@ -13,13 +13,19 @@ namespace {
 
 constexpr std::size_t runs_reported_in_full = 20;
 
-std::string what_went_wrong(const SweepRun& run, FailureKind kind) {
-  const char* part = run.reached_check ? "the check" : "the action";
+std::string what_was_done(const SweepRun& run) {
+  if (run.fault == Fault::shortfall) return fmt::format("{} was made short", run.call);
+  return fmt::format("{} was made to fail{}", run.call, run.is_lone ? ", and no later call" : "");
+}
+
+}  // namespace
+
+std::string what_went_wrong(std::string_view part, FailureKind kind) {
   switch (kind) {
     case FailureKind::crash:
       return fmt::format("{} crashed", part);
     case FailureKind::exit:
-      return run.reached_check ? "the run did not end cleanly" : "the action ended the process";
+      return part == "the action" ? "the action ended the process" : "the run did not end cleanly";
     case FailureKind::sanitizer:
       return "a sanitizer reported the run";
     case FailureKind::timeout:
@@ -31,7 +37,16 @@ std::string what_went_wrong(const SweepRun& run, FailureKind kind) {
   }
 }
 
-}  // namespace
+std::string what_followed(const Outcome& outcome, bool in_full) {
+  std::string text = "What followed:\n";
+  for (Failure failure : outcome.failures) {
+    in_full ? name_stack(failure) : failure.stack.clear();
+    text += indent(describe(failure), "  ");
+  }
+  if (in_full && !outcome.output.empty()) text += "Its output:\n" + indent(outcome.output, "  ");
+  for (const std::string& note : outcome.notes) text += "Note:\n" + indent(note, "  ");
+  return text;
+}
 
 std::string describe_budgets(const std::vector<std::size_t>& budgets) {
   std::vector<std::string> spans;
@@ -46,10 +61,6 @@ std::string describe_budgets(const std::vector<std::size_t>& budgets) {
 bool SweepFindings::wants_detail() const { return reported_ < runs_reported_in_full; }
 
 void SweepFindings::add(SweepRun run) {
-  // The first gives the report its kind, and an update trusts a test that failed only in snapshots.
-  std::stable_partition(
-      run.outcome.failures.begin(), run.outcome.failures.end(),
-      [](const Failure& failure) { return failure.kind != FailureKind::snapshot; });
   const std::size_t budget = run.budget;
   if (wants_detail()) {
     ++reported_;
@@ -58,6 +69,8 @@ void SweepFindings::add(SweepRun run) {
   }
   const auto group = std::ranges::find_if(rest_, [&](const Group& other) {
     return other.first.trace == run.trace && other.first.reached_check == run.reached_check &&
+           other.first.is_lone == run.is_lone && other.first.fault == run.fault &&
+           other.first.has_leaked == run.has_leaked &&
            other.first.outcome.failures.front().kind == run.outcome.failures.front().kind;
   });
   if (group == rest_.end()) {
@@ -75,33 +88,25 @@ void SweepFindings::report_the_rest() {
 void SweepFindings::report(const SweepRun& run, const std::vector<std::size_t>& budgets,
                            bool in_full) {
   const FailureKind kind = run.outcome.failures.front().kind;
-  std::string message = fmt::format("{} failed at {}: {} ", sweep_, describe_budgets(budgets),
-                                    what_went_wrong(run, kind));
-  if (run.call.empty()) {
-    message += "though no call was made to fail\n";
-  } else {
-    message += fmt::format("after {} was made to fail\nThat call:\n{}", run.call, named(run.trace));
-  }
-  message += "What followed:\n";
-  for (Failure failure : run.outcome.failures) {
-    if (!in_full) failure.stack.clear();
-    message += indent(describe(failure), "  ");
-  }
-  if (in_full && !run.outcome.output.empty()) {
-    message += "Its output:\n" + indent(run.outcome.output, "  ");
-  }
-  for (const std::string& note : run.outcome.notes) message += "Note:\n" + indent(note, "  ");
+  std::string message = fmt::format(
+      "{} failed at {}: {} ", sweep_, describe_budgets(budgets),
+      run.has_leaked ? "the action leaked a descriptor"
+                     : what_went_wrong(run.reached_check ? "the check" : "the action", kind));
+  message += run.call.empty()
+                 ? "though no call was made to fail\n"
+                 : fmt::format("after {}\nThat call:\n{}", what_was_done(run), named(run));
+  message += what_followed(run.outcome, in_full);
   fail({.kind = kind,
         .message = std::string(trim(message)),
         .file = position_.file,
         .line = position_.line});
 }
 
-const std::string& SweepFindings::named(const std::string& trace) {
-  const auto [entry, is_new] = named_traces_.try_emplace(trace);
+const std::string& SweepFindings::named(const SweepRun& run) {
+  const auto [entry, is_new] = named_traces_.try_emplace(run.trace);
   if (is_new) {
     Failure call;
-    add_stack(call, trace);
+    add_stack(call, run.trace, run.call);
     entry->second = indent(join(call.stack, "\n"), "  ");
   }
   return entry->second;

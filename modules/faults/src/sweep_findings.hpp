@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "assay/faults/meter.hpp"
 #include "assay/outcome/outcome.hpp"
 #include "assay/trial/body.hpp"
 
@@ -15,9 +16,14 @@ namespace assay::detail {
 
 struct SweepRun {
   std::size_t budget = 0;
-  std::string call;            ///< The first that was made to fail; empty if the run met no fault.
-  std::string trace;           ///< Its stack, not yet named.
-  bool reached_check = false;  ///< With no failure so far.
+  std::string call;   ///< The first that was made to fail; empty if the run met no fault.
+  std::string trace;  ///< Its stack, not yet named.
+  Fault fault = Fault::refusal;
+  bool is_lone = false;                ///< Whether the later calls were let succeed.
+  std::size_t refused = 0;             ///< Or made short.
+  bool reached_check = false;          ///< With no failure so far.
+  std::vector<std::string> left_open;  ///< Opened by the action, and open after the check.
+  bool has_leaked = false;
   Outcome outcome;
 };
 
@@ -38,7 +44,7 @@ class SweepFindings {
     std::vector<std::size_t> budgets;
   };
   void report(const SweepRun& run, const std::vector<std::size_t>& budgets, bool in_full);
-  const std::string& named(const std::string& trace);
+  const std::string& named(const SweepRun& run);
 
   std::string sweep_;
   Position position_;
@@ -46,6 +52,11 @@ class SweepFindings {
   std::vector<Group> rest_;
   std::map<std::string, std::string> named_traces_;
 };
+
+/// Such as "the check crashed". `part` is what was running.
+std::string what_went_wrong(std::string_view part, FailureKind kind);
+/// A run's failures and notes, and `in_full` also their stacks and its output.
+std::string what_followed(const Outcome& outcome, bool in_full);
 
 /// "budget 3", or "budgets 1, 4-9". They are in rising order.
 std::string describe_budgets(const std::vector<std::size_t>& budgets);

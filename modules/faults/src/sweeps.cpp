@@ -1,194 +1,119 @@
+// Which runs a sweep makes: each budget, then each fault alone.
 #include "assay/faults.hpp"
 
 #include <algorithm>
-#include <array>
-#include <functional>
-#include <utility>
 
 #include "arming.hpp"
 #include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
 #include "assay/system/instruments.hpp"
-#include "assay/system/stack_trace.hpp"
-#include "assay/trial/context.hpp"
-#include "assay/trial/isolation.hpp"
-#include "assay/trial/reporting.hpp"
-#include "assay/trial/scope.hpp"
-#include "framework_code.hpp"
-#include "suspects.hpp"
-#include "sweep_findings.hpp"
+#include "sweeper.hpp"
 
 namespace assay::detail {
 namespace {
 
-/// What a run tells its sweep, on the slate that outlives the run's crash.
-struct RunProgress {
-  std::array<char, 64> call;
-  bool reached_check;
-  std::size_t trace_size;
-  std::array<char, 32768> trace;
-  Suspects::Sightings sightings;
-};
-
-struct RunOrder {
-  std::size_t budget = 0;
-  std::size_t most_refused = 0;  ///< Unless it is zero, the action alone is run.
-  bool wants_suspects = false;
-};
-
-struct RunningAction {
-  RunProgress* progress = nullptr;
-  Suspects* suspects = nullptr;  ///< Null unless they are wanted.
-};
-constinit thread_local RunningAction running_action;
-
-void remember_refusal(const char* call) {
-  RunProgress& progress = *running_action.progress;
-  if (progress.call[0] == '\0') {
-    progress.call[std::string_view(call).copy(progress.call.data(), progress.call.size() - 1)] =
-        '\0';
-    progress.trace_size = os::take_stack_trace(progress.trace).size();
-  } else if (running_action.suspects != nullptr) {
-    running_action.suspects->consider(call, progress.sightings);
-  }
-}
-
-/// Sets the caller's own budgets aside. OwnWork would not do: the runs would inherit it.
-class BudgetsSetAside {
+class Sweep {
  public:
-  BudgetsSetAside() = default;
-  ~BudgetsSetAside() {
-    allocation_meter = allocations_;
-    file_meter = files_;
-    running_action = action_;
-  }
-  BudgetsSetAside(const BudgetsSetAside&) = delete;
-  BudgetsSetAside& operator=(const BudgetsSetAside&) = delete;
+  Sweep(Sweeper& sweeper, SweepFindings& findings) : sweeper_(sweeper), findings_(findings) {}
 
- private:
-  Meter allocations_ = std::exchange(allocation_meter, {});
-  Meter files_ = std::exchange(file_meter, {});
-  RunningAction action_ = running_action;
-};
-
-/// Gives every run the temp_dir() of the body around the sweep, where that body put its files.
-class SharingTempDir : public TestRunner {
- public:
-  bool choose_row(std::size_t index, const std::string& name) override {
-    return outer_.choose_row(index, name);
-  }
-  void report_limit(std::chrono::milliseconds limit) override { outer_.report_limit(limit); }
-  std::optional<bool> check_snapshot(const std::string& name, std::string_view actual) override {
-    return outer_.check_snapshot(name, actual);
-  }
-  std::filesystem::path temp_dir() override {
-    return folder_.empty() ? outer_.temp_dir() : folder_;
+  SweepReport run(Resource resource) && {
+    const std::vector<std::size_t> unlike_alone = try_budgets(resource == Resource::allocations);
+    for (const std::size_t budget : unlike_alone) {
+      if (!is_over_) try_alone(Fault::refusal, budget);
+    }
+    if (report_.failed_budgets.empty() && !is_over_) find_lost_checks();
+    if (resource == Resource::files) {
+      for (const Fault fault : {Fault::mishap, Fault::shortfall}) {
+        for (std::size_t spared = 0; !is_over_ && try_alone(fault, spared);) ++spared;
+      }
+    } else if (!is_over_ && (!unlike_alone.empty() || !sweeper_.suspects().all().empty())) {
+      // The test finds its files as a run without a fault leaves them.
+      sweeper_.run({.spared = SIZE_MAX, .checks = false}, false);
+    }
+    std::vector<std::size_t>& failed = report_.failed_budgets;
+    std::ranges::sort(failed);
+    failed.erase(std::unique(failed.begin(), failed.end()), failed.end());
+    return std::move(report_);
   }
 
  private:
-  TestRunner& outer_ = TestRunner::current();
-  std::filesystem::path folder_ =
-      Scope::current() != nullptr ? outer_.temp_dir() : std::filesystem::path();
-};
-
-/// Most of what is left of the test's limit: a run that hangs is then reported with its budget.
-std::chrono::milliseconds limit_of_run() {
-  using std::chrono::milliseconds;
-  const std::optional<Deadline> deadline = current_deadline();
-  if (!deadline) return {};
-  const auto left = deadline->at - std::chrono::steady_clock::now();
-  return std::max(milliseconds(1), std::chrono::duration_cast<milliseconds>(left * 4 / 5));
-}
-
-/// A sweep reports a run as one whole.
-void take_in_subtests(Outcome& outcome) {
-  for (Outcome& child : outcome.children) {
-    take_in_subtests(child);
-    std::ranges::move(child.failures, std::back_inserter(outcome.failures));
-    std::ranges::move(child.snapshots, std::back_inserter(outcome.snapshots));
-  }
-  outcome.children.clear();
-}
-
-class Sweeper {
- public:
-  Sweeper(Resource resource, int error, FunctionRef<void()> action, FunctionRef<void()> check)
-      : resource_(resource), error_(error), action_(action), check_(check) {}
-
-  /// With `most_refused`, the action alone is run.
-  SweepRun run(std::size_t budget, bool name_frames, std::size_t most_refused = 0) {
-    RunProgress& progress = *reinterpret_cast<RunProgress*>(isolator_.slate());
-    const RunOrder order{budget, most_refused, wants_suspects_};
-    progress.call[0] = '\0';
-    Outcome outcome = isolator_.run(
-        {reinterpret_cast<const char*>(&order), sizeof order},
-        {.limit = limit_of_run(), .name_frames = name_frames, .shares_temp_dir = true});
-    take_in_subtests(outcome);
-    if (wants_suspects_) suspects_.end_run(budget, progress.sightings);
-    return {.budget = budget,
-            .call = progress.call.data(),
-            .trace = std::string(progress.trace.data(), progress.trace_size),
-            .reached_check = progress.reached_check,
-            .outcome = std::move(outcome)};
+  /// Returns those that passed, and whose first fault may go otherwise when no other follows it.
+  std::vector<std::size_t> try_budgets(bool wants_suspects) {
+    std::vector<std::size_t> unlike_alone;
+    std::vector<SweepRun> left_files_open;
+    for (bool met_fault = true; met_fault && !is_over_; ++report_.runs) {
+      SweepRun run = attempt({.spared = report_.runs, .wants_suspects = wants_suspects});
+      met_fault = run.refused > 0;
+      report_.faults += met_fault ? 1 : 0;
+      if (!met_fault) kept_open_ = run.left_open;
+      if (run.outcome.status != Status::passed) continue;
+      if (run.refused > 1) unlike_alone.push_back(run.budget);
+      if (!run.left_open.empty()) left_files_open.push_back(std::move(run));
+    }
+    for (SweepRun& run : left_files_open) {
+      const std::size_t budget = run.budget;
+      if (!is_over_ && has_leaked(std::move(run))) std::erase(unlike_alone, budget);
+    }
+    return unlike_alone;
   }
 
-  /// After a sweep in which nothing failed: the runs whose actions fail a check once a suspect is
-  /// given its memory.
-  std::vector<SweepRun> find_lost_checks(std::size_t last_budget) {
-    std::vector<SweepRun> found;
-    if (!std::exchange(wants_suspects_, false)) return found;
-    for (const auto& [budget, refused_before] : suspects_.all()) {
-      if (!found.empty() && found.back().budget == budget) continue;
-      SweepRun again = run(budget, false, refused_before);
-      std::erase_if(again.outcome.failures,
+  /// False if the action made too few calls to meet the fault.
+  bool try_alone(Fault fault, std::size_t spared) {
+    SweepRun run = attempt({.fault = fault, .spared = spared, .most_refused = 1});
+    if (run.refused == 0) return false;
+    ++report_.lone_faults;
+    if (run.outcome.status == Status::passed) has_leaked(std::move(run));
+    return true;
+  }
+
+  /// The runs whose actions fail a check once a suspect is given its memory.
+  void find_lost_checks() {
+    for (const auto& [budget, refused_before] : sweeper_.suspects().all()) {
+      if (!report_.failed_budgets.empty() && report_.failed_budgets.back() == budget) continue;
+      SweepRun run =
+          sweeper_.run({.spared = budget, .most_refused = refused_before, .checks = false}, false);
+      std::erase_if(run.outcome.failures,
                     [](const Failure& failure) { return failure.kind != FailureKind::assertion; });
-      if (!again.outcome.failures.empty()) found.push_back(std::move(again));
+      if (!run.outcome.failures.empty()) add_failed(std::move(run));
     }
-    // The test finds its files as a run without a fault leaves them.
-    if (!suspects_.all().empty()) run(last_budget, false, SIZE_MAX);
-    return found;
   }
 
- private:
-  void run_here(const RunOrder& order, RunProgress& progress) {
-    const auto [budget, most_refused, wants_suspects] = order;
-    const ScopedTestRunner installed(runner_);
-    progress.call[0] = '\0';
-    progress.reached_check = false;
-    progress.trace_size = progress.sightings.count = 0;
-    running_action = {&progress, wants_suspects ? &suspects_ : nullptr};
-    Meter& meter = meter_of(resource_);
-    meter = {.armed = true,
-             .left = budget,
-             .error = error_,
-             .most_refused = most_refused,
-             .on_refusal = remember_refusal};
-    try {
-      action_();
-    } catch (...) {
-      meter.armed = false;
-      if (progress.call[0] == '\0') throw;  // After a fault, throwing is a way to report it.
-    }
-    meter.armed = false;
-    if (most_refused != 0) return;
-    progress.reached_check = !Scope::current()->failed();
-    check_();
+  SweepRun attempt(const RunOrder& order) {
+    SweepRun run = sweeper_.run(order, findings_.wants_detail());
+    const bool has_failed = take_over(run.outcome);
+    if (has_failed) add_failed(run);
+    is_over_ = run.outcome.status == Status::skipped || (has_failed && run.refused == 0) ||
+               std::ranges::any_of(run.outcome.failures, [](const Failure& failure) {
+                 return failure.kind == FailureKind::timeout;
+               });
+    return run;
   }
 
-  Resource resource_;
-  int error_;
-  FunctionRef<void()> action_;
-  FunctionRef<void()> check_;
-  SharingTempDir runner_;
-  Suspects suspects_;
-  bool wants_suspects_ = resource_ == Resource::allocations;
-  std::function<void(std::string_view, char*)> serve_ = [this](std::string_view input,
-                                                               char* slate) {
-    RunOrder order;
-    input.copy(reinterpret_cast<char*>(&order), sizeof order);
-    run_scope(Scope::Kind::apart, {}, 0,
-              [&] { run_here(order, *reinterpret_cast<RunProgress*>(slate)); });
-  };
-  Isolator isolator_{serve_, sizeof(RunProgress)};
+  /// What a run without a fault leaves open is meant to be. A run that leaves more has failed.
+  bool has_leaked(SweepRun run) {
+    if (run.left_open.size() <= kept_open_.size()) return false;
+    for (const std::string& kept : kept_open_) {
+      const auto found = std::ranges::find(run.left_open, kept);
+      if (found != run.left_open.end()) run.left_open.erase(found);
+    }
+    run.has_leaked = true;
+    run.outcome.failures = {
+        {.kind = FailureKind::assertion,
+         .message = "still open after the check: " + join(run.left_open, ", ")}};
+    add_failed(std::move(run));
+    return true;
+  }
+
+  void add_failed(SweepRun run) {
+    report_.failed_budgets.push_back(run.budget);
+    findings_.add(std::move(run));
+  }
+
+  Sweeper& sweeper_;
+  SweepFindings& findings_;
+  SweepReport report_;
+  std::vector<std::string> kept_open_;
+  bool is_over_ = false;
 };
 
 }  // namespace
@@ -196,9 +121,7 @@ class Sweeper {
 SweepReport sweep(Resource resource, int error, FunctionRef<void()> action,
                   FunctionRef<void()> check, Position position) {
   const BudgetsSetAside set_aside;
-  SweepReport report;
-  report.error = check_can_arm(resource, error, position);
-  if (report.error) return report;
+  if (const std::error_code problem = check_can_arm(resource, error, position)) return {problem};
 
   join_running_test();
   Sweeper sweeper(resource, error, action, check);
@@ -206,36 +129,10 @@ SweepReport sweep(Resource resource, int error, FunctionRef<void()> action,
                                ? "sweep_allocations"
                                : "sweep_files (" + std::generic_category().message(error) + ")";
   SweepFindings findings(name, position);
-  const auto add_failed = [&](SweepRun run) {
-    report.failed_budgets.push_back(run.budget);
-    findings.add(std::move(run));
-  };
-  for (bool goes_on = true; goes_on; ++report.runs) {
-    SweepRun run = sweeper.run(report.runs, findings.wants_detail());
-    const Outcome& outcome = run.outcome;
-    if (!run.call.empty()) ++report.faults;
-    goes_on = !run.call.empty() && outcome.status != Status::skipped &&
-              std::ranges::none_of(outcome.failures, [](const Failure& failure) {
-                return failure.kind == FailureKind::timeout;
-              });
-    for (const SnapshotRecord& snapshot : outcome.snapshots) record(snapshot);
-    if (outcome.status == Status::skipped) {
-      skip(outcome.skip_reason);
-    } else if (outcome.status != Status::passed) {
-      add_failed(std::move(run));
-    }
-  }
-  if (report.failed_budgets.empty()) {
-    for (SweepRun& run : sweeper.find_lost_checks(report.runs - 1)) add_failed(std::move(run));
-  }
+  SweepReport report = Sweep(sweeper, findings).run(resource);
   findings.report_the_rest();
-  if (Scope* scope = Scope::current(); scope != nullptr && !scope->is_in_case() &&
-                                       report.faults == 0 && report.failed_budgets.empty()) {
-    auto& idle = scope->state<PropertyRecord>();
-    if (!is_supervised()) idle.notices.clear();
-    idle.notices += fmt::format("{}:{}: {} found no call to make fail.\n",
-                                locate_source(position.file), position.line, name);
-    record(idle);
+  if (report.faults + report.lone_faults == 0 && report.failed_budgets.empty()) {
+    add_notice(position, name + " found no call to make fail.");
   }
   return report;
 }

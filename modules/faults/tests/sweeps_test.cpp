@@ -50,7 +50,7 @@ Swept sweep_apart(const std::function<assay::SweepReport()>& sweep) {
   return swept;
 }
 
-TEST(Sweep, TriesEachBudgetInAFreshProcessUntilOneMeetsNoFault) {
+TEST(Sweep, TriesEachBudgetInAFreshProcessAndThenEachCallAlone) {
   const std::string log = assay::temp_dir() / "log";
   int granted = 0;
   const assay::SweepReport report = assay::sweep_allocations(
@@ -63,10 +63,11 @@ TEST(Sweep, TriesEachBudgetInAFreshProcessUntilOneMeetsNoFault) {
       });
   EXPECT_EQ(os::read_file(log),
             "0 granted, 3 refused\n1 granted, 2 refused\n2 granted, 1 refused\n"
-            "3 granted, 0 refused\n");
+            "3 granted, 0 refused\n2 granted, 1 refused\n2 granted, 1 refused\n");
   EXPECT_EQ(granted, 0);
   EXPECT_EQ(report.runs, 4U);
   EXPECT_EQ(report.faults, 3U);
+  EXPECT_EQ(report.lone_faults, 2U);
   EXPECT_FALSE(report.error);
 }
 

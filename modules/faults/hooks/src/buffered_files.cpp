@@ -30,7 +30,9 @@ static ssize_t read_stream(FILE* stream, void* data, ssize_t size) {
 
 static ssize_t write_stream(FILE* stream, const void* data, ssize_t size) {
   if (size <= 0 || !refuses_transfer("write, for a FILE*", stream->_fileno)) {
-    return glibc_write(stream, data, size);
+    const ssize_t count = glibc_write(stream, data, size);
+    tell_of_write("write, for a FILE*", stream->_fileno, -1, count);
+    return count;
   }
   stream->_flags |= _IO_ERR_SEEN;
   return 0;

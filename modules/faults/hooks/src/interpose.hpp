@@ -58,4 +58,21 @@ bool is_counted(int descriptor);
   return file_meter.armed && is_counted(descriptor) && charge(file_meter, call);
 }
 
+[[gnu::always_inline]] inline bool is_listened_to() {
+  return file_listener.load(std::memory_order_relaxed) != nullptr;
+}
+
+/// Tells the listener, if there is one, and leaves errno as it is.
+void tell(const FileEvent& event);
+/// Tells of `count` bytes that were written `at` an offset or, if that is negative, the position.
+void tell_of_write(const char* call, int file, std::int64_t at, std::int64_t count,
+                   bool is_synced = false);
+
+/// Tells of a call unless its `result` is negative, and returns that.
+template <class Result>
+Result told(FileEvent::Kind kind, const char* call, int file, Result result) {
+  if (result >= 0) tell({kind, call, file});
+  return result;
+}
+
 }  // namespace assay::detail::hooks

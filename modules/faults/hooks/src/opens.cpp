@@ -18,6 +18,15 @@ static bool refuses_openat(int flags) {
   return !lists && refuses_file_call("openat");
 }
 
+static int opened(const char* call, int file) {
+  return told(FileEvent::Kind::opened, call, file, file);
+}
+
+static FILE* opened(const char* call, FILE* stream) {
+  if (stream != nullptr) opened(call, stream->_fileno);
+  return stream;
+}
+
 /// Declares `mode`, the argument that follows `flags` when they create a file.
 #define ASSAY_READ_MODE()                                 \
   mode_t mode = 0;                                        \
@@ -28,26 +37,29 @@ static bool refuses_openat(int flags) {
     va_end(rest);                                         \
   }
 
-#define ASSAY_OPEN_HOOK(Result, failed, call, name, parameters, arguments)  \
-  ASSAY_HOOK(Result, name, parameters) {                                    \
-    return refuses_file_call(call) ? (failed) : ASSAY_NEXT(name) arguments; \
+#define ASSAY_OPEN_HOOK(Result, failed, call, name, parameters, arguments)                \
+  ASSAY_HOOK(Result, name, parameters) {                                                  \
+    return refuses_file_call(call) ? (failed) : opened(call, ASSAY_NEXT(name) arguments); \
   }
 
 /// The names are given whole, since a sanitizer's are made from them. `open_2` and `openat_2` are
 /// what _FORTIFY_SOURCE calls when the flags are not constant.
-#define ASSAY_DESCRIPTOR_HOOKS(open, open_2, openat, openat_2, creat)                    \
-  ASSAY_HOOK(int, open, (const char* path, int flags, ...)) {                            \
-    ASSAY_READ_MODE()                                                                    \
-    return refuses_file_call("open") ? -1 : ASSAY_NEXT(open)(path, flags, mode);         \
-  }                                                                                      \
-  ASSAY_HOOK(int, openat, (int folder, const char* path, int flags, ...)) {              \
-    ASSAY_READ_MODE()                                                                    \
-    return refuses_openat(flags) ? -1 : ASSAY_NEXT(openat)(folder, path, flags, mode);   \
-  }                                                                                      \
-  ASSAY_HOOK(int, openat_2, (int folder, const char* path, int flags)) {                 \
-    return refuses_openat(flags) ? -1 : ASSAY_NEXT(openat_2)(folder, path, flags);       \
-  }                                                                                      \
-  ASSAY_OPEN_HOOK(int, -1, "open", open_2, (const char* path, int flags), (path, flags)) \
+#define ASSAY_DESCRIPTOR_HOOKS(open, open_2, openat, openat_2, creat)                            \
+  ASSAY_HOOK(int, open, (const char* path, int flags, ...)) {                                    \
+    ASSAY_READ_MODE()                                                                            \
+    return refuses_file_call("open") ? -1 : opened("open", ASSAY_NEXT(open)(path, flags, mode)); \
+  }                                                                                              \
+  ASSAY_HOOK(int, openat, (int folder, const char* path, int flags, ...)) {                      \
+    ASSAY_READ_MODE()                                                                            \
+    return refuses_openat(flags)                                                                 \
+               ? -1                                                                              \
+               : opened("openat", ASSAY_NEXT(openat)(folder, path, flags, mode));                \
+  }                                                                                              \
+  ASSAY_HOOK(int, openat_2, (int folder, const char* path, int flags)) {                         \
+    return refuses_openat(flags) ? -1                                                            \
+                                 : opened("openat", ASSAY_NEXT(openat_2)(folder, path, flags));  \
+  }                                                                                              \
+  ASSAY_OPEN_HOOK(int, -1, "open", open_2, (const char* path, int flags), (path, flags))         \
   ASSAY_OPEN_HOOK(int, -1, "creat", creat, (const char* path, mode_t mode), (path, mode))
 
 ASSAY_DESCRIPTOR_HOOKS(open, __open_2, openat, __openat_2, creat)
@@ -69,7 +81,8 @@ ASSAY_TEMPORARY_HOOKS(mkstemp64, mkostemp64, mkstemps64, mkostemps64)
                   (path, mode))                                                         \
   ASSAY_OPEN_HOOK(FILE*, nullptr, "tmpfile", tmpfile, (), ())                           \
   ASSAY_HOOK(FILE*, freopen, (const char* path, const char* mode, FILE* stream)) {      \
-    if (!refuses_file_call("freopen")) return ASSAY_NEXT(freopen)(path, mode, stream);  \
+    if (!refuses_file_call("freopen"))                                                  \
+      return opened("freopen", ASSAY_NEXT(freopen)(path, mode, stream));                \
     ASSAY_NEXT(freopen)("", mode, stream);                                              \
     errno = file_meter.error;                                                           \
     return nullptr;                                                                     \

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <system_error>
 #include <type_traits>
 #include <utility>
@@ -116,15 +117,40 @@ namespace assay {
 
 struct SweepReport {
   std::error_code error;                    ///< A FaultError, when nothing could be run.
-  std::size_t runs = 0;                     ///< The last, which met no fault, included.
-  std::size_t faults = 0;                   ///< The runs in which a call was made to fail.
+  std::size_t runs = 0;                     ///< The budgets; the last met no fault.
+  std::size_t faults = 0;                   ///< The budgets under which a call was made to fail.
   std::vector<std::size_t> failed_budgets;  ///< Each has also failed the running test.
+  std::size_t lone_faults = 0;  ///< The further runs, in which one call failed or fell short.
+};
+
+/// What a check of `sweep_power_cuts` may take.
+struct PowerCut {
+  bool action_returned = false;  ///< Whether the power went after that.
+};
+
+struct PowerCutReport {
+  std::error_code error;     ///< A FaultError, when nothing could be run.
+  std::size_t calls = 0;     ///< Those that changed or synced the folder.
+  std::size_t states = 0;    ///< How many the check was run on.
+  bool is_complete = false;  ///< Whether they were all that the model allows.
+  bool failed = false;       ///< Whether it has failed the running test.
 };
 
 namespace detail {
 
 SweepReport sweep(Resource resource, int error, FunctionRef<void()> action,
                   FunctionRef<void()> check, Position position);
+
+PowerCutReport sweep_power_cuts(const std::string& folder, FunctionRef<void()> action,
+                                FunctionRef<void(PowerCut)> check, bool check_takes_cut,
+                                std::size_t most_states, Position position);
+
+template <class Check, class... Arguments>
+void call_check(Check& check, Arguments... arguments) {
+  static_assert(std::is_void_v<std::invoke_result_t<Check&, Arguments...>>,
+                "a sweep's check returns nothing: it fails through EXPECT_, ASSERT_ or a throw");
+  check(arguments...);
+}
 
 struct NoCheck {
   void operator()() const {}
@@ -133,29 +159,55 @@ struct NoCheck {
 template <class Action, class Check>
 SweepReport sweep_callables(Resource resource, int error, Action& action, Check& check,
                             Position position) {
-  static_assert(std::is_void_v<std::invoke_result_t<Check&>>,
-                "a sweep's check returns nothing: it fails through EXPECT_, ASSERT_ or a throw");
   return sweep(
-      resource, error, [&] { static_cast<void>(action()); }, [&] { check(); }, position);
+      resource, error, [&] { static_cast<void>(action()); }, [&] { call_check(check); }, position);
 }
 
 }  // namespace detail
 
 /// Runs `action` under the budget 0, 1, 2, ... and then `check` under none, until a run meets no
-/// fault. Each run has a process of its own, so it changes no memory here; files do stay. After a
-/// fault `action` may throw. A crash, a hang or a failed check fails the running test, with the
-/// stack of the call that was made to fail.
+/// fault. Then it makes each call fail alone. Each run has a process of its own, so it changes no
+/// memory here; files do stay. After a fault `action` may throw. A crash, a hang or a failed check
+/// fails the running test, with the stack of the call that was made to fail.
 template <class Action, class Check = detail::NoCheck>
 SweepReport sweep_allocations(Action&& action, Check&& check = {},
                               Position position = Position::here()) {
   return detail::sweep_callables(detail::Resource::allocations, ENOMEM, action, check, position);
 }
 
-/// As above, for file calls, which fail with `error` as errno.
+/// As above, for file calls, which fail with `error` as errno. It also fails each rename, removal
+/// and close, makes each read and write short, and looks for leaked descriptors.
 template <class Action, class Check = detail::NoCheck>
 SweepReport sweep_files(int error, Action&& action, Check&& check = {},
                         Position position = Position::here()) {
   return detail::sweep_callables(detail::Resource::files, error, action, check, position);
+}
+
+/// Records what `action` does in `folder`, a path or a string. Then it lays out there each state
+/// that a power cut could leave, up to `most_states`, and runs `check`, which may take a PowerCut.
+/// Both run in processes of their own. The folder ends as the action left it.
+template <class Path, class Action, class Check>
+PowerCutReport sweep_power_cuts(const Path& folder, Action&& action, Check&& check,
+                                std::size_t most_states = 500,
+                                Position position = Position::here()) {
+  constexpr bool takes_cut = !std::is_invocable_v<Check&>;
+  const auto run_check = [&]([[maybe_unused]] PowerCut cut) {
+    if constexpr (takes_cut) {
+      detail::call_check(check, cut);
+    } else {
+      detail::call_check(check);
+    }
+  };
+  const auto text = [&] {
+    if constexpr (requires { folder.string(); }) {
+      return folder.string();
+    } else {
+      return std::string(folder);
+    }
+  };
+  return detail::sweep_power_cuts(
+      without_faults(text), [&] { static_cast<void>(action()); }, run_check, takes_cut, most_states,
+      position);
 }
 
 /// Whether LeakSanitizer finds a leak now. It prints the report. Always false in a build without
