@@ -4,6 +4,7 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
 #include "error_text.hpp"
+#include "report/details.hpp"
 #include "report/formats.hpp"
 #include "report/progress.hpp"
 #include "report/readable.hpp"
@@ -25,6 +26,18 @@ Outcome reported(std::string name, Status status, std::string message = {}) {
     outcome.failures = {{FailureKind::assertion, std::move(message), "/work space/a.cpp", 7}};
   }
   return outcome;
+}
+
+TEST(Details, GiveALongComparisonOfGoogleTestsADiff) {
+  const std::string start =
+      R"({ ("one, two", 1), ("a long key, with a comma", 2), ("another long key", 3), )";
+  Failure failure{.message = "Expected equality of these values:",
+                  .expected = start + R"(("last", 4) })",
+                  .actual = start + R"(("last", 5) })"};
+  EXPECT_THAT(visible(failure).diff, HasSubstr("\n-  (\"last\", 4),\n+  (\"last\", 5),\n"));
+  failure.expected = "4";
+  failure.actual = "5";
+  EXPECT_EQ(visible(failure).diff, "");
 }
 
 RunReport mixed_run() {

@@ -161,7 +161,10 @@ TEST_CALLERS(Failures, HaveTheUsersLineAndARerunCommand) {
               Contains(HasSubstr("block_in_read")));
 
   EXPECT_THAT(run.report.test("Ends.Aborts").failures.at(0).stack,
-              ElementsAre(HasSubstr("abort"), HasSubstr("Ends_Aborts_Test::TestBody")));
+              ElementsAre(HasSubstr("Ends_Aborts_Test::TestBody")));
+  const auto thrown = run.report.test("Ends.Throws").failures.at(0);
+  EXPECT_THAT(thrown.message, HasSubstr("Its type is std::runtime_error."));
+  EXPECT_THAT(thrown.stack, ElementsAre(HasSubstr("Ends_Throws_Test::TestBody")));
 
   const Outcome outcome = run.report.test("Ends.FailsACheck");
   EXPECT_THAT((std::set{outcome.failures.at(0).expected, outcome.failures.at(0).actual}),

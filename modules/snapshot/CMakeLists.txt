@@ -1,4 +1,6 @@
-_assay_module(snapshot USES trial DEPENDENCIES dtl)
+_assay_module(snapshot USES trial DEPENDENCIES dtl json)
+# Apart, so that only a test with such a snapshot links the parser.
+set_source_files_properties(src/json_snapshot.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 _assay_module_tests(snapshot)
 
 # dtl 1.20 has a mistake in a function that nothing calls, which newer compilers look into.

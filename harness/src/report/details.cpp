@@ -1,9 +1,12 @@
 #include "details.hpp"
 
+#include <algorithm>
+
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/describe.hpp"
 #include "assay/snapshot/diff.hpp"
+#include "assay/snapshot/print.hpp"
 #include "readable.hpp"
 
 namespace assay::detail {
@@ -25,9 +28,23 @@ std::string summary_of(std::string_view message) {
   return shortened(visible_line(summary), longest);
 }
 
+/// For EXPECT_EQ on values that are too long to compare by eye. GoogleTest makes its own diff of
+/// strings with several lines.
+std::string diff_of_values(const Failure& failure) {
+  constexpr std::size_t long_value = 60;
+  if (!failure.message.starts_with("Expected equality of these values:") || !failure.expected ||
+      !failure.actual || std::max(failure.expected->size(), failure.actual->size()) < long_value ||
+      failure.message.find("\nWith diff:") != std::string::npos) {
+    return {};
+  }
+  return unified_diff(indented(*failure.expected, false) + "\n",
+                      indented(*failure.actual, false) + "\n");
+}
+
 }  // namespace
 
 Failure visible(Failure failure) {
+  if (failure.diff.empty()) failure.diff = diff_of_values(failure);
   for (std::string* text : {&failure.message, &failure.file, &failure.diff}) *text = visible(*text);
   if (failure.expected) failure.expected = visible(*failure.expected);
   if (failure.actual) failure.actual = visible(*failure.actual);

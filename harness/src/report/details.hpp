@@ -9,6 +9,7 @@
 
 namespace assay::detail {
 
+/// It also gives a long comparison of GoogleTest's a diff.
 Failure visible(Failure failure);
 /// One line that says why the test did not pass.
 std::string headline(const Outcome& outcome);

@@ -2,7 +2,10 @@
 #include "assay/property/trial.hpp"
 #include "assay/trial/context.hpp"
 
-struct Opaque {};
+class Opaque {
+ public:
+  Opaque() {}
+};
 struct Item {
   Opaque label;
   int price;

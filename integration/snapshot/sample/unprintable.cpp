@@ -2,6 +2,6 @@
 #include <vector>
 
 struct Opaque {
-  int secret;
+  int* secret;
 };
 const assay::detail::SnapshotValue value(std::vector<Opaque>{});

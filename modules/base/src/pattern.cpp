@@ -4,6 +4,7 @@
 #include <pcre2.h>
 
 #include <array>
+#include <vector>
 
 #include "assay/base/format.hpp"
 
@@ -26,11 +27,11 @@ struct Pattern::Compiled {
   std::string expression;
   std::unique_ptr<pcre2_code, decltype(&pcre2_code_free)> code{nullptr, pcre2_code_free};
 
-  /// Calls `found(begin, end)` for each match, until it returns false.
+  /// Calls `found(offsets)` for each match, until it returns false.
   template <class F>
   void scan(std::string_view text, F found) const {
     const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
-        pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+        pcre2_match_data_create_from_pattern(code.get(), nullptr), pcre2_match_data_free);
     if (!match) throw std::bad_alloc();
     std::uint32_t options = 0;
     for (std::size_t from = 0;;) {
@@ -44,7 +45,7 @@ struct Pattern::Compiled {
       if (result == PCRE2_ERROR_NOMATCH) return;
       if (result < 0) throw error("cannot match '{}': {}", expression, pcre_reason(result));
       const PCRE2_SIZE* span = pcre2_get_ovector_pointer(match.get());
-      if (!found(span[0], span[1])) return;
+      if (!found(span)) return;
       from = span[1];
       options = span[0] == span[1] ? PCRE2_NOTEMPTY_ATSTART : 0;
     }
@@ -71,20 +72,37 @@ Pattern::Pattern(std::string_view expression, Extent extent) : extent_(extent) {
 
 bool Pattern::matches(std::string_view text) const {
   bool matched = false;
-  compiled_->scan(text, [&](std::size_t begin, std::size_t end) {
+  compiled_->scan(text, [&](const PCRE2_SIZE* span) {
     // To PCRE2, a byte that is not UTF-8 is an end of the text.
-    matched = extent_ == Extent::anywhere || (begin == 0 && end == text.size());
+    matched = extent_ == Extent::anywhere || (span[0] == 0 && span[1] == text.size());
     return false;
   });
   return matched;
 }
 
+std::size_t Pattern::group_count() const {
+  std::uint32_t count = 0;
+  pcre2_pattern_info(compiled_->code.get(), PCRE2_INFO_CAPTURECOUNT, &count);
+  return count;
+}
+
 std::string Pattern::replace(std::string_view text, std::string_view replacement) const {
+  return replace_by(text, [&](Groups /*groups*/) { return std::string(replacement); });
+}
+
+std::string Pattern::replace_by(std::string_view text,
+                                FunctionRef<std::string(Groups)> replacement) const {
   std::string result;
   std::size_t copied = 0;
-  compiled_->scan(text, [&](std::size_t begin, std::size_t end) {
-    result.append(text.substr(copied, begin - copied)).append(replacement);
-    copied = end;
+  std::vector<std::string_view> groups(1 + group_count());
+  compiled_->scan(text, [&](const PCRE2_SIZE* span) {
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      const PCRE2_SIZE begin = span[2 * i];
+      groups[i] =
+          begin == PCRE2_UNSET ? std::string_view() : text.substr(begin, span[2 * i + 1] - begin);
+    }
+    result.append(text.substr(copied, span[0] - copied)).append(replacement(groups));
+    copied = span[1];
     return true;
   });
   return result.append(text.substr(copied));

@@ -133,6 +133,7 @@ bool Triage::report_given_cases() {
     }
     if (search.result.failures.empty() || !known_.claim(search.result.failures.front())) continue;
     found.input = cases_.log().shown();
+    found.places = cases_.log().places();
     found.is_replayed = true;
     if (!complete(found)) continue;
     report(std::move(found), plan_, property_);

@@ -32,6 +32,19 @@ void refuse_hidden_commands(std::string_view text, const std::vector<Transcript:
   }
 }
 
+constexpr std::string_view redaction_prefix = "#assay redact ";
+
+RedactionRule redaction_in(const Transcript::Line& line) try {
+  const std::string_view rule = line.text.substr(redaction_prefix.size());
+  const std::size_t arrow = rule.rfind(" =>");
+  if (arrow == std::string_view::npos || trim(rule.substr(0, arrow)).empty()) {
+    throw error("a redaction is `{}PATTERN => REPLACEMENT`", redaction_prefix);
+  }
+  return {trim(rule.substr(0, arrow)), trim(rule.substr(arrow + 3))};
+} catch (const Error& problem) {
+  throw error("line {}: {}", line.number, problem.what());
+}
+
 /// For each output line, the index of the expected line that stands for it, or `unmatched`.
 std::vector<std::size_t> pair_lines(const std::vector<Transcript::Line>& written,
                                     std::vector<ExpectedLine>& expected,
@@ -101,6 +114,8 @@ Transcript::Transcript(std::string_view text) : steps_(1) {
     } else {
       const bool indented = line.text.starts_with(transcript_indent);
       (indented ? steps_.back().expected : steps_.back().prose).push_back(line);
+      if (line.text.starts_with(redaction_prefix))
+        steps_.back().redactions.push_back(redaction_in(line));
     }
   }
   if (steps_.size() == 1) refuse_hidden_commands(text, steps_[0].prose);
@@ -158,13 +173,22 @@ Transcript::Rewrite Transcript::rewrite(const std::vector<StepOutput>& outputs,
     result.text += raw;
   };
 
+  std::vector<RedactionRule> rules;
+  Numbering numbering;
+  const auto redacted = [&](std::string bytes) {
+    for (const RedactionRule& rule : rules) bytes = rule.apply(bytes, numbering);
+    return bytes;
+  };
+
   for (std::size_t index = 0; index < steps_.size(); ++index) {
     const Step& step = steps_[index];
     std::vector<std::string> output =
-        spell_output(outputs.at(index).bytes, outputs[index].status.value_or(0));
+        spell_output(redacted(outputs.at(index).bytes), outputs[index].status.value_or(0));
+    rules.insert(rules.end(), step.redactions.begin(), step.redactions.end());
     const std::size_t before_prose = output.size();
     if (index + 1 == steps_.size() && index + 1 < outputs.size()) {
-      std::ranges::move(spell_output(outputs[index + 1].bytes, 0), std::back_inserter(output));
+      std::ranges::move(spell_output(redacted(outputs[index + 1].bytes), 0),
+                        std::back_inserter(output));
     }
     std::vector<ExpectedLine> expected;
     expected.reserve(step.expected.size());

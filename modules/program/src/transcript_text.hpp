@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/snapshot/replacement.hpp"
+
 namespace assay::detail {
 
 /// What the shell printed for one step.
@@ -27,13 +29,15 @@ class Transcript {
     std::vector<Line> command = {};
     std::vector<Line> expected = {};
     std::vector<Line> prose = {};
+    std::vector<RedactionRule> redactions = {};  ///< Those in its prose, for the later steps.
   };
   struct Rewrite {
     std::string text;
     std::vector<std::string> complaints;  ///< "line N: ...", for each unusable pattern.
   };
 
-  /// `text` must outlive it. Throws Error for a file saved in a way that would hide its commands.
+  /// `text` must outlive it. Throws Error for a file saved in a way that would hide its commands,
+  /// and for a malformed redaction.
   explicit Transcript(std::string_view text);
 
   const std::vector<Step>& steps() const { return steps_; }

@@ -97,6 +97,16 @@ TEST(TranscriptRewrite, KeepsEveryPatternThatStillMatchesWhereverItsLineWent) {
             "  $ run\n  new\n  \\x41 (esc)\n  id * (glob)\n  added\n  took \\d+ ms (re)\n  fin\n");
 }
 
+TEST(TranscriptRewrite, RedactsTheCommandsAfterARuleAndNumbersThroughTheFile) {
+  const std::string text = "  $ a\r\n#assay redact (id) \\d+ => $1 [ID$#]\r\n  $ b\r\n  $ c\r\n";
+  EXPECT_EQ(Transcript(text).rewrite({{}, {"id 5\n"}, {"id 6\n"}, {"id 7, id 6\n"}}, {}).text,
+            "  $ a\r\n  id 5\r\n#assay redact (id) \\d+ => $1 [ID$#]\r\n  $ b\r\n  id [ID1]\r\n"
+            "  $ c\r\n  id [ID2], id [ID1]\r\n");
+  EXPECT_THAT(error_text([] { Transcript("\n#assay redact x\n"); }),
+              StartsWith("line 2: a redaction is"));
+  EXPECT_THAT(error_text([] { Transcript("#assay redact ( => x\n"); }), HasSubstr("malformed"));
+}
+
 TEST(TranscriptRewrite, NeverTurnsOutputIntoACommand) {
   EXPECT_EQ(rewritten("  $ run\n", "$ rm -r x\n> more\n$ /tmp/work\n"),
             "  $ run\n  \\x24 rm -r x (esc)\n  \\x3e more (esc)\n  ? * (glob)\n");

@@ -134,6 +134,7 @@ CaseResult Cases::result_of(Outcome outcome, const Ledger& ledger) const {
 
 Search Cases::search_of(Outcome outcome, const Ledger& ledger) const {
   Search search{result_of(std::move(outcome), ledger), ledger.progress, ledger.labels.counts()};
+  search.uncovered = ledger.labels.uncovered(ledger.progress.cases);
   if (!search.progress.finished) search.draws = ledger.tape.copy();
   return search;
 }
@@ -147,7 +148,8 @@ std::string Cases::describe_running_case(const Ledger& ledger) {
   if (!isolator_.run_afresh(input, how)) isolator_.run(input, how);
   return fmt::format(
       "  The input of that case, with the seed {}:\n{}", plan_.run_seed,
-      indent(describe_input(log().shown(), property_.parts, property_.parameters), "  "));
+      indent(describe_input(log().shown(), log().places(), property_.parts, property_.parameters),
+             "  "));
 }
 
 void Cases::run_search(Ledger& ledger) {
@@ -194,8 +196,15 @@ bool Cases::pass_generated_cases(Ledger& ledger) {
   Inventor draws(ledger.tape, watcher_);
   std::unique_ptr<Climb> climb;
   Progress& progress = ledger.progress;
-  for (std::uint64_t seed = plan_.first_seed;
-       progress.cases < plan_.cases && progress.discarded <= plan_.discards; ++seed) {
+  // Up to ten times the cases run, while a label is short of its share but not yet clearly.
+  const auto settles_cover = [&] {
+    return progress.cases / 10 < plan_.cases && progress.discarded < plan_.discards &&
+           ledger.labels.is_cover_in_doubt(progress.cases);
+  };
+  const auto wants_more = [&] {
+    return progress.cases < plan_.cases ? progress.discarded <= plan_.discards : settles_cover();
+  };
+  for (std::uint64_t seed = plan_.first_seed; wants_more(); ++seed) {
     draws.start(seed, static_cast<std::uint64_t>(progress.cases));
     const End end = climb ? run_scored_case(ledger, draws, *climb, seed)
                           : run_case(ledger, draws, CaseSource::generated);

@@ -31,6 +31,7 @@ struct Search {
   Progress progress = {};
   std::map<std::string, std::int64_t> labels = {};
   std::vector<std::uint64_t> draws = {};  ///< Of its last case, unless all have passed.
+  std::vector<Failure> uncovered = {};    ///< For `assay::cover`, if all have passed.
   /// Whether it was an earlier process's, so that this one has run no case.
   bool is_recalled = false;
 };

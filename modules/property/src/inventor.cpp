@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "assay/base/compiler.hpp"
@@ -120,6 +121,18 @@ std::uint64_t Inventor::choice(DrawKind kind, std::uint64_t bound) {
     return roll % 4 == 0 ? 0 : 1 + scale_to(roll, bound - 1);
   };
   return draw(bound, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
+}
+
+std::uint64_t Inventor::weighted(const double* weights, std::size_t count) {
+  const auto fresh = [&]() -> std::uint64_t {
+    if (in_recursive_span() && must_end_recursion()) return 0;
+    double left = std::ldexp(static_cast<double>(taste_.dice().word() >> 11U), -53) *
+                  std::accumulate(weights, weights + count, 0.0);
+    std::size_t index = 0;
+    while (index + 1 < count && (left -= weights[index]) >= 0) ++index;
+    return index;
+  };
+  return draw(count - 1, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
 }
 
 std::uint64_t Inventor::fresh_length(std::uint64_t least, std::uint64_t room, bool named) {

@@ -27,6 +27,7 @@ class Inventor final : public Draws {
 
   std::uint64_t number(const Range& range) override;
   std::uint64_t choice(DrawKind kind, std::uint64_t bound) override;
+  std::uint64_t weighted(const double* weights, std::size_t count) override;
   std::uint64_t length(std::uint64_t least, std::uint64_t room, bool named) override;
   RealDraws real(const RealRange& range) override;
   Run run(DrawKind kind, std::uint64_t bound, std::size_t count) override;

@@ -94,6 +94,7 @@ CaseResult Investigation::show(const std::vector<std::uint64_t>& draws, millisec
                      .checks_leaks = shows_at_exit(search_.result.failures.front()),
                      .limit = limit});
   found_.input = cases_.log().shown();
+  found_.places = cases_.log().places();
   return result;
 }
 
@@ -153,6 +154,7 @@ void fields(Archive& archive, Counterexample& found) {
   archive.field("result", found.result);
   archive.field("is_replayed", found.is_replayed);
   archive.field("input", found.input);
+  archive.field("places", found.places);
   archive.field("shrinks", found.shrinks);
   archive.field("draws_to_save", found.draws_to_save);
   archive.field("remarks", found.remarks);

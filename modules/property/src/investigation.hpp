@@ -19,7 +19,8 @@ struct Counterexample {
   CaseResult result = {};
   /// Whether `result` is of a replay, and so has the output of that one case.
   bool is_replayed = false;
-  std::vector<std::string> input = {};  ///< Each parameter, and each value drawn in the body.
+  std::vector<std::string> input = {};   ///< Each parameter, and each value drawn in the body.
+  std::vector<std::string> places = {};  ///< Where each of those was drawn.
   std::int64_t shrinks = 0;
   /// Only for a generated case that failed again when it was replayed.
   std::vector<std::uint64_t> draws_to_save = {};

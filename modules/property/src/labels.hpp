@@ -10,6 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "assay/base/compiler.hpp"
+#include "assay/outcome/outcome.hpp"
+
 namespace assay::detail {
 
 struct LabelTable {
@@ -20,12 +23,19 @@ struct LabelTable {
     std::int64_t cases;
     std::size_t size;
     std::array<char, 240> text;
+    double least_percent;  ///< From `assay::cover`, as is the place.
+    int line;
+    std::array<char, 512> file;
   };
 
   std::size_t size;
   std::array<Entry, capacity + 1> entries;
 
   std::map<std::string, std::int64_t> counts() const;
+  /// A failure for each label that clearly has less than its share of `cases`.
+  std::vector<Failure> uncovered(std::int64_t cases) const;
+  /// Whether none has that, but one has less.
+  bool is_cover_in_doubt(std::int64_t cases) const;
 };
 
 /// Takes the calls of `assay::label` while it lives.
@@ -38,7 +48,8 @@ class LabelCounter {
   LabelCounter& operator=(const LabelCounter&) = delete;
 
   /// Safe to call from any thread.
-  void add(std::string_view name);
+  void add(std::string_view name, bool holds = true, double least_percent = 0,
+           Position position = {});
 
   /// Ends a case. Its labels are dropped unless it `counts`.
   void end_case(bool counts) {

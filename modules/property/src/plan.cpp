@@ -81,7 +81,11 @@ std::string SavedCase::notice_for(const std::vector<std::string>& values) const 
   }
   const std::vector<std::string> now = input_lines(values);
   const std::vector<std::string> before = abridged_input(regression.input);
-  if (before.empty() || before == now) return {};
+  // A value may have got a printer since.
+  const auto is_unchanged = [](const std::string& then, const std::string& value) {
+    return then == value || then == unprintable_input;
+  };
+  if (before.empty() || std::ranges::equal(before, now, is_unchanged)) return {};
   // An example gives the parameters, and nothing that the body draws.
   const char* advice =
       before.size() == example_parts ? "add it to .examples" : "write a TEST for it";

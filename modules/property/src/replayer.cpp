@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "codes.hpp"
@@ -129,6 +130,12 @@ void Replayer::show(std::string_view text) {
   const std::size_t room = ReplayLog::text_capacity - log_.text_size;
   std::string whole = replace_all(text, {"\0", 1}, "\\0");
   if (whole.size() >= room / 2) whole = "/* too long to show */";
+  // A generator of Assay's own that the body has called has no line worth showing.
+  const std::string_view file = place.file;
+  const bool has_line = place.line > 0 && file.find("assay/property/") == std::string_view::npos;
+  whole += '\0';
+  if (has_line)
+    whole += fmt::format("{}:{}", file.substr(file.find_last_of("/\\") + 1), place.line);
   if (whole.size() >= room) return;
   std::copy_n(whole.c_str(), whole.size() + 1, log_.text.data() + log_.text_size);
   log_.text_size += whole.size() + 1;

@@ -6,6 +6,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/property/regression.hpp"
+#include "assay/snapshot/print.hpp"
 
 namespace assay::detail {
 namespace {
@@ -48,7 +49,8 @@ std::vector<std::string> parameter_names(std::string_view parameters) {
   return names;
 }
 
-std::string describe_input(const std::vector<std::string>& input, std::size_t parts,
+std::string describe_input(const std::vector<std::string>& input,
+                           const std::vector<std::string>& places, std::size_t parts,
                            std::string_view parameters) {
   const std::vector<std::string> values = abridged_input(input);
   std::vector<std::string> names = parameter_names(parameters);
@@ -58,7 +60,14 @@ std::string describe_input(const std::vector<std::string>& input, std::size_t pa
     const std::string name = index >= parts          ? fmt::format("draw {}", index - parts + 1)
                              : !names[index].empty() ? names[index]
                                                      : fmt::format("parameter {}", index + 1);
-    text += indent(fmt::format("{} = {}", name, values[index]), "  ");
+    std::string entry = fmt::format("{} = {}", name, values[index]);
+    constexpr std::size_t widest = 100;
+    if (entry.size() > widest) entry = indented(entry, true);
+    const bool is_count_of_rest = values.size() < input.size() && index + 1 == values.size();
+    if (!is_count_of_rest && !places[index].empty()) {
+      entry.insert(std::min(entry.find('\n'), entry.size()), "  // " + places[index]);
+    }
+    text += indent(entry, "  ");
   }
   if (values.size() < parts) return "  (its generator failed before it gave an input)\n";
   return text.empty() ? "  (nothing was drawn)\n" : text;

@@ -12,8 +12,10 @@ namespace assay::detail {
 /// parameter with no name has an empty one.
 std::vector<std::string> parameter_names(std::string_view parameters);
 
-/// A line for each value: the `parts` that fill `parameters`, then those that the body drew.
-std::string describe_input(const std::vector<std::string>& input, std::size_t parts,
+/// A line for each value: the `parts` that fill `parameters`, then those that the body drew, with
+/// their `places`. A wide value takes several.
+std::string describe_input(const std::vector<std::string>& input,
+                           const std::vector<std::string>& places, std::size_t parts,
                            std::string_view parameters);
 
 }  // namespace assay::detail

@@ -39,6 +39,12 @@ std::uint64_t Sampler::choice(DrawKind kind, std::uint64_t bound) {
   return draw;
 }
 
+std::uint64_t Sampler::weighted(const double* weights, std::size_t count) {
+  const std::uint64_t draw = inner_.weighted(weights, count);
+  add_value(DrawKind::alternative, {count - 1}, draw);
+  return draw;
+}
+
 std::uint64_t Sampler::length(std::uint64_t least, std::uint64_t room, bool named) {
   Node& list = sample_.nodes[open_.back()];
   list.least = static_cast<std::size_t>(least);

@@ -29,9 +29,11 @@ Trace ReplayLog::trace() const {
   return whole;
 }
 
-std::vector<std::string> ReplayLog::shown() const {
+std::vector<std::string> ReplayLog::every_other(std::size_t first) const {
   const auto parts = split({text.data(), text_size}, '\0');
-  return {parts.begin(), parts.end() - 1};
+  std::vector<std::string> found;
+  for (std::size_t at = first; at + 1 < parts.size(); at += 2) found.emplace_back(parts[at]);
+  return found;
 }
 
 }  // namespace assay::detail

@@ -44,12 +44,17 @@ struct ReplayLog {
   std::size_t size;
   std::size_t text_size;
   std::array<TraceToken, capacity> tokens;
-  std::array<char, text_capacity> text;  ///< The values shown, each ended by a zero.
+  std::array<char, text_capacity> text;  ///< Each value shown and its place, each ended by a zero.
 
   bool is_full() const { return size == capacity; }
   /// With the spans closed that a crash left open.
   Trace trace() const;
-  std::vector<std::string> shown() const;
+  std::vector<std::string> shown() const { return every_other(0); }
+  /// For each of those, "file:line" or nothing.
+  std::vector<std::string> places() const { return every_other(1); }
+
+ private:
+  std::vector<std::string> every_other(std::size_t first) const;
 };
 
 }  // namespace assay::detail

@@ -80,6 +80,8 @@ void conclude(const Search& search, const Plan& plan) {
               "than assume them, or raise .discards.",
               counted(static_cast<std::uint64_t>(progress.discarded), "discard"), progress.cases,
               counted(static_cast<std::uint64_t>(plan.cases), "case"))});
+  } else {
+    fail_with(search.uncovered);
   }
 }
 
@@ -116,7 +118,8 @@ void report(Counterexample found, const Plan& plan, const Property& property) {
   std::string& message = found.result.failures.front().message;
   message = trim(
       fmt::format("{}\n\n{}:\n{}{}", trim(message), heading_of(search, plan, found.shrinks),
-                  describe_input(found.input, property.parts, property.parameters), found.remarks));
+                  describe_input(found.input, found.places, property.parts, property.parameters),
+                  found.remarks));
   fail_with(std::move(found.result.failures));
 }
 

@@ -93,6 +93,7 @@ ASSAY_DERIVE(Endless, next);
 
 struct Opaque {
   int secret = 0;
+  void* handle = nullptr;
 };
 struct HoldsOpaque {
   Opaque opaque;

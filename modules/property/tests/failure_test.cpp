@@ -24,7 +24,7 @@ TEST_F(Engine, TheReportIsOfTheOneSimplestCase) {
   EXPECT_THAT(input(outcome), ElementsAre("500", "\"a\""));
   ASSERT_EQ(outcome.failures.size(), 1U);
   EXPECT_EQ(outcome.failures[0].kind, FailureKind::assertion);
-  EXPECT_THAT(message(outcome), HasSubstr("  n = 500\n  draw 1 = \"a\"\n"));
+  EXPECT_THAT(message(outcome), HasSubstr("  n = 500\n  draw 1 = \"a\"  // failure_test.cpp:"));
   EXPECT_THAT(outcome.notes, ElementsAre("note 500", "lazy a"));
   EXPECT_THAT(outcome.output, testing::ContainsRegex("^output 500\n"));
   EXPECT_EQ(outcome.output.find("output", 1), std::string::npos);

@@ -115,3 +115,29 @@ TEST_F(Fixture, SharesItsSuiteWithPlainTests) { EXPECT_EQ(std::exchange(stage, "
 
 }  // namespace
 }  // namespace assay::detail
+
+namespace typed_properties {
+
+template <class T>
+class Typed : public testing::Test {
+ protected:
+  Typed() { ++alive; }
+  ~Typed() override { --alive; }
+  void SetUp() override { items.emplace_back(); }
+
+  static inline int alive = 0;
+  std::vector<T> items;
+};
+using ItemTypes = testing::Types<int, std::string>;
+TYPED_TEST_SUITE(Typed, ItemTypes, );
+
+TYPED_TEST(Typed, SharesItsSuiteWithAPlainTest) { EXPECT_EQ(this->items.size(), 1U); }
+
+TYPED_TEST_PROPERTY(Typed, EachCaseHasTheOnlyFixture, (const TypeParam& value, assay::Choices&),
+                    .cases = 20) {
+  this->items.push_back(value);
+  EXPECT_SAME(this->items, {TypeParam(), value});
+  EXPECT_EQ(TestFixture::alive, 1);
+}
+
+}  // namespace typed_properties

@@ -1,41 +1,38 @@
-// A Printer keeps one string, in which four control bytes mark the structure. That costs no more
-// than the text itself, and makes sorting items a matter of sorting substrings.
 #include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "assay/base/format.hpp"
 #include "assay/snapshot/print.hpp"
+#include "printed_parts.hpp"
 
 namespace assay {
 namespace {
 
-constexpr char open_mark = '\1';
-constexpr char item_mark = '\2';
-constexpr char close_mark = '\3';
-/// Stands before a printable stand-in for one of these four bytes in the text itself.
-constexpr char escape_mark = '\4';
+using detail::Breaks, detail::close_mark, detail::entries_mark, detail::escape_mark,
+    detail::item_mark, detail::open_mark;
+
 constexpr int deepest_value = 2000;
 constexpr std::size_t page_width = 80;
 
-bool is_mark(char byte) { return byte >= open_mark && byte <= escape_mark; }
+bool is_mark(char byte) { return byte >= open_mark && byte <= entries_mark; }
 
 class Layout {
  public:
-  Layout(std::string_view parts, bool may_break) : parts_(parts), may_break_(may_break) {}
+  Layout(std::string_view parts, Breaks breaks) : parts_(parts), breaks_(breaks) {}
 
   std::string lay_out() && {
     for (std::size_t at = 0; at < parts_.size(); ++at) {
       const char byte = parts_[at];
       if (byte == open_mark) {
         const bool in_flat = !groups_.empty() && !groups_.back().broken;
-        groups_.push_back({.broken = may_break_ && !in_flat && must_break(at)});
+        groups_.push_back({.broken = breaks_ != Breaks::none && !in_flat && must_break(at)});
         text_ += '{';
       } else if (byte == item_mark) {
-        start_item();
+        start_item(at);
       } else if (byte == close_mark) {
         close_group();
-      } else {
+      } else if (byte != entries_mark) {
         text_ += byte == escape_mark ? static_cast<char>(parts_[++at] - '0') : byte;
       }
     }
@@ -53,6 +50,7 @@ class Layout {
     std::size_t width = text_.size() - line_start_;
     for (int depth = 0; at < parts_.size() && width < page_width; ++at) {
       const char byte = parts_[at];
+      if (byte == entries_mark) continue;
       if (byte == '\n' || (byte == item_mark && depth > 1 && groups_.empty())) return true;
       width += byte == item_mark ? 2 : 1;
       if (byte == open_mark) ++depth;
@@ -61,10 +59,19 @@ class Layout {
     return width >= page_width;
   }
 
-  void start_item() {
+  /// Whether the item at `at` is a plain value that fits on the line of the one before.
+  bool fills_line(std::size_t at) const {
+    if (breaks_ != Breaks::filled_lines) return false;
+    const std::size_t end = parts_.find_first_of("\1\2\3", at + 1);
+    return parts_[at - 1] != close_mark && parts_[at + 1] != '.' && parts_[end] != open_mark &&
+           text_.size() - line_start_ + end - at < page_width;
+  }
+
+  void start_item(std::size_t at) {
     Group& group = groups_.back();
-    if (std::exchange(group.has_items, true)) text_ += ',';
-    separate(group);
+    const bool is_first = !std::exchange(group.has_items, true);
+    if (!is_first) text_ += ',';
+    separate(!is_first && fills_line(at) ? Group() : group);
   }
 
   void close_group() {
@@ -83,7 +90,7 @@ class Layout {
   }
 
   std::string_view parts_;
-  bool may_break_;
+  Breaks breaks_;
   std::string text_;
   std::size_t line_start_ = 0;
   std::vector<Group> groups_;
@@ -142,7 +149,18 @@ Printer& Printer::close_sorted() {
   return close();
 }
 
-std::string Printer::one_line() const { return Layout(parts_, false).lay_out(); }
-std::string Printer::multi_line() const { return Layout(parts_, true).lay_out(); }
+std::string Printer::one_line() const { return lay_out_parts(parts_, Breaks::none); }
+std::string Printer::multi_line() const { return lay_out_parts(parts_, Breaks::item_a_line); }
+
+std::string detail::lay_out_parts(std::string_view parts, Breaks breaks) {
+  return Layout(parts, breaks).lay_out();
+}
+
+void detail::printing::open_entries(Printer& out) { PrintedParts::of(out.open()) += entries_mark; }
+
+Printer& detail::printing::next_member(Printer& out, std::string_view signature) {
+  const std::string_view name = member_name_in(signature);
+  return name.empty() ? out.next() : out.next().text(".").text(name).text(" = ");
+}
 
 }  // namespace assay

@@ -5,8 +5,9 @@
 #include <optional>
 
 #include "assay/base/error.hpp"
-#include "assay/base/pattern.hpp"
+#include "assay/base/text.hpp"
 #include "assay/snapshot/check.hpp"
+#include "assay/snapshot/replacement.hpp"
 #include "assay/supervisor/suite.hpp"
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
@@ -89,11 +90,6 @@ std::vector<NamedFolder> folders_of_test() {
   return folders;
 }
 
-struct RedactionRule {
-  Pattern pattern;
-  std::string replacement;
-};
-
 /// What one scope has asked for. A subtest starts with its parent's rules, and its own end with it.
 struct ScopeRedactions {
   bool cleared = false;
@@ -111,21 +107,20 @@ ScopeRedactions& own_redactions() {
   return Scope::current()->state<ScopeRedactions>();
 }
 
-std::string redacted_in(Scope& scope, std::string_view text) {
+std::string redacted_in(Scope& scope, std::string_view text, Numbering& numbering) {
   auto& own = scope.state<ScopeRedactions>();
   std::string result;
   if (own.cleared) {
     result = text;
   } else if (scope.parent() != nullptr) {
-    result = redacted_in(*scope.parent(), text);
+    result = redacted_in(*scope.parent(), text, numbering);
   } else if (!os::is_windows && text.find('/') == std::string_view::npos) {
     result = text;
   } else {
     if (!own.folders) own.folders = folders_of_test();
     result = redact_folders(text, *own.folders);
   }
-  for (const RedactionRule& rule : own.rules)
-    result = rule.pattern.replace(result, rule.replacement);
+  for (const RedactionRule& rule : own.rules) result = rule.apply(result, numbering);
   return result;
 }
 
@@ -164,16 +159,22 @@ std::string redact_folders(std::string_view given, const std::vector<NamedFolder
 }
 
 std::string redacted(std::string_view text) {
+  Numbering numbering;
   const std::lock_guard guard(redaction_lock());
   Scope* scope = Scope::current();
-  return scope != nullptr ? redacted_in(*scope, text) : redact_folders(text, folders_of_test());
+  return scope != nullptr ? redacted_in(*scope, text, numbering)
+                          : redact_folders(text, folders_of_test());
 }
 
 }  // namespace detail
 
 void redact(std::string_view pattern, std::string_view replacement) {
+  redact_as(pattern, detail::replace_all(replacement, "$", "$$"));
+}
+
+void redact_as(std::string_view pattern, std::string_view replacement) {
   const std::lock_guard guard(detail::redaction_lock());
-  detail::own_redactions().rules.push_back({detail::Pattern(pattern), std::string(replacement)});
+  detail::own_redactions().rules.emplace_back(pattern, replacement);
 }
 
 void clear_redactions() {

@@ -27,6 +27,7 @@ struct Node {
 
 struct Opaque {
   operator bool() const { return true; }
+  void* secret;
 };
 
 template <class Real>

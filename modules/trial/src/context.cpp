@@ -7,7 +7,6 @@
 #include "assay/system/environment.hpp"
 #include "assay/system/native_path.hpp"
 #include "assay/trial/isolation.hpp"
-#include "assay/trial/scratch.hpp"
 #include "running.hpp"
 
 namespace assay {

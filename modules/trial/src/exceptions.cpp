@@ -6,6 +6,7 @@
 #include "assay/base/text.hpp"
 #include "assay/supervisor/stack.hpp"
 #include "assay/system/throw_site.hpp"
+#include "assay/trial/isolation.hpp"
 #include "assay/trial/reporting.hpp"
 #include "assay/trial/scope.hpp"
 
@@ -21,7 +22,7 @@ void fail_for_exception(std::string message) {
 }  // namespace
 
 void add_current_exception(Failure& failure) {
-  if (!std::current_exception()) return;
+  if (!std::current_exception() || is_on_errand()) return;
   if (const std::string type = os::type_of_current_exception(); !type.empty()) {
     failure.message += fmt::format("\nIts type is {}.", type);
   }

@@ -99,6 +99,13 @@ void isolate_rows(const Table& table) {
 
 void before_table() { watch_for_table(os::Harmless::memory_and_reading); }
 
+void run_row_with_fixture(FunctionRef<void()> set_up, FunctionRef<void()> body,
+                          FunctionRef<void()> tear_down) {
+  guard(set_up);
+  if (!Scope::current()->failed() && !Scope::current()->skipped()) guard(body);
+  tear_down();
+}
+
 bool run_rows(const Table& table) {
   join_running_test();
   Link* const link = Link::current();

@@ -1,4 +1,4 @@
-#include "assay/trial/scratch.hpp"
+#include "assay/trial/context.hpp"
 
 #include "assay/base/format.hpp"
 #include "assay/system/files.hpp"

@@ -11,25 +11,9 @@
 
 #include <gtest/gtest.h>
 
+#include "assay/gtest/checks.hpp"
 #include "assay/property/derive.hpp"
 #include "assay/snapshot/check.hpp"
-
-namespace assay::detail {
-
-/// `=` binds less tightly than `<<`, so it gets the user's whole message.
-struct SnapshotReporter {
-  // Not an aggregate: a comma in braces would split the argument of an outer macro.
-  SnapshotReporter(const SnapshotVerdict& result, bool is_fatal)
-      : verdict(result), fatal(is_fatal) {}
-  // NOLINTNEXTLINE(misc-unconventional-assign-operator)
-  void operator=(const ::testing::Message& message) const {
-    verdict.report(message.GetString(), fatal);
-  }
-  const SnapshotVerdict& verdict;
-  bool fatal;
-};
-
-}  // namespace assay::detail
 
 #ifdef __clang__
 #define ASSAY_DETAIL_REPORTS_LAST_LINE true
@@ -44,31 +28,6 @@ struct SnapshotReporter {
 #else
 #define ASSAY_DETAIL_KEEPS_UTF8 true
 #endif
-
-// The switch keeps a user's `else` from binding to the `if`.
-#define ASSAY_DETAIL_EXPECT_SNAPSHOT_AS(verdict, ...)                          \
-  switch (0)                                                                   \
-  case 0:                                                                      \
-  default:                                                                     \
-    if (const auto verdict = ::assay::detail::__VA_ARGS__; verdict.passed()) { \
-    } else                                                                     \
-      ::assay::detail::SnapshotReporter(verdict, false) = ::testing::Message()
-
-#define ASSAY_DETAIL_ASSERT_SNAPSHOT_AS(verdict, ...)       \
-  switch (0)                                                \
-  case 0:                                                   \
-  default:                                                  \
-    if (const auto verdict = ::assay::detail::__VA_ARGS__;  \
-        verdict.passed() || verdict.report_if_updating()) { \
-    } else                                                  \
-      return ::assay::detail::SnapshotReporter(verdict, true) = ::testing::Message()
-
-// A name of its own, since the value may come from a lambda that has a check too.
-#define ASSAY_DETAIL_VERDICT GTEST_CONCAT_TOKEN_(assay_verdict_, __COUNTER__)
-#define ASSAY_DETAIL_EXPECT_SNAPSHOT(...) \
-  ASSAY_DETAIL_EXPECT_SNAPSHOT_AS(ASSAY_DETAIL_VERDICT, __VA_ARGS__)
-#define ASSAY_DETAIL_ASSERT_SNAPSHOT(...) \
-  ASSAY_DETAIL_ASSERT_SNAPSHOT_AS(ASSAY_DETAIL_VERDICT, __VA_ARGS__)
 
 #define ASSAY_DETAIL_INLINE(arguments, ...)         \
   check_inline({{__FILE__, __LINE__},               \

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "assay/base/function_ref.hpp"
 
 namespace assay::detail {
 
@@ -20,6 +23,10 @@ class Pattern {
   bool matches(std::string_view text) const;
   /// Replaces every match. `replacement` is plain text.
   std::string replace(std::string_view text, std::string_view replacement) const;
+  /// The whole match, and then each group. They point into the text, unless they took no part.
+  using Groups = std::span<const std::string_view>;
+  std::string replace_by(std::string_view text, FunctionRef<std::string(Groups)> replacement) const;
+  std::size_t group_count() const;
 
   /// An expression that matches just `text`, here and in CTest's `-R`.
   static std::string escape(std::string_view text);

@@ -1,4 +1,5 @@
-// What EXPECT_IS_OK, EXPECT_IS_ERR and EXPECT_CLOSE compute. None allocates when it holds.
+// What the macros of test.hpp, property.hpp and snapshot.hpp stand on, and EXPECT_SAME, which all
+// three give.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -8,6 +9,9 @@
 #include <type_traits>
 
 #include "assay/base/own_work.hpp"
+#include "assay/property/shape.hpp"
+#include "assay/snapshot/check.hpp"
+#include "assay/snapshot/compare.hpp"
 #include "assay/snapshot/print.hpp"
 
 namespace assay::detail {
@@ -15,11 +19,42 @@ namespace assay::detail {
 /// By Assay's printer where it knows the type, and else by GoogleTest's, which knows them all.
 template <class T>
 std::string show(const T& value) {
-  if constexpr (Printable<T>) {
+  if constexpr (can_show<T>()) {
     return print(value);
   } else {
     return ::testing::PrintToString(value);
   }
+}
+
+/// A pointer that is compared by what it points at. Only a whole argument is, since one in a struct
+/// may be the start of an array.
+template <class T>
+concept PointsAtValue =
+    std::is_pointer_v<T> && !printing::CString<T> && can_show<printing::Pointee<T>>();
+
+template <class T>
+void print_compared(Printer& out, const T& value) {
+  if constexpr (PointsAtValue<T>) {
+    value != nullptr ? out.value(*value) : out.text("nullptr");
+  } else if constexpr (can_show<T>()) {
+    out.value(value);
+  } else {
+    out.text(::testing::PrintToString(value));
+  }
+}
+
+template <class Actual, class Expected = Actual>
+SnapshotVerdict check_same(Position position, const char* arguments, const Actual& actual,
+                           const Expected& expected) {
+  if constexpr (PointsAtValue<Actual> && PointsAtValue<Expected>) {
+    if (comparing::same_pointee(actual, expected, nullptr)) return {};
+  } else {
+    if (comparing::same(actual, expected)) return {};
+  }
+  return not_same(position, arguments, [&](Printer& ours, Printer& theirs) {
+    print_compared(ours, actual);
+    print_compared(theirs, expected);
+  });
 }
 
 template <class T>
@@ -107,4 +142,91 @@ template <class A, class B, class Tolerance>
          << "\nExpected: " << show(b) << "\n  Actual: " << show(a);
 }
 
+/// `=` binds less tightly than `<<`, so it gets the user's whole message.
+struct SnapshotReporter {
+  // Not an aggregate: a comma in braces would split the argument of an outer macro.
+  SnapshotReporter(const SnapshotVerdict& result, bool is_fatal)
+      : verdict(result), fatal(is_fatal) {}
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator)
+  void operator=(const ::testing::Message& message) const {
+    verdict.report(message.GetString(), fatal);
+  }
+  const SnapshotVerdict& verdict;
+  bool fatal;
+};
+
+/// The test that GoogleTest makes: one of Fixture's suite, but no Fixture, as each case or row
+/// has its own.
+template <class Fixture>
+class FixtureHost : public ::testing::Test {
+  using Resolver = ::testing::internal::SuiteApiResolver<Fixture>;
+
+ public:
+  static void SetUpTestSuite() {
+    if (auto* set_up = Resolver::GetSetUpCaseOrSuite(__FILE__, __LINE__)) set_up();
+  }
+  static void TearDownTestSuite() {
+    if (auto* tear_down = Resolver::GetTearDownCaseOrSuite(__FILE__, __LINE__)) tear_down();
+  }
+};
+
+/// A fixture for one case or row. Case has the body.
+template <class Case, auto run_with_fixture>
+class FixtureCase final : public Case {
+ public:
+  template <class... Arguments>
+  static void run(Arguments&&... arguments) {
+    FixtureCase fixture;
+    run_with_fixture([&] { fixture.SetUp(); },
+                     [&] { fixture.AssayBody(std::forward<Arguments>(arguments)...); },
+                     [&] { fixture.TearDown(); });
+  }
+
+ private:
+  void TestBody() override {}
+};
+
+template <class Case, auto run_with_fixture>
+auto in_fixture() {
+  return [](auto&&... arguments) {
+    FixtureCase<Case, run_with_fixture>::run(std::forward<decltype(arguments)>(arguments)...);
+  };
+}
+
 }  // namespace assay::detail
+
+// The switch keeps a user's `else` from binding to the `if`.
+#define ASSAY_DETAIL_EXPECT_SNAPSHOT_AS(verdict, ...)                          \
+  switch (0)                                                                   \
+  case 0:                                                                      \
+  default:                                                                     \
+    if (const auto verdict = ::assay::detail::__VA_ARGS__; verdict.passed()) { \
+    } else                                                                     \
+      ::assay::detail::SnapshotReporter(verdict, false) = ::testing::Message()
+
+#define ASSAY_DETAIL_ASSERT_SNAPSHOT_AS(verdict, ...)       \
+  switch (0)                                                \
+  case 0:                                                   \
+  default:                                                  \
+    if (const auto verdict = ::assay::detail::__VA_ARGS__;  \
+        verdict.passed() || verdict.report_if_updating()) { \
+    } else                                                  \
+      return ::assay::detail::SnapshotReporter(verdict, true) = ::testing::Message()
+
+// A name of its own, since the value may come from a lambda that has a check too.
+#define ASSAY_DETAIL_VERDICT GTEST_CONCAT_TOKEN_(assay_verdict_, __COUNTER__)
+#define ASSAY_DETAIL_EXPECT_SNAPSHOT(...) \
+  ASSAY_DETAIL_EXPECT_SNAPSHOT_AS(ASSAY_DETAIL_VERDICT, __VA_ARGS__)
+#define ASSAY_DETAIL_ASSERT_SNAPSHOT(...) \
+  ASSAY_DETAIL_ASSERT_SNAPSHOT_AS(ASSAY_DETAIL_VERDICT, __VA_ARGS__)
+
+/// EXPECT_SAME(actual, expected): by `==`, or else member by member. It fails with a diff.
+#define ASSAY_EXPECT_SAME(...) \
+  ASSAY_DETAIL_EXPECT_SNAPSHOT(check_same({__FILE__, __LINE__}, #__VA_ARGS__, __VA_ARGS__))
+#define ASSAY_ASSERT_SAME(...) \
+  ASSAY_DETAIL_ASSERT_SNAPSHOT(check_same({__FILE__, __LINE__}, #__VA_ARGS__, __VA_ARGS__))
+
+#ifndef ASSAY_NO_SHORT_MACROS
+#define EXPECT_SAME ASSAY_EXPECT_SAME
+#define ASSERT_SAME ASSAY_ASSERT_SAME
+#endif

@@ -1,6 +1,7 @@
 // The default generators of the standard types.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -11,9 +12,92 @@
 #include <variant>
 
 #include "assay/property/choices.hpp"
-#include "assay/property/finite.hpp"
 
 namespace assay {
+
+// Whether a recursive type has a value that ends, and which alternative of a variant leads to it.
+// Draws of zero must end every recursion, so that alternative is the one that zero stands for.
+namespace detail {
+
+template <class T>
+concept DrawnByMembers = requires { Arbitrary<T>::is_default; } && Aggregate<T>;
+
+inline constexpr int endless = 1 << 20;
+
+/// How a variant that is met on the way is taken.
+enum class Way { shortest, first_ending };
+
+template <Way way, class T, class... Inside>
+constexpr int height();
+
+template <Way way, class... Inside, class... Parts>
+constexpr int tallest(Types<Parts...> /*parts*/) {
+  return std::max({0, height<way, Parts, Inside...>()...});
+}
+
+/// The first of `Parts` that need not contain `Variant`, or 0.
+template <class Variant, class... Parts>
+constexpr std::size_t first_ending(Types<Parts...> /*parts*/) {
+  const bool ends[] = {height<Way::shortest, Parts, Variant>() < endless...};
+  return static_cast<std::size_t>(std::find(ends, ends + sizeof...(Parts), true) - ends) %
+         sizeof...(Parts);
+}
+
+struct Lowest {
+  std::size_t index;
+  int height;
+};
+
+template <class... Inside, class... Parts>
+constexpr Lowest lowest(Types<Parts...> /*parts*/) {
+  const int heights[] = {height<Way::shortest, Parts, Inside...>()...};
+  const int* found = std::min_element(heights, heights + sizeof...(Parts));
+  return {static_cast<std::size_t>(found - heights), *found};
+}
+
+/// How deeply a T must nest, or at least `endless` if it must contain itself or one of `Inside`.
+template <Way way, class T, class... Inside>
+constexpr int height() {
+  if constexpr (printing::OneOf<T, Inside...>) {
+    return endless;
+  } else if constexpr (DerivedStruct<T>) {
+    return 1 + tallest<way, T, Inside...>(typename MembersOf<T>::Drawn());
+  } else if constexpr (DrawnByMembers<T>) {
+    return 1 + tallest<way, T, Inside...>(MemberTypes<T>());
+  } else if constexpr (std::is_array_v<T>) {
+    return height<way, std::remove_cv_t<std::remove_extent_t<T>>, Inside...>();
+  } else if constexpr (OwningPointer<T>) {
+    return height<way, std::remove_cv_t<typename T::element_type>, Inside...>();
+  } else if constexpr (printing::Variant<T> && way == Way::shortest) {
+    return 1 + lowest<T, Inside...>(Alternatives<T>()).height;
+  } else if constexpr (printing::Variant<T>) {
+    using First = std::variant_alternative_t<first_ending<T>(Alternatives<T>()), T>;
+    return 1 + height<way, First, T, Inside...>();
+  } else if constexpr (FixedArray<T>) {
+    return std::tuple_size_v<T> == 0 ? 0 : height<way, typename T::value_type, Inside...>();
+  } else if constexpr (printing::Tuple<T>) {
+    return tallest<way, Inside...>(Elements<T>());
+  } else {
+    return 0;
+  }
+}
+
+template <class T>
+constexpr bool has_finite_value() {
+  return height<Way::shortest, T>() < endless;
+}
+
+template <class Variant>
+constexpr std::size_t simplest_alternative() {
+  // Two variants can each end through the other. Then only the shortest way is sure to end.
+  if constexpr (height<Way::first_ending, Variant>() < endless) {
+    return first_ending<Variant>(Alternatives<Variant>());
+  } else {
+    return lowest<Variant>(Alternatives<Variant>()).index;
+  }
+}
+
+}  // namespace detail
 
 namespace detail {
 
@@ -34,8 +118,68 @@ struct HasSpan {
 
 template <class T>
 struct Any {
-  T operator()(Choices& c) const { return draws_of(c).depth > 0 ? part<T>(c) : c.draw<T>(); }
+  T operator()(Choices& c, Position at = Position::here()) const {
+    return draws_of(c).depth > 0 ? part<T>(c) : c.draw<T>(at);
+  }
 };
+
+template <class Member>
+Member draw_unlisted(Choices& c) {
+  static_assert(Drawable<Member>,
+                "Assay has no generator for a member of this aggregate. Use ASSAY_DERIVE on the "
+                "aggregate, and give that member one.");
+  if constexpr (Drawable<Member>) {
+    return part<Member>(c);
+  } else {
+    return never_made<Member>();
+  }
+}
+
+template <class Member>
+void draw_into(Member& member, Choices& c) {
+  if constexpr (std::is_array_v<Member>) {
+    for (auto& item : member) draw_into(item, c);
+  } else {
+    member = draw_unlisted<Member>(c);
+  }
+}
+
+template <class T, std::size_t... index>
+constexpr bool all_addressable(std::index_sequence<index...> /*members*/) {
+  return (!member_signature<T, index>().empty() && ...);
+}
+
+template <class T, class... M>
+T draw_aggregate([[maybe_unused]] Choices& c, Types<M...> /*members*/) {
+  static_assert(!(std::is_reference_v<M> || ...),
+                "Assay cannot generate a member that is a reference.");
+  if (!has_finite_value<T>()) refuse_endless(type_name_in(spelling_of<T>()));
+  if constexpr ((std::is_array_v<M> || ...)) {
+    static_assert(
+        std::is_move_assignable_v<T> && all_addressable<T>(std::index_sequence_for<M...>()),
+        "An aggregate with an array, and with a const member or a bit-field, needs an "
+        "assay::Arbitrary.");
+    T value{};
+    with_members(value, [&](auto /*types*/, const auto&... members) {
+      (draw_into(const_cast<M&>(members), c), ...);
+    });
+    return value;
+  } else {
+    return T{draw_unlisted<M>(c)...};  // Braces fix the order.
+  }
+}
+
+template <class T>
+T draw_default(Choices& c) {
+  if constexpr (printing::Path<T>) {
+    const std::string text = draw_path(draws_of(c));
+    return T(std::basic_string<printing::Utf8Unit>(text.begin(), text.end()));
+  } else if constexpr (printing::TimePoint<T>) {
+    return T(part<typename T::duration>(c));
+  } else {
+    return draw_aggregate<T>(c, MemberTypes<T>());
+  }
+}
 
 /// Calls `add` once for each item of a T.
 template <class T, class Add>

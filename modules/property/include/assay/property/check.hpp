@@ -19,6 +19,11 @@ namespace assay {
 /// property.
 void label(std::string_view name);
 
+/// Labels the case if `condition` holds, and fails the property if it clearly holds in under
+/// `percent` of the cases.
+void cover(double percent, bool condition, std::string_view name,
+           Position position = Position::here());
+
 namespace detail {
 void add_score(double score, Position place);
 }

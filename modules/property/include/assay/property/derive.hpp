@@ -31,7 +31,6 @@ namespace detail {
 
 /// The type as ASSAY_DERIVE spelt it, less parentheses and template arguments.
 std::string_view derived_name(std::string_view spelling);
-[[noreturn]] void refuse_endless(std::string_view spelling);
 
 template <class T, bool own, class Pointer, class Draw>
 constexpr Member<T, Pointer, Draw, own> member(const char* name, Pointer pointer, Draw draw) {
@@ -101,7 +100,23 @@ struct Members : M... {
     out.close();
   }
 
+  template <class T>
+  bool same([[maybe_unused]] const T& a, [[maybe_unused]] const T& b,
+            [[maybe_unused]] const comparing::Followed* way) const {
+    require_whole_list<T, M...>();
+    return (same_member<M>(a, b, way) && ...);
+  }
+
  private:
+  template <class One, class T>
+  bool same_member(const T& a, const T& b, const comparing::Followed* way) const {
+    if constexpr (is_omitted<One>()) {
+      return true;
+    } else {
+      return comparing::same(a.*One::pointer, b.*One::pointer, way);
+    }
+  }
+
   static constexpr std::size_t up_to_last_drawn() {
     std::size_t count = 0;
     [[maybe_unused]] std::size_t seen = 0;
@@ -234,6 +249,9 @@ template <detail::DerivedStruct T>
 struct Print<T> {
   static void print(Printer& out, const T& value) {
     assay_members(detail::Tag<T>{}, 0).print(out, value);
+  }
+  static bool same(const T& a, const T& b, const detail::comparing::Followed* way) {
+    return assay_members(detail::Tag<T>{}, 0).same(a, b, way);
   }
 };
 

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "assay/base/compiler.hpp"
+
 namespace assay::detail {
 
 /// The limit of a container for which none was named.
@@ -90,6 +92,10 @@ class Draws {
   virtual std::uint64_t number(const Range& range) = 0;
   /// A `pick` among equals, or an `alternative`, of which only the first is sure to end recursion.
   virtual std::uint64_t choice(DrawKind kind, std::uint64_t bound) = 0;
+  /// An alternative among `count`, at least two. Only a random case heeds the `weights`.
+  virtual std::uint64_t weighted(const double* /*weights*/, std::size_t count) {
+    return choice(DrawKind::alternative, count - 1);
+  }
   /// How many more than `least` items the open list has. A `room` of 0 draws nothing. One
   /// that the user `named` is worth approaching.
   virtual std::uint64_t length(std::uint64_t least, std::uint64_t room, bool named) = 0;
@@ -101,9 +107,15 @@ class Draws {
   virtual void close() = 0;
   /// Adds to what a failure shows.
   virtual void show(std::string_view text) = 0;
+  void show_at(std::string_view text, Position at) {
+    place = at;
+    show(text);
+    place = {};
+  }
   /// Told when the body has its parameters, and when it has ended, if `watches_body`.
   virtual void mark_body(bool /*begins*/) {}
 
+  Position place;  ///< During a `show`: where the body drew the value.
   /// During a `run` of picks: the characters that they stand for.
   std::string_view alphabet;
   bool has_keys = false;  ///< Set for the next `length`, if equal items would be dropped.
@@ -151,8 +163,13 @@ class OpenItem {
 /// The length of the open list. A `most` below `least` gives `least`.
 std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most);
 double draw_real(Draws& draws, const RealRange& range);
-std::string draw_string(Draws& draws, std::size_t most);
-std::string draw_string(Draws& draws, std::size_t most, std::string_view alphabet);
+std::string draw_string(Draws& draws, std::size_t least, std::size_t most);
+std::string draw_string(Draws& draws, std::size_t least, std::size_t most,
+                        std::string_view alphabet);
+std::string draw_matching(Draws& draws, std::string_view pattern);
+std::string draw_path(Draws& draws);
+/// The position of one of `count` weights.
+std::size_t draw_weighted(Draws& draws, const double* weights, std::size_t count);
 /// One code point, never a surrogate.
 char32_t draw_character(Draws& draws);
 
@@ -160,5 +177,7 @@ char32_t draw_character(Draws& draws);
 [[noreturn]] void discard(Draws& draws);
 /// Leaves the case, and fails the property with `message`: a generator was asked the impossible.
 [[noreturn]] void refuse(const std::string& message);
+/// The same, for a type that must always contain itself.
+[[noreturn]] void refuse_endless(std::string_view spelling);
 
 }  // namespace assay::detail

@@ -10,6 +10,7 @@
 #include <variant>
 
 #include "assay/base/compiler.hpp"
+#include "assay/snapshot/aggregate.hpp"
 #include "assay/snapshot/print.hpp"
 
 /// Makes lookup search the global namespace for what ASSAY_DERIVE declared, whatever the type's
@@ -20,9 +21,6 @@ namespace assay::detail {
 
 template <class T>
 struct Tag : AssayGlobalLookup {};
-
-template <class... T>
-struct Types {};
 
 template <class T>
 concept DerivedStruct = requires { assay_members(Tag<T>{}, 0); };
@@ -43,16 +41,6 @@ struct Member {
 template <class T>
 using MembersOf = decltype(assay_members(Tag<T>{}, 0));
 
-template <template <std::size_t, class> class Part, class T, std::size_t... index>
-Types<std::remove_cv_t<typename Part<index, T>::type>...> parts_by(std::index_sequence<index...>);
-
-template <class T>
-using Alternatives = decltype(parts_by<std::variant_alternative, T>(
-    std::make_index_sequence<std::variant_size_v<T>>()));
-template <class T>
-using Elements =
-    decltype(parts_by<std::tuple_element, T>(std::make_index_sequence<std::tuple_size_v<T>>()));
-
 template <class T>
 concept OwningPointer = printing::SmartPointer<T> && requires(T& pointer) { pointer.reset(); };
 template <class T>
@@ -63,26 +51,6 @@ concept FixedArray = printing::Tuple<T> && requires { typename T::value_type; };
 namespace counting {
 
 // NOLINTBEGIN(google-explicit-constructor)
-struct AnyElement {
-  template <class Element>
-  operator Element() const {
-    ASSAY_DETAIL_UNREACHABLE();
-  }
-  template <class Element>
-  operator Element&() const volatile {
-    ASSAY_DETAIL_UNREACHABLE();
-  }
-};
-
-template <class T>
-struct AnyBase {
-  template <class Base>
-    requires(std::is_base_of_v<Base, T> && !std::is_same_v<Base, T>)
-  operator Base() const {
-    ASSAY_DETAIL_UNREACHABLE();
-  }
-};
-
 /// A base that has members, none of them declared in one of `Owners`.
 template <class T, class... Owners>
 struct UnlistedBase {
@@ -97,14 +65,6 @@ struct UnlistedBase {
 
 /// Only an element that takes anything, as std::any does, takes this.
 struct Stranger {};
-
-template <class T, class Probe, std::size_t place, std::size_t... index>
-constexpr bool takes_each(std::index_sequence<index...> /*elements*/) {
-  return requires { T{std::conditional_t<index == place, Probe, AnyElement>()...}; };
-}
-/// Whether T takes `count` initialisers, with a `Probe` at `place`.
-template <class T, std::size_t count, class Probe = AnyElement, std::size_t place = 0>
-inline constexpr bool takes = takes_each<T, Probe, place>(std::make_index_sequence<count>());
 
 /// The most initialisers that T takes, from `count` on; 0 when none is found in `tries`.
 template <class T, std::size_t count, std::size_t tries = 12>
@@ -197,7 +157,7 @@ constexpr bool can_show();
 
 template <class... Seen, class... Parts>
 constexpr bool can_show_all(Types<Parts...> /*parts*/) {
-  return (can_show<Parts, Seen...>() && ...);
+  return (can_show<std::remove_cvref_t<std::remove_all_extents_t<Parts>>, Seen...>() && ...);
 }
 
 /// Printable looks no deeper than a derived type, whose printer refuses members it cannot print.
@@ -219,6 +179,8 @@ constexpr bool can_show() {
     return true;
   } else if constexpr (printing::Variant<T>) {
     return can_show_all<Seen...>(Alternatives<T>());
+  } else if constexpr (requires { requires !printing::Range<T> && Aggregate<T>; }) {
+    return can_show_all<T, Seen...>(MemberTypes<T>());
   } else if constexpr (requires { typename T::value_type; }) {
     return can_show<std::remove_cv_t<typename T::value_type>, T, Seen...>();
   } else if constexpr (printing::Tuple<T>) {
@@ -228,13 +190,16 @@ constexpr bool can_show() {
   }
 }
 
+inline constexpr std::string_view unprintable_input =
+    "/* cannot be printed: use ASSAY_DERIVE, operator<< or PrintTo */";
+
 /// `value` as a failure shows it. Unlike a snapshot, it takes any type.
 template <class T>
 std::string input_text(const T& value) {
   if constexpr (can_show<T>()) {
     return assay::print(value);
   } else {
-    return "/* cannot be printed: use ASSAY_DERIVE, operator<< or PrintTo */";
+    return std::string(unprintable_input);
   }
 }
 

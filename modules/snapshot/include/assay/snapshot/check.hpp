@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "assay/snapshot/print.hpp"
@@ -17,8 +18,45 @@ namespace assay {
 /// becomes `replacement`, which is plain text. Throws Error when the pattern is malformed.
 void redact(std::string_view pattern, std::string_view replacement);
 
+/// As `redact`, but in `replacement` `$1` to `$9` are the pattern's groups and `$$` is a `$`. `$#`
+/// is a number: 1 for the first text that is hidden in a snapshot, and the same wherever that
+/// recurs.
+void redact_as(std::string_view pattern, std::string_view replacement);
+
 /// For the rest of the test, drops every rule so far: those for [TMP], [BUILD] and [PACKAGE] too.
 void clear_redactions();
+
+/// JSON as a snapshot keeps it: indented, with sorted keys, and with numbers as they were spelt.
+class JsonSnapshot {
+ public:
+  explicit JsonSnapshot(std::string json) : json_(std::move(json)) {}
+
+  /// A copy in which each value at `path` is the string `replacement`, where `$#` is as in
+  /// `redact_as`. A path has the steps `.name`, `["name"]`, `[0]`, `.*`, `[*]` and `..name`.
+  [[nodiscard]] JsonSnapshot redact(std::string path, std::string replacement = "[REDACTED]") const;
+
+  /// Throws Error for malformed JSON, or a malformed path.
+  std::string text() const;
+
+ private:
+  std::string json_;
+  std::vector<std::pair<std::string, std::string>> rules_;
+};
+
+template <>
+struct Print<JsonSnapshot> {
+  static void print(Printer& out, const JsonSnapshot& json) { out.text(json.text()); }
+};
+
+/// `json` is text, or has a `dump()` that gives it.
+template <class T>
+JsonSnapshot as_json(const T& json) {
+  if constexpr (requires { json.dump(); }) {
+    return JsonSnapshot(json.dump());
+  } else {
+    return JsonSnapshot(std::string(json));
+  }
+}
 
 namespace detail {
 
@@ -106,6 +144,10 @@ class SnapshotVerdict {
  private:
   std::shared_ptr<const Failure> failure_;
 };
+
+/// The failure of EXPECT_SAME.
+SnapshotVerdict not_same(Position position, std::string_view arguments,
+                         FunctionRef<void(Printer& actual, Printer& expected)> print);
 
 SnapshotVerdict check_inline(const InlineSite& site, const SnapshotValue& value);
 SnapshotVerdict check_inline(const InlineSite& site, const SnapshotValue& value,

@@ -18,6 +18,10 @@
 
 namespace assay {
 
+namespace detail {
+struct PrintedParts;
+}
+
 /// Collects the parts of a value, and lays them out afterwards.
 class Printer {
  public:
@@ -49,6 +53,7 @@ class Printer {
   std::string multi_line() const;
 
  private:
+  friend struct detail::PrintedParts;
   std::string parts_;
   int depth_ = 0;
 };
@@ -57,6 +62,10 @@ namespace detail {
 
 /// `text` as an ordinary C++ string literal, with all that is invisible escaped.
 std::string quote(std::string_view text);
+
+/// A value that was printed on one line, by Assay or GoogleTest, with an item a line wherever it is
+/// too wide. With `fills`, short items share lines. Text with unpaired braces stays as it is.
+std::string indented(std::string_view one_line, bool fills);
 
 namespace printing {
 
@@ -70,6 +79,11 @@ std::string characters(std::u32string_view units, std::size_t width, char mark);
 std::string duration_unit(std::intmax_t numerator, std::intmax_t denominator);
 /// What `write` puts on a stream that rounds no float unless it is told to.
 std::string streamed(FunctionRef<void(std::ostream&)> write);
+
+/// Opens the braces of a map, whose items a difference then names by their keys.
+void open_entries(Printer& out);
+/// Starts the next item, with the member's name if `signature` has it.
+Printer& next_member(Printer& out, std::string_view signature);
 
 template <Character C>
 void print_characters(Printer& out, std::basic_string_view<C> text, char mark) {
@@ -115,6 +129,12 @@ void print_held(Printer& out, const T& held) {
   }
 }
 
+template <class T, std::size_t... index, class... M>
+void print_members([[maybe_unused]] Printer& out, std::index_sequence<index...> /*indexes*/,
+                   const M&... members) {
+  (next_member(out, member_signature<T, index>()).value(members), ...);
+}
+
 template <class T>
 void print_composite(Printer& out, const T& value) {
   if constexpr (Expected<T>) {
@@ -130,7 +150,7 @@ void print_composite(Printer& out, const T& value) {
   } else if constexpr (Variant<T>) {
     std::visit([&](const auto& held) { out.value(held); }, value);
   } else if constexpr (Range<T>) {
-    out.open();
+    requires { typename T::mapped_type; } ? open_entries(out) : void(out.open());
     for (auto at = std::begin(value); at != std::end(value); ++at) out.item<Element<T>>(*at);
     requires { typename T::hasher; } ? out.close_sorted() : out.close();
   } else if constexpr (Tuple<T>) {
@@ -139,6 +159,12 @@ void print_composite(Printer& out, const T& value) {
       using std::get;
       (out.item(get<index>(value)), ...);
     }(std::make_index_sequence<std::tuple_size_v<T>>());
+    out.close();
+  } else if constexpr (!Adaptor<T>) {
+    out.open(type_name_in(spelling_of<T>()));
+    with_members(value, [&](auto /*types*/, const auto&... members) {
+      print_members<T>(out, std::make_index_sequence<sizeof...(members)>(), members...);
+    });
     out.close();
   } else if constexpr (requires { typename T::value_compare; }) {
     out.open();

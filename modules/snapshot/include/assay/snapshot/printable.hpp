@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <variant>
 
+#include "assay/snapshot/aggregate.hpp"
+
 namespace assay {
 
 class Printer;
@@ -25,6 +27,20 @@ class Printer;
 ///     };
 template <class T>
 struct Print {};
+
+namespace detail {
+
+template <template <std::size_t, class> class Part, class T, std::size_t... index>
+Types<std::remove_cv_t<typename Part<index, T>::type>...> parts_by(std::index_sequence<index...>);
+
+template <class T>
+using Alternatives = decltype(parts_by<std::variant_alternative, T>(
+    std::make_index_sequence<std::variant_size_v<T>>()));
+template <class T>
+using Elements =
+    decltype(parts_by<std::tuple_element, T>(std::make_index_sequence<std::tuple_size_v<T>>()));
+
+}  // namespace detail
 
 namespace detail::printing {
 
@@ -94,44 +110,46 @@ concept Streamable =
       { operator<<(out, value) } -> std::convertible_to<std::ostream&>;
     };
 
-template <class T>
+template <class T, class... Around>
 constexpr bool can_print();
 
-template <template <std::size_t, class> class Part, class T, std::size_t... index>
-constexpr bool can_print_parts(std::index_sequence<index...> /*indexes*/) {
-  return (can_print<std::remove_cvref_t<typename Part<index, T>::type>>() && ...);
+template <class... Around, class... Parts>
+constexpr bool can_print_all(Types<Parts...> /*parts*/) {
+  return (can_print<std::remove_cvref_t<Parts>, Around...>() && ...);
 }
 
-// In the order of `print_any`.
-template <class T>
+// In the order of `print_any`. `Around` are the aggregates that T is in, since it may be one of
+// them.
+template <class T, class... Around>
 constexpr bool can_print() {
   if constexpr (Customised<T> || HasPrintTo<T> || Integer<T> || std::is_floating_point_v<T> ||
                 std::is_enum_v<T> || OneOf<T, std::nullptr_t, std::monostate> || CString<T> ||
-                String<T> || Path<T> || Duration<T> || TimePoint<T>) {
+                String<T> || Path<T> || Duration<T> || TimePoint<T> || OneOf<T, Around...>) {
     return true;
   } else if constexpr (SmartPointer<T> && !requires { typename Pointee<T>; }) {
     return false;
   } else if constexpr (SmartPointer<T>) {
-    return can_print<Pointee<T>>();
+    return can_print<Pointee<T>, Around...>();
   } else if constexpr (Reference<T>) {
-    return can_print<std::remove_cv_t<typename T::type>>();
+    return can_print<std::remove_cv_t<typename T::type>, Around...>();
   } else if constexpr (Streamable<T>) {
     return true;
   } else if constexpr (Expected<T>) {
     using Value = std::remove_cvref_t<decltype(std::declval<const T&>().value())>;
-    return (std::is_void_v<Value> || can_print<Value>()) &&
-           can_print<std::remove_cvref_t<decltype(std::declval<const T&>().error())>>();
+    return (std::is_void_v<Value> || can_print<Value, Around...>()) &&
+           can_print<std::remove_cvref_t<decltype(std::declval<const T&>().error())>, Around...>();
   } else if constexpr (Optional<T>) {
-    return can_print<Pointee<T>>();
+    return can_print<Pointee<T>, Around...>();
   } else if constexpr (Variant<T>) {
-    return can_print_parts<std::variant_alternative, T>(
-        std::make_index_sequence<std::variant_size_v<T>>());
+    return can_print_all<Around...>(Alternatives<T>());
   } else if constexpr (Range<T>) {
-    return can_print<Element<T>>();
+    return can_print<Element<T>, Around...>();
   } else if constexpr (Tuple<T>) {
-    return can_print_parts<std::tuple_element, T>(std::make_index_sequence<std::tuple_size_v<T>>());
+    return can_print_all<Around...>(Elements<T>());
   } else if constexpr (Adaptor<T>) {
-    return can_print<typename T::container_type>();
+    return can_print<typename T::container_type, Around...>();
+  } else if constexpr (Aggregate<T>) {
+    return can_print_all<T, Around...>(MemberTypes<T>());
   } else {
     return false;
   }

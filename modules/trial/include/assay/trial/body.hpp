@@ -1,25 +1,11 @@
-// What the functions that take a body accept: its place, and its time limit.
+// What the functions that take a body accept.
 #pragma once
 
 #include <chrono>
 #include <type_traits>
 
+#include "assay/base/compiler.hpp"
 #include "assay/base/time.hpp"
-
-namespace assay {
-
-/// A place in a source file. As a default argument, `Position::here()` is the caller's, so that a
-/// failure points at the user's call and never into Assay.
-struct Position {
-  const char* file = "";
-  int line = 0;
-
-  static constexpr Position here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
-    return {file, line};
-  }
-};
-
-}  // namespace assay
 
 namespace assay::detail {
 

@@ -42,7 +42,23 @@ void before_table();
 /// when other processes have the same table, which must then not be destroyed.
 bool run_rows(const Table& table);
 
-template <class Range>
+/// Runs `body` unless `set_up` failed or skipped the running row, and then always `tear_down`.
+void run_row_with_fixture(FunctionRef<void()> set_up, FunctionRef<void()> body,
+                          FunctionRef<void()> tear_down);
+
+/// What a row in bare braces is, by the parameters of the body.
+template <class Body>
+struct RowFor;
+template <class... Parameters>
+struct RowFor<void (*)(Parameters...)> {
+  using type = std::tuple<std::remove_cvref_t<Parameters>...>;
+};
+template <class Parameter>
+struct RowFor<void (*)(Parameter)> {
+  using type = std::remove_cvref_t<Parameter>;
+};
+
+template <class Braced, class Range>
 auto rows_of(Range&& range) {
   std::vector<std::iter_value_t<decltype(std::begin(range))>> rows;
   for (auto&& row : range) {
@@ -55,11 +71,11 @@ auto rows_of(Range&& range) {
   }
   return rows;
 }
-template <class T>
+template <class Braced, class T>
 std::vector<T> rows_of(std::vector<T>&& rows) {
   return std::move(rows);
 }
-template <class T>
+template <class Braced, class T = Braced>
 std::vector<T> rows_of(std::initializer_list<T> rows) {
   return rows;
 }
