@@ -1,68 +1,42 @@
-// A model-based test: the protocol, with restarts, against a list of the settings made.
-#include <algorithm>
+// A model-based test: the protocol, with restarts, against a map of the settings made.
 #include <assay/property.hpp>
+#include <map>
 #include <sstream>
 
 #include "pantry/protocol.hpp"
 
 namespace {
 
-enum class Verb { get, set, remove, restart };
-ASSAY_DERIVE_ENUM(Verb, get, set, remove, restart);
+TEST_PROPERTY(Protocol, AgreesWithItsModel, (assay::Choices & c)) {
+  pantry::Store store;
+  std::map<std::string, std::string> model;
+  const auto some_key = [&](assay::Choices& d) {
+    return !model.empty() && d.boolean() ? d.choose(model).first : d.string(3);
+  };
 
-struct Request {
-  Verb verb;
-  std::string key = {};
-  std::string value = {};
-};
-ASSAY_DERIVE(Request, verb, key, value);
-
-using Model = std::vector<Request>;
-using Answer = std::optional<pantry::Words>;
-
-Request next_request(assay::Choices& c, const Model& model) {
-  const auto verb = c.draw<Verb>();
-  if (verb == Verb::restart) return {verb};
-  const std::string key = !model.empty() && c.boolean() ? c.choose(model).key : c.string(3);
-  return {verb, key, verb == Verb::set ? c.string(10) : ""};
-}
-
-Answer step_model(Model& model, const Request& request) {
-  const auto setting = std::ranges::find(model, request.key, &Request::key);
-  const bool known = setting != model.end();
-  if (request.verb == Verb::restart) return pantry::Words();
-  if (request.verb == Verb::get)
-    return known ? Answer(pantry::Words{setting->value}) : std::nullopt;
-  if (known) model.erase(setting);
-  if (request.verb == Verb::set) model.push_back(request);
-  return known || request.verb == Verb::set ? Answer(pantry::Words()) : std::nullopt;
-}
-
-Answer step(pantry::Store& store, const Request& request) {
-  if (request.verb == Verb::restart) {
+  const auto set = [&](const std::string& key, const std::string& value) {
+    EXPECT_TRUE(pantry::execute(store, {"set", key, value}).ok);
+    model[key] = value;
+  };
+  const auto get = [&](const std::string& key) {
+    const pantry::Reply reply = pantry::execute(store, {"get", key});
+    ASSERT_SAME(reply.ok, model.contains(key));
+    EXPECT_TRUE(!reply.ok || reply.words == pantry::Words{model[key]});
+  };
+  const auto remove = [&](const std::string& key) {
+    EXPECT_SAME(pantry::execute(store, {"remove", key}).ok, model.erase(key) > 0);
+  };
+  const auto restart = [&] {
     std::stringstream file;
     pantry::write(store, file);
     store = pantry::read(file);
-    return pantry::Words();
-  }
-  const pantry::Reply reply =
-      request.verb == Verb::set
-          ? pantry::execute(store, {"set", request.key, request.value})
-          : pantry::execute(store, {request.verb == Verb::get ? "get" : "remove", request.key});
-  return reply.ok ? Answer(reply.words) : std::nullopt;
-}
-
-Model advance(Model model, const Request& request) {
-  step_model(model, request);
-  return model;
-}
-
-TEST_PROPERTY(Protocol, AgreesWithItsModel, (assay::Choices & c)) {
-  const auto history = assay::commands(c, 50, Model(), next_request, advance);
-  const auto valid = [](const auto& store, const auto& model) {
-    return store.size() == model.size();
   };
-  assay::agree(assay::Machine{pantry::Store(), Model(), step, step_model, valid}, history);
+
+  assay::run_commands(
+      c, 50,
+      {assay::command("set", set, some_key), assay::command("get", get, some_key),
+       assay::command("remove", remove, some_key), assay::command("restart", restart)},
+      [&] { EXPECT_SAME(store, model); });
 }
 
 }  // namespace
