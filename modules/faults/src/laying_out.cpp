@@ -8,6 +8,7 @@
 #include "assay/supervisor/suite.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/system/process_tree.hpp"
 #include "assay/trial/reporting.hpp"
 
 namespace assay::detail {
@@ -74,7 +75,7 @@ void lay_out(const Tree& tree, const std::string& folder) {
 
 void require_own_folder(const std::string& folder) {
   if (!os::is_folder(folder)) throw Error("it is no folder. Make it first");
-  std::vector<std::string> shared = {os::usual_temporary_root()};
+  std::vector<std::string> shared = {os::usual_temporary_root(), os::own_executable()};
   if (const Suite* suite = current_suite()) {
     shared.insert(shared.end(), {suite->package_dir, suite->build_dir});
   }

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "assay/property/check.hpp"
+#include "assay/property/stateful.hpp"
 #include "assay/system/shared_memory.hpp"
 #include "assay/trial/reporting.hpp"
 #include "subjects.hpp"
@@ -16,11 +17,20 @@ class Fuzzing : public testing::Test, private Subject {
   /// Whether a search of `most` cases finds an input of which `is_wanted` holds.
   template <class T, class Wanted>
   bool finds(Wanted is_wanted, std::int64_t most = 200'000) {
+    return finds_by([](Choices& c) { return c.draw<T>(); }, is_wanted, most);
+  }
+
+  template <class G, class Wanted>
+  bool finds_by(G generator, Wanted is_wanted, std::int64_t most = 200'000) {
     const auto run = [&](Choices& c) {
-      const T input = c.draw<T>();
+      const auto input = generator(c);
       const InBody in_body(draws_of(c));
       return is_wanted(input);
     };
+    return finds_in(run, most);
+  }
+
+  bool finds_in(FunctionRef<bool(Choices&)> run, std::int64_t most = 200'000) {
     run_ = run;
     Fuzzer fuzzer(knowledge(), *this, 1);
     while (!has_found_ && knowledge().passed < most) fuzzer.step();
@@ -65,6 +75,35 @@ TEST_F(Fuzzing, UndoesShiftsAndRotations) {
 
 TEST_F(Fuzzing, FindsANarrowRangeOfReals) {
   EXPECT_TRUE(finds<double>(subjects::is_in_narrow_range));
+}
+
+TEST_F(Fuzzing, SteersTextThatMatchesAPattern) {
+  EXPECT_TRUE(
+      finds_by([](Choices& c) { return c.matching("[1-9][0-9]*(px|em)"); },
+               [](const std::string& text) { return subjects::spells_number(text.c_str()); }));
+}
+
+TEST_F(Fuzzing, SteersUniqueItemsBehindARareWeight) {
+  const auto ids = [](Choices& c) { return c.unique_list(2, 9, any<int>); };
+  EXPECT_TRUE(finds_by(
+      [&](Choices& c) {
+        return c.weighted(1000, std::vector{0, 0}, 1, ids);
+      },
+      [](const std::vector<int>& xs) { return subjects::solves_equations(xs[0], xs[1]); }));
+}
+
+TEST_F(Fuzzing, SteersTheArgumentsOfCommands) {
+  const auto run = [](Choices& c) {
+    int kept = 0;
+    bool is_found = false;
+    const InBody in_body(draws_of(c));
+    run_commands(c, 10,
+                 {command("keep", [&](int n) { kept = n; }), command("try", [&](std::uint64_t n) {
+                    is_found |= subjects::is_magic(kept, n);
+                  })});
+    return is_found;
+  };
+  EXPECT_TRUE(finds_in(run));
 }
 
 TEST_F(Fuzzing, MendsAChecksum) {

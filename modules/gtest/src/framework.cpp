@@ -55,7 +55,10 @@ void add_values(Failure& failure) {
 
 /// For the two ways in which GoogleTest's printer hides a value.
 void add_advice(Failure& failure) {
-  if (failure.message.find("-byte object <") != std::string::npos) {
+  const auto has = [&](const char* text) {
+    return failure.message.find(text) != std::string::npos;
+  };
+  if (has("-byte object <") && !has("ASSAY_DERIVE")) {
     failure.message +=
         "\nTo see a value in place of its bytes, compare with EXPECT_SAME, or make its type "
         "printable: use ASSAY_DERIVE, or give it an operator<< or a PrintTo.";

@@ -49,10 +49,12 @@ struct Special {
 }  // namespace
 }  // namespace generator_tests
 
+namespace assay {
 template <std::same_as<generator_tests::Special> T>
-struct assay::Arbitrary<T> {
+struct Arbitrary<T> {
   static T draw(Choices& /*c*/) { return {42}; }
 };
+}  // namespace assay
 
 namespace generator_tests {
 namespace {

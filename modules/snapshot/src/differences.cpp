@@ -142,10 +142,6 @@ void add_differences(Failure& failure, const Printer& actual, const Printer& exp
   const std::string theirs = expected.multi_line();
   failure.actual = excerpt(actual.one_line());
   failure.expected = excerpt(expected.one_line());
-  if (ours.find("-byte object <") != std::string::npos) {
-    failure.message +=
-        "\nTo see a value in place of its bytes, give its type an operator<< or a PrintTo.";
-  }
   if (ours == theirs) {
     failure.message +=
         "\nThey print alike. So they differ by their operator==, by the type that a variant or "

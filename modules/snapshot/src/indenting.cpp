@@ -40,7 +40,6 @@ std::string indented(std::string_view one_line, bool fills) try {
     }
     rest.remove_prefix(size);
   }
-  if (!open.empty()) return std::string(one_line);
   return lay_out_parts(PrintedParts::of(out), fills ? Breaks::filled_lines : Breaks::item_a_line);
 } catch (const Error&) {
   return std::string(one_line);  // It is nested too deeply.

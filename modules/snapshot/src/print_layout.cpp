@@ -63,8 +63,8 @@ class Layout {
   bool fills_line(std::size_t at) const {
     if (breaks_ != Breaks::filled_lines) return false;
     const std::size_t end = parts_.find_first_of("\1\2\3", at + 1);
-    return parts_[at - 1] != close_mark && parts_[at + 1] != '.' && parts_[end] != open_mark &&
-           text_.size() - line_start_ + end - at < page_width;
+    return end != std::string_view::npos && parts_[at - 1] != close_mark && parts_[at + 1] != '.' &&
+           parts_[end] != open_mark && text_.size() - line_start_ + end - at < page_width;
   }
 
   void start_item(std::size_t at) {

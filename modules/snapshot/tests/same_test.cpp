@@ -252,7 +252,7 @@ TEST(Indenting, FollowsBracesButNotLiteralsOrParentheses) {
             "{\n  (1, \"a, }\"),\n  {\n    '{',\n    " + wide + ",\n  },\n  3,\n}");
   EXPECT_EQ(assay::detail::indented("{ 1, 2, " + wide + ", 3 }", true),
             "{\n  1, 2, " + wide + ",\n  3,\n}");
-  EXPECT_EQ(assay::detail::indented("{ 1, { 2", true), "{ 1, { 2");
+  EXPECT_EQ(assay::detail::indented("{ 1, { 2, 3...", true), "{\n  1,\n  { 2, 3...");
 }
 
 }  // namespace

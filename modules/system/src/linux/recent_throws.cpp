@@ -2,6 +2,7 @@
 // this stands in front of the C++ library's `throw`, and keeps the last few stacks of each thread.
 // It is weak: a static C++ library, a sanitizer or the program may replace it, and there is then no
 // stack to show.
+#include <cxxabi.h>
 #include <dlfcn.h>
 
 #include <algorithm>
@@ -36,18 +37,24 @@ using ThrowFunction = void(void* object, void* type, void (*destroy)(void*));
 [[gnu::weak]] ThrowFunction sanitizers_throw __asm__("__interceptor___cxa_throw");
 [[gnu::weak, gnu::visibility("default")]] ThrowFunction noting_throw __asm__("__cxa_throw");
 
+/// A static C++ library has this beside its `throw`, so that is sure to be linked, and to win.
+[[gnu::used]] static auto* const rethrow = &abi::__cxa_rethrow;
+
+static ThrowFunction* real_throw() {
+  // A sanitizer in the executable is where dlsym does not look.
+  if (&sanitizers_throw != nullptr) return &sanitizers_throw;
+  void* const next = dlsym(RTLD_NEXT, "__cxa_throw");
+  // In a shared library, this may itself come after the C++ library.
+  return reinterpret_cast<ThrowFunction*>(next != nullptr ? next
+                                                          : dlsym(RTLD_DEFAULT, "__cxa_throw"));
+}
+
 void noting_throw(void* object, void* type, void (*destroy)(void*)) {
   static ThrowFunction* next = nullptr;
   ThrowFunction* found = __atomic_load_n(&next, __ATOMIC_RELAXED);
   {
     const OwnWork exempt;
-    if (found == nullptr) {
-      // A sanitizer in the executable is where dlsym does not look.
-      found = &sanitizers_throw != nullptr
-                  ? &sanitizers_throw
-                  : reinterpret_cast<ThrowFunction*>(dlsym(RTLD_NEXT, "__cxa_throw"));
-      __atomic_store_n(&next, found, __ATOMIC_RELAXED);
-    }
+    if (found == nullptr) __atomic_store_n(&next, found = real_throw(), __ATOMIC_RELAXED);
     // An earlier object at the same address is gone.
     for (Throw& earlier : recent_throws) {
       if (earlier.object == object) earlier = {};

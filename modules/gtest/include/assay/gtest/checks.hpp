@@ -22,7 +22,9 @@ std::string show(const T& value) {
   if constexpr (can_show<T>()) {
     return print(value);
   } else {
-    return ::testing::PrintToString(value);
+    const std::string text = ::testing::PrintToString(value);
+    const bool is_raw = text.find("-byte object <") != std::string::npos;
+    return is_raw ? text + " " + std::string(unprintable_input) : text;
   }
 }
 
@@ -39,7 +41,7 @@ void print_compared(Printer& out, const T& value) {
   } else if constexpr (can_show<T>()) {
     out.value(value);
   } else {
-    out.text(::testing::PrintToString(value));
+    out.text(show(value));
   }
 }
 

@@ -149,6 +149,11 @@ constexpr bool all_addressable(std::index_sequence<index...> /*members*/) {
   return (!member_signature<T, index>().empty() && ...);
 }
 
+// A bit-field keeps the low bits of what is drawn for its type.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+#endif
 template <class T, class... M>
 T draw_aggregate([[maybe_unused]] Choices& c, Types<M...> /*members*/) {
   static_assert(!(std::is_reference_v<M> || ...),
@@ -168,6 +173,9 @@ T draw_aggregate([[maybe_unused]] Choices& c, Types<M...> /*members*/) {
     return T{draw_unlisted<M>(c)...};  // Braces fix the order.
   }
 }
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 
 template <class T>
 T draw_default(Choices& c) {

@@ -64,7 +64,7 @@ namespace detail {
 std::string quote(std::string_view text);
 
 /// A value that was printed on one line, by Assay or GoogleTest, with an item a line wherever it is
-/// too wide. With `fills`, short items share lines. Text with unpaired braces stays as it is.
+/// too wide. With `fills`, short items share lines. The text may have been cut short.
 std::string indented(std::string_view one_line, bool fills);
 
 namespace printing {
