@@ -73,9 +73,9 @@ TEST_F(FaultHooks, UnderADebuggerASweepRunsInTheDebuggedProcess) {
                 "ignore 2 100", "-ex", "run", "-ex", "info breakpoints", "--args",
                 project.executable("hooked_tests"), "--assay_test=Debugged.Sweeps"},
                {.env = {"ASAN_OPTIONS=detect_leaks=0"}});
-  // Once under the budget 0, and twice under each of 1 and 2.
+  // Once under the budget 0, and twice under each of 1 and 2. As often for the lone faults.
   EXPECT_THAT(run.out, AllOf(HasSubstr("[       OK ] Debugged.Sweeps"),
-                             HasSubstr("exited normally"), HasSubstr("already hit 5 times")))
+                             HasSubstr("exited normally"), HasSubstr("already hit 10 times")))
       << run;
 }
 

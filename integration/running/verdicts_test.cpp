@@ -151,7 +151,8 @@ TEST_CALLERS(Verdicts, GoogleTestsVariablesChangeNone) {
 
 TEST_CALLERS(Failures, HaveTheUsersLineAndARerunCommand) {
   SampleProject project = endings_sample();
-  const CallerRun run = run_with(caller, project, "FailsA|Ends.Crashes|BlocksInARead|Ends.Aborts");
+  const CallerRun run =
+      run_with(caller, project, "FailsA|Ends.Crashes|BlocksInARead|Ends.Aborts|Ends.Throws");
   for (const char* line : {"EXPECT_EQ(2 + 2", "EXPECT_CLOSE", "// crashes", "while (pipe(ends)"}) {
     EXPECT_THAT(run.text(), HasSubstr("\n" + place_of(project, "endings.cpp", line) + ": error: "));
   }

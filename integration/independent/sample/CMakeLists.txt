@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Independent CXX)
 find_package(Assay REQUIRED)
 enable_testing()
-assay_add_unit_tests(cases SOURCES cases.cpp REGRESSION_DIR "${CMAKE_BINARY_DIR}/regressions")
+assay_add_unit_tests(cases SOURCES cases.cpp FAULT_HOOKS REGRESSION_DIR "${CMAKE_BINARY_DIR}/regressions")
 
 # Assay judges these too: tests that it did not declare, and those that only a property fails.
 add_test(NAME BadPlain.Exits COMMAND false)

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <assay/assay.hpp>
+#include <assay/faults.hpp>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
@@ -31,12 +32,23 @@ TEST(Bad, Subtest) {
   assay::subtest("inner", [] { FAIL(); });
 }
 TEST(Bad, Snapshot) { EXPECT_SNAPSHOT("new", "old"); }
+TEST(Bad, NotSame) { EXPECT_SAME(std::vector{1}, {2}); }
+TEST_PROPERTY(Bad, Uncovered, (bool)) { assay::cover(50, false, "never"); }
+TEST(Bad, PowerCut) {
+  assay::sweep_power_cuts(
+      assay::temp_dir(), [] {}, [] { FAIL(); });
+}
 TEST_EACH(Bad, Row, (int n), std::vector{1, 2, 3}) { EXPECT_NE(n, 2); }
 TEST_PROPERTY(Bad, Property, (unsigned n)) { EXPECT_LT(n, 1U); }
 TEST_PROPERTY(Bad, MockLeakedByACase, (int), .cases = 1) {
   static auto* const mock = new testing::MockFunction<void()>();
   EXPECT_CALL(*mock, Call());
 }
+
+struct BadTearDown : testing::Test {
+  void TearDown() override { FAIL(); }
+};
+TEST_EACH_F(BadTearDown, Row, (int), {1}) { SUCCEED(); }
 
 struct BadSetUp : testing::Test {
   static void SetUpTestSuite() { FAIL(); }

@@ -18,10 +18,10 @@ class Sweep {
 
   SweepReport run(Resource resource) && {
     const std::vector<std::size_t> unlike_alone = try_budgets(resource == Resource::allocations);
+    if (report_.failed_budgets.empty() && !is_over_) find_lost_checks();
     for (const std::size_t budget : unlike_alone) {
       if (!is_over_) try_alone(Fault::refusal, budget);
     }
-    if (report_.failed_budgets.empty() && !is_over_) find_lost_checks();
     if (resource == Resource::files) {
       for (const Fault fault : {Fault::mishap, Fault::shortfall}) {
         for (std::size_t spared = 0; !is_over_ && try_alone(fault, spared);) ++spared;

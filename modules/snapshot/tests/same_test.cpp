@@ -121,6 +121,19 @@ struct Cached {
   int cache;
 };
 ASSAY_DERIVE(Cached, id, (cache, assay::omitted));
+class Grid {
+ public:
+  explicit Grid(int width) : width_(width) {}
+  auto begin() const { return cells_.begin(); }
+  auto end() const { return cells_.end(); }
+  friend std::ostream& operator<<(std::ostream& out, const Grid& grid) {
+    return out << grid.width_;
+  }
+
+ private:
+  int width_;
+  std::array<int, 2> cells_ = {};
+};
 struct Ring {
   int value;
   std::shared_ptr<Ring> next = {};
@@ -133,6 +146,7 @@ TEST(Same, ATypesOwnEqualityDecidesAndElseItsMembers) {
   EXPECT_FALSE(same(Iterable{{1}, 2}, Iterable{{1}, 3}));
   EXPECT_TRUE(same(Cached{1, 2}, Cached{1, 3}));
   EXPECT_FALSE(same(Cached{1, 2}, Cached{2, 2}));
+  EXPECT_FALSE(same(Grid(1), Grid(2)));
   EXPECT_TRUE(same(Id(1), Id(1)));
   EXPECT_FALSE(same(Id(1), Id(2)));
   EXPECT_FALSE(same(Buffer<int>{"t", {1, 2}, ""}, Buffer<int>{"t", {1, 3}, ""}));

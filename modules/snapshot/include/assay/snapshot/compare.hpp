@@ -53,6 +53,13 @@ concept Listed = requires(const T& value) { Print<T>::same(value, value, nullptr
 template <class T>
 concept Memberwise = Aggregate<T> && (!Printable<T> || can_print_all<T>(MemberTypes<T>()));
 
+/// Its printer may show more than its items, as a matrix's shows its shape.
+template <class T>
+concept ByPrinter =
+    std::is_class_v<T> && Printable<T> &&
+    (Adaptor<T> || (!is_standard<T>() && (Customised<T> || HasPrintTo<T> || Streamable<T> ||
+                                          Path<T> || Duration<T> || TimePoint<T>)));
+
 template <class A, class B>
 bool same_text(const A& a, const B& b) {
   const auto view = []<class T>(const T& text) {
@@ -159,6 +166,8 @@ bool same(const A& a, const B& b, [[maybe_unused]] const Followed* way) {
     return Print<A>::same(a, b, way);
   } else if constexpr (alike && Memberwise<A>) {
     return same_members(a, b, way);
+  } else if constexpr (alike && ByPrinter<A>) {
+    return print(a) == print(b);
   } else if constexpr (alike && Expected<A>) {
     if (a.has_value() != b.has_value()) return false;
     if (!a.has_value()) return same(a.error(), b.error(), way);
@@ -180,9 +189,6 @@ bool same(const A& a, const B& b, [[maybe_unused]] const Followed* way) {
   } else if constexpr (Tuple<A> && Tuple<B>) {
     static_assert(std::tuple_size_v<A> == std::tuple_size_v<B>, "These tuples differ in size.");
     return same_parts(a, b, way, std::make_index_sequence<std::tuple_size_v<A>>());
-  } else if constexpr (alike && Printable<A> && std::is_class_v<A> &&
-                       (Adaptor<A> || !is_standard<A>())) {
-    return print(a) == print(b);
   } else if constexpr (requires { a == b; }) {
     return static_cast<bool>(a == b);
   } else if constexpr (!alike && std::is_convertible_v<const B&, A>) {
