@@ -68,8 +68,9 @@ void add_thread(Failure& failure, std::string_view trace, std::string_view calle
     if (ends_the_test(frame)) break;
     if (is_machinery(frame)) continue;
     frames.push_back(std::move(frame));
-    // The frames beyond it may have no names to tell them by.
-    if (frames.back().function.ends_with("::TestBody")) break;
+    // The frames beyond it may have no names to tell them by. What was inlined may have its name.
+    const os::Frame& last = frames.back();
+    if (last.function.ends_with("::TestBody") && !is_in_system_header(last)) break;
   }
   const auto first = std::ranges::find_if(
       frames, [&](const os::Frame& frame) { return !is_library(frame, called); });

@@ -30,6 +30,8 @@ constinit thread_local std::array<Throw, throws_kept> recent_throws;
 }  // namespace
 
 #ifdef __GLIBC__
+/// Taking a stack costs several throws, and a test may throw millions of times.
+constexpr std::size_t most_throws_noted = 10'000;
 constinit static thread_local std::size_t throw_count = 0;
 
 using ThrowFunction = void(void* object, void* type, void (*destroy)(void*));
@@ -59,7 +61,7 @@ void noting_throw(void* object, void* type, void (*destroy)(void*)) {
     for (Throw& earlier : recent_throws) {
       if (earlier.object == object) earlier = {};
     }
-    if (!is_noting_throw_site()) {
+    if (throw_count < most_throws_noted && !is_noting_throw_site()) {
       Throw& kept = *std::ranges::min_element(recent_throws, {}, &Throw::order);
       kept.object = object;
       kept.order = ++throw_count;

@@ -241,7 +241,8 @@ constexpr const char* signature_with() {
 /// The signature from where it starts to spell T.
 template <class T>
 constexpr std::string_view spelling_of() {
-  return signature_with<T>() + std::string_view(signature_with<double>()).find("double");
+  constexpr std::size_t start = std::string_view(signature_with<double>()).find("double");
+  return signature_with<T>() + start;
 }
 
 /// A T that is never made, for the addresses of its members.
