@@ -35,6 +35,11 @@ set_source_files_properties(
 set_source_files_properties(src/linux/file_watch.cpp src/linux/folder_events.cpp src/linux/libraries.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# Apart, since it defines a function that the compiler takes for its own.
+set_source_files_properties(
+  src/linux/recent_throws.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                         COMPILE_OPTIONS "-fno-sanitize=all;-fno-lto")
+
 # A library of its own, since it replaces _exit. Only the build of `assay coverage` links it.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   _assay_module(coverage_hooks FOLDER coverage_hooks)

@@ -3,6 +3,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/supervisor/sanitizer_reports.hpp"
+#include "assay/supervisor/stack.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/trial/reporting.hpp"
 #include "verdict.hpp"
@@ -132,6 +133,7 @@ bool Triage::report_given_cases() {
     }
     if (search.result.failures.empty() || !known_.claim(search.result.failures.front())) continue;
     found.input = cases_.log().shown();
+    found.places = cases_.log().places();
     found.is_replayed = true;
     if (!complete(found)) continue;
     report(std::move(found), plan_, property_);

@@ -76,6 +76,10 @@ std::vector<std::string_view> lines_to_name(std::string_view trace) {
 std::string_view take_stack_trace(std::span<char> buffer) {
   CodeAddresses addresses;
   find_callers(addresses);
+  return write_stack_trace(addresses, buffer);
+}
+
+std::string_view write_stack_trace(const CodeAddresses& addresses, std::span<char> buffer) {
   std::array<char, 1024> name{};
   char* out = buffer.data();
   char* const end = out + buffer.size();
@@ -106,6 +110,7 @@ std::vector<std::vector<Frame>> name_traces(const std::vector<std::string_view>&
     std::vector<std::vector<Frame>> found = ask_addr2line(object, offsets);
     for (std::size_t i = 0; i < offsets.size(); ++i) {
       if (i == found.size()) found.push_back({{"", object + "+0x" + offsets[i], 0}});
+      for (Frame& frame : found[i]) frame.is_in_runtime = is_in_runtime(object);
       places[offsets[i]] = std::move(found[i]);
     }
   }

@@ -20,7 +20,15 @@ struct UsersCall {
 std::vector<UsersCall> users_calls_in(const std::vector<std::string_view>& traces);
 
 /// Gives `failure` the frames of `trace` (from os::take_stack_trace) by name, less those of Assay,
-/// GoogleTest and the sanitizers. A failure with no place gets the innermost one in a user's code.
-void add_stack(Failure& failure, std::string_view trace);
+/// GoogleTest and the sanitizers. They begin at the user's code, if any frame is that: what it
+/// called of the standard library is left out, and so is the function `called`. A failure with no
+/// place gets the innermost one in a user's code.
+void add_stack(Failure& failure, std::string_view trace, std::string_view called = {});
+
+/// Does the same to a stack that is still the lines of a trace. Any other is left as it is.
+void name_stack(Failure& failure);
+
+/// In a trace, a line that starts so and ends in a thread's id comes before that thread's frames.
+inline constexpr std::string_view thread_heading = "thread ";
 
 }  // namespace assay::detail
