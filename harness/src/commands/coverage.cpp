@@ -5,6 +5,7 @@
 #include "../coverage/count_keeper.hpp"
 #include "../coverage/coverage_formats.hpp"
 #include "../report/readable.hpp"
+#include "../run/round.hpp"
 #include "assay/base/format.hpp"
 #include "assay/harness/reporting.hpp"
 
