@@ -180,9 +180,9 @@ bool StoredOutcomes::is_of_another_build(const SelectedTest& test, const Outcome
   if (is_new) known->second = builds_of_suite(suite);
   if (std::ranges::any_of(known->second, is_change)) return true;
   const std::vector<std::string>& command = test.test->command;
-  const bool is_transcript = suite.source == Suite::Source::transcripts;
-  return !command.empty() &&
-         is_change(last_modification(is_transcript ? test.test->file : command[0]));
+  if (suite.source == Suite::Source::transcripts)
+    return is_change({modified_ms(test.test->file), test.test->file});
+  return !command.empty() && is_change(last_modification(command[0]));
 }
 
 Outcome StoredOutcomes::current(const SelectedTest& test) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" void __gcov_dump();
@@ -53,7 +54,8 @@ extern "C" [[gnu::weak]] void _exit(int status) {
   for (;;) syscall(SYS_exit_group, status);
 }
 
-extern "C" [[gnu::weak]] void _Exit(int status) noexcept { _exit(status); }
+// glibc declares it noexcept, and musl does not.
+extern "C" [[gnu::weak]] void _Exit(int status) noexcept(noexcept(std::_Exit(0))) { _exit(status); }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 [[gnu::constructor(101)]] static void install_coverage_hooks() {
