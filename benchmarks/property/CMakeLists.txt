@@ -9,13 +9,16 @@ if(NOT rapidcheck_FOUND OR NOT benchmark_FOUND)
   return()
 endif()
 
-foreach(name IN ITEMS shrinking finding claims speed)
+foreach(name IN ITEMS shrinking everyday finding claims speed)
   add_executable(property_${name} EXCLUDE_FROM_ALL ${name}.cpp)
   _assay_own_target(property_${name})
   target_link_libraries(property_${name} PRIVATE assay_property rapidcheck)
 endforeach()
-target_sources(property_claims PRIVATE claims_tuning.cpp claims_tuning_second.cpp claims_unseen.cpp)
-# It counts, and measures no time.
+target_sources(property_claims PRIVATE claims_tuning.cpp claims_tuning_second.cpp claims_pruning.cpp
+                                       claims_unseen.cpp)
+target_sources(property_everyday PRIVATE everyday_pruning.cpp)
+# These count, and measure no time.
+target_compile_options(property_everyday PRIVATE -O0)
 target_compile_options(property_claims PRIVATE -O0)
 target_include_directories(property_shrinking PRIVATE "${PROJECT_SOURCE_DIR}/modules/property/tests")
 target_link_libraries(property_speed PRIVATE Assay::assay assay_main benchmark::benchmark)
@@ -25,6 +28,7 @@ set(includes "$<TARGET_PROPERTY:property_speed,INCLUDE_DIRECTORIES>")
 add_custom_target(
   bench-property
   COMMAND property_shrinking
+  COMMAND property_everyday
   COMMAND property_finding
   COMMAND property_claims
   COMMAND property_speed

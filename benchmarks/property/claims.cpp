@@ -36,5 +36,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const std::uint64_t seeds = argc > 1 ? assay::detail::parse_unsigned(argv[1]).value() : 100;
   compete("claims that generation was tuned on", claims::tuning_set(), seeds);
   compete("more that it was tuned on", claims::second_tuning_set(), seeds);
+  compete("claims that decided which of its parts stay", claims::pruning_set(), seeds);
   compete("claims that it was not tuned on", claims::unseen_set(), seeds);
 }

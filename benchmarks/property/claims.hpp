@@ -9,20 +9,12 @@
 #include <tuple>
 
 #include "contest.hpp"
+#include "ranges.hpp"
 
 namespace claims {
 
-/// Numbers from a range, for both libraries.
-template <int low, int high>
-struct Int {
-  int value;
-  operator int() const { return value; }  // NOLINT(google-explicit-constructor)
-};
-template <int highest_power_of_ten>
-struct Real {
-  double value;
-  operator double() const { return value; }  // NOLINT(google-explicit-constructor)
-};
+using contest::Int;
+using contest::Real;
 
 struct Claim {
   const char* name;
@@ -56,33 +48,11 @@ Claim claim(const char* name, Lambda holds) {
   return claim_of(name, +holds);
 }
 
-/// Generation was tuned on the first two sets. The third was written afterwards.
+/// Generation was tuned on the first two sets, and the third decided which of its parts stay.
+/// Nothing may be tuned on the last.
 std::vector<Claim> tuning_set();
 std::vector<Claim> second_tuning_set();
+std::vector<Claim> pruning_set();
 std::vector<Claim> unseen_set();
 
 }  // namespace claims
-
-template <int low, int high>
-struct assay::Arbitrary<claims::Int<low, high>> {
-  static claims::Int<low, high> draw(Choices& c) { return {c.integer(low, high)}; }
-};
-template <int power>
-struct assay::Arbitrary<claims::Real<power>> {
-  static claims::Real<power> draw(Choices& c) { return {c.real(0, std::pow(10.0, power))}; }
-};
-
-template <int low, int high>
-struct rc::Arbitrary<claims::Int<low, high>> {
-  static auto arbitrary() {
-    return gen::construct<claims::Int<low, high>>(gen::resize(100, gen::inRange(low, high + 1)));
-  }
-};
-template <int power>
-struct rc::Arbitrary<claims::Real<power>> {
-  static auto arbitrary() {
-    return gen::map(gen::resize(100, gen::inRange(0, 1 << 30)), [](int share) {
-      return claims::Real<power>{share * 0x1p-30 * std::pow(10.0, power)};
-    });
-  }
-};
