@@ -155,10 +155,10 @@ void Corpus::clear() {
   nodes_.clear();
 }
 
-const EntryId* Corpus::pick_site(Dice& dice, std::uint64_t tries) {
+const EntryId* Corpus::pick_site(Rng& rng, std::uint64_t tries) {
   Site* best = nullptr;
   for (int looked = 0; looked < 16 && !site_goals_.empty(); ++looked) {
-    const std::uint32_t site = dice.among(site_goals_);
+    const std::uint32_t site = rng.among(site_goals_);
     if (!is_open(site) || sites_[site].owner == 0) continue;
     if (best == nullptr || sites_[site].tries < best->tries) best = &sites_[picked_site_ = site];
   }
@@ -167,33 +167,33 @@ const EntryId* Corpus::pick_site(Dice& dice, std::uint64_t tries) {
   return &best->owner;
 }
 
-const EntryId* Corpus::pick_edge(Dice& dice, std::uint64_t tries) {
+const EntryId* Corpus::pick_edge(Rng& rng, std::uint64_t tries) {
   if (edge_goals_.empty()) return nullptr;
   const std::size_t count = edge_goals_.size();
   // The latest are where the search is getting on.
-  const std::size_t among = dice.one_in(4) ? std::min(count, 8 + count / 16) : count;
+  const std::size_t among = rng.one_in(4) ? std::min(count, 8 + count / 16) : count;
   Edge* best = nullptr;
-  for (std::uint64_t left = std::uint64_t{1} << dice.up_to(6); left > 0; --left) {
-    Edge& edge = edges_[edge_goals_[count - 1 - dice.index(among)]];
+  for (std::uint64_t left = std::uint64_t{1} << rng.up_to(6); left > 0; --left) {
+    Edge& edge = edges_[edge_goals_[count - 1 - rng.index(among)]];
     if (best == nullptr || edge.hits < best->hits) best = &edge;
   }
   best->hits += static_cast<std::uint32_t>(best->hits < ~0U / 2 ? tries / 4 : 0);
   // A larger case has more to work with.
-  const EntryId& repeated = best->owners[dice.index(best->owners.size())];
-  return repeated != 0 && dice.one_in(2) ? &repeated : best->owners.data();
+  const EntryId& repeated = best->owners[rng.index(best->owners.size())];
+  return repeated != 0 && rng.one_in(2) ? &repeated : best->owners.data();
 }
 
-const EntryId* Corpus::pick_goal(Dice& dice, std::uint64_t tries) {
-  if (!aims_.empty() && (edge_goals_.empty() || dice.one_in(2)))
-    return &aims_[dice.index(aims_.size())].owner;
-  const std::uint64_t roll = dice.up_to(15);
-  if (const EntryId* const nearest = roll < 3 ? pick_site(dice, tries) : nullptr) return nearest;
-  if (roll < 14 || count_goals_.empty()) return pick_edge(dice, tries);
-  const std::uint32_t claim = dice.among(count_goals_);
+const EntryId* Corpus::pick_goal(Rng& rng, std::uint64_t tries) {
+  if (!aims_.empty() && (edge_goals_.empty() || rng.one_in(2)))
+    return &aims_[rng.index(aims_.size())].owner;
+  const std::uint64_t roll = rng.up_to(15);
+  if (const EntryId* const nearest = roll < 3 ? pick_site(rng, tries) : nullptr) return nearest;
+  if (roll < 14 || count_goals_.empty()) return pick_edge(rng, tries);
+  const std::uint32_t claim = rng.among(count_goals_);
   return &edges_[claim / 8].owners[claim % 8];
 }
 
-EntryId Corpus::next_to_study(Dice& dice) {
+EntryId Corpus::next_to_study(Rng& rng) {
   for (auto& waiting : to_study_) {
     while (!waiting.empty()) {
       const Entry& last = entry(waiting[waiting.size() - 1]);
@@ -201,7 +201,7 @@ EntryId Corpus::next_to_study(Dice& dice) {
       waiting.drop_last();
     }
   }
-  const bool takes_other = to_study_[0].empty() || (!to_study_[1].empty() && dice.one_in(5));
+  const bool takes_other = to_study_[0].empty() || (!to_study_[1].empty() && rng.one_in(5));
   const auto& waiting = to_study_[takes_other ? 1 : 0];
   return waiting.empty() ? EntryId{0} : waiting[waiting.size() - 1];
 }

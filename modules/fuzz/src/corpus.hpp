@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "assay/fuzz/probe.hpp"
-#include "dice.hpp"
+#include "rng.hpp"
 #include "fixed_list.hpp"
 #include "sample.hpp"
 #include "scores.hpp"
@@ -28,7 +28,7 @@ struct Entry {
   std::size_t nodes;
   std::uint64_t cost;  ///< About the blocks that it runs.
   std::uint32_t goals;
-  std::uint16_t strikes;  ///< How many of its variations have ended a process.
+  std::uint16_t crashes;  ///< How many of its variations have ended a process.
   bool awaits_study;
 };
 
@@ -57,13 +57,13 @@ class Corpus {
   bool has_goal() const { return !edge_goals_.empty() || !aims_.empty(); }
   /// Where the id of a goal's case is; there must be one. Rare edges and goals that have had few
   /// tries come first.
-  const EntryId* pick_goal(Dice& dice, std::uint64_t tries);
+  const EntryId* pick_goal(Rng& rng, std::uint64_t tries);
   /// That of a random edge, or 0.
-  EntryId any_entry(Dice& dice) const {
-    return edge_goals_.empty() ? EntryId{0} : edges_[dice.among(edge_goals_)].owners[0];
+  EntryId any_entry(Rng& rng) const {
+    return edge_goals_.empty() ? EntryId{0} : edges_[rng.among(edge_goals_)].owners[0];
   }
   /// One whose comparisons have not been looked at, or 0. It comes again until it is marked.
-  EntryId next_to_study(Dice& dice);
+  EntryId next_to_study(Rng& rng);
 
   Entry& entry(EntryId id) { return entries_[id - 1U]; }
   SampleView sample_of(EntryId id) const;
@@ -110,8 +110,8 @@ class Corpus {
 
   Aim* find_aim(Position place);
   void hand_over(EntryId& owner, EntryId to);
-  const EntryId* pick_site(Dice& dice, std::uint64_t tries);
-  const EntryId* pick_edge(Dice& dice, std::uint64_t tries);
+  const EntryId* pick_site(Rng& rng, std::uint64_t tries);
+  const EntryId* pick_edge(Rng& rng, std::uint64_t tries);
 
   std::size_t live_;
   std::size_t higher_scores_;

@@ -3,15 +3,15 @@
 // so a seed gives the same search each time. It knows no process and no file.
 #pragma once
 
-#include "bench.hpp"
+#include "case_runner.hpp"
 #include "mutator.hpp"
 
 namespace assay::detail {
 
-class Fuzzer final : private Material {
+class Fuzzer final : private Hints {
  public:
-  /// Borrows both, and goes on from what `knowledge` holds.
-  Fuzzer(Knowledge& knowledge, Subject& subject, std::uint64_t seed);
+  /// Borrows both, and goes on from what `state` holds.
+  Fuzzer(SearchState& state, Subject& subject, std::uint64_t seed);
 
   /// Runs some dozens or hundreds of cases.
   void step();
@@ -25,25 +25,25 @@ class Fuzzer final : private Material {
   void restudy();
   const EntryId* pick_goal(std::uint64_t tries);
 
-  SampleView other_sample(Dice& dice) override;
-  std::string_view word(Dice& dice) override { return dictionary_.pick_word(dice); }
-  std::optional<Cell> byte(Dice& dice) override {
-    return dictionary_.pick(Dictionary::bytes, dice);
+  SampleView other_sample(Rng& rng) override;
+  std::string_view word(Rng& rng) override { return dictionary_.pick_word(rng); }
+  std::optional<Cell> byte(Rng& rng) override {
+    return dictionary_.pick(Dictionary::bytes, rng);
   }
-  std::optional<Cell> integer(Dice& dice) override {
-    return dictionary_.pick(Dictionary::integers, dice);
+  std::optional<Cell> integer(Rng& rng) override {
+    return dictionary_.pick(Dictionary::integers, rng);
   }
-  std::optional<Cell> real(Dice& dice) override {
-    return dictionary_.pick(Dictionary::reals, dice);
+  std::optional<Cell> real(Rng& rng) override {
+    return dictionary_.pick(Dictionary::reals, rng);
   }
 
-  Knowledge& knowledge_;
+  SearchState& state_;
   Corpus& corpus_;
   Dictionary& dictionary_;
-  Bench bench_;
+  CaseRunner runner_;
   Mutator mutator_;
   Sample sample_;
-  std::uint64_t invented_ = 0;
+  std::uint64_t generated_ = 0;
 };
 
 }  // namespace assay::detail

@@ -16,7 +16,7 @@ Cell folded(Cell cell) { return cell - 'A' < 26 ? cell + ('a' - 'A') : cell; }
 
 class Finder {
  public:
-  Finder(SampleView sample, std::span<const Knob> knobs) : sample_(sample), knobs_(knobs) {}
+  Finder(SampleView sample, std::span<const Variable> variables) : sample_(sample), variables_(variables) {}
 
   /// A higher rank is less likely to be a coincidence.
   std::vector<std::pair<std::size_t, Substitution>> found;
@@ -24,21 +24,21 @@ class Finder {
   void find_integer(std::uint64_t from, std::uint64_t to, std::size_t width) {
     const std::uint64_t mask = mask_of(width);
     const std::size_t rank = significant_bytes(from, width);
-    for (const Knob& knob : knobs_) {
-      if (knob.is_real()) continue;
+    for (const Variable& variable : variables_) {
+      if (variable.is_real()) continue;
       // A narrow value may have been widened as a signed one.
-      const std::uint64_t value = knob.value();
+      const std::uint64_t value = variable.value();
       const bool is_byte =
-          knob.bound == 0xFF && sign_extended(from, 8 * width) == sign_extended(value, 8);
+          variable.bound == 0xFF && sign_extended(from, 8 * width) == sign_extended(value, 8);
       if (((value ^ from) & mask) != 0 && !is_byte) continue;
-      if (knob.kind == Knob::Kind::hexadecimal && from < 10 && to < 10) continue;
+      if (variable.kind == Variable::Kind::hexadecimal && from < 10 && to < 10) continue;
       for (const std::uint64_t wanted :
            {sign_extended(to, 8 * width), to, is_byte ? to & 0xFFU : to}) {
-        if (wanted - knob.lowest > knob.bound ||
+        if (wanted - variable.lowest > variable.bound ||
             (wanted != to && wanted < 0x100 && (to | 0x7FU) != mask))
           continue;
         found.push_back(
-            {2 * rank + (knob.kind == Knob::Kind::length ? 3 : 1), {knob, wanted - knob.lowest}});
+            {2 * rank + (variable.kind == Variable::Kind::length ? 3 : 1), {variable, wanted - variable.lowest}});
         break;
       }
     }
@@ -50,12 +50,12 @@ class Finder {
   }
 
   void find_real(double from, double to) {
-    for (const Knob& knob : knobs_) {
-      if (!knob.is_real()) continue;
-      const double value = knob.real_at(knob.position);
-      const auto position = knob.position_of(to);
+    for (const Variable& variable : variables_) {
+      if (!variable.is_real()) continue;
+      const double value = variable.real_at(variable.position);
+      const auto position = variable.position_of(to);
       if (position && std::fabs(value - from) <= 1e-6 * std::fabs(from))
-        found.push_back({8, {knob, *position}});
+        found.push_back({8, {variable, *position}});
     }
   }
 
@@ -65,7 +65,7 @@ class Finder {
       wanted.clear();
       append_text(wanted, sample_.nodes[node], from);
       const auto add = [&](std::size_t at, std::size_t rank) {
-        found.push_back({rank, {{Knob::Kind::word, node, at, wanted.size()}, 0, std::string(to)}});
+        found.push_back({rank, {{Variable::Kind::word, node, at, wanted.size()}, 0, std::string(to)}});
       };
       if (wanted.empty()) return add(cells.size(), cells.empty() ? 1 : 0);
       const auto is_alike = [](Cell one, Cell other) { return folded(one) == folded(other); };
@@ -99,15 +99,15 @@ class Finder {
       for (std::size_t at = 0; at + size <= cells.size(); ++at) {
         for (const bool is_big_endian : {false, true}) {
           if ((cells[is_big_endian ? at + size - 1 : at] ^ from) & 0xFFU) continue;
-          const Knob knob = knob_of_field(sample_, node, at, size, is_big_endian);
-          if (knob.position == from) found.push_back({2 * rank + (rank > 1 ? 1 : 0), {knob, to}});
+          const Variable variable = variable_of_field(sample_, node, at, size, is_big_endian);
+          if (variable.position == from) found.push_back({2 * rank + (rank > 1 ? 1 : 0), {variable, to}});
         }
       }
     });
   }
 
   SampleView sample_;
-  std::span<const Knob> knobs_;
+  std::span<const Variable> variables_;
 };
 
 }  // namespace
@@ -154,16 +154,16 @@ bool has_equal_operands(const Comparison& traced) {
 }
 
 void Substitution::apply(Sample& sample) const {
-  if (!word) return turn(sample, knob, to);
+  if (!word) return move_to(sample, variable, to);
   std::vector<Cell> cells;
-  append_text(cells, sample.nodes[knob.node], *word);
-  sample.splice_row(knob.node, knob.at, knob.size, cells);
+  append_text(cells, sample.nodes[variable.node], *word);
+  sample.splice_row(variable.node, variable.at, variable.size, cells);
 }
 
 std::vector<Substitution> substitutions_for(const Operands& operands, SampleView sample,
-                                            std::span<const Knob> knobs, Dice& dice,
+                                            std::span<const Variable> variables, Rng& rng,
                                             std::size_t most) {
-  Finder finder(sample, knobs);
+  Finder finder(sample, variables);
   const bool is_one_way = operands.kind == Kind::constant || operands.right_is_fixed;
   for (const bool is_reversed : {false, true}) {
     if (is_reversed && is_one_way) break;
@@ -190,7 +190,7 @@ std::vector<Substitution> substitutions_for(const Operands& operands, SampleView
     const bool is_last =
         at + 1 == finder.found.size() || finder.found[at + 1].first != finder.found[at].first;
     order.emplace_back(
-        ~(std::uint64_t{finder.found[at].first} << 32U | (is_last ? ~0U : dice.word() >> 33U)), at);
+        ~(std::uint64_t{finder.found[at].first} << 32U | (is_last ? ~0U : rng.word() >> 33U)), at);
   }
   std::ranges::sort(order);
   std::vector<Substitution> likeliest;

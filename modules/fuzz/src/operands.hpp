@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "assay/fuzz/probe.hpp"
-#include "dice.hpp"
-#include "knob.hpp"
+#include "rng.hpp"
+#include "variable.hpp"
 
 namespace assay::detail {
 
@@ -42,16 +42,16 @@ const Comparison* find_same(std::span<const Comparison> trace, const Operands& w
 bool has_equal_operands(const Comparison& traced);
 
 struct Substitution {
-  Knob knob;  ///< For a word, its `at` and `size` are what is replaced.
+  Variable variable;  ///< For a word, its `at` and `size` are what is replaced.
   std::uint64_t to = 0;
   std::optional<std::string> word = {};
 
   void apply(Sample& sample) const;
 };
 
-/// The likeliest first, and at most `most`. `knobs` are those of `sample`.
+/// The likeliest first, and at most `most`. `variables` are those of `sample`.
 std::vector<Substitution> substitutions_for(const Operands& operands, SampleView sample,
-                                            std::span<const Knob> knobs, Dice& dice,
+                                            std::span<const Variable> variables, Rng& rng,
                                             std::size_t most);
 
 }  // namespace assay::detail

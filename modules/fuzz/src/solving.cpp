@@ -41,7 +41,7 @@ std::optional<std::uint64_t> root_of_line(Point from, std::uint64_t slope, std::
   return lowest <= bound ? std::optional(lowest) : std::nullopt;
 }
 
-Point descend(Gauge gauge, Point from, Point second, std::uint64_t bound) {
+Point descend(ReadAt read_at, Point from, Point second, std::uint64_t bound) {
   Point best = is_nearer(second.reading, from.reading) ? second : from;
   const Point worse = best.position == from.position ? second : from;
   const auto is_beyond = [negative = best.reading.gap < 0](const Reading& reading) {
@@ -68,7 +68,7 @@ Point descend(Gauge gauge, Point from, Point second, std::uint64_t bound) {
       next = near.position + negated_if(!goes_up, step);
       stride = stride >> 61U != 0 ? stride : 4 * stride;
     }
-    const std::optional<Reading> reading = gauge(next);
+    const std::optional<Reading> reading = read_at(next);
     if (reading && is_nearer(*reading, best.reading)) best = {next, *reading};
     if (reading && !is_beyond(*reading) && std::fabs(reading->gap) <= std::fabs(near.reading.gap)) {
       near = {next, *reading};
@@ -79,12 +79,12 @@ Point descend(Gauge gauge, Point from, Point second, std::uint64_t bound) {
   return best;
 }
 
-bool solve_from_lowest_bit(Gauge gauge, Point from, std::uint64_t bound) {
+bool solve_from_lowest_bit(ReadAt read_at, Point from, std::uint64_t bound) {
   const auto width = static_cast<int>(std::bit_width(bound));
   for (int bit = 0, misses = 0; bit < width && !from.reading.is_equal() && misses < 3; ++bit) {
     const int right_so_far = std::countr_zero(from.reading.bits);
     const std::uint64_t flipped = from.position ^ std::uint64_t{1} << bit;
-    const std::optional<Reading> reading = flipped <= bound ? gauge(flipped) : std::nullopt;
+    const std::optional<Reading> reading = flipped <= bound ? read_at(flipped) : std::nullopt;
     if (reading && std::countr_zero(reading->bits) > right_so_far) {
       from = {flipped, *reading};
     } else if (bit >= right_so_far && (!reading || reading->bits != from.reading.bits)) {
@@ -94,11 +94,11 @@ bool solve_from_lowest_bit(Gauge gauge, Point from, std::uint64_t bound) {
   return from.reading.is_equal();
 }
 
-Point try_each(Gauge gauge, Point from, std::uint64_t bound) {
+Point try_each(ReadAt read_at, Point from, std::uint64_t bound) {
   for (std::uint64_t position = 0; position <= bound && !from.reading.is_equal(); ++position) {
     // Letters and digits come first.
     const std::uint64_t tried = (position + '0') % (bound + 1);
-    const std::optional<Reading> reading = gauge(tried);
+    const std::optional<Reading> reading = read_at(tried);
     if (reading && is_nearer(*reading, from.reading)) from = {tried, *reading};
   }
   return from;

@@ -17,19 +17,19 @@ constexpr std::size_t most_settled = 96;
 constexpr std::size_t most_guards = 24;
 
 template <class T>
-void keep_some(std::vector<T>& items, std::size_t most, Dice& dice) {
+void keep_some(std::vector<T>& items, std::size_t most, Rng& rng) {
   for (std::size_t at = 0; at < std::min(most, items.size()); ++at) {
-    std::swap(items[at], items[at + dice.index(items.size() - at)]);
+    std::swap(items[at], items[at + rng.index(items.size() - at)]);
   }
   if (items.size() > most) items.resize(most);
 }
 
 }  // namespace
 
-Study::Study(Bench& bench, SampleView sample, std::uint64_t budget)
-    : bench_(bench),
-      corpus_(bench.knowledge().corpus),
-      last_run_(bench.runs() + budget),
+Study::Study(CaseRunner& runner, SampleView sample, std::uint64_t budget)
+    : runner_(runner),
+      corpus_(runner.state().corpus),
+      last_run_(runner.runs() + budget),
       last_effort_(effort() + budget * 6000) {
   base_.assign(sample);
 }
@@ -37,7 +37,7 @@ Study::Study(Bench& bench, SampleView sample, std::uint64_t budget)
 void Study::learn_words(std::span<const Comparison> trace) {
   std::bitset<256> in_input;
   for (const Cell cell : base_.cells) in_input.set(cell & 0xFFU);
-  Dictionary& dictionary = bench_.knowledge().dictionary;
+  Dictionary& dictionary = runner_.state().dictionary;
   for (const Comparison& traced : trace) {
     if (traced.kind == Kind::constant && traced.right < 0x100) {
       if (traced.left < 0x100 && in_input[traced.left & 0xFFU])
@@ -60,7 +60,7 @@ void Study::learn_words(std::span<const Comparison> trace) {
 }
 
 void Study::choose_targets(std::span<const Comparison> trace) {
-  Dice& dice = bench_.dice();
+  Rng& rng = runner_.rng();
   std::vector<const Comparison*> open;
   std::vector<const Comparison*> settled;
   std::unordered_set<std::uint64_t> seen;
@@ -76,41 +76,41 @@ void Study::choose_targets(std::span<const Comparison> trace) {
     }
     // A site that has led nowhere is tried ever less often.
     const std::uint64_t setbacks = corpus_.setbacks(traced->site);
-    if (setbacks > 2 && !Dice(last_run_ + traced->site).one_in(setbacks * setbacks / 8)) continue;
-    if (!seen.insert(Dice(traced->left).word() ^ Dice(traced->right + 1).word() ^ traced->site)
+    if (setbacks > 2 && !Rng(last_run_ + traced->site).one_in(setbacks * setbacks / 8)) continue;
+    if (!seen.insert(Rng(traced->left).word() ^ Rng(traced->right + 1).word() ^ traced->site)
              .second)
       continue;
     const int earlier = taken[traced->site]++;
     const bool is_last_of_loop = earlier == 0 && traced->occurrence > 0 && trace.size() < 2000;
     if (earlier < 2 && (corpus_.is_open(traced->site) || is_text || is_last_of_loop)) {
       open.push_back(&*traced);
-    } else if (earlier < 4 || dice.one_in(static_cast<std::uint64_t>(earlier))) {
+    } else if (earlier < 4 || rng.one_in(static_cast<std::uint64_t>(earlier))) {
       settled.push_back(&*traced);
     }
   }
   std::stable_partition(open.begin(), open.end(),
                         [&](const Comparison* one) { return corpus_.is_open(one->site); });
   open.resize(std::min(open.size(), most_open));
-  keep_some(settled, most_settled, dice);
+  keep_some(settled, most_settled, rng);
   for (const Comparison* traced : open) open_.push_back({Operands(*traced)});
   for (const Comparison* traced : settled) settled_.emplace_back(*traced);
 }
 
 bool Study::substitute(const Operands& operands, std::size_t most) {
-  bench_.knowledge().aimed_site = operands.site + 1;
+  runner_.state().aimed_site = operands.site + 1;
   for (const Substitution& edit :
-       substitutions_for(operands, base_.view(), knobs_, bench_.dice(), most)) {
+       substitutions_for(operands, base_.view(), variables_, runner_.rng(), most)) {
     edited_ = base_;
     edit.apply(edited_);
-    const Comparison* const found = find_same(trace_mended(edit.knob, operands.site), operands);
-    if (edit.word && bench_.kept() != 0) bench_.knowledge().dictionary.add_word(*edit.word);
+    const Comparison* const found = find_same(trace_mended(edit.variable, operands.site), operands);
+    if (edit.word && runner_.kept() != 0) runner_.state().dictionary.add_word(*edit.word);
     // Several words may pass for equal, where only a part is compared, so each is tried.
     if (found == nullptr || !has_equal_operands(*found) || edit.word) continue;
     const Sample solved = edited_;
     // The comparison may be for less or for more.
     for (const std::uint64_t beside : {edit.to - 1, edit.to + 1}) {
-      if (beside <= edit.knob.bound && (most > 2 || edit.knob.bound > 0xFF))
-        read_turned(operands, edit.knob, beside);
+      if (beside <= edit.variable.bound && (most > 2 || edit.variable.bound > 0xFF))
+        read_with(operands, edit.variable, beside);
     }
     edited_ = solved;
     return true;
@@ -124,12 +124,12 @@ void Study::follow_loop(Operands solved) {
   const Sample first = base_;
   const bool did_mend = std::exchange(mends_, false);
   for (int step = 0; step < 100; ++step) {
-    auto trace = bench_.trace(edited_.view(), solved.site);
+    auto trace = runner_.trace(edited_.view(), solved.site);
     // The loop may have ended with the input.
     const bool has_ended =
         !trace.empty() && (has_equal_operands(trace.back()) || trace.back().left == 0);
     if (has_ended && (step > 0 || solved.occurrence > 0) && lengthen_edited())
-      trace = bench_.trace(edited_.view(), solved.site);
+      trace = runner_.trace(edited_.view(), solved.site);
     if (trace.empty() || has_equal_operands(trace.back())) break;
     Target next{Operands(trace.back())};
     if (std::pair(next.operands.occurrence, next.operands.byte) <=
@@ -139,23 +139,23 @@ void Study::follow_loop(Operands solved) {
              trace.begin() + std::min<std::ptrdiff_t>(solved.occurrence, std::ssize(trace) - 1),
              trace.end() - 1, has_equal_operands)))
       break;
-    if (!bench_.describe_last(base_)) break;
-    knobs_ = knobs_of(base_.view());
+    if (!runner_.describe_last(base_)) break;
+    variables_ = variables_of(base_.view());
     last_run_ += 16;
     if (!substitute(next.operands, 8) && !solve_with_each(next)) break;
     solved = next.operands;
   }
   mends_ = did_mend;
   base_ = first;
-  knobs_ = knobs_of(base_.view());
+  variables_ = variables_of(base_.view());
 }
 
 void Study::run() {
-  const auto trace = bench_.trace(base_.view());
+  const auto trace = runner_.trace(base_.view());
   learn_words(trace);
   choose_targets(trace);
-  if (!bench_.describe_last(base_)) return;
-  knobs_ = knobs_of(base_.view());
+  if (!runner_.describe_last(base_)) return;
+  variables_ = variables_of(base_.view());
 
   std::erase_if(open_, [&](const Target& target) {
     if (is_spent() || !substitute(target.operands, corpus_.is_open(target.operands.site) ? 12 : 4))
@@ -164,24 +164,24 @@ void Study::run() {
     return true;
   });
   const std::uint64_t last_run = last_run_;
-  last_run_ = bench_.runs() + (last_run - std::min(last_run, bench_.runs())) / 4;
+  last_run_ = runner_.runs() + (last_run - std::min(last_run, runner_.runs())) / 4;
   for (const Operands& operands : settled_) {
     if (!is_spent()) substitute(operands, 2);
   }
   last_run_ = last_run;
-  bench_.knowledge().aimed_site = 0;
+  runner_.state().aimed_site = 0;
   explore_reals();
-  if (!open_.empty()) find_levers();
+  if (!open_.empty()) find_influences();
   for (Target& target : open_) {
-    if (is_spent() && !target.levers.empty()) continue;
+    if (is_spent() && !target.influences.empty()) continue;
     const std::uint32_t site = target.operands.site;
     const std::uint64_t closeness = corpus_.closeness()[site];
-    bench_.knowledge().aimed_site = site + 1;
+    runner_.state().aimed_site = site + 1;
     if (solve(target)) follow_loop(target.operands);
     std::uint8_t& setbacks = corpus_.setbacks(site);
     if (corpus_.closeness()[site] == closeness && setbacks < 64) ++setbacks;
   }
-  bench_.knowledge().aimed_site = 0;
+  runner_.state().aimed_site = 0;
 }
 
 }  // namespace assay::detail

@@ -8,25 +8,25 @@
 namespace assay::detail {
 
 void Study::trim(EntryId entry) {
-  bench_.run(base_.view());
+  runner_.run(base_.view());
   const std::vector<std::uint32_t> edges = corpus_.edges_owned_by(entry);
   // A case that has a new edge is studied for that.
   const auto sites = edges.empty() ? corpus_.sites_owned_by(entry) : std::vector<std::uint32_t>();
   if (edges.empty() && sites.empty()) return;
   const auto try_edit = [&] {
-    if (!bench_.run_smaller(edited_.view(), sites) ||
-        !std::ranges::all_of(edges, [&](std::uint32_t edge) { return bench_.has_taken(edge); }))
+    if (!runner_.run_smaller(edited_.view(), sites) ||
+        !std::ranges::all_of(edges, [&](std::uint32_t edge) { return runner_.has_taken(edge); }))
       return;
-    if (bench_.kept() != 0) corpus_.entry(bench_.kept()).awaits_study = false;
+    if (runner_.kept() != 0) corpus_.entry(runner_.kept()).awaits_study = false;
     std::swap(base_, edited_);
   };
-  const std::uint64_t last_run = bench_.runs() + 64;
-  for (std::size_t node = 0; node < base_.nodes.size() && bench_.runs() < last_run; ++node) {
+  const std::uint64_t last_run = runner_.runs() + 64;
+  for (std::size_t node = 0; node < base_.nodes.size() && runner_.runs() < last_run; ++node) {
     const bool is_row = base_.nodes[node].role == Node::Role::row;
     if (!is_row && !base_.nodes[node].is_list()) continue;
     const auto count = [&] { return base_.nodes[node].count; };
     for (std::size_t size = count() / 2; size >= (is_row ? 2 : 1) + count() / 16; size /= 2) {
-      for (std::size_t end = count(); end >= size && bench_.runs() < last_run; end -= size) {
+      for (std::size_t end = count(); end >= size && runner_.runs() < last_run; end -= size) {
         edited_ = base_;
         is_row ? edited_.splice_row(node, end - size, size, {})
                : edited_.erase_items(node, end - size, size);
@@ -54,7 +54,7 @@ void Study::append_tokens() {
     edited_ = base_;
     edited_.splice_row(static_cast<std::size_t>(row - base_.nodes.begin()), row->count, 0,
                        other.cells_of(*token));
-    bench_.run(edited_.view());
+    runner_.run(edited_.view());
     ++last_run_;
   }
 }
@@ -65,7 +65,7 @@ bool Study::lengthen_edited() {
     return node.role == Node::Role::row && node.is_textual() && node.count < node.most;
   });
   if (row == edited_.nodes.end()) return false;
-  for (Cell& cell : tail) cell = 1 + bench_.dice().up_to(0x7D);
+  for (Cell& cell : tail) cell = 1 + runner_.rng().up_to(0x7D);
   edited_.splice_row(
       static_cast<std::size_t>(row - edited_.nodes.begin()), row->count, 0,
       std::span(tail).first(std::min<std::size_t>(tail.size(), row->most - row->count)));

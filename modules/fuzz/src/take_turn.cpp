@@ -7,7 +7,7 @@
 #include "assay/system/environment.hpp"
 #include "assay/trial/context.hpp"
 #include "assay/trial/reporting.hpp"
-#include "stock.hpp"
+#include "stored_inputs.hpp"
 #include "triage.hpp"
 #include "verdict.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 
 using std::chrono::milliseconds;
 
-static_assert(sizeof(Knowledge) <= Journal::slate_capacity);
+static_assert(sizeof(SearchState) <= Journal::slate_capacity);
 
 /// About how many blocks of instrumented code run in a millisecond.
 constexpr double blocks_per_ms = 200'000;
@@ -31,28 +31,28 @@ class Turn {
         known_(order_.shared_folder + "/failures"),
         triage_(property, plan_, order_, known_),
         serve_([this](std::string_view input, char* slate) {
-          work(*reinterpret_cast<Knowledge*>(slate), milliseconds(std::stoll(std::string(input))));
+          work(*reinterpret_cast<SearchState*>(slate), milliseconds(std::stoll(std::string(input))));
         }),
-        isolator_(serve_, sizeof(Knowledge), Isolator::LastResort::this_process) {}
+        isolator_(serve_, sizeof(SearchState), Isolator::LastResort::this_process) {}
 
   void take() {
     if (is_on_errand()) return;
     if (order_.is_first && triage_.report_given_cases()) {
       return write_account(order_file_, {.is_whole = true});
     }
-    Knowledge& knowledge = *reinterpret_cast<Knowledge*>(isolator_.slate());
-    knowledge.slowest_case_ms = order_.slowest_case_ms;
-    Stock stock(property_, plan_, order_);
-    stock.fill(knowledge.inbox);
+    SearchState& state = *reinterpret_cast<SearchState*>(isolator_.slate());
+    state.slowest_case_ms = order_.slowest_case_ms;
+    StoredInputs stored(property_, plan_, order_);
+    stored.fill(state.inbox);
     const Clock::time_point end = Clock::now() + milliseconds(order_.search_ms);
     Next next = Next::worker;
     do {
-      next = run_worker(knowledge, std::chrono::ceil<milliseconds>(end - Clock::now()));
-    } while (next == Next::worker && Clock::now() < end && !knowledge.corpus.is_full());
+      next = run_worker(state, std::chrono::ceil<milliseconds>(end - Clock::now()));
+    } while (next == Next::worker && Clock::now() < end && !state.corpus.is_full());
 
-    TurnAccount account = account_of(knowledge);
-    account.has_read_seeds = knowledge.inbox.empty();
-    account.notices = stock.save(knowledge);
+    TurnAccount account = account_of(state);
+    account.has_read_seeds = state.inbox.empty();
+    account.notices = stored.save(state);
     account.is_whole = next != Next::nothing;
     write_account(order_file_, account);
   }
@@ -60,16 +60,16 @@ class Turn {
  private:
   enum class Next { worker, turn, nothing };
 
-  void work(Knowledge& knowledge, milliseconds time) {
-    const auto tell = [&] { write_account(order_file_, account_of(knowledge)); };
+  void work(SearchState& state, milliseconds time) {
+    const auto tell = [&] { write_account(order_file_, account_of(state)); };
     run_scope(Scope::Kind::apart, {}, 0, [&] {
-      Worker(property_, knowledge, known_, triage_.limits(), tell).search(order_.seed, time);
+      Worker(property_, state, known_, triage_.limits(), tell).search(order_.seed, time);
     });
   }
 
-  Next run_worker(Knowledge& knowledge, milliseconds time) {
+  Next run_worker(SearchState& state, milliseconds time) {
     const Clock::time_point started = Clock::now();
-    const double searched_ms = knowledge.processor_ms;
+    const double searched_ms = state.processor_ms;
     Search search{.result = {isolator_.run(std::to_string(time.count()),
                                            {.name_frames = false, .checks_exit = false})}};
     search.result.failures = take_failures(search.result.outcome);
@@ -80,18 +80,18 @@ class Turn {
     }
     if (conclude_if_blameless(search, plan_)) return Next::nothing;
 
-    search.progress = {.source = CaseSource::generated, .cases = order_.cases + knowledge.passed};
-    search.draws = knowledge.tape.copy();
-    TurnAccount account = account_of(knowledge);
+    search.progress = {.source = CaseSource::generated, .cases = order_.cases + state.passed};
+    search.draws = state.tape.copy();
+    TurnAccount account = account_of(state);
     account.is_shrinking = !known_.has(search.result.failures.front());
     if (account.is_shrinking) write_account(order_file_, account);
     const std::string remark = fmt::format("Found by fuzzing, after {:.3f} s of processor time.\n",
-                                           (order_.processor_ms + knowledge.processor_ms) / 1000);
-    if (triage_.report_found(std::move(search), knowledge.slowest_case_ms, remark))
+                                           (order_.processor_ms + state.processor_ms) / 1000);
+    if (triage_.report_found(std::move(search), state.slowest_case_ms, remark))
       return Next::turn;
     const double lost_ms =
-        milliseconds_in(Clock::now() - started) - (knowledge.processor_ms - searched_ms);
-    knowledge.blame(static_cast<std::uint64_t>(std::clamp(lost_ms, 1.0, 200.0) * blocks_per_ms));
+        milliseconds_in(Clock::now() - started) - (state.processor_ms - searched_ms);
+    state.blame(static_cast<std::uint64_t>(std::clamp(lost_ms, 1.0, 200.0) * blocks_per_ms));
     return Next::worker;
   }
 

@@ -25,28 +25,28 @@ CaseLimits quick_limits(CaseLimits full, double slowest_case_ms) {
           std::min(full.heap_bytes, std::uint64_t{32} << 20U)};
 }
 
-TurnAccount account_of(const Knowledge& knowledge) {
-  const Corpus& corpus = knowledge.corpus;
-  const std::size_t before = knowledge.is_loaded ? knowledge.gains_when_loaded : corpus.gains();
-  return {.cases = knowledge.passed,
-          .discarded = knowledge.discarded,
+TurnAccount account_of(const SearchState& state) {
+  const Corpus& corpus = state.corpus;
+  const std::size_t before = state.is_loaded ? state.gains_when_loaded : corpus.gains();
+  return {.cases = state.passed,
+          .discarded = state.discarded,
           .edges = static_cast<std::int64_t>(corpus.edges()),
           .gains = static_cast<std::int64_t>(corpus.gains() - std::min(before, corpus.gains())),
           .inputs = static_cast<std::int64_t>(corpus.size()),
-          .processor_ms = knowledge.processor_ms,
-          .slowest_case_ms = knowledge.slowest_case_ms};
+          .processor_ms = state.processor_ms,
+          .slowest_case_ms = state.slowest_case_ms};
 }
 
-Worker::Worker(const Property& property, Knowledge& knowledge, KnownFailures& known,
+Worker::Worker(const Property& property, SearchState& state, KnownFailures& known,
                CaseLimits limits, FunctionRef<void()> tell)
-    : property_(property), knowledge_(knowledge), known_(known), full_(limits), tell_(tell) {}
+    : property_(property), state_(state), known_(known), full_(limits), tell_(tell) {}
 
 CaseEnd Worker::run_timed(Draws& draws) {
   set_case_deadline(Deadline{now_ + time_limit_, time_limit_});
   heap_watch.allocated = 0;
   heap_watch.next_look = heap_watch.limit;
   const std::int64_t blocks = heap_watch.blocks;
-  const CaseEnd end = run_one_case(property_, draws, Property::no_example, knowledge_.thrown, {});
+  const CaseEnd end = run_one_case(property_, draws, Property::no_example, state_.thrown, {});
   probe.mode = Probe::Mode::off;
   blocks_gained_ = heap_watch.blocks - blocks;
   const Clock::time_point started = std::exchange(now_, Clock::now());
@@ -55,12 +55,12 @@ CaseEnd Worker::run_timed(Draws& draws) {
 }
 
 CaseEnd Worker::run_again() {
-  const std::vector<std::uint64_t> draws = knowledge_.tape.copy();
-  Rerun rerun(draws, knowledge_.tape);
+  const std::vector<std::uint64_t> draws = state_.tape.copy();
+  Rerun rerun(draws, state_.tape);
   const CaseEnd end = run_timed(rerun);
   // A case that depends on more than its input may have drawn less this time.
-  std::ranges::copy(draws, knowledge_.tape.draws.begin());
-  knowledge_.tape.size = draws.size();
+  std::ranges::copy(draws, state_.tape.draws.begin());
+  state_.tape.size = draws.size();
   return end;
 }
 
@@ -69,10 +69,10 @@ CaseEnd Worker::run_again() {
 void Worker::examine_stop() {
   again_ = capture([&] { run_again(); });
   again_.failures = take_failures(again_);
-  add_throw_site(again_.failures, knowledge_.thrown);
+  add_throw_site(again_.failures, state_.thrown);
   set_case_deadline({});
   const bool is_known = again_.failures.empty()
-                            ? again_.status == Status::skipped && knowledge_.passed > 0
+                            ? again_.status == Status::skipped && state_.passed > 0
                             : known_.has(again_.failures.front());
   now_ = Clock::now();
   has_stopped_ = !is_known;
@@ -95,9 +95,9 @@ void Worker::examine_growth() {
 void Worker::tick() {
   set_case_deadline({});
   const std::clock_t earlier = std::exchange(processor_time_, std::clock());
-  knowledge_.processor_ms += 1000 * static_cast<double>(processor_time_ - earlier) / CLOCKS_PER_SEC;
+  state_.processor_ms += 1000 * static_cast<double>(processor_time_ - earlier) / CLOCKS_PER_SEC;
   known_.refresh();
-  const CaseLimits quick = quick_limits(full_, knowledge_.slowest_case_ms);
+  const CaseLimits quick = quick_limits(full_, state_.slowest_case_ms);
   time_limit_ = quick.time;
   limit_heap(known_.has_out_of_memory() ? quick.heap_bytes : full_.heap_bytes);
   tell_();
@@ -116,7 +116,7 @@ CaseEnd Worker::run(Draws& draws) {
   if (now_ < next_tick_) return end;
   tick();
   // A turn in which no case has passed has shown nothing, so it gets a little longer.
-  const bool has_begun = knowledge_.inbox.empty() && knowledge_.passed > 0;
+  const bool has_begun = state_.inbox.empty() && state_.passed > 0;
   const bool is_over = now_ >= end_ + (has_begun ? 0ms : 500ms);
   if (is_over || heap_in_use() > heap_at_start_ + most_heap_growth) throw Halt();
   return end;
@@ -125,7 +125,7 @@ CaseEnd Worker::run(Draws& draws) {
 void Worker::note_kept() {
   // Either run may have had to wait for a processor.
   const double taken = milliseconds_in(std::min(last_times_[0], last_times_[1]));
-  knowledge_.slowest_case_ms = std::max(knowledge_.slowest_case_ms, taken);
+  state_.slowest_case_ms = std::max(state_.slowest_case_ms, taken);
 }
 
 bool Worker::take_steps(Fuzzer& fuzzer) {
@@ -151,13 +151,13 @@ bool Worker::take_steps(Fuzzer& fuzzer) {
 
 void Worker::search(std::uint64_t seed, std::chrono::milliseconds time) {
   const LabelCounter uncounted(nullptr);
-  Fuzzer fuzzer(knowledge_, *this, seed);
+  Fuzzer fuzzer(state_, *this, seed);
   end_ = Clock::now() + time;
   {
     // What is captured within a case leaves no event, and there may be millions of known failures.
     const Scope quiet(Scope::Kind::generated_case);
     tick();
-    while (!knowledge_.corpus.is_full() && take_steps(fuzzer)) {
+    while (!state_.corpus.is_full() && take_steps(fuzzer)) {
     }
     tick();
   }

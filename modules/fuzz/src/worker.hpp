@@ -20,12 +20,12 @@ struct CaseLimits {
 /// Limits that stop a runaway case soon, and that the cases so far are well within.
 CaseLimits quick_limits(CaseLimits full, double slowest_case_ms);
 
-TurnAccount account_of(const Knowledge& knowledge);
+TurnAccount account_of(const SearchState& state);
 
 class Worker final : private Subject {
  public:
   /// Borrows its arguments. `tell` is called several times a second.
-  Worker(const Property& property, Knowledge& knowledge, KnownFailures& known, CaseLimits limits,
+  Worker(const Property& property, SearchState& state, KnownFailures& known, CaseLimits limits,
          FunctionRef<void()> tell);
 
   /// Searches for about `time`. A new failure or a skip goes to the running scope, and its draws
@@ -46,7 +46,7 @@ class Worker final : private Subject {
   void tick();
 
   const Property& property_;
-  Knowledge& knowledge_;
+  SearchState& state_;
   KnownFailures& known_;
   CaseLimits full_;
   FunctionRef<void()> tell_;

@@ -32,12 +32,12 @@ class Fuzzing : public testing::Test, private Subject {
 
   bool finds_in(FunctionRef<bool(Choices&)> run, std::int64_t most = 200'000) {
     run_ = run;
-    Fuzzer fuzzer(knowledge(), *this, 1);
-    while (!has_found_ && knowledge().passed < most) fuzzer.step();
+    Fuzzer fuzzer(state(), *this, 1);
+    while (!has_found_ && state().passed < most) fuzzer.step();
     return has_found_;
   }
 
-  Knowledge& knowledge() { return *reinterpret_cast<Knowledge*>(memory_.data()); }
+  SearchState& state() { return *reinterpret_cast<SearchState*>(memory_.data()); }
 
  private:
   CaseEnd run(Draws& draws) override {
@@ -51,7 +51,7 @@ class Fuzzing : public testing::Test, private Subject {
     return CaseEnd::stopped;
   }
 
-  os::SharedMemory memory_{sizeof(Knowledge)};
+  os::SharedMemory memory_{sizeof(SearchState)};
   FunctionRef<bool(Choices&)> run_;
   bool has_found_ = false;
 };
@@ -140,7 +140,7 @@ TEST_F(Fuzzing, KeepsFewAndSmallCases) {
   EXPECT_FALSE(finds<std::string>(
       [](const std::string& text) { return subjects::spells_number(text.substr(0, 3).c_str()); },
       20'000));
-  Corpus& corpus = knowledge().corpus;
+  Corpus& corpus = state().corpus;
   EXPECT_THAT(corpus.size(), testing::AllOf(testing::Ge(3U), testing::Le(20U)));
   for (const EntryId id : corpus.live_entries()) EXPECT_LE(corpus.draws_of(id).size(), 40U);
 }
@@ -148,7 +148,7 @@ TEST_F(Fuzzing, KeepsFewAndSmallCases) {
 TEST_F(Fuzzing, StartsFromASeedFile) {
   const std::string_view seed = "caf\xC3\xA9 unguessable";
   const std::vector<Cell> bytes(seed.begin(), seed.end());
-  knowledge().inbox.add({Inbox::Kind::seed_file, bytes});
+  state().inbox.add({Inbox::Kind::seed_file, bytes});
   EXPECT_TRUE((
       finds<std::pair<int, std::string>>([&](const auto& two) { return two.second == seed; }, 10)));
 }

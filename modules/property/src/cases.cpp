@@ -182,7 +182,7 @@ bool Cases::pass_given_cases(Ledger& ledger) {
 bool Cases::pass_generated_cases(Ledger& ledger) {
   LabelCounter labels(&ledger.labels);
   Scoreboard scores;
-  Inventor draws(ledger.tape, watcher_);
+  RandomDraws draws(ledger.tape, watcher_);
   std::unique_ptr<Climb> climb;
   Progress& progress = ledger.progress;
   // Up to ten times the cases run, while a label is short of its share but not yet clearly.
@@ -212,7 +212,7 @@ Cases::End Cases::run_scored_case(Ledger& ledger, Draws& fresh, Climb& climb, st
   const std::int64_t passed = ledger.progress.cases;
   const bool climbs = passed >= std::clamp<std::int64_t>(plan_.cases / 6, 4, 100) && seed % 8 != 0;
   const SampleView proposal = climbs ? climb.climber.propose() : SampleView();
-  if (!proposal.nodes.empty()) climb.player.start(proposal, seed, Taste::max_size / 5);
+  if (!proposal.nodes.empty()) climb.player.start(proposal, seed, Distribution::max_size / 5);
   Sampler draws(proposal.nodes.empty() ? fresh : climb.player, climb.sample);
   return run_case(ledger, draws, CaseSource::generated);
 }

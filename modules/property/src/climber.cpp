@@ -47,7 +47,7 @@ double first_stride(const Node& node, Cell cell) {
 }  // namespace
 
 Climber::Climber(std::uint64_t seed)
-    : dice_(seed), mutator_(dice_.word(), no_material_, most_climbed_values) {}
+    : rng_(seed), mutator_(rng_.word(), no_hints_, most_climbed_values) {}
 
 bool Climber::take_step(Aim& aim) {
   aim.lines.resize(proposal_.cells.size());
@@ -79,7 +79,7 @@ SampleView Climber::propose() {
   const double total = aim.gains[step] + aim.gains[mutation];
   const double by_gain = total > 0 && std::isfinite(total) ? aim.gains[step] / total : 0.5;
   const double share = std::clamp(by_gain, has_lists ? 0.1 : 0.75, 0.9);
-  const bool steps = aim.jump != 0 || static_cast<double>(dice_.up_to(999)) < 1000 * share;
+  const bool steps = aim.jump != 0 || static_cast<double>(rng_.up_to(999)) < 1000 * share;
   move_ = steps && take_step(aim) ? step : mutation;
   if (move_ == mutation) mutator_.mutate(proposal_);
   return proposal_.view();

@@ -44,8 +44,8 @@ class Climber {
   bool take_step(Aim& aim);
   void judge_step(Aim& aim, double score);
 
-  Dice dice_;
-  Material no_material_;
+  Rng rng_;
+  Hints no_hints_;
   Mutator mutator_;
   std::vector<Aim> aims_;
   std::size_t turn_ = 0;

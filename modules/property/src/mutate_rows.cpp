@@ -39,8 +39,8 @@ bool is_digit(Cell cell) { return cell >= '0' && cell <= '9'; }
 }  // namespace
 
 std::span<const Cell> Mutator::other_row(const Node& like) {
-  const SampleView other = material_.other_sample(dice_);
-  for (std::size_t step = 0, first = other.nodes.empty() ? 0 : dice_.index(other.nodes.size());
+  const SampleView other = hints_.other_sample(rng_);
+  for (std::size_t step = 0, first = other.nodes.empty() ? 0 : rng_.index(other.nodes.size());
        step < other.nodes.size(); ++step) {
     const Node& node = other.nodes[(first + step) % other.nodes.size()];
     if (node.role == Node::Role::row && node.kind == like.kind) return other.cells_of(node);
@@ -50,8 +50,8 @@ std::span<const Cell> Mutator::other_row(const Node& like) {
 
 void Mutator::put_spare(Sample& sample, std::size_t node) {
   const Node& row = sample.nodes[node];
-  const std::size_t at = dice_.one_in(16) ? 0 : some_gap(row.count);
-  const bool overwrites = row.count + spare_.size() > row.most || dice_.one_in(3);
+  const std::size_t at = rng_.one_in(16) ? 0 : some_gap(row.count);
+  const bool overwrites = row.count + spare_.size() > row.most || rng_.one_in(3);
   sample.splice_row(node, at, overwrites ? std::min(spare_.size(), row.count - at) : 0, spare_);
 }
 
@@ -70,7 +70,7 @@ void Mutator::change_row(Sample& sample, std::size_t node) {
   const auto keep = [&](std::span<const Cell> from, Stretch part) {
     spare_.assign(from.data() + part.at, from.data() + part.end());
   };
-  RowChange change = dice_.among(row_changes);
+  RowChange change = rng_.among(row_changes);
   std::span<const Cell> other;
   if (change == RowChange::borrow || change == RowChange::cross) {
     other = other_row(row);
@@ -81,24 +81,24 @@ void Mutator::change_row(Sample& sample, std::size_t node) {
   const Stretch stretch = some_stretch(row.count);
   switch (change) {
     case RowChange::set: {
-      Cell& cell = cells[dice_.one_in(8) ? row.count - 1 : dice_.index(row.count)];
+      Cell& cell = cells[rng_.one_in(8) ? row.count - 1 : rng_.index(row.count)];
       cell = changed_cell(sample, row, cell);
       return;
     }
     case RowChange::insert: {
       const Cell cell = fresh_cell(row);
-      spare_.assign(dice_.one_in(8) ? some_repeats(1, room) : 1, cell);
+      spare_.assign(rng_.one_in(8) ? some_repeats(1, room) : 1, cell);
       return sample.splice_row(node, some_gap(row.count), 0, spare_);
     }
     case RowChange::erase:
       return sample.splice_row(node, stretch.at,
-                               dice_.one_in(8) ? row.count - stretch.at : stretch.size, {});
+                               rng_.one_in(8) ? row.count - stretch.at : stretch.size, {});
     case RowChange::repeat:
       return repeat_in_row(sample, node, stretch, some_repeats(stretch.size, room));
     case RowChange::repeat_two: {
       const std::size_t after = row.count - stretch.end();
       Stretch later =
-          dice_.one_in(2) ? Stretch{0, std::min(after, some_count(after))} : some_stretch(after);
+          rng_.one_in(2) ? Stretch{0, std::min(after, some_count(after))} : some_stretch(after);
       later.at += stretch.end();
       const std::size_t times = some_repeats(stretch.size + later.size, room);
       repeat_in_row(sample, node, later, times);
@@ -108,22 +108,22 @@ void Mutator::change_row(Sample& sample, std::size_t node) {
       keep(cells, stretch);
       return put_spare(sample, node);
     case RowChange::borrow:
-      keep(other, dice_.one_in(3) ? Stretch{0, other.size()} : some_stretch(other.size()));
+      keep(other, rng_.one_in(3) ? Stretch{0, other.size()} : some_stretch(other.size()));
       return put_spare(sample, node);
     case RowChange::cross: {
       const std::size_t at = some_gap(row.count);
       // A format with fixed places needs the same one in both.
       const std::size_t from =
-          dice_.one_in(3) ? std::min(at, other.size()) : dice_.index(other.size());
+          rng_.one_in(3) ? std::min(at, other.size()) : rng_.index(other.size());
       return sample.splice_row(node, at, row.count - at, other.subspan(from));
     }
     case RowChange::fill:
       if (cells.empty()) return;
       std::fill_n(&cells[stretch.at], stretch.size,
-                  dice_.one_in(2) ? dice_.among(cells) : changed_cell(sample, row, cells[0]));
+                  rng_.one_in(2) ? rng_.among(cells) : changed_cell(sample, row, cells[0]));
       return;
     case RowChange::swap:
-      return std::swap(cells[stretch.at], cells[dice_.index(row.count)]);
+      return std::swap(cells[stretch.at], cells[rng_.index(row.count)]);
     case RowChange::extend:
       spare_.resize(some_repeats(1, room));
       std::generate(spare_.begin(), spare_.end(), [&] { return fresh_cell(row); });
@@ -133,9 +133,9 @@ void Mutator::change_row(Sample& sample, std::size_t node) {
 
 void Mutator::change_text(Sample& sample, std::size_t node) {
   const Node& row = sample.nodes[node];
-  const std::uint64_t roll = dice_.word();
+  const std::uint64_t roll = rng_.word();
   spare_.clear();
-  if (roll % 8 < 4) append_text(spare_, row, material_.word(dice_));
+  if (roll % 8 < 4) append_text(spare_, row, hints_.word(rng_));
   if (!spare_.empty()) return put_spare(sample, node);
 
   const Cell number = some_integer(row.count);
@@ -155,7 +155,7 @@ void Mutator::change_text(Sample& sample, std::size_t node) {
   const std::span<const Cell> cells = sample.view().cells_of(row);
   auto first = std::find_if(cells.begin() + static_cast<std::ptrdiff_t>(some_gap(row.count) / 2),
                             cells.end(), is_digit);
-  if (first == cells.end() || dice_.one_in(4)) return put_spare(sample, node);
+  if (first == cells.end() || rng_.one_in(4)) return put_spare(sample, node);
   const auto last = std::find_if_not(first, cells.end(), is_digit);
   sample.splice_row(node, static_cast<std::size_t>(first - cells.begin()),
                     static_cast<std::size_t>(last - first), spare_);

@@ -36,7 +36,7 @@ std::size_t Mutator::room_for_nodes(const Sample& sample) const {
 std::size_t Mutator::find_alike(SampleView from, const Node& like, std::size_t begin,
                                 std::size_t end) {
   if (begin >= end) return 0;
-  const std::size_t first = dice_.index(end - begin);
+  const std::size_t first = rng_.index(end - begin);
   for (std::size_t step = 0; step < end - begin; ++step) {
     const std::size_t at = begin + (first + step) % (end - begin);
     const Node& node = from.nodes[at];
@@ -49,7 +49,7 @@ std::size_t Mutator::find_alike(SampleView from, const Node& like, std::size_t b
 void Mutator::replace_span(Sample& sample, std::size_t node) {
   const Node like = sample.nodes[node];
   const std::size_t end = sample.view().end_of(node);
-  const std::uint64_t way = dice_.up_to(7);
+  const std::uint64_t way = rng_.up_to(7);
   copy_.assign(sample.view());
   if (const std::size_t inner = way < 3 ? find_alike(copy_.view(), like, node + 1, end) : 0) {
     // A recursive value gets deeper by what lies around one of its own kind.
@@ -61,7 +61,7 @@ void Mutator::replace_span(Sample& sample, std::size_t node) {
     for (std::size_t left = times; left > 0; --left) sample.insert(node, copy_.view(), node, inner);
     return;
   }
-  SampleView from = way < 5 ? material_.other_sample(dice_) : SampleView();
+  SampleView from = way < 5 ? hints_.other_sample(rng_) : SampleView();
   if (from.nodes.empty()) from = copy_.view();
   const std::size_t found = way < 7 && node > 0 ? find_alike(from, like, 1, from.nodes.size()) : 0;
   if (found == 0 || room_for_nodes(sample) == 0) {
@@ -77,8 +77,8 @@ void Mutator::change_span(Sample& sample, std::size_t node) {
   find_children(sample.view(), node, children_);
   const Node span = sample.nodes[node];
   const std::size_t count = children_.size() - 1;
-  SpanChange change = dice_.among(span_changes);
-  if (!span.is_list() && (count < 3 || change == SpanChange::insert || dice_.one_in(2))) {
+  SpanChange change = rng_.among(span_changes);
+  if (!span.is_list() && (count < 3 || change == SpanChange::insert || rng_.one_in(2))) {
     change = SpanChange::replace;
   } else if (count == 0 && change != SpanChange::borrow) {
     change = SpanChange::insert;
@@ -117,7 +117,7 @@ void Mutator::change_span(Sample& sample, std::size_t node) {
       break;
     }
     case SpanChange::overwrite: {
-      const std::size_t model = dice_.index(count);
+      const std::size_t model = rng_.index(count);
       if (stretch.size * (children_[model + 1] - children_[model]) > room + end - begin) break;
       sample.erase(begin, end);
       for (std::size_t left = stretch.size; left > 0; --left) {
@@ -126,7 +126,7 @@ void Mutator::change_span(Sample& sample, std::size_t node) {
       break;
     }
     case SpanChange::borrow: {
-      SampleView from = material_.other_sample(dice_);
+      SampleView from = hints_.other_sample(rng_);
       if (from.nodes.empty()) from = copy_.view();
       const std::size_t found = find_alike(from, span, node == 0 ? 0 : 1, from.nodes.size());
       if (found == 0 && node > 0) break;

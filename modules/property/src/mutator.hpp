@@ -7,28 +7,28 @@
 #include <vector>
 
 #include "sample.hpp"
-#include "taste.hpp"
+#include "distribution.hpp"
 
 namespace assay::detail {
 
 /// What a search has learnt that is worth putting into a case. By itself, nothing.
-class Material {
+class Hints {
  public:
-  virtual ~Material() = default;
+  virtual ~Hints() = default;
 
   /// Another good case, or one with no nodes.
-  virtual SampleView other_sample(Dice& /*dice*/) { return {}; }
+  virtual SampleView other_sample(Rng& /*rng*/) { return {}; }
   /// What the code compares its input with. A word may be empty.
-  virtual std::string_view word(Dice& /*dice*/) { return {}; }
-  virtual std::optional<Cell> byte(Dice& /*dice*/) { return {}; }
-  virtual std::optional<Cell> integer(Dice& /*dice*/) { return {}; }
-  virtual std::optional<Cell> real(Dice& /*dice*/) { return {}; }
+  virtual std::string_view word(Rng& /*rng*/) { return {}; }
+  virtual std::optional<Cell> byte(Rng& /*rng*/) { return {}; }
+  virtual std::optional<Cell> integer(Rng& /*rng*/) { return {}; }
+  virtual std::optional<Cell> real(Rng& /*rng*/) { return {}; }
 };
 
 class Mutator {
  public:
-  /// Borrows `material`. A sample is not made to grow past `most_values`.
-  Mutator(std::uint64_t seed, Material& material, std::size_t most_values);
+  /// Borrows `hints`. A sample is not made to grow past `most_values`.
+  Mutator(std::uint64_t seed, Hints& hints, std::size_t most_values);
 
   /// Makes one change or a few.
   void mutate(Sample& sample);
@@ -69,9 +69,9 @@ class Mutator {
   /// A span of `from` that the generator of `like` has made, or 0.
   std::size_t find_alike(SampleView from, const Node& like, std::size_t begin, std::size_t end);
 
-  Dice dice_;
-  Taste taste_;
-  Material& material_;
+  Rng rng_;
+  Distribution distribution_;
+  Hints& hints_;
   std::size_t most_values_;
   std::vector<Cell> spare_;
   std::vector<std::size_t> children_;

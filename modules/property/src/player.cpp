@@ -23,13 +23,13 @@ std::uint64_t draw_of_character(Cell point) {
 }  // namespace
 
 Player::Player(Tape& tape, PropertyRunner* watcher)
-    : tape_(tape), watcher_(watcher), inventor_(tape, watcher) {
+    : tape_(tape), watcher_(watcher), random_(tape, watcher) {
   marks_items = true;
   frames_.reserve(2 * deepest_played);
 }
 
 void Player::start(SampleView sample, std::uint64_t seed, std::uint64_t size) {
-  inventor_.start(seed, size);
+  random_.start(seed, size);
   sample_ = sample;
   next_ = 1;
   spans_ = 0;
@@ -62,30 +62,30 @@ const Cell* Player::take(DrawKind kind, std::uint64_t bound) {
 
 std::uint64_t Player::number(const Range& range) {
   const Cell* const cell = take(DrawKind::number, range.bound);
-  if (cell == nullptr) return inventor_.number(range);
-  return inventor_.record(encode_position(range, wrapped(position_of(range, *cell), range.bound)));
+  if (cell == nullptr) return random_.number(range);
+  return random_.record(encode_position(range, wrapped(position_of(range, *cell), range.bound)));
 }
 
 std::uint64_t Player::choice(DrawKind kind, std::uint64_t bound) {
   const Cell* const cell = take(kind, bound);
-  return cell != nullptr ? inventor_.record(wrapped(*cell, bound)) : inventor_.choice(kind, bound);
+  return cell != nullptr ? random_.record(wrapped(*cell, bound)) : random_.choice(kind, bound);
 }
 
 std::uint64_t Player::length(std::uint64_t least, std::uint64_t room, bool named) {
-  if (frames_.back() > Frame::row) return inventor_.length(least, room, named);
+  if (frames_.back() > Frame::row) return random_.length(least, room, named);
   if (room == 0) return 0;
-  return inventor_.record(std::clamp<std::uint64_t>(list_->count, least, least + room) - least);
+  return random_.record(std::clamp<std::uint64_t>(list_->count, least, least + room) - least);
 }
 
 RealDraws Player::real(const RealRange& range) {
   const Cell* const cell = take(DrawKind::real, std::bit_cast<Cell>(range.high));
-  if (cell == nullptr) return inventor_.real(range);
+  if (cell == nullptr) return random_.real(range);
   auto value = std::bit_cast<double>(*cell);
   if (range.single) value = as_float(value);
   if (!range.unbounded) value = std::clamp(std::isnan(value) ? 0 : value, range.low, range.high);
-  const std::uint64_t magnitude = inventor_.record(encode_magnitude(value));
+  const std::uint64_t magnitude = random_.record(encode_magnitude(value));
   const bool is_negative = std::signbit(value) && !std::isnan(value);
-  return {magnitude, draws_sign(range) && inventor_.record(is_negative ? 1 : 0) != 0};
+  return {magnitude, draws_sign(range) && random_.record(is_negative ? 1 : 0) != 0};
 }
 
 std::uint64_t Player::pick_of(Cell letter) {
@@ -121,7 +121,7 @@ Draws::Run Player::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
   for (std::size_t at = 0; watcher_ != nullptr && at < cells.size(); ++at) {
     watcher_->record_draw(out[at]);
   }
-  if (count > cells.size()) inventor_.run(kind, bound, count - cells.size());
+  if (count > cells.size()) random_.run(kind, bound, count - cells.size());
   return {out, tape_.size - first};
 }
 
@@ -147,7 +147,7 @@ Player::Frame Player::enter(SpanKind kind) {
 
 void Player::open(SpanKind kind, Label label) {
   const Frame frame = enter(kind);
-  if (frame == Frame::nothing) inventor_.open(kind, label);
+  if (frame == Frame::nothing) random_.open(kind, label);
   frames_.push_back(frame);
   ++spans_;
 }
@@ -155,7 +155,7 @@ void Player::open(SpanKind kind, Label label) {
 void Player::close() {
   const Frame frame = frames_.back();
   frames_.pop_back();
-  if (frame == Frame::nothing) inventor_.close();
+  if (frame == Frame::nothing) random_.close();
   if (frame != Frame::nodes) return;
   while (sample_.nodes[next_].role != Node::Role::close) next_ = sample_.end_of(next_);
   ++next_;

@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "inventor.hpp"
+#include "random_draws.hpp"
 #include "sample.hpp"
 
 namespace assay::detail {
@@ -42,7 +42,7 @@ class Player : public Draws {
 
   Tape& tape_;
   PropertyRunner* watcher_;
-  Inventor inventor_;
+  RandomDraws random_;
   SampleView sample_;
   std::size_t next_ = 0;
   std::uint64_t spans_ = 0;

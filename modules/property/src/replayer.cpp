@@ -17,15 +17,15 @@ constexpr std::uint64_t afresh_size = 10;
 
 Replayer::Replayer(const Trace& script, Ending ending, Tape& tape, ReplayLog& log,
                    PropertyRunner* watcher)
-    : script_(script), ending_(ending), tape_(tape), log_(log), inventor_(tape, watcher) {
+    : script_(script), ending_(ending), tape_(tape), log_(log), random_(tape, watcher) {
   marks_items = true;
-  inventor_.start(afresh_seed, afresh_size);
+  random_.start(afresh_seed, afresh_size);
   open_.reserve(64);
   log.size = 0;
   log.text_size = 0;
 }
 
-bool Replayer::at_wall() const {
+bool Replayer::at_end_of_span() const {
   return next_ >= script_.size() ||
          (script_[next_].role == TraceToken::Role::close && script_depth_ == floor_);
 }
@@ -37,15 +37,15 @@ void Replayer::advance() {
 }
 
 std::uint64_t Replayer::scripted(DrawKind kind, std::uint64_t bound) {
-  while (!at_wall() && !script_[next_].is_draw()) advance();
-  if (!at_wall()) {
+  while (!at_end_of_span() && !script_[next_].is_draw()) advance();
+  if (!at_end_of_span()) {
     const TraceToken& token = script_[next_];
     const bool passes_by = token.reserved && bound < steering_bound &&
                            (token.kind != kind || token.range.bound != bound);
-    if (!passes_by) return inventor_.record(std::min(script_[next_++].value, bound));
+    if (!passes_by) return random_.record(std::min(script_[next_++].value, bound));
   }
   if (ending_ == Ending::zeros && tape_.size > script_.size() + 256) discard(*this);
-  return inventor_.record(0);
+  return random_.record(0);
 }
 
 void Replayer::log(const TraceToken& token) {
@@ -61,26 +61,26 @@ std::uint64_t Replayer::logged(DrawKind kind, const Range& range, std::uint64_t 
 
 std::uint64_t Replayer::number(const Range& range) {
   return logged(DrawKind::number, range,
-                draws_afresh() ? inventor_.number(range) : scripted(DrawKind::number, range.bound));
+                draws_afresh() ? random_.number(range) : scripted(DrawKind::number, range.bound));
 }
 
 std::uint64_t Replayer::choice(DrawKind kind, std::uint64_t bound) {
   return logged(kind, {bound},
-                draws_afresh() ? inventor_.choice(kind, bound) : scripted(kind, bound));
+                draws_afresh() ? random_.choice(kind, bound) : scripted(kind, bound));
 }
 
 std::uint64_t Replayer::length(std::uint64_t least, std::uint64_t room, bool named) {
   if (room == 0) return 0;
   return logged(
       DrawKind::length, {room, 0, least},
-      draws_afresh() ? inventor_.length(least, room, named) : scripted(DrawKind::length, room));
+      draws_afresh() ? random_.length(least, room, named) : scripted(DrawKind::length, room));
 }
 
 RealDraws Replayer::real(const RealRange& range) {
   constexpr Range magnitudes = {~std::uint64_t{0}};
   const bool afresh = draws_afresh();
   RealDraws drawn =
-      afresh ? inventor_.real(range) : RealDraws{scripted(DrawKind::real, magnitudes.bound)};
+      afresh ? random_.real(range) : RealDraws{scripted(DrawKind::real, magnitudes.bound)};
   logged(DrawKind::real, magnitudes, drawn.magnitude);
   if (draws_sign(range)) {
     drawn.negative =
@@ -95,16 +95,16 @@ Draws::Run Replayer::run(DrawKind kind, std::uint64_t bound, std::size_t count) 
   for (; count > 0 && !tape_.full(); --count) {
     const OpenItem item(*this);
     logged(kind, {bound},
-           draws_afresh() ? *inventor_.run(kind, bound, 1).draws : scripted(kind, bound));
+           draws_afresh() ? *random_.run(kind, bound, 1).draws : scripted(kind, bound));
   }
   return {tape_.draws.data() + first, tape_.size - first};
 }
 
 void Replayer::open(SpanKind kind, Label label) {
   const OwnWork own;
-  if (kind != SpanKind::item) inventor_.open(kind, label);
-  while (!at_wall() && script_[next_].role == TraceToken::Role::close) advance();
-  const bool in_step = !at_wall() && script_[next_].role == TraceToken::Role::open;
+  if (kind != SpanKind::item) random_.open(kind, label);
+  while (!at_end_of_span() && script_[next_].role == TraceToken::Role::close) advance();
+  const bool in_step = !at_end_of_span() && script_[next_].role == TraceToken::Role::open;
   open_.push_back({kind, floor_, in_step});
   if (in_step) {
     advance();
@@ -116,9 +116,9 @@ void Replayer::open(SpanKind kind, Label label) {
 void Replayer::close() {
   const Open span = open_.back();
   open_.pop_back();
-  if (span.kind != SpanKind::item) inventor_.close();
+  if (span.kind != SpanKind::item) random_.close();
   if (span.in_step) {
-    while (!at_wall()) advance();
+    while (!at_end_of_span()) advance();
     if (next_ < script_.size()) advance();
     floor_ = span.outer_floor;
   }

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "inventor.hpp"
+#include "random_draws.hpp"
 #include "trace.hpp"
 
 namespace assay::detail {
@@ -40,7 +40,7 @@ class Replayer final : public Draws {
   };
 
   bool draws_afresh() const { return ending_ == Ending::afresh && next_ >= script_.size(); }
-  bool at_wall() const;
+  bool at_end_of_span() const;
   void advance();
   std::uint64_t scripted(DrawKind kind, std::uint64_t bound);
   std::uint64_t logged(DrawKind kind, const Range& range, std::uint64_t draw);
@@ -50,7 +50,7 @@ class Replayer final : public Draws {
   Ending ending_;
   Tape& tape_;
   ReplayLog& log_;
-  Inventor inventor_;
+  RandomDraws random_;
   std::size_t next_ = 0;
   int script_depth_ = 0;
   int floor_ = 0;  ///< The script's depth inside the innermost span that is in step.

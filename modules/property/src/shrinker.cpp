@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "dice.hpp"
+#include "rng.hpp"
 #include "passes.hpp"
 
 namespace assay::detail {
@@ -18,7 +18,7 @@ constexpr double cost_of_no_attempt = 1.0 / 8;
 std::uint64_t fingerprint(const Trace& script) {
   std::uint64_t hash = 0;
   for (const TraceToken& token : script) {
-    hash = token.is_draw() ? Dice(hash ^ token.value).word() + std::uint64_t{token.reserved}
+    hash = token.is_draw() ? Rng(hash ^ token.value).word() + std::uint64_t{token.reserved}
                            : std::rotl(hash, 7) + static_cast<std::uint64_t>(token.role);
   }
   return hash;

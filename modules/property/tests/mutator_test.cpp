@@ -18,7 +18,7 @@ class Mutating : public testing::Test, public Workbench {
   /// Makes a chain of changes, and gives each input to `check`. Returns how many inputs differed.
   template <class G, class Check>
   std::size_t walk(G generator, Check check) {
-    Material nothing;
+    Hints nothing;
     Mutator mutator(7, nothing, 100);
     Sample sample;
     std::set<std::string> seen;

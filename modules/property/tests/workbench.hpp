@@ -9,7 +9,7 @@
 
 #include "assay/property/choices.hpp"
 #include "assay/trial/reporting.hpp"
-#include "inventor.hpp"
+#include "random_draws.hpp"
 #include "replayer.hpp"
 #include "shrinker.hpp"
 
@@ -22,8 +22,8 @@ class Workbench : public Judge {
 
   template <class G>
   Generated<G> generate(G&& generator, std::uint64_t seed, std::uint64_t size = 50) {
-    inventor_.start(seed, size);
-    Choices c(inventor_);
+    random_.start(seed, size);
+    Choices c(random_);
     return generator(c);
   }
 
@@ -42,8 +42,8 @@ class Workbench : public Judge {
   std::string minimal(Falsify falsify, std::uint64_t seed, std::uint64_t cases = 1000) {
     falsify_ = falsify;
     attempts_ = 0;
-    inventor_.discarded = false;
-    seed = Dice(seed).word();
+    random_.discarded = false;
+    seed = Rng(seed).word();
     for (std::uint64_t size = 0, tried = 0; size < cases && tried < 11 * cases; ++tried) {
       try {
         if (!generate(falsify, seed + tried, size)) {
@@ -82,7 +82,7 @@ class Workbench : public Judge {
 
   std::unique_ptr<Tape> tape_ = std::make_unique_for_overwrite<Tape>();
   std::unique_ptr<ReplayLog> log_ = std::make_unique_for_overwrite<ReplayLog>();
-  Inventor inventor_{*tape_, nullptr};
+  RandomDraws random_{*tape_, nullptr};
   Falsify falsify_;
   int attempts_ = 0;
 };

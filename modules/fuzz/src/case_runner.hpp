@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "assay/base/function_ref.hpp"
-#include "knowledge.hpp"
+#include "search_state.hpp"
 #include "one_case.hpp"
 #include "player.hpp"
 
@@ -42,13 +42,13 @@ class Rerun : public Draws {
   Tape& tape_;
 };
 
-class Bench {
+class CaseRunner {
  public:
   /// Borrows both.
-  Bench(Knowledge& knowledge, Subject& subject, std::uint64_t seed);
-  ~Bench();
-  Bench(const Bench&) = delete;
-  Bench& operator=(const Bench&) = delete;
+  CaseRunner(SearchState& state, Subject& subject, std::uint64_t seed);
+  ~CaseRunner();
+  CaseRunner(const CaseRunner&) = delete;
+  CaseRunner& operator=(const CaseRunner&) = delete;
 
   /// With no nodes, it is a new case of this `size`.
   void run(SampleView sample, std::uint64_t size = 12);
@@ -67,16 +67,16 @@ class Bench {
   bool has_taken(std::uint32_t edge) const { return probe.edges[edge].stamp == probe.stamp; }
 
   std::uint64_t runs() const { return runs_; }
-  Knowledge& knowledge() { return knowledge_; }
-  Dice& dice() { return dice_; }
+  SearchState& state() { return state_; }
+  Rng& rng() { return rng_; }
 
  private:
   /// Turns the probe on for the body.
   template <class Base>
   struct Watched final : Base {
     using Base::Base;
-    void mark_body(bool begins) override { bench->mark_body(begins); }
-    Bench* bench = nullptr;
+    void mark_body(bool begins) override { runner->mark_body(begins); }
+    CaseRunner* runner = nullptr;
   };
 
   template <class Base>
@@ -84,9 +84,9 @@ class Bench {
   void mark_body(bool begins);
   void offer(CaseEnd end);
 
-  Knowledge& knowledge_;
+  SearchState& state_;
   Subject& subject_;
-  Dice dice_;
+  Rng rng_;
   Scoreboard scores_;
   Watched<Player> player_;
   Probe::Mode mode_ = Probe::Mode::off;

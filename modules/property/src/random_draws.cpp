@@ -1,4 +1,4 @@
-#include "inventor.hpp"
+#include "random_draws.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -21,11 +21,11 @@ constexpr std::uint32_t max_recursion = 1'000;
 
 }  // namespace
 
-void Inventor::start(std::uint64_t seed, std::uint64_t size) {
+void RandomDraws::start(std::uint64_t seed, std::uint64_t size) {
   tape_.size = 0;
   // A property that assumes long inputs would otherwise discard at one size for ever.
   discards_in_a_row_ = discarded ? discards_in_a_row_ + 1 : 0;
-  taste_.start(seed, size + discards_in_a_row_, discarded);
+  distribution_.start(seed, size + discards_in_a_row_, discarded);
   edge_ = size < edge_sizes ? static_cast<Edge>(seed % 4) : Edge::none;
   plain_until_ = edge_ == Edge::none && watcher_ == nullptr ? draws_between_checks : 0;
   overdrawn_ = false;
@@ -34,13 +34,13 @@ void Inventor::start(std::uint64_t seed, std::uint64_t size) {
   open_ = 0;
   closed_count_ = 0;
   recursion_ = {};
-  echo_ = {};
+  repetition_ = {};
   ahead_.range = {};
   ahead_.next = ahead_.size = 0;
   discarded = false;
 }
 
-std::uint64_t Inventor::record(std::uint64_t draw) {
+std::uint64_t RandomDraws::record(std::uint64_t draw) {
   if (tape_.full()) return 0;
   keep(draw);
   if (watcher_ != nullptr) watcher_->record_draw(draw);
@@ -49,21 +49,21 @@ std::uint64_t Inventor::record(std::uint64_t draw) {
 
 // A generator that calls itself directly opens no span, and would overflow the stack long before it
 // filled the tape. Only recursion keeps drawing from ever deeper in the stack.
-void Inventor::watch_stack() {
+void RandomDraws::watch_stack() {
   const auto here = reinterpret_cast<std::uintptr_t>(ASSAY_DETAIL_FRAME);
   if (recursion_.root != 0 || here + 256 > deepest_stack_) return;
   deepest_stack_ = here;
   if (++stack_records_ > 12) overdrawn_ = true;
 }
 
-bool Inventor::is_overruled(std::uint64_t bound, std::uint64_t& decided) {
+bool RandomDraws::is_overruled(std::uint64_t bound, std::uint64_t& decided) {
   decided = 0;
   if (plain_until_ > 0 || tape_.size % draws_between_checks == 0) watch_stack();
   plain_until_ = 0;
   if (overdrawn_ || recursion_.runaway || tape_.full()) return true;
-  if (echo_.next < echo_.end) {
-    decided = std::min(tape_.draws[echo_.next], bound);
-    return echo_.next++ != echo_.changed;
+  if (repetition_.next < repetition_.end) {
+    decided = std::min(tape_.draws[repetition_.next], bound);
+    return repetition_.next++ != repetition_.changed;
   }
   if (tape_.size >= edge_draws) edge_ = Edge::none;
   if (edge_ == Edge::none && watcher_ == nullptr) {
@@ -73,7 +73,7 @@ bool Inventor::is_overruled(std::uint64_t bound, std::uint64_t& decided) {
 }
 
 template <class Fresh, class AtEdge>
-std::uint64_t Inventor::draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge) {
+std::uint64_t RandomDraws::draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge) {
   if (is_plain()) [[likely]]
     return keep(fresh());
   std::uint64_t decided = 0;
@@ -81,19 +81,19 @@ std::uint64_t Inventor::draw(std::uint64_t bound, const Fresh& fresh, const AtEd
   return record(edge_ == Edge::none ? fresh() : at_edge());
 }
 
-std::uint64_t Inventor::fresh_number(const Range& range) {
+std::uint64_t RandomDraws::fresh_number(const Range& range) {
   const bool is_same = range == ahead_.range;
   if (ahead_.next == ahead_.size) {
     const bool is_one_of_many = is_same && (spans_[open_].copies >= 8 || recursion_.root != 0);
     ahead_.range = range;
     ahead_.next = 0;
-    ahead_.size = is_one_of_many ? taste_.fill_ahead(range, ahead_.draws) : 0;
+    ahead_.size = is_one_of_many ? distribution_.fill_ahead(range, ahead_.draws) : 0;
   }
   if (is_same && ahead_.next < ahead_.size) return ahead_.draws[ahead_.next++];
-  return encode_position(range, taste_.position(range));
+  return encode_position(range, distribution_.position(range));
 }
 
-std::uint64_t Inventor::any_number(const Range& range) {
+std::uint64_t RandomDraws::any_number(const Range& range) {
   const auto fresh = [&] { return fresh_number(range); };
   return draw(range.bound, fresh, [&] {
     if (edge_ == Edge::zero) return range.origin == 0 ? 0 : fresh();
@@ -101,32 +101,32 @@ std::uint64_t Inventor::any_number(const Range& range) {
   });
 }
 
-std::uint64_t Inventor::number(const Range& range) {
+std::uint64_t RandomDraws::number(const Range& range) {
   if (ahead_.next < ahead_.size && is_plain() && range == ahead_.range) {
     return keep(ahead_.draws[ahead_.next++]);
   }
   return any_number(range);
 }
 
-bool Inventor::must_end_recursion() const {
-  return recursion_.spans > 8 * taste_.size() || spans_[open_].level > recursion_.levels;
+bool RandomDraws::must_end_recursion() const {
+  return recursion_.spans > 8 * distribution_.size() || spans_[open_].level > recursion_.levels;
 }
 
-std::uint64_t Inventor::choice(DrawKind kind, std::uint64_t bound) {
+std::uint64_t RandomDraws::choice(DrawKind kind, std::uint64_t bound) {
   const auto fresh = [&]() -> std::uint64_t {
-    if (kind != DrawKind::alternative || recursion_.root == 0) return taste_.choice(kind, bound);
+    if (kind != DrawKind::alternative || recursion_.root == 0) return distribution_.choice(kind, bound);
     if (in_recursive_span() && must_end_recursion()) return 0;
-    if (!recursion_.bushy) return taste_.choice(kind, bound);
-    const std::uint64_t roll = taste_.dice().word();
+    if (!recursion_.bushy) return distribution_.choice(kind, bound);
+    const std::uint64_t roll = distribution_.rng().word();
     return roll % 4 == 0 ? 0 : 1 + scale_to(roll, bound - 1);
   };
   return draw(bound, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
 }
 
-std::uint64_t Inventor::weighted(const double* weights, std::size_t count) {
+std::uint64_t RandomDraws::weighted(const double* weights, std::size_t count) {
   const auto fresh = [&]() -> std::uint64_t {
     if (in_recursive_span() && must_end_recursion()) return 0;
-    double left = std::ldexp(static_cast<double>(taste_.dice().word() >> 11U), -53) *
+    double left = std::ldexp(static_cast<double>(distribution_.rng().word() >> 11U), -53) *
                   std::accumulate(weights, weights + count, 0.0);
     std::size_t index = 0;
     while (index + 1 < count && (left -= weights[index]) >= 0) ++index;
@@ -135,41 +135,41 @@ std::uint64_t Inventor::weighted(const double* weights, std::size_t count) {
   return draw(count - 1, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
 }
 
-std::uint64_t Inventor::fresh_length(std::uint64_t least, std::uint64_t room, bool named) {
-  const std::uint64_t size = taste_.size();
+std::uint64_t RandomDraws::fresh_length(std::uint64_t least, std::uint64_t room, bool named) {
+  const std::uint64_t size = distribution_.size();
   if (in_recursive_span()) {
-    return must_end_recursion() ? 0 : taste_.dice().up_to(std::min<std::uint64_t>(room, 3));
+    return must_end_recursion() ? 0 : distribution_.rng().up_to(std::min<std::uint64_t>(room, 3));
   }
   const std::uint32_t copies = spans_[open_].copies;
-  const std::uint64_t notable = copies == 1                 ? taste_.notable_length()
-                                : copies <= Taste::max_size ? taste_.row_length()
+  const std::uint64_t notable = copies == 1                 ? distribution_.notable_length()
+                                : copies <= Distribution::max_size ? distribution_.row_length()
                                                             : 0;
   if (notable > least && notable - least <= room) return notable - least;
   std::uint64_t most = size;
-  if (copies > Taste::max_size) {
-    most = std::max(Taste::max_size * size / copies, std::min<std::uint64_t>(size, 2));
-  } else if (named && room > size && copies == 1 && size >= 32 && taste_.dice().one_in(8)) {
+  if (copies > Distribution::max_size) {
+    most = std::max(Distribution::max_size * size / copies, std::min<std::uint64_t>(size, 2));
+  } else if (named && room > size && copies == 1 && size >= 32 && distribution_.rng().one_in(8)) {
     // Whoever names a high limit wants it approached now and then.
-    most = std::max(size, std::min(room, longest_list) * size / Taste::max_size);
+    most = std::max(size, std::min(room, longest_list) * size / Distribution::max_size);
   }
-  return taste_.length(std::min(most, room));
+  return distribution_.length(std::min(most, room));
 }
 
-std::uint64_t Inventor::length(std::uint64_t least, std::uint64_t room, bool named) {
+std::uint64_t RandomDraws::length(std::uint64_t least, std::uint64_t room, bool named) {
   const auto fresh = [&] { return fresh_length(least, room, named); };
   const std::uint64_t more =
       room == 0 ? 0 : draw(room, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
   std::uint32_t& copies = spans_[open_].copies;
-  taste_.note_list(least + more, copies == 1, std::exchange(has_keys, false));
+  distribution_.note_list(least + more, copies == 1, std::exchange(has_keys, false));
   copies =
       static_cast<std::uint32_t>(std::min<std::uint64_t>(copies * (least + more), Tape::capacity));
   return more;
 }
 
-RealDraws Inventor::real(const RealRange& range) {
+RealDraws RandomDraws::real(const RealRange& range) {
   double value = 0;
   const auto magnitude_of = [&](double chosen) { return encode_magnitude(value = chosen); };
-  const auto fresh = [&] { return magnitude_of(taste_.real(range)); };
+  const auto fresh = [&] { return magnitude_of(distribution_.real(range)); };
   const std::uint64_t magnitude = draw(~std::uint64_t{0}, fresh, [&] {
     if (edge_ == Edge::zero) return range.low <= 0 && range.high >= 0 ? 0 : fresh();
     return magnitude_of(edge_ == Edge::low ? range.low : range.high);
@@ -181,32 +181,32 @@ RealDraws Inventor::real(const RealRange& range) {
   return {magnitude, draw(1, sign, sign) != 0};
 }
 
-void Inventor::echo_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws) {
+void RandomDraws::repeat_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws) {
   constexpr std::uint64_t letters = 26;
-  const std::uint64_t way = taste_.dice().word() % 4;
-  const std::size_t shared = std::min(echo_.end - echo_.next, draws.size());
+  const std::uint64_t way = distribution_.rng().word() % 4;
+  const std::size_t shared = std::min(repetition_.end - repetition_.next, draws.size());
   // With another length, it may be the end that the two share.
-  if (way >= 2 && echo_.changed + 1 == echo_.next) {
-    echo_.next = echo_.end - shared;
+  if (way >= 2 && repetition_.changed + 1 == repetition_.next) {
+    repetition_.next = repetition_.end - shared;
     draws = draws.last(shared);
   }
   const bool swaps_case = way == 0 && kind == DrawKind::character;
   for (std::uint64_t& fresh : draws.first(shared)) {
-    std::uint64_t earlier = std::min(tape_.draws[echo_.next], bound);
+    std::uint64_t earlier = std::min(tape_.draws[repetition_.next], bound);
     if (swaps_case && earlier < 2 * letters) earlier = (earlier + letters) % (2 * letters);
-    if (echo_.next++ != echo_.changed) fresh = earlier;
+    if (repetition_.next++ != repetition_.changed) fresh = earlier;
   }
 }
 
-Draws::Run Inventor::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
+Draws::Run RandomDraws::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
   const std::span draws(tape_.draws.data() + tape_.size,
                         std::min(count, Tape::capacity - tape_.size));
-  taste_.fill(kind, bound, draws);
+  distribution_.fill(kind, bound, draws);
   if (plain_until_ > 0) [[likely]] {
     tape_.size += draws.size();
-  } else if (echo_.next < echo_.end && !overdrawn_ && !recursion_.runaway) {
-    echo_run(kind, bound, draws);
-    for (const std::uint64_t echoed : draws) record(echoed);
+  } else if (repetition_.next < repetition_.end && !overdrawn_ && !recursion_.runaway) {
+    repeat_run(kind, bound, draws);
+    for (const std::uint64_t repeated : draws) record(repeated);
   } else {
     for (const std::uint64_t fresh : draws) {
       const auto same = [=] { return fresh; };
@@ -216,15 +216,15 @@ Draws::Run Inventor::run(DrawKind kind, std::uint64_t bound, std::size_t count) 
   return {draws.data(), draws.size()};
 }
 
-void Inventor::recurse(std::size_t earlier, std::uint32_t level) {
+void RandomDraws::recurse(std::size_t earlier, std::uint32_t level) {
   if (level > max_recursion) {
     refuse(
         "a generator is 1000 levels deep in itself. Its simplest draws must end the recursion: put "
         "the alternative that does not recurse first.");
   }
-  const std::uint64_t size = taste_.size();
+  const std::uint64_t size = distribution_.size();
   if (recursion_.root == 0) {
-    const std::uint64_t roll = taste_.dice().word();
+    const std::uint64_t roll = distribution_.rng().word();
     recursion_ = {.root = earlier,
                   .levels = 2 + scale_to(roll, roll % 8 == 0 ? size : 1 + size / 10),
                   .bushy = (roll & 24U) != 0};
@@ -236,24 +236,24 @@ void Inventor::recurse(std::size_t earlier, std::uint32_t level) {
   }
 }
 
-void Inventor::start_echo(Label label) {
-  Dice& dice = taste_.dice();
+void RandomDraws::start_repetition(Label label) {
+  Rng& rng = distribution_.rng();
   const std::size_t kept = std::min(closed_count_, closed_.size());
-  const std::size_t first = dice.index(kept);
+  const std::size_t first = rng.index(kept);
   for (std::size_t step = 0; step < kept; ++step) {
     const Span& earlier = closed_[(first + step) % kept];
     if (earlier.label != label) continue;
     // Often none changes. The first is a list's length, so a change there gives a prefix.
     const std::size_t changed =
         earlier.begin +
-        (dice.one_in(4) ? 0 : dice.index(std::size_t{3} * (earlier.end - earlier.begin) + 1));
-    echo_ = {open_, earlier.begin, earlier.end, changed};
+        (rng.one_in(4) ? 0 : rng.index(std::size_t{3} * (earlier.end - earlier.begin) + 1));
+    repetition_ = {open_, earlier.begin, earlier.end, changed};
     plain_until_ = 0;
     return;
   }
 }
 
-void Inventor::open(SpanKind kind, Label label) {
+void RandomDraws::open(SpanKind kind, Label label) {
   label += static_cast<Label>(kind) << 56U;
   std::size_t earlier = open_;
   while (earlier > 0 && spans_[earlier].label != label) --earlier;
@@ -263,15 +263,15 @@ void Inventor::open(SpanKind kind, Label label) {
   if (++open_ == spans_.size()) spans_.resize(2 * open_);
   spans_[open_] = {label, static_cast<std::uint32_t>(tape_.size), 0, level,
                    spans_[open_ - 1].copies};
-  if (recursion_.root == 0 && closed_count_ > 0 && echo_.root == 0 &&
-      taste_.wants_echo(spans_[open_].copies > 1)) {
-    start_echo(label);
+  if (recursion_.root == 0 && closed_count_ > 0 && repetition_.root == 0 &&
+      distribution_.wants_repetition(spans_[open_].copies > 1)) {
+    start_repetition(label);
   }
 }
 
-void Inventor::close() {
+void RandomDraws::close() {
   if (open_ == recursion_.root) recursion_ = {};
-  if (open_ == echo_.root) echo_ = {};
+  if (open_ == repetition_.root) repetition_ = {};
   if (recursion_.root == 0) {
     Span& closed = closed_[closed_count_++ % closed_.size()];
     closed = spans_[open_];

@@ -1,10 +1,10 @@
-// Taste in integers. Values are their bits modulo 2^64.
+// Distribution in integers. Values are their bits modulo 2^64.
 #include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "codes.hpp"
-#include "taste.hpp"
+#include "distribution.hpp"
 
 namespace assay::detail {
 namespace {
@@ -25,7 +25,7 @@ unsigned width_of(const Range& range) {
 
 }  // namespace
 
-std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t roll) {
+std::uint64_t Distribution::round_integer(const Range& range, bool down, std::uint64_t roll) {
   // The powers are taken in turn, so that a short run has most of them.
   constexpr std::uint64_t stride = 67;
   const unsigned exponent = static_cast<std::uint32_t>(++round_turn_ * stride) % width_of(range);
@@ -48,11 +48,11 @@ std::uint64_t Taste::round_integer(const Range& range, bool down, std::uint64_t 
   // A range that the user has chosen is often of some unit, and may lie away from zero.
   const bool is_chosen = (range.bound & (range.bound + 1)) != 0 && (roll & 0x10000U) != 0;
   if (position_of(range, value) <= range.bound && !is_chosen) return value;
-  const std::uint64_t inside = range.origin + dice_.up_to(range.above());
+  const std::uint64_t inside = range.origin + rng_.up_to(range.above());
   return inside - inside % (unit <= range.bound ? unit : 10) + offset;
 }
 
-std::uint64_t Taste::related_integer(const Range& range, std::uint64_t roll) const {
+std::uint64_t Distribution::related_integer(const Range& range, std::uint64_t roll) const {
   const std::uint64_t last = integers_.last();
   const std::uint64_t other = integers_.at(integers_.count - (integers_.count > 1 ? 2 : 1));
   const bool flips = (roll & 0x4000U) != 0;
@@ -70,7 +70,7 @@ std::uint64_t Taste::related_integer(const Range& range, std::uint64_t roll) con
   return relatives[roll >> 6U & 7U];
 }
 
-std::uint64_t Taste::mirrored_integer(const Range& range, std::uint64_t roll) {
+std::uint64_t Distribution::mirrored_integer(const Range& range, std::uint64_t roll) {
   const std::size_t item = integers_.count - list_start_;
   const auto length = static_cast<std::size_t>(list_length_);
   if (item >= length) return related_integer(range, roll);
@@ -85,7 +85,7 @@ std::uint64_t Taste::mirrored_integer(const Range& range, std::uint64_t roll) {
 
 // The 16 lines of an orthogonal array over the field of four elements. The first cases of a run
 // have been the three in which all numbers take the same one of the first three edges.
-std::uint64_t Taste::corner_position(const Range& range) const {
+std::uint64_t Distribution::corner_position(const Range& range) const {
   constexpr std::array<std::array<std::uint8_t, 4>, 4> product = {
       {{0, 0, 0, 0}, {0, 1, 2, 3}, {0, 2, 3, 1}, {0, 3, 1, 2}}};
   const auto line = static_cast<std::size_t>(3 + size_ / 7);
@@ -98,8 +98,8 @@ std::uint64_t Taste::corner_position(const Range& range) const {
   return edges[edge];
 }
 
-template <Manner manner>
-inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t roll) {
+template <Recipe recipe>
+inline std::uint64_t Distribution::favoured_integer(const Range& range, std::uint64_t roll) {
   const std::uint64_t lowest = range.origin - range.below;
   const bool is_downward = (roll & downward) != 0;
   // With no branch on the roll.
@@ -111,59 +111,59 @@ inline std::uint64_t Taste::favoured_integer(const Range& range, std::uint64_t r
     const auto exponent = static_cast<unsigned>((roll >> 8U & 0xFFFFU) * width >> 16U);
     return from_origin((roll | std::uint64_t{1} << 63U) >> (63 - exponent));
   };
-  switch (manner) {
-    case Manner::uniform:
+  switch (recipe) {
+    case Recipe::uniform:
       if (size_ < 14 && width_of(range) > 8 + 4 * size_) return of_some_width();
       return lowest + scale_to(roll, range.bound);
-    case Manner::wide:
+    case Recipe::wide:
       return range.bound < 4096 ? lowest + scale_to(roll, range.bound) : of_some_width();
-    case Manner::small:
+    case Recipe::small:
       return from_origin(scale_to(roll, size_ + 4));
-    case Manner::tiny:
+    case Recipe::tiny:
       return from_origin(roll >> 62U);
-    case Manner::edge: {
+    case Recipe::edge: {
       static constexpr std::array<std::uint8_t, 8> inward = {0, 0, 0, 0, 1, 1, 1, 2};
       const std::uint64_t step = inward[roll >> 61U];
       return lowest + (roll >> 6U & 1U) * (range.bound - 2 * step) + step;
     }
-    case Manner::round:
+    case Recipe::round:
       return round_integer(range, down, roll);
-    case Manner::corner:
+    case Recipe::corner:
       return lowest + corner_position(range);
-    case Manner::equal:
+    case Recipe::equal:
       return integers_.some(roll);
-    case Manner::next: {
+    case Recipe::next: {
       static constexpr std::array<std::uint8_t, 8> steps = {1, 1, 1, 1, 1, 2, 3, 4};
       return integers_.some(roll) + negated_if(is_downward, steps[roll >> 10U & 7U]);
     }
-    case Manner::related:
+    case Recipe::related:
       return related_integer(range, roll);
-    case Manner::last:
+    case Recipe::last:
       // In half of these cases there are odd ones out, and more of them among the first few.
       if ((style_ & 256U) == 0) return integers_.last();
       return (roll >> 24U) % 8 < (integers_.count < 4 ? 4U : 2U) ? of_some_width()
              : integers_.count < 4                               ? integers_.last()
                                                                  : integers_.at(list_start_);
-    case Manner::drift: {
+    case Recipe::drift: {
       const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U),
                                                   scale_to(roll, size_ / 8 + 1),
                                                   1 + scale_to(roll, size_ + 4)};
       return integers_.last() + negated_if(is_downward, steps[style_ >> 8U & 3U]);
     }
-    case Manner::mirror:
+    case Recipe::mirror:
       break;
   }
   return mirrored_integer(range, roll);
 }
 
-template <Manner manner>
-void Taste::make_positions(Range range, std::span<std::uint64_t> positions) {
-  const std::uint64_t fixed_bits = manner == Manner::uniform ? 0 : fixed_bits_;
+template <Recipe recipe>
+void Distribution::make_positions(Range range, std::span<std::uint64_t> positions) {
+  const std::uint64_t fixed_bits = recipe == Recipe::uniform ? 0 : fixed_bits_;
   const std::uint64_t lean = lean_ & fixed_bits;
   for (std::uint64_t& position : positions) {
-    const std::uint64_t roll = (dice_.word() & ~fixed_bits) | lean;
-    std::uint64_t found = position_of(range, favoured_integer<manner>(range, roll));
-    if (found > range.bound) found = dice_.up_to(range.bound);
+    const std::uint64_t roll = (rng_.word() & ~fixed_bits) | lean;
+    std::uint64_t found = position_of(range, favoured_integer<recipe>(range, roll));
+    if (found > range.bound) found = rng_.up_to(range.bound);
     const std::uint64_t value = range.origin - range.below + found;
     integers_.add(value);
     total_ += value;
@@ -171,43 +171,43 @@ void Taste::make_positions(Range range, std::span<std::uint64_t> positions) {
   }
 }
 
-void Taste::make_positions(Manner manner, const Range& range, std::span<std::uint64_t> positions) {
+void Distribution::make_positions(Recipe recipe, const Range& range, std::span<std::uint64_t> positions) {
   static constexpr auto makers = []<std::size_t... index>(std::index_sequence<index...>) {
-    using Maker = void (Taste::*)(Range, std::span<std::uint64_t>);
+    using Maker = void (Distribution::*)(Range, std::span<std::uint64_t>);
     return std::array<Maker, sizeof...(index)>{
-        &Taste::make_positions<static_cast<Manner>(index)>...};
-  }(std::make_index_sequence<static_cast<std::size_t>(Manner::mirror) + 1>());
-  (this->*makers[static_cast<std::size_t>(manner)])(range, positions);
+        &Distribution::make_positions<static_cast<Recipe>(index)>...};
+  }(std::make_index_sequence<static_cast<std::size_t>(Recipe::mirror) + 1>());
+  (this->*makers[static_cast<std::size_t>(recipe)])(range, positions);
 }
 
 // Where one number is all the input, a case that repeats an earlier one is wasted.
-std::uint64_t Taste::unseen_position(const Range& range) {
+std::uint64_t Distribution::unseen_position(const Range& range) {
   std::uint64_t found = 0;
-  for (const Manner manner :
-       {manner_for(dice_.word(), false), Manner::round, Manner::round, Manner::uniform}) {
+  for (const Recipe recipe :
+       {recipe_for(rng_.word(), false), Recipe::round, Recipe::round, Recipe::uniform}) {
     integers_.count = 0;
     total_ = 0;
-    make_positions(manner, range, {&found, 1});
+    make_positions(recipe, range, {&found, 1});
     if (is_unseen(found)) break;
   }
   return found;
 }
 
-std::uint64_t Taste::position(const Range& range) {
+std::uint64_t Distribution::position(const Range& range) {
   std::uint64_t found = 0;
-  if (range.bound < 16 && (range.bound < 6 || mood_ != Mood::edges)) {
+  if (range.bound < 16 && (range.bound < 6 || theme_ != Theme::edges)) {
     found = among_enabled(std::rotr(enabled_, static_cast<int>(4 * range.bound)), range.bound);
     integers_.add(range.origin - range.below + found);
     total_ += integers_.last();
   } else if (is_alone()) {
     found = unseen_position(range);
   } else {
-    make_positions(manner_for(dice_.word(), integers_.count > 0), range, {&found, 1});
+    make_positions(recipe_for(rng_.word(), integers_.count > 0), range, {&found, 1});
   }
   return found;
 }
 
-std::size_t Taste::fill_ahead(const Range& range, std::span<std::uint64_t> draws) {
+std::size_t Distribution::fill_ahead(const Range& range, std::span<std::uint64_t> draws) {
   constexpr std::size_t first_made_singly = 4;
   if (range.bound < 16 || integers_.count < first_made_singly) return 0;
   // Stretches grow with the list, and one stops where a list of single integers does.
@@ -215,7 +215,7 @@ std::size_t Taste::fill_ahead(const Range& range, std::span<std::uint64_t> draws
   const std::uint64_t most =
       std::min<std::uint64_t>({draws.size(), integers_.count / 2, left > 0 ? left : draws.size()});
   draws = draws.first(static_cast<std::size_t>(most));
-  make_positions(manner_for(dice_.word(), true), range, draws);
+  make_positions(recipe_for(rng_.word(), true), range, draws);
   for (std::uint64_t& draw : draws) draw = encode_position(range, draw);
   return draws.size();
 }

@@ -3,20 +3,20 @@
 
 #include "assay/fuzz/turn.hpp"
 #include "corpus_file.hpp"
-#include "knowledge.hpp"
+#include "search_state.hpp"
 #include "plan.hpp"
 
 namespace assay::detail {
 
-class Stock {
+class StoredInputs {
  public:
   /// Borrows its arguments.
-  Stock(const Property& property, const Plan& plan, const TurnOrder& order);
+  StoredInputs(const Property& property, const Plan& plan, const TurnOrder& order);
 
   /// Throws Error when the property's `.seeds` is no folder.
   void fill(Inbox& inbox);
   /// Returns lines for the user on what could not be used or kept.
-  std::string save(Knowledge& knowledge);
+  std::string save(SearchState& state);
 
  private:
   std::string seed_folder() const;

@@ -23,9 +23,9 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t scale_to(std::uint64_t word, std::uint6
 }
 
 /// SplitMix64, whose streams from consecutive seeds are unrelated.
-class Dice {
+class Rng {
  public:
-  explicit Dice(std::uint64_t seed = 0) : state_(seed) {}
+  explicit Rng(std::uint64_t seed = 0) : state_(seed) {}
 
   ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t word() {
     std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15U;

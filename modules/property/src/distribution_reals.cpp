@@ -1,4 +1,4 @@
-// Taste in reals. No product here feeds a sum unless it is exact or spelt as fma, since compilers
+// Distribution in reals. No product here feeds a sum unless it is exact or spelt as fma, since compilers
 // differ on whether to fuse the two.
 #include <algorithm>
 #include <bit>
@@ -6,13 +6,13 @@
 #include <limits>
 
 #include "codes.hpp"
-#include "taste.hpp"
+#include "distribution.hpp"
 
 namespace assay::detail {
 namespace {
 
 template <class Real>
-double special_real(Dice& dice) {
+double special_real(Rng& rng) {
   using Limits = std::numeric_limits<Real>;
   static constexpr std::array<double, 12> specials = {Limits::quiet_NaN(),
                                                       Limits::quiet_NaN(),
@@ -26,7 +26,7 @@ double special_real(Dice& dice) {
                                                       Limits::min(),
                                                       Limits::epsilon(),
                                                       2 / Limits::epsilon()};
-  return dice.among(specials);
+  return rng.among(specials);
 }
 
 double next_real(double value, bool down, bool single) {
@@ -51,7 +51,7 @@ double whole(std::uint64_t number) {
 
 }  // namespace
 
-double Taste::wide_real(const RealRange& range, std::uint64_t roll) {
+double Distribution::wide_real(const RealRange& range, std::uint64_t roll) {
   constexpr std::uint64_t of_one = 1023;
   const std::uint64_t top = std::max(exponent_of(range.low), exponent_of(range.high));
   std::uint64_t least = range.single ? of_one - 149 : 0;
@@ -63,10 +63,10 @@ double Taste::wide_real(const RealRange& range, std::uint64_t roll) {
   if ((roll & 0x300U) != 0 && top > 32) least = std::max(least, std::min(top, of_one) - 32);
   if ((roll & 0x400U) != 0 && range.unbounded) most = std::min(top, of_one + 72);
   const std::uint64_t exponent = least + scale_to(roll, most - std::min(least, most));
-  return std::bit_cast<double>(exponent << 52U | dice_.word() >> 12U);
+  return std::bit_cast<double>(exponent << 52U | rng_.word() >> 12U);
 }
 
-double Taste::round_real(const RealRange& range, std::uint64_t roll) {
+double Distribution::round_real(const RealRange& range, std::uint64_t roll) {
   // Where integers of each width end, and where a real stops holding every whole number.
   static constexpr std::array<double, 8> limits = {0x1p8,  0x1p16, 0x1p24, 0x1p31,
                                                    0x1p32, 0x1p53, 0x1p63, 0x1p64};
@@ -78,77 +78,77 @@ double Taste::round_real(const RealRange& range, std::uint64_t roll) {
   return (roll & 0x100U) != 0 ? value : next_real(value, (roll & 0x600U) != 0, range.single);
 }
 
-double Taste::favoured_real(const RealRange& range, Manner manner, std::uint64_t roll) {
+double Distribution::favoured_real(const RealRange& range, Recipe recipe, std::uint64_t roll) {
   const bool is_downward = (roll & downward) != 0;
   static constexpr std::array<double, 2> signs = {1, -1};
   const double sign =
       signs[(roll / downward & (range.low < 0 ? 1U : 0U)) | (range.high <= 0 ? 1U : 0U)];
-  switch (manner) {
-    case Manner::uniform:
-    case Manner::mirror:
+  switch (recipe) {
+    case Recipe::uniform:
+    case Recipe::mirror:
       break;
-    case Manner::wide:
+    case Recipe::wide:
       return sign * wide_real(range, roll);
-    case Manner::small: {
+    case Recipe::small: {
       static constexpr std::array<std::uint64_t, 8> parts = {1, 1, 2, 10, 10, 100, 100, 1000};
       const std::uint64_t part = parts[roll >> 6U & 7U];
       return sign * whole(scale_to(roll, part * (size_ + 4))) / whole(part);
     }
-    case Manner::tiny:
+    case Recipe::tiny:
       return sign * whole(roll >> 62U);
-    case Manner::edge:
-    case Manner::corner:
+    case Recipe::edge:
+    case Recipe::corner:
       if (range.unbounded) {
-        return sign * (range.single ? special_real<float>(dice_) : special_real<double>(dice_));
+        return sign * (range.single ? special_real<float>(rng_) : special_real<double>(rng_));
       } else {
         const bool is_high = (roll & 64U) != 0;
         const double bound = is_high ? range.high : range.low;
         return (roll & 0x180U) != 0 ? bound : next_real(bound, is_high, range.single);
       }
-    case Manner::round:
+    case Recipe::round:
       return sign * round_real(range, roll);
-    case Manner::equal:
+    case Recipe::equal:
       return reals_.some(roll);
-    case Manner::next:
+    case Recipe::next:
       if ((roll & 0x400U) != 0) return next_real(reals_.some(roll), is_downward, range.single);
       return std::fma(reals_.some(roll), std::ldexp(sign, -8 - static_cast<int>(roll >> 11U & 31U)),
                       reals_.some(roll));
-    case Manner::related: {
+    case Recipe::related: {
       const double last = reals_.last();
       const std::array<double, 4> relatives = {-last, -reals_.some(roll), 2 * last,
                                                last + reals_.at(0)};
       return relatives[roll >> 10U & 3U];
     }
-    case Manner::last:
+    case Recipe::last:
       return reals_.last();
-    case Manner::drift:
+    case Recipe::drift:
       return reals_.last() + signs[roll / downward % 2] * whole(1 + scale_to(roll, size_)) / 10;
   }
   const double share = share_of(roll);
   if (!range.unbounded) return std::fma(range.high, share, range.low * (1 - share));
-  return sign * share * whole(std::uint64_t{1} << dice_.up_to(4 + size_ / 4));
+  return sign * share * whole(std::uint64_t{1} << rng_.up_to(4 + size_ / 4));
 }
 
-double Taste::real(const RealRange& range) {
-  const std::uint64_t roll = (dice_.word() & ~fixed_bits_) | lean_;
-  // A long list has stretches of one manner, which are cheaper.
-  if (reals_.count < 4 || reals_.count % 8 == 0) real_manner_ = manner_for(roll, reals_.count > 0);
-  Manner manner = real_manner_;
+double Distribution::real(const RealRange& range) {
+  const std::uint64_t roll = (rng_.word() & ~fixed_bits_) | lean_;
+  // A long list has stretches of one recipe, which are cheaper.
+  if (reals_.count < 4 || reals_.count % 8 == 0) real_recipe_ = recipe_for(roll, reals_.count > 0);
+  Recipe recipe = real_recipe_;
   // Sums of a value that is to be repeated should round, as those of a whole number do not.
-  if (mood_ == Mood::same && reals_.count == 0 && manner != Manner::wide) manner = Manner::uniform;
+  if (theme_ == Theme::same && reals_.count == 0 && recipe != Recipe::wide) recipe = Recipe::uniform;
   // Reals have more edges than integers, and more code that minds them.
-  if (manner == Manner::round && range.unbounded &&
+  if (recipe == Recipe::round && range.unbounded &&
       ((reals_.count < 4 ? roll : style_) & 0x1800U) == 0)
-    manner = Manner::edge;
-  double value = favoured_real(range, manner, roll);
+    recipe = Recipe::edge;
+  double value = favoured_real(range, recipe, roll);
   // Where one number is all the input, the cases that would repeat or be plain try round ones.
   if (is_alone() && std::isnormal(value) &&
-      (!is_unseen(std::bit_cast<std::uint64_t>(value)) || mood_ == Mood::same)) {
-    value = favoured_real(range, Manner::round, dice_.word());
+      (!is_unseen(std::bit_cast<std::uint64_t>(value)) || theme_ == Theme::same)) {
+    value = favoured_real(range, Recipe::round, rng_.word());
     if (range.high <= 0) value = -std::fabs(value);
   }
   if (!range.unbounded && !(value >= range.low && value <= range.high)) {
-    value = std::clamp(favoured_real(range, Manner::uniform, dice_.word()), range.low, range.high);
+    value = std::clamp(favoured_real(range, Recipe::uniform, rng_.word()), range.low, range.high);
   }
   if (range.single) value = as_float(value);
   reals_.add(value);

@@ -48,9 +48,9 @@ class Inbox {
   FixedList<std::uint64_t, 3U << 20U> words_;
 };
 
-enum Activity : std::uint8_t { inventing, varying, studying, restudying, activities };
+enum Activity : std::uint8_t { generating, varying, studying, restudying, activities };
 
-struct Knowledge {
+struct SearchState {
   /// Where the code was in the process that filled the corpus. Its edges and labels hold only
   /// there.
   std::uintptr_t layout;
@@ -82,7 +82,7 @@ struct Knowledge {
   void blame(std::uint64_t cost) {
     spent[activity] += cost;
     dictionary.blame();
-    if (parent != 0 && corpus.entry(parent).strikes < 1000) ++corpus.entry(parent).strikes;
+    if (parent != 0 && corpus.entry(parent).crashes < 1000) ++corpus.entry(parent).crashes;
     if (aimed_site != 0) {
       std::uint8_t& setbacks = corpus.setbacks(aimed_site - 1);
       setbacks = static_cast<std::uint8_t>(std::min(setbacks + 32, 255));

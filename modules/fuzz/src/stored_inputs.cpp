@@ -1,4 +1,4 @@
-#include "stock.hpp"
+#include "stored_inputs.hpp"
 
 #include <set>
 
@@ -24,7 +24,7 @@ std::vector<std::uint64_t> read_hashes(const std::string& file) {
 
 }  // namespace
 
-Stock::Stock(const Property& property, const Plan& plan, const TurnOrder& order)
+StoredInputs::StoredInputs(const Property& property, const Plan& plan, const TurnOrder& order)
     : property_(property),
       plan_(plan),
       order_(order),
@@ -32,7 +32,7 @@ Stock::Stock(const Property& property, const Plan& plan, const TurnOrder& order)
                         plan.slug)),
       studied_file_(order.shared_folder + "/studied") {}
 
-std::string Stock::seed_folder() const {
+std::string StoredInputs::seed_folder() const {
   const std::string beside = os::parent_path(locate_source(property_.position.file));
   const std::string name = property_.seeds.empty() ? ".seeds" : std::string(property_.seeds);
   for (const std::string& base : {beside, plan_.package}) {
@@ -43,7 +43,7 @@ std::string Stock::seed_folder() const {
               plan_.package);
 }
 
-void Stock::fill(Inbox& inbox) {
+void StoredInputs::fill(Inbox& inbox) {
   const std::vector<std::uint64_t> hashes = read_hashes(studied_file_);
   const std::set<std::uint64_t> studied(hashes.begin(), hashes.end());
   for (const CorpusCase& draws : file_.load()) {
@@ -66,8 +66,8 @@ void Stock::fill(Inbox& inbox) {
   }
 }
 
-std::string Stock::save(Knowledge& knowledge) {
-  Corpus& corpus = knowledge.corpus;
+std::string StoredInputs::save(SearchState& state) {
+  Corpus& corpus = state.corpus;
   std::vector<CorpusCase> cases;
   std::vector<std::uint64_t> studied = read_hashes(studied_file_);
   for (const EntryId id : corpus.live_entries()) {
@@ -76,8 +76,8 @@ std::string Stock::save(Knowledge& knowledge) {
     if (!corpus.entry(id).awaits_study) studied.push_back(hash_of_draws(draws));
   }
   // A turn that has ended early must not lose what it had yet to look at.
-  while (!knowledge.inbox.empty()) {
-    const Inbox::Item item = knowledge.inbox.take();
+  while (!state.inbox.empty()) {
+    const Inbox::Item item = state.inbox.take();
     if (item.kind != Inbox::Kind::seed_file)
       cases.emplace_back(item.words.begin(), item.words.end());
   }
@@ -86,12 +86,12 @@ std::string Stock::save(Knowledge& knowledge) {
   os::publish_file(studied_file_, to_binary(studied));
   file_.save(std::move(cases));
 
-  if (knowledge.has_no_text && !property_.seeds.empty()) {
+  if (state.has_no_text && !property_.seeds.empty()) {
     notices_ += "The seeds were not used: the property draws no string and no bytes.\n";
   }
-  if (knowledge.seeds_cut > 0) {
+  if (state.seeds_cut > 0) {
     notices_ += fmt::format("{} had to be cut to the longest input that the generator makes.\n",
-                            counted(knowledge.seeds_cut, "seed"));
+                            counted(state.seeds_cut, "seed"));
   }
   return notices_ + file_.notices();
 }

@@ -1,4 +1,4 @@
-// A number in a sample that a search can turn: one value, some bytes that make an integer, a number
+// A number in a sample that a search can change: one value, some bytes that make an integer, a number
 // that is spelled in text, or a length. Each is a position from 0 to a bound, in the order of its
 // values, so one method serves them all.
 #pragma once
@@ -11,7 +11,7 @@
 
 namespace assay::detail {
 
-struct Knob {
+struct Variable {
   enum class Kind : std::uint8_t {
     integer,
     real,
@@ -33,9 +33,9 @@ struct Knob {
   std::uint64_t position = 0;
 
   bool is_real() const { return kind == Kind::real || kind == Kind::spelled_real; }
-  /// Whether turning it may move the cells or the nodes after it.
+  /// Whether changing it may move the cells or the nodes after it.
   bool moves_others() const { return kind >= Kind::decimal; }
-  bool overlaps(const Knob& other) const {
+  bool overlaps(const Variable& other) const {
     return node == other.node && at < other.at + other.size && other.at < at + size;
   }
   std::uint64_t value() const { return lowest + position; }
@@ -45,14 +45,14 @@ struct Knob {
 };
 
 /// `to` is within the bound.
-void turn(Sample& sample, const Knob& knob, std::uint64_t to);
+void move_to(Sample& sample, const Variable& variable, std::uint64_t to);
 
-Knob knob_of_cell(SampleView sample, std::size_t node, std::size_t at);
+Variable variable_of_cell(SampleView sample, std::size_t node, std::size_t at);
 /// `size` bytes from `at`, which the row has.
-Knob knob_of_field(SampleView sample, std::size_t node, std::size_t at, std::size_t size,
+Variable variable_of_field(SampleView sample, std::size_t node, std::size_t at, std::size_t size,
                    bool is_big_endian);
 /// Each value, length and spelled number. The fields would be too many.
-std::vector<Knob> knobs_of(SampleView sample);
+std::vector<Variable> variables_of(SampleView sample);
 
 inline std::uint64_t mask_of(std::size_t bytes) {
   return bytes >= 8 ? ~std::uint64_t{0} : (std::uint64_t{1} << 8 * bytes) - 1;

@@ -1,6 +1,6 @@
 // Which values are worth trying. Bugs gather at small numbers, at bounds and round numbers, and
 // where values are equal, adjacent or otherwise related, and uniform draws reach none of those. A
-// bug often needs several of these at once, so each case has a mood that favours one of them, and
+// bug often needs several of these at once, so each case has a theme that favours one of them, and
 // may turn some alternatives off. None of this is stored: it may change freely.
 #pragma once
 
@@ -10,12 +10,12 @@
 #include <span>
 
 #include "assay/property/draws.hpp"
-#include "dice.hpp"
+#include "rng.hpp"
 
 namespace assay::detail {
 
 /// How one number is made. Those from `equal` on need an earlier one.
-enum class Manner : std::uint8_t {
+enum class Recipe : std::uint8_t {
   uniform,
   wide,  ///< Each order of magnitude is as likely.
   small,
@@ -31,7 +31,7 @@ enum class Manner : std::uint8_t {
   mirror,  ///< So that a list reads backwards as it does forwards, or as the last one did.
 };
 
-enum class Mood : std::uint8_t {
+enum class Theme : std::uint8_t {
   mixed,
   plain,  ///< Nothing repeats but by chance.
   wide,
@@ -46,7 +46,7 @@ enum class Mood : std::uint8_t {
   corners,
 };
 
-class Taste {
+class Distribution {
  public:
   static constexpr std::uint64_t max_size = 100;
 
@@ -56,7 +56,7 @@ class Taste {
   /// A position in `range`, from its lowest.
   std::uint64_t position(const Range& range);
   /// Draws for some of the next integers of a long list, which are cheaper in one go. Returns how
-  /// many: none near the start of a case, where each is made in a manner of its own.
+  /// many: none near the start of a case, where each is made in a recipe of its own.
   std::size_t fill_ahead(const Range& range, std::span<std::uint64_t> draws);
   std::uint64_t choice(DrawKind kind, std::uint64_t bound);
   double real(const RealRange& range);
@@ -71,9 +71,9 @@ class Taste {
   /// Told of each list, before its items.
   void note_list(std::uint64_t length, bool is_outermost, bool has_keys);
   /// Whether a value is to repeat an earlier one.
-  bool wants_echo(bool is_in_list) { return dice_.word() >> 58U < echo_odds_[is_in_list ? 1 : 0]; }
+  bool wants_repetition(bool is_in_list) { return rng_.word() >> 58U < repetition_odds_[is_in_list ? 1 : 0]; }
 
-  Dice& dice() { return dice_; }
+  Rng& rng() { return rng_; }
   std::uint64_t size() const { return size_; }
 
  private:
@@ -95,7 +95,7 @@ class Taste {
     }
   };
 
-  Manner manner_for(std::uint64_t roll, bool has_earlier) const;
+  Recipe recipe_for(std::uint64_t roll, bool has_earlier) const;
   /// Whether the next number may be all the input.
   bool is_alone() const {
     return size_ < max_size && !has_pairs_ && integers_.count + reals_.count + list_length_ == 0;
@@ -104,15 +104,15 @@ class Taste {
   bool is_unseen(std::uint64_t bits);
   std::uint64_t among_enabled(std::uint64_t enabled, std::uint64_t bound);
   /// These two may give a value outside the range.
-  template <Manner manner>
+  template <Recipe recipe>
   std::uint64_t favoured_integer(const Range& range, std::uint64_t roll);
-  double favoured_real(const RealRange& range, Manner manner, std::uint64_t roll);
+  double favoured_real(const RealRange& range, Recipe recipe, std::uint64_t roll);
   std::uint64_t round_integer(const Range& range, bool down, std::uint64_t roll);
   std::uint64_t mirrored_integer(const Range& range, std::uint64_t roll);
   std::uint64_t unseen_position(const Range& range);
-  template <Manner manner>
+  template <Recipe recipe>
   void make_positions(Range range, std::span<std::uint64_t> positions);
-  void make_positions(Manner manner, const Range& range, std::span<std::uint64_t> positions);
+  void make_positions(Recipe recipe, const Range& range, std::span<std::uint64_t> positions);
   std::uint64_t related_integer(const Range& range, std::uint64_t roll) const;
   std::uint64_t corner_position(const Range& range) const;
   double wide_real(const RealRange& range, std::uint64_t roll);
@@ -127,15 +127,15 @@ class Taste {
   template <class One>
   void fill_with_few(std::span<std::uint64_t> draws, const One& one);
 
-  Dice dice_;
+  Rng rng_;
   std::uint64_t size_ = 0;
-  Mood mood_ = Mood::mixed;
+  Theme theme_ = Theme::mixed;
   std::uint64_t style_ = 0;  ///< Random bits that hold for the whole case.
   // In some cases, numbers lean to one sign.
   std::uint64_t fixed_bits_ = 0;
   std::uint64_t lean_ = 0;
   std::uint64_t enabled_ = 0;                    ///< A bit for each alternative.
-  std::array<std::uint64_t, 2> echo_odds_ = {};  ///< In 64ths: outside a list, and in one.
+  std::array<std::uint64_t, 2> repetition_odds_ = {};  ///< In 64ths: outside a list, and in one.
 
   History<std::uint64_t> integers_;
   History<double> reals_;
@@ -146,7 +146,7 @@ class Taste {
   std::uint64_t earlier_length_ = 0;  ///< Of the one before that.
   std::uint64_t row_length_ = 0;      ///< Of the lists in it, where they are all to be alike.
   std::size_t texts_ = 0;
-  Manner real_manner_ = {};
+  Recipe real_recipe_ = {};
 
   // These go on from case to case.
   bool has_pairs_ = false;

@@ -1,4 +1,4 @@
-#include "bench.hpp"
+#include "case_runner.hpp"
 
 #include "codes.hpp"
 #include "sampler.hpp"
@@ -38,21 +38,21 @@ Draws::Run Rerun::run(DrawKind /*kind*/, std::uint64_t bound, std::size_t count)
   return {tape_.draws.data() + first, tape_.size - first};
 }
 
-Bench::Bench(Knowledge& knowledge, Subject& subject, std::uint64_t seed)
-    : knowledge_(knowledge), subject_(subject), dice_(seed), player_(knowledge.tape, nullptr) {
-  probe.closeness = knowledge.corpus.closeness();
+CaseRunner::CaseRunner(SearchState& state, Subject& subject, std::uint64_t seed)
+    : state_(state), subject_(subject), rng_(seed), player_(state.tape, nullptr) {
+  probe.closeness = state.corpus.closeness();
 }
 
-Bench::~Bench() { probe.mode = Probe::Mode::off; }
+CaseRunner::~CaseRunner() { probe.mode = Probe::Mode::off; }
 
-void Bench::mark_body(bool begins) {
+void CaseRunner::mark_body(bool begins) {
   has_reached_body_ = true;
   probe.mode = begins ? mode_ : Probe::Mode::off;
 }
 
 template <class Base>
-CaseEnd Bench::run_watched(Watched<Base>& watched, Draws& draws, Probe::Mode mode) {
-  watched.bench = this;
+CaseEnd CaseRunner::run_watched(Watched<Base>& watched, Draws& draws, Probe::Mode mode) {
+  watched.runner = this;
   draws.watches_body = true;
   ++probe.stamp;
   probe.previous_block = probe.touched_size = probe.nearer_size = 0;
@@ -60,30 +60,30 @@ CaseEnd Bench::run_watched(Watched<Base>& watched, Draws& draws, Probe::Mode mod
   mode_ = mode;
   has_reached_body_ = false;
   scores_.take();
-  probe.mode = knowledge_.watches_generators ? mode : Probe::Mode::off;
+  probe.mode = state_.watches_generators ? mode : Probe::Mode::off;
   const CaseEnd end = subject_.run(draws);
   probe.mode = Probe::Mode::off;
-  if (!has_reached_body_ && end == CaseEnd::discarded) knowledge_.watches_generators = true;
+  if (!has_reached_body_ && end == CaseEnd::discarded) state_.watches_generators = true;
   return end;
 }
 
-bool Bench::describe_last(Sample& sample) {
-  const Tape& tape = knowledge_.tape;
+bool CaseRunner::describe_last(Sample& sample) {
+  const Tape& tape = state_.tape;
   last_draws_.assign(tape.draws.data(), tape.draws.data() + tape.size);
-  Watched<Rerun> rerun(last_draws_, knowledge_.tape);
+  Watched<Rerun> rerun(last_draws_, state_.tape);
   Sampler sampler(rerun, sample);
   return run_watched(rerun, sampler, Probe::Mode::watching) != CaseEnd::stopped;
 }
 
-void Bench::offer(CaseEnd end) {
+void CaseRunner::offer(CaseEnd end) {
   ++runs_;
   kept_ = 0;
-  Corpus& corpus = knowledge_.corpus;
-  corpus.assess(knowledge_.tape.size,
+  Corpus& corpus = state_.corpus;
+  corpus.assess(state_.tape.size,
                 end == CaseEnd::passed ? scores_.take() : scores_.take().first(0), claims_);
-  knowledge_.spent[knowledge_.activity] += claims_.cost;
+  state_.spent[state_.activity] += claims_.cost;
   if (end == CaseEnd::stopped) return;
-  ++(end == CaseEnd::passed ? knowledge_.passed : knowledge_.discarded);
+  ++(end == CaseEnd::passed ? state_.passed : state_.discarded);
   if (!claims_.any() || !describe_last(described_)) return;
   // What only a first call does, such as filling a static, is no achievement of this case.
   Corpus::confirm(claims_);
@@ -92,14 +92,14 @@ void Bench::offer(CaseEnd end) {
   kept_ = corpus.add(described_.view(), last_draws_, claims_);
 }
 
-void Bench::run(SampleView sample, std::uint64_t size) {
-  player_.start(sample, dice_.word(), size);
+void CaseRunner::run(SampleView sample, std::uint64_t size) {
+  player_.start(sample, rng_.word(), size);
   offer(run_watched(player_, player_, Probe::Mode::watching));
-  knowledge_.spent[knowledge_.activity] += cost_of_a_span * player_.spans();
+  state_.spent[state_.activity] += cost_of_a_span * player_.spans();
 }
 
-bool Bench::run_smaller(SampleView sample, std::span<const std::uint32_t> sites) {
-  std::uint64_t* const closeness = knowledge_.corpus.closeness();
+bool CaseRunner::run_smaller(SampleView sample, std::span<const std::uint32_t> sites) {
+  std::uint64_t* const closeness = state_.corpus.closeness();
   std::array<std::uint64_t, 8> before = {};
   sites = sites.first(std::min(sites.size(), before.size()));
   // The hooks tell only of operands that come nearer than ever.
@@ -113,17 +113,17 @@ bool Bench::run_smaller(SampleView sample, std::span<const std::uint32_t> sites)
   return is_as_near;
 }
 
-void Bench::run_draws(std::span<const std::uint64_t> draws) {
-  Watched<Rerun> rerun(draws, knowledge_.tape);
+void CaseRunner::run_draws(std::span<const std::uint64_t> draws) {
+  Watched<Rerun> rerun(draws, state_.tape);
   offer(run_watched(rerun, rerun, Probe::Mode::watching));
 }
 
-std::span<const Comparison> Bench::trace(SampleView sample, std::uint32_t site) {
+std::span<const Comparison> CaseRunner::trace(SampleView sample, std::uint32_t site) {
   // What the sample lacks is the same each time, so that two traces differ only by the sample.
   player_.start(sample, 3, 12);
   probe.traced_site = site;
   const CaseEnd end = run_watched(player_, player_, Probe::Mode::tracing);
-  knowledge_.spent[knowledge_.activity] +=
+  state_.spent[state_.activity] +=
       4 * std::uint64_t{probe.trace_size} + cost_of_a_span * player_.spans();
   offer(end);
   return {probe.trace, std::min(probe.trace_size, Probe::most_traced)};

@@ -1,4 +1,4 @@
-// Makes the draws of a new case from a seed and a size. Taste picks each value; this bounds the
+// Makes the draws of a new case from a seed and a size. Distribution picks each value; this bounds the
 // whole: lists shorten as they nest, recursion has a budget, and a case that draws too much gets
 // zeros. It also gives the first cases their edges, and now and then repeats an earlier value.
 #pragma once
@@ -11,14 +11,14 @@
 #include "assay/property/draws.hpp"
 #include "assay/property/runner.hpp"
 #include "tape.hpp"
-#include "taste.hpp"
+#include "distribution.hpp"
 
 namespace assay::detail {
 
-class Inventor final : public Draws {
+class RandomDraws final : public Draws {
  public:
   /// `watcher` may be null.
-  Inventor(Tape& tape, PropertyRunner* watcher) : tape_(tape), watcher_(watcher) {}
+  RandomDraws(Tape& tape, PropertyRunner* watcher) : tape_(tape), watcher_(watcher) {}
 
   /// Empties the tape, and starts a case.
   void start(std::uint64_t seed, std::uint64_t size);
@@ -56,7 +56,7 @@ class Inventor final : public Draws {
   };
 
   /// Where the draws that are being repeated lie on the tape.
-  struct Echo {
+  struct Repetition {
     std::size_t root = 0;  ///< As in Recursion.
     std::size_t next = 0;
     std::size_t end = 0;
@@ -68,25 +68,25 @@ class Inventor final : public Draws {
   /// Records one draw: by `at_edge` in an edge case, and by `fresh` unless something overrules it.
   template <class Fresh, class AtEdge>
   std::uint64_t draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge);
-  /// Takes stock. Returns whether zeros or an echo decide the next draw, which is then `decided`.
+  /// Takes stock. Returns whether zeros or a repetition decide the next draw, which is then `decided`.
   bool is_overruled(std::uint64_t bound, std::uint64_t& decided);
   std::uint64_t fresh_number(const Range& range);
   std::uint64_t any_number(const Range& range);
   void watch_stack();
   void recurse(std::size_t earlier, std::uint32_t level);
-  void start_echo(Label label);
+  void start_repetition(Label label);
   /// Makes fresh `draws` the earlier ones, or those in the other case.
-  void echo_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
+  void repeat_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
   bool in_recursive_span() const { return spans_[open_].level > 1; }
   bool must_end_recursion() const;
   std::uint64_t fresh_length(std::uint64_t least, std::uint64_t room, bool named);
 
   Tape& tape_;
   PropertyRunner* watcher_;
-  Taste taste_;
+  Distribution distribution_;
   Edge edge_ = Edge::none;
   std::uint64_t discards_in_a_row_ = 0;
-  /// Up to this many draws, nothing but taste decides.
+  /// Up to this many draws, nothing but distribution decides.
   std::size_t plain_until_ = 0;
   bool overdrawn_ = false;
   std::uintptr_t deepest_stack_ = 0;
@@ -98,7 +98,7 @@ class Inventor final : public Draws {
   std::array<Span, 8> closed_ = {};
   std::size_t closed_count_ = 0;
   Recursion recursion_;
-  Echo echo_;
+  Repetition repetition_;
 
   /// Integers of one range that were made before they were asked for.
   struct Ahead {
@@ -108,5 +108,8 @@ class Inventor final : public Draws {
     std::array<std::uint64_t, 32> draws = {};
   } ahead_;
 };
+
+/// The name that `modules/interleave` still uses.
+using Inventor = RandomDraws;
 
 }  // namespace assay::detail
