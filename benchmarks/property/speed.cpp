@@ -6,7 +6,9 @@
 #include <assay/property.hpp>
 #include <cmath>
 #include <cstdio>
+#include <deque>
 #include <set>
+#include <unordered_map>
 
 #include "contest.hpp"
 
@@ -68,6 +70,8 @@ struct Pop : Command {
 
 std::size_t elements(int /*number*/) { return 1; }
 std::size_t elements(double /*number*/) { return 1; }
+template <class... Parts>
+std::size_t elements(const std::tuple<Parts...>& /*parts*/) { return sizeof...(Parts); }
 std::size_t elements(const Record& record) { return 3 + record.name.size(); }
 std::size_t elements(const Tree& tree) {
   return 1 + (tree.left ? elements(*tree.left) : 0) + (tree.right ? elements(*tree.right) : 0);
@@ -161,6 +165,13 @@ class Ratios : public benchmark::BenchmarkReporter {
   int rows_ = 0;
 };
 
+void run_rows() {
+  rc::detail::configuration();
+  Ratios ratios;
+  benchmark::RunSpecifiedBenchmarks(&ratios);
+  benchmark::ClearRegisteredBenchmarks();
+}
+
 TEST(Properties, Speed) {
   using assay::any;
   using Map = std::map<int, std::string>;
@@ -180,9 +191,18 @@ TEST(Properties, Speed) {
   add_default_row<std::set<std::int64_t>>("set<int64_t>", 10'000);
   add_default_row<std::vector<std::pair<int, bool>>>("vector<pair>", 10'000);
   add_default_row<std::vector<std::vector<int>>>("vector<vector<int>>", 1'000);
-  rc::detail::configuration();
-  Ratios ratios;
-  benchmark::RunSpecifiedBenchmarks(&ratios);
+  run_rows();
+}
+
+// Nothing may be tuned on these.
+TEST(Properties, SpeedOnUnseenInputs) {
+  add_default_row<std::tuple<std::int64_t, float, bool>>("tuple of three", 40'000);
+  add_default_row<std::vector<std::uint8_t>>("vector<uint8_t>", 10'000);
+  add_default_row<std::deque<short>>("deque<short>", 10'000);
+  add_default_row<std::vector<std::array<float, 3>>>("vector<float[3]>", 3'000);
+  add_default_row<std::unordered_map<int, double>>("unordered_map", 5'000);
+  add_default_row<std::set<std::string>>("set<string>", 2'000);
+  run_rows();
 }
 
 TEST(Properties, Memory) {

@@ -30,17 +30,23 @@ std::vector<std::string_view> code_points_of(std::string_view alphabet) {
 
 /// Writes the characters of `size` draws on a tape as UTF-8, and returns their end.
 char* write_characters(char* out, const std::uint64_t* codes, std::size_t size) {
-  // Most strings are ASCII, which takes no branch for each character.
-  std::uint64_t all = 0;
+  // Most stretches are ASCII, which takes no branch for each character.
   for (std::size_t first = 0; first < size; first += Tape::slack) {
+    const std::size_t count = std::min(size - first, Tape::slack);
+    std::uint64_t all = 0;
     for_each_of_slack([&](std::size_t at) {
       const std::uint64_t code = codes[first + at];
       all |= code;
-      out[first + at] = ascii_by_draw[code % 128];
+      out[at] = ascii_by_draw[code % 128];
     });
+    if (all < 128) {
+      out += count;
+      continue;
+    }
+    for (std::size_t at = 0; at < count; ++at) {
+      out = write_utf8(out, decode_character(codes[first + at]));
+    }
   }
-  if (all < 128) return out + size;
-  for (std::size_t at = 0; at < size; ++at) out = write_utf8(out, decode_character(codes[at]));
   return out;
 }
 
@@ -52,8 +58,10 @@ std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most) {
   return least + static_cast<std::size_t>(draws.length(least, is_named ? room : 10'000, is_named));
 }
 
+double Draws::real_value(const RealRange& range) { return decode_real(range, real(range)); }
+
 double draw_real(Draws& draws, const RealRange& range) {
-  return range.low >= range.high ? range.low : decode_real(range, draws.real(range));
+  return range.low >= range.high ? range.low : draws.real_value(range);
 }
 
 std::string draw_string(Draws& draws, std::size_t least, std::size_t most) {

@@ -6,23 +6,6 @@
 
 namespace assay::detail {
 
-std::uint64_t encode_magnitude(double value) {
-  if (std::isnan(value)) return (infinite_real_scale + 1) << real_count_bits;
-  if (std::isinf(value)) return infinite_real_scale << real_count_bits;
-  const auto bits = std::bit_cast<std::uint64_t>(std::fabs(value));
-  if (bits == 0) return 0;
-
-  // The value is count * 2^exponent.
-  const auto biased = static_cast<int>(bits >> 52U);
-  const std::uint64_t count = (bits & (real_count_mask >> 1U)) | std::uint64_t{biased > 0} << 52U;
-  const int exponent = std::max(biased, 1) - 1075;
-  if (exponent > 0) {
-    return (finest_real_scale + static_cast<std::uint64_t>(exponent)) << real_count_bits | count;
-  }
-  const int spare = std::min(std::countr_zero(count), -exponent);
-  return static_cast<std::uint64_t>(-exponent - spare) << real_count_bits | count >> spare;
-}
-
 double decode_magnitude(std::uint64_t draw) {
   const std::uint64_t scale = draw >> real_count_bits;
   const auto count = static_cast<double>(static_cast<std::int64_t>(draw & real_count_mask));

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 
 #include "assay/property/draws.hpp"
+#include "rng.hpp"
 
 namespace assay::detail {
 
@@ -24,6 +27,11 @@ inline std::uint64_t position_of(const Range& range, std::uint64_t value) {
   return value - range.origin + range.below;
 }
 
+/// `value` lies in `range`.
+inline std::uint64_t encode_integer(const Range& range, std::uint64_t value) {
+  return encode_position(range, position_of(range, value));
+}
+
 // A real's magnitude is a 53-bit count under an 11-bit scale: whole numbers, then halves, quarters
 // and so on, then what is too large to count in ones, then infinity and NaN.
 inline constexpr unsigned real_count_bits = 53;
@@ -32,7 +40,23 @@ inline constexpr std::uint64_t finest_real_scale = 1074;
 inline constexpr std::uint64_t infinite_real_scale = 2046;
 
 /// The lowest draw for the magnitude of `value`.
-std::uint64_t encode_magnitude(double value);
+inline std::uint64_t encode_magnitude(double value) {
+  if (!std::isfinite(value)) {
+    return (infinite_real_scale + (std::isnan(value) ? 1 : 0)) << real_count_bits;
+  }
+  // The value is count * 2^exponent. Both are random, so nothing branches on them.
+  const auto bits = std::bit_cast<std::uint64_t>(std::fabs(value));
+  const auto biased = static_cast<int>(bits >> 52U);
+  const std::uint64_t count = (bits & (real_count_mask >> 1U)) | std::uint64_t{biased > 0} << 52U;
+  const int exponent = std::max(biased, 1) - 1075;
+  const int fraction_bits = std::max(-exponent, 0);
+  const int spare = std::min(std::countr_zero(count | std::uint64_t{1} << 63U), fraction_bits);
+  const std::uint64_t scale =
+      either(exponent > 0, finest_real_scale + static_cast<std::uint64_t>(exponent),
+             static_cast<std::uint64_t>(fraction_bits - spare));
+  return either(bits == 0, 0, scale << real_count_bits | count >> spare);
+}
+
 double decode_magnitude(std::uint64_t draw);
 /// Whether a real of `range` takes a second draw, for its sign.
 inline bool draws_sign(const RealRange& range) { return range.low < 0 && range.high > 0; }

@@ -1,4 +1,4 @@
-// The theme of a case, and distribution in its lengths and alternatives.
+// The theme of a case, and its lengths and alternatives.
 #include "distribution.hpp"
 
 #include <algorithm>
@@ -56,10 +56,21 @@ constexpr auto themes_by_seed = weighted<24, Theme>({{Theme::mixed, 5},
                                                    {Theme::drifting, 2},
                                                    {Theme::mirrored, 2}});
 constexpr std::uint64_t theme_stride = 7;
+constexpr std::uint64_t all_enabled = ~std::uint64_t{0};
 
 /// Where buffers, blocks and narrow counters end. One of each five sizes takes the next of these.
 constexpr std::array<std::uint16_t, 20> notable_lengths = {
     4, 8, 9, 10, 15, 16, 17, 31, 32, 33, 63, 64, 65, 100, 127, 128, 129, 255, 256, 257};
+
+constexpr auto repeats_by_theme = [] {
+  std::array<Distribution::RepeatOdds, recipes_by_theme.size()> odds = {};
+  const auto of = [&](Theme theme) -> auto& { return odds[static_cast<std::size_t>(theme)]; };
+  odds.fill({.alone = 10, .in_list = 2});
+  of(Theme::plain) = of(Theme::wide) = {.alone = 0, .in_list = 0};
+  of(Theme::related) = {.alone = 36, .in_list = 6};
+  of(Theme::same) = {.alone = 48, .in_list = 8};
+  return odds;
+}();
 
 }  // namespace
 
@@ -67,36 +78,35 @@ void Distribution::start(std::uint64_t seed, std::uint64_t size, bool is_retry) 
   has_pairs_ = has_pairs_ || integers_.count + reals_.count > 1;
   rng_ = Rng(seed);
   size_ = std::min(size, max_size);
-  style_ = rng_.word();
+  traits_ = rng_.word();
   if (size == 0) {
-    round_turn_ = style_ >> 40U;
+    round_turn_ = static_cast<std::uint32_t>(rng_.word());
     seen_.reset();
   }
 
   theme_ = themes_by_seed[static_cast<std::size_t>((seed & 0xFFFFFFFFU) * theme_stride %
-                                                 themes_by_seed.size())];
+                                                   themes_by_seed.size())];
   if (has_pairs_ && size_ < 7 * 13 && size_ % 7 == 6) theme_ = Theme::corners;
   // What is assumed is most often that values differ.
-  if (is_retry && style_ % 3 == 0) theme_ = Theme::plain;
+  if (is_retry && trait(Trait::ignores_theme_on_retry).below<16>() < 5) theme_ = Theme::plain;
 
-  const bool leans = theme_ == Theme::drifting || (style_ >> 16U) % 4 == 0;
-  fixed_bits_ = leans ? downward : 0;
-  lean_ = style_ >> 20U & fixed_bits_;
-  const bool is_unrelated = theme_ == Theme::plain || theme_ == Theme::wide;
-  enabled_ = style_ >> 63U != 0 && !is_unrelated ? rng_.word() : ~std::uint64_t{0};
-  repetition_odds_ = {10, 2};
-  if (is_unrelated) repetition_odds_ = {0, 0};
-  if (theme_ == Theme::related) repetition_odds_ = {36, 6};
-  if (theme_ == Theme::same) repetition_odds_ = {48, 8};
+  Roll one_sign = trait(Trait::one_sign);
+  fixed_sign_ = either(one_sign.one_in<4>(), 1, theme_ == Theme::drifting ? 1 : 0);
+  sign_ = one_sign.below<2>() & fixed_sign_;
+  repeats_ = repeats_by_theme[static_cast<std::size_t>(theme_)];
+  enabled_ = either(trait(Trait::disables_alternatives).one_in<2>(), rng_.word(), all_enabled) |
+             either(repeats_.alone == 0, all_enabled, 0);
 
   integers_.count = reals_.count = list_start_ = texts_ = 0;
   total_ = list_length_ = earlier_length_ = row_length_ = 0;
 }
 
-Recipe Distribution::recipe_for(std::uint64_t roll, bool has_earlier) const {
-  const auto place = static_cast<std::size_t>(roll % unrelated_recipes.size());
+Recipe Distribution::next_recipe(bool has_earlier) {
+  const std::size_t place = rng_.roll().below<unrelated_recipes.size()>();
   const Recipe recipe = recipes_by_theme[static_cast<std::size_t>(theme_)][place];
-  return has_earlier || recipe < Recipe::equal ? recipe : unrelated_recipes[place];
+  if (has_earlier) return recipe;
+  return static_cast<Recipe>(either(recipe < Recipe::equal, static_cast<std::uint64_t>(recipe),
+                                    static_cast<std::uint64_t>(unrelated_recipes[place])));
 }
 
 bool Distribution::is_unseen(std::uint64_t bits) {
@@ -106,50 +116,51 @@ bool Distribution::is_unseen(std::uint64_t bits) {
   return !was_seen;
 }
 
+// One that is disabled gives way to the next that is not. Now and then it stays, so that a loop
+// that waits for it still ends.
 std::uint64_t Distribution::among_enabled(std::uint64_t enabled, std::uint64_t bound) {
-  // It gives up after a few tries, so that a loop that waits for one alternative still ends.
-  std::uint64_t picked = rng_.up_to(bound);
-  for (int tries = 0; tries < 5 && (enabled >> picked % 64 & 1U) == 0; ++tries) {
-    picked = rng_.up_to(bound);
-  }
-  return picked;
-}
-
-std::uint64_t Distribution::choice(DrawKind kind, std::uint64_t bound) {
-  return among_enabled(std::rotr(enabled_, kind == DrawKind::pick ? 32 : 0), bound);
-}
-
-std::uint64_t Distribution::length(std::uint64_t most) {
-  const std::uint64_t roll = rng_.word();
-  if (roll % 16 == 0) return most;
-  const std::array<std::uint64_t, 4> limits = {most, most, std::min(most, 4 + most / 4),
-                                               std::min<std::uint64_t>(most, 4)};
-  return scale_to(roll, limits[roll >> 5U & 3U]);
+  Roll roll = rng_.roll();
+  const std::uint64_t picked = roll.up_to(bound);
+  if (enabled == all_enabled) return picked;
+  const auto first_of = [](std::uint64_t bits) {
+    return static_cast<std::uint64_t>(std::countr_zero(bits | std::uint64_t{1} << 63U));
+  };
+  const std::uint64_t skipped = first_of(std::rotr(enabled, static_cast<int>(picked % 64)));
+  const std::uint64_t next = either(skipped <= bound - picked, picked + skipped, first_of(enabled));
+  return either(roll.one_in<32>(), picked, either(next <= bound, next, picked));
 }
 
 std::uint64_t Distribution::notable_length() {
-  const std::uint64_t roll = rng_.word();
-  if (list_length_ > 0 && theme_ == Theme::mirrored && (style_ & 512U) != 0) return list_length_;
-  if (list_length_ > 0 && roll % 8 < (theme_ == Theme::related || theme_ == Theme::same ? 5U : 1U)) {
-    return list_length_ + (roll % 64 < 48 ? 0 : (roll >> 6U & 2U) - 1);
+  Roll roll = rng_.roll();
+  const std::size_t way = roll.below<8>();
+  if (list_length_ > 0) {
+    if (theme_ == Theme::mirrored && !trait(Trait::palindromes).one_in<2>()) return list_length_;
+    if (way < (theme_ == Theme::related || theme_ == Theme::same ? 5U : 1U)) {
+      return list_length_ + (roll.one_in<4>() ? negated_if(roll.one_in<2>(), 1) : 0);
+    }
   }
-  if (integers_.count > 0 && roll % 8 == 7 && integers_.last() <= size_) return integers_.last();
-  if (size_ == max_size) return (roll >> 8U) % 8 == 0 ? rng_.among(notable_lengths) : 0;
-  if (size_ % 5 != 4 || (list_length_ > 0 && (roll & 256U) != 0)) return 0;
+  if (integers_.count > 0 && way == 7 && integers_.last() <= size_) return integers_.last();
+  if (size_ == max_size) {
+    const auto any = static_cast<std::size_t>(roll.up_to(notable_lengths.size() - 1));
+    return either(roll.one_in<8>(), notable_lengths[any], 0);
+  }
+  if (size_ % 5 != 4 || (list_length_ > 0 && roll.one_in<2>())) return 0;
   return notable_lengths[static_cast<std::size_t>(size_ / 5)];
 }
 
-void Distribution::note_list(std::uint64_t length, bool is_outermost, bool has_keys) {
-  // A set would drop most of what the other themes make.
-  if (has_keys && length > 12 && theme_ != Theme::drifting && theme_ != Theme::plain) {
-    theme_ = (style_ & 2048U) != 0 ? Theme::plain : Theme::drifting;
-    fixed_bits_ = theme_ == Theme::drifting ? downward : 0;
-  }
-  if (!is_outermost) return;
+void Distribution::avoid_equal_values() {
+  if (theme_ == Theme::drifting || theme_ == Theme::plain) return;
+  theme_ = trait(Trait::drifting_keys).one_in<2>() ? Theme::drifting : Theme::plain;
+  fixed_sign_ = theme_ == Theme::drifting ? 1 : 0;
+  sign_ &= fixed_sign_;
+}
+
+void Distribution::note_list(std::uint64_t length) {
   earlier_length_ = std::exchange(list_length_, length);
   // A table has rows of one length, and is often square.
   if (theme_ == Theme::same || theme_ == Theme::drifting) {
-    row_length_ = length <= 24 && (style_ & 1024U) != 0 ? length : (style_ >> 32U) % 12;
+    const bool is_square = length <= 24 && trait(Trait::square_tables).one_in<2>();
+    row_length_ = is_square ? length : trait(Trait::row_length).below<16>() % 12;
   }
   list_start_ = integers_.count;
 }

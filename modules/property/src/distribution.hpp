@@ -4,10 +4,13 @@
 // may turn some alternatives off. None of this is stored: it may change freely.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <bitset>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "assay/property/draws.hpp"
 #include "rng.hpp"
@@ -31,6 +34,15 @@ enum class Recipe : std::uint8_t {
   mirror,  ///< So that a list reads backwards as it does forwards, or as the last one did.
 };
 
+/// What `entry` gives for each recipe, which it takes as a template argument.
+template <class Entry>
+constexpr auto table_by_recipe(Entry entry) {
+  return [&]<std::size_t... index>(std::index_sequence<index...>) {
+    return std::array{entry.template operator()<static_cast<Recipe>(index)>()...};
+  }(std::make_index_sequence<static_cast<std::size_t>(Recipe::mirror) + 1>());
+}
+
+/// Which recipes a case favours.
 enum class Theme : std::uint8_t {
   mixed,
   plain,  ///< Nothing repeats but by chance.
@@ -46,37 +58,90 @@ enum class Theme : std::uint8_t {
   corners,
 };
 
+/// What a case decides once, beside its theme.
+enum class Trait : std::uint8_t {
+  one_sign,
+  ignores_theme_on_retry,
+  disables_alternatives,
+  odd_ones_out,
+  drift_step,
+  drift_stride,
+  palindromes,
+  square_tables,
+  row_length,
+  drifting_keys,
+  special_reals,
+  two_letters,
+  separator,
+};
+
+/// The keys of a sorted container, which forgets the order that they were drawn in. So they are
+/// drawn in rising order, in which it is cheapest to build.
+struct RisingKeys {
+  std::uint64_t position = 0;    ///< Of the last, in its range.
+  std::uint64_t widest_gap = 0;  ///< Zero before the first.
+};
+
 class Distribution {
  public:
   static constexpr std::uint64_t max_size = 100;
+  /// A longer set or map would drop most of the items that most themes make.
+  static constexpr std::uint64_t most_themed_keys = 12;
 
   /// Starts a case. Values grow with `size`, up to `max_size`. `is_retry`: the last was discarded.
   void start(std::uint64_t seed, std::uint64_t size, bool is_retry = false);
 
-  /// A position in `range`, from its lowest.
-  std::uint64_t position(const Range& range);
-  /// Draws for some of the next integers of a long list, which are cheaper in one go. Returns how
-  /// many: none near the start of a case, where each is made in a recipe of its own.
-  std::size_t fill_ahead(const Range& range, std::span<std::uint64_t> draws);
-  std::uint64_t choice(DrawKind kind, std::uint64_t bound);
+  /// An integer is its bits modulo 2^64.
+  std::uint64_t integer(const Range& range);
+  /// Some of the next integers of a long list, all by one recipe, which is cheaper. Returns how
+  /// many: none near the start of a case, where each has a recipe of its own.
+  std::size_t fill_stretch(const Range& range, std::span<std::uint64_t> values);
+  void fill_integers(const Range& range, std::span<std::uint64_t> values);
+  /// The next of `count` keys.
+  std::uint64_t rising_key(const Range& range, std::uint64_t count, RisingKeys& keys);
+  std::uint64_t choice(DrawKind kind, std::uint64_t bound) {
+    return among_enabled(std::rotr(enabled_, kind == DrawKind::pick ? 32 : 0), bound);
+  }
+  /// One that is just what its draws decode to.
   double real(const RealRange& range);
+  /// `range` is unbounded.
+  void fill_reals(const RealRange& range, std::span<double> values);
   /// `draws` is the end of a tape: its slack may be written too.
   void fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
 
-  std::uint64_t length(std::uint64_t most);
+std::uint64_t length(std::uint64_t most) {
+  Roll roll = rng_.roll();
+  const std::uint64_t if_short = std::min(most, either(roll.one_in<2>(), 4, 4 + most / 4));
+  const std::uint64_t limit = either(roll.one_in<2>(), most, if_short);
+  return either(roll.one_in<16>(), most, roll.up_to(limit));
+}
   /// For a list that lies in no other: a whole length that is worth trying for itself, or 0.
   std::uint64_t notable_length();
   /// The same for one that does.
   std::uint64_t row_length() const { return row_length_; }
-  /// Told of each list, before its items.
-  void note_list(std::uint64_t length, bool is_outermost, bool has_keys);
+  /// Told of each list that lies in no other, before its items.
+  void note_list(std::uint64_t length);
+  /// Has the rest of the case make values that differ.
+  void avoid_equal_values();
   /// Whether a value is to repeat an earlier one.
-  bool wants_repetition(bool is_in_list) { return rng_.word() >> 58U < repetition_odds_[is_in_list ? 1 : 0]; }
+  bool wants_repetition(bool is_in_list) {
+    return rng_.roll().below<64>() < (is_in_list ? repeats_.in_list : repeats_.alone);
+  }
 
   Rng& rng() { return rng_; }
   std::uint64_t size() const { return size_; }
 
+  /// In 64ths.
+  struct RepeatOdds {
+    std::uint8_t alone;
+    std::uint8_t in_list;
+  };
+
  private:
+  /// How many integers, and how many reals, of a case each have a recipe of their own.
+  static constexpr std::size_t made_singly = 4;
+  static constexpr std::size_t longest_stretch = 32;
+
   /// The latest values of a case.
   template <class T>
   struct History {
@@ -86,16 +151,23 @@ class Distribution {
     void add(T value) { values[count++ % values.size()] = value; }
     T at(std::size_t index) const { return values[index % values.size()]; }
     T last() const { return at(count - 1); }
+    void copy_latest(std::span<T> to) const {
+      std::size_t index = count - to.size();
+      for (T& value : to) value = at(index++);
+    }
     /// The first, the last, or any.
-    T some(std::uint64_t roll) const {
-      const std::uint64_t any = scale_to(roll, count - 1);
-      const std::array<std::uint64_t, 8> places = {0,   count - 1, count - 1, any,
-                                                   any, any,       any,       any};
-      return at(static_cast<std::size_t>(places[roll >> 7U & 7U]));
+    T some(Roll& roll) const {
+      const std::size_t way = roll.below<8>();
+      return at(static_cast<std::size_t>(
+          either(way >= 3, roll.up_to(count - 1), either(way > 0, count - 1, 0))));
     }
   };
 
-  Recipe recipe_for(std::uint64_t roll, bool has_earlier) const;
+  /// Four random bits that hold for the whole case.
+  Roll trait(Trait which) const { return Roll(traits_ >> 4 * static_cast<unsigned>(which)); }
+  /// Its first decision is whether a number is negative, or less than the one that it follows.
+  Roll signed_roll() { return Roll((rng_.word() & ~fixed_sign_) | sign_); }
+  Recipe next_recipe(bool has_earlier);
   /// Whether the next number may be all the input.
   bool is_alone() const {
     return size_ < max_size && !has_pairs_ && integers_.count + reals_.count + list_length_ == 0;
@@ -103,20 +175,25 @@ class Distribution {
   /// In this run. It has been from now on.
   bool is_unseen(std::uint64_t bits);
   std::uint64_t among_enabled(std::uint64_t enabled, std::uint64_t bound);
-  /// These two may give a value outside the range.
+
+  /// Adds the integer at `position` to the history, and returns it.
+  std::uint64_t remember(const Range& range, std::uint64_t position);
   template <Recipe recipe>
-  std::uint64_t favoured_integer(const Range& range, std::uint64_t roll);
-  double favoured_real(const RealRange& range, Recipe recipe, std::uint64_t roll);
-  std::uint64_t round_integer(const Range& range, bool down, std::uint64_t roll);
-  std::uint64_t mirrored_integer(const Range& range, std::uint64_t roll);
-  std::uint64_t unseen_position(const Range& range);
+  std::uint64_t make_integer(const Range& range);
+  std::uint64_t make_integer(Recipe recipe, const Range& range);
+  std::uint64_t unseen_integer(const Range& range);
+  // These may give a value outside the range.
   template <Recipe recipe>
-  void make_positions(Range range, std::span<std::uint64_t> positions);
-  void make_positions(Recipe recipe, const Range& range, std::span<std::uint64_t> positions);
-  std::uint64_t related_integer(const Range& range, std::uint64_t roll) const;
+  std::uint64_t favoured_integer(const Range& range, Roll roll);
+  std::uint64_t round_integer(const Range& range, bool down, Roll roll);
+  std::uint64_t mirrored_integer(const Range& range, Roll roll);
+  std::uint64_t related_integer(const Range& range, Roll roll) const;
   std::uint64_t corner_position(const Range& range) const;
-  double wide_real(const RealRange& range, std::uint64_t roll);
-  double round_real(const RealRange& range, std::uint64_t roll);
+  double favoured_real(const RealRange& range, Recipe recipe, Roll roll);
+  double wide_real(const RealRange& range, Roll roll);
+  Recipe next_real_recipe(const RealRange& range);
+  double remember_real(const RealRange& range, double value);
+  double second_real(const RealRange& range, double value);
 
   void fill_characters(std::span<std::uint64_t> draws);
   void add_wide_characters(std::span<std::uint64_t> draws);
@@ -130,12 +207,11 @@ class Distribution {
   Rng rng_;
   std::uint64_t size_ = 0;
   Theme theme_ = Theme::mixed;
-  std::uint64_t style_ = 0;  ///< Random bits that hold for the whole case.
-  // In some cases, numbers lean to one sign.
-  std::uint64_t fixed_bits_ = 0;
-  std::uint64_t lean_ = 0;
-  std::uint64_t enabled_ = 0;                    ///< A bit for each alternative.
-  std::array<std::uint64_t, 2> repetition_odds_ = {};  ///< In 64ths: outside a list, and in one.
+  std::uint64_t traits_ = 0;
+  std::uint64_t fixed_sign_ = 0;  ///< 1 if all numbers have `sign_`, which is otherwise 0.
+  std::uint64_t sign_ = 0;
+  std::uint64_t enabled_ = 0;  ///< A bit for each alternative.
+  RepeatOdds repeats_ = {};
 
   History<std::uint64_t> integers_;
   History<double> reals_;
@@ -146,6 +222,7 @@ class Distribution {
   std::uint64_t earlier_length_ = 0;  ///< Of the one before that.
   std::uint64_t row_length_ = 0;      ///< Of the lists in it, where they are all to be alike.
   std::size_t texts_ = 0;
+  std::uint64_t text_style_ = 0;  ///< The random word that has decided it for the last text.
   Recipe real_recipe_ = {};
 
   // These go on from case to case.
@@ -153,8 +230,5 @@ class Distribution {
   std::uint64_t round_turn_ = 0;
   std::bitset<2048> seen_;  ///< Hashes of the numbers, while each case has only one.
 };
-
-/// The bit of a roll that makes a number negative, or less than the one that it follows.
-inline constexpr std::uint64_t downward = 32;
 
 }  // namespace assay::detail

@@ -1,4 +1,4 @@
-// Distribution in integers. Values are their bits modulo 2^64.
+// Which integers are drawn. Values are their bits modulo 2^64.
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -25,62 +25,61 @@ unsigned width_of(const Range& range) {
 
 }  // namespace
 
-std::uint64_t Distribution::round_integer(const Range& range, bool down, std::uint64_t roll) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::round_integer(const Range& range, bool down,
+                                                                     Roll roll) {
   // The powers are taken in turn, so that a short run has most of them.
   constexpr std::uint64_t stride = 67;
   const unsigned exponent = static_cast<std::uint32_t>(++round_turn_ * stride) % width_of(range);
   const std::uint64_t power = std::uint64_t{1} << exponent;
-  const std::uint64_t kind = roll >> 9U & 7U;
-  const std::uint64_t unit = common_units[roll >> 12U & 7U];
-  const std::array<std::uint64_t, 8> rounds = {power,
-                                               power,
-                                               power,
-                                               power,
-                                               powers_of_ten[exponent * 3 / 10],
-                                               powers_of_ten[exponent * 3 / 10 + 1],
-                                               powers_of_ten[exponent * 3 / 10 + 1],
-                                               unit * (1 + (roll >> 1U >> (63 - exponent / 2)))};
-  const std::uint64_t round = rounds[kind];
-  const std::array<std::uint64_t, 8> offsets = {
-      0, 0, 0, 0, 1, ~0ULL, ~0ULL, ~((roll >> 16U) & (power - 1) >> 11U)};
-  const std::uint64_t offset = offsets[roll >> 6U & 7U];
-  const std::uint64_t value = negated_if((roll >> 15U & (down ? 1U : 0U)) != 0, round + offset);
+  const std::uint64_t unit = roll.among(common_units);
+  const std::size_t kind = roll.below<8>();
+  const std::uint64_t multiple = unit * (1 + (roll.word() >> 1U >> (63 - exponent / 2)));
+  const std::uint64_t decimal = powers_of_ten[exponent * 3 / 10 + (kind == 4 ? 0 : 1)];
+  const std::uint64_t round = either(kind < 4, power, either(kind < 7, decimal, multiple));
+
+  static constexpr std::array<std::uint64_t, 8> offsets = {0, 0, 0, 0, 1, ~0ULL, ~0ULL, ~0ULL};
+  const std::size_t way = roll.below<offsets.size()>();
+  const std::uint64_t further_below = roll.word() >> 16U & (power - 1) >> 11U;
+  const std::uint64_t offset = offsets[way] - either(way == 7, further_below, 0);
+  const std::uint64_t value = negated_if(either(down, roll.below<2>(), 0) != 0, round + offset);
   // A range that the user has chosen is often of some unit, and may lie away from zero.
-  const bool is_chosen = (range.bound & (range.bound + 1)) != 0 && (roll & 0x10000U) != 0;
+  const bool is_chosen = (range.bound & (range.bound + 1)) != 0 && roll.one_in<2>();
   if (position_of(range, value) <= range.bound && !is_chosen) return value;
   const std::uint64_t inside = range.origin + rng_.up_to(range.above());
   return inside - inside % (unit <= range.bound ? unit : 10) + offset;
 }
 
-std::uint64_t Distribution::related_integer(const Range& range, std::uint64_t roll) const {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::related_integer(const Range& range,
+                                                                       Roll roll) const {
   const std::uint64_t last = integers_.last();
   const std::uint64_t other = integers_.at(integers_.count - (integers_.count > 1 ? 2 : 1));
-  const bool flips = (roll & 0x4000U) != 0;
+  const bool varies = roll.one_in<2>();
   const bool follows_list = list_length_ > 0 && integers_.count >= list_start_ + list_length_;
-  if (follows_list && (roll & 0x1000U) == 0) return list_length_ - (flips ? 1 : 0);
   const std::array<std::uint64_t, 8> relatives = {
       0 - last,
       0 - total_,
       last + other,
-      flips ? total_ : other - last,
+      either(varies, total_, other - last),
       last * 2,
-      last * (flips ? 3 : scale_to(roll, size_)),
-      flips ? last + other : static_cast<std::uint64_t>(static_cast<std::int64_t>(last) / 2),
-      range.origin + range.above() - last + (flips ? 1 : 0)};
-  return relatives[roll >> 6U & 7U];
+      last * either(varies, 3, roll.up_to(size_)),
+      either(varies, last + other, static_cast<std::uint64_t>(static_cast<std::int64_t>(last) / 2)),
+      range.origin + range.above() - last + (varies ? 1 : 0)};
+  const std::uint64_t relative = roll.among(relatives);
+  return follows_list ? either(roll.one_in<2>(), list_length_ - (varies ? 1 : 0), relative)
+                      : relative;
 }
 
-std::uint64_t Distribution::mirrored_integer(const Range& range, std::uint64_t roll) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::mirrored_integer(const Range& range, Roll roll) {
   const std::size_t item = integers_.count - list_start_;
   const auto length = static_cast<std::size_t>(list_length_);
   if (item >= length) return related_integer(range, roll);
   if (earlier_length_ == list_length_ && list_start_ >= length)
     return integers_.at(list_start_ - 1 - item);
   // Or else the list is balanced by its last item.
-  const bool is_palindrome = (style_ & 512U) == 0;
+  const bool is_palindrome = trait(Trait::palindromes).one_in<2>();
   if (is_palindrome && 2 * item >= length) return integers_.at(list_start_ + length - 1 - item);
   if (!is_palindrome && item + 1 == length) return negated_if(range.below > 0, total_);
-  return range.decode(scale_to(roll, std::min(range.bound, 8 * size_)));
+  return range.decode(roll.up_to(std::min(range.bound, 8 * size_)));
 }
 
 // The 16 lines of an orthogonal array over the field of four elements. The first cases of a run
@@ -99,32 +98,31 @@ std::uint64_t Distribution::corner_position(const Range& range) const {
 }
 
 template <Recipe recipe>
-inline std::uint64_t Distribution::favoured_integer(const Range& range, std::uint64_t roll) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::favoured_integer(const Range& range,
+                                                                        Roll roll) {
   const std::uint64_t lowest = range.origin - range.below;
-  const bool is_downward = (roll & downward) != 0;
-  // With no branch on the roll.
-  const bool down =
-      ((roll | (range.above() == 0 ? downward : 0)) & (range.below > 0 ? downward : 0)) != 0;
+  const bool is_downward = !roll.one_in<2>();
+  const bool down = either(is_downward, range.below > 0, range.above() == 0) != 0;
   const auto from_origin = [&](std::uint64_t far) { return range.origin + negated_if(down, far); };
   const auto of_some_width = [&] {
     const unsigned width = std::min(width_of(range), static_cast<unsigned>(8 + 4 * size_));
-    const auto exponent = static_cast<unsigned>((roll >> 8U & 0xFFFFU) * width >> 16U);
-    return from_origin((roll | std::uint64_t{1} << 63U) >> (63 - exponent));
+    const std::size_t exponent = roll.below<4096>() * width / 4096;
+    return from_origin((roll.word() | std::uint64_t{1} << 63U) >> (63 - exponent));
   };
   switch (recipe) {
     case Recipe::uniform:
       if (size_ < 14 && width_of(range) > 8 + 4 * size_) return of_some_width();
-      return lowest + scale_to(roll, range.bound);
+      return lowest + roll.up_to(range.bound);
     case Recipe::wide:
-      return range.bound < 4096 ? lowest + scale_to(roll, range.bound) : of_some_width();
+      return range.bound < 4096 ? lowest + roll.up_to(range.bound) : of_some_width();
     case Recipe::small:
-      return from_origin(scale_to(roll, size_ + 4));
+      return from_origin(roll.up_to(size_ + 4));
     case Recipe::tiny:
-      return from_origin(roll >> 62U);
+      return from_origin(roll.below<4>());
     case Recipe::edge: {
       static constexpr std::array<std::uint8_t, 8> inward = {0, 0, 0, 0, 1, 1, 1, 2};
-      const std::uint64_t step = inward[roll >> 61U];
-      return lowest + (roll >> 6U & 1U) * (range.bound - 2 * step) + step;
+      const std::uint64_t step = roll.among(inward);
+      return lowest + either(roll.one_in<2>(), step, range.bound - step);
     }
     case Recipe::round:
       return round_integer(range, down, roll);
@@ -134,21 +132,24 @@ inline std::uint64_t Distribution::favoured_integer(const Range& range, std::uin
       return integers_.some(roll);
     case Recipe::next: {
       static constexpr std::array<std::uint8_t, 8> steps = {1, 1, 1, 1, 1, 2, 3, 4};
-      return integers_.some(roll) + negated_if(is_downward, steps[roll >> 10U & 7U]);
+      const std::uint64_t step = roll.among(steps);
+      return integers_.some(roll) + negated_if(is_downward, step);
     }
     case Recipe::related:
       return related_integer(range, roll);
-    case Recipe::last:
-      // In half of these cases there are odd ones out, and more of them among the first few.
-      if ((style_ & 256U) == 0) return integers_.last();
-      return (roll >> 24U) % 8 < (integers_.count < 4 ? 4U : 2U) ? of_some_width()
-             : integers_.count < 4                               ? integers_.last()
-                                                                 : integers_.at(list_start_);
+    case Recipe::last: {
+      if (!trait(Trait::odd_ones_out).one_in<2>()) return integers_.last();
+      // More of the first few are odd ones.
+      const bool is_early = integers_.count < 4;
+      const bool is_odd_one = roll.below<4>() < (is_early ? 2U : 1U);
+      return either(is_odd_one, of_some_width(),
+                    is_early ? integers_.last() : integers_.at(list_start_));
+    }
     case Recipe::drift: {
-      const std::array<std::uint64_t, 4> steps = {1, 1 + (style_ >> 32U) % 2 * (style_ >> 60U),
-                                                  scale_to(roll, size_ / 8 + 1),
-                                                  1 + scale_to(roll, size_ + 4)};
-      return integers_.last() + negated_if(is_downward, steps[style_ >> 8U & 3U]);
+      const std::array<std::uint64_t, 4> steps = {
+          1, std::max<std::uint64_t>(trait(Trait::drift_stride).below<16>(), 7) - 6,
+          roll.up_to(size_ / 8 + 1), 1 + roll.up_to(size_ + 4)};
+      return integers_.last() + negated_if(is_downward, trait(Trait::drift_step).among(steps));
     }
     case Recipe::mirror:
       break;
@@ -156,68 +157,88 @@ inline std::uint64_t Distribution::favoured_integer(const Range& range, std::uin
   return mirrored_integer(range, roll);
 }
 
-template <Recipe recipe>
-void Distribution::make_positions(Range range, std::span<std::uint64_t> positions) {
-  const std::uint64_t fixed_bits = recipe == Recipe::uniform ? 0 : fixed_bits_;
-  const std::uint64_t lean = lean_ & fixed_bits;
-  for (std::uint64_t& position : positions) {
-    const std::uint64_t roll = (rng_.word() & ~fixed_bits) | lean;
-    std::uint64_t found = position_of(range, favoured_integer<recipe>(range, roll));
-    if (found > range.bound) found = rng_.up_to(range.bound);
-    const std::uint64_t value = range.origin - range.below + found;
-    integers_.add(value);
-    total_ += value;
-    position = found;
-  }
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::remember(const Range& range,
+                                                                std::uint64_t position) {
+  const std::uint64_t value = range.origin - range.below + position;
+  integers_.add(value);
+  total_ += value;
+  return value;
 }
 
-void Distribution::make_positions(Recipe recipe, const Range& range, std::span<std::uint64_t> positions) {
-  static constexpr auto makers = []<std::size_t... index>(std::index_sequence<index...>) {
-    using Maker = void (Distribution::*)(Range, std::span<std::uint64_t>);
-    return std::array<Maker, sizeof...(index)>{
-        &Distribution::make_positions<static_cast<Recipe>(index)>...};
-  }(std::make_index_sequence<static_cast<std::size_t>(Recipe::mirror) + 1>());
-  (this->*makers[static_cast<std::size_t>(recipe)])(range, positions);
+template <Recipe recipe>
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::make_integer(const Range& range) {
+  const Roll roll = recipe == Recipe::uniform ? rng_.roll() : signed_roll();
+  const std::uint64_t position = position_of(range, favoured_integer<recipe>(range, roll));
+  return remember(range, position <= range.bound ? position : rng_.up_to(range.bound));
+}
+
+std::uint64_t Distribution::make_integer(Recipe recipe, const Range& range) {
+  static constexpr auto makers = table_by_recipe([]<Recipe one>() {
+    return +[](Distribution& self, const Range& of) { return self.make_integer<one>(of); };
+  });
+  return makers[static_cast<std::size_t>(recipe)](*this, range);
 }
 
 // Where one number is all the input, a case that repeats an earlier one is wasted.
-std::uint64_t Distribution::unseen_position(const Range& range) {
-  std::uint64_t found = 0;
-  for (const Recipe recipe :
-       {recipe_for(rng_.word(), false), Recipe::round, Recipe::round, Recipe::uniform}) {
+std::uint64_t Distribution::unseen_integer(const Range& range) {
+  std::uint64_t value = 0;
+  for (const Recipe recipe : {next_recipe(false), Recipe::round, Recipe::round, Recipe::uniform}) {
     integers_.count = 0;
     total_ = 0;
-    make_positions(recipe, range, {&found, 1});
-    if (is_unseen(found)) break;
+    value = make_integer(recipe, range);
+    if (is_unseen(value)) break;
   }
-  return found;
+  return value;
 }
 
-std::uint64_t Distribution::position(const Range& range) {
-  std::uint64_t found = 0;
+std::uint64_t Distribution::integer(const Range& range) {
   if (range.bound < 16 && (range.bound < 6 || theme_ != Theme::edges)) {
-    found = among_enabled(std::rotr(enabled_, static_cast<int>(4 * range.bound)), range.bound);
-    integers_.add(range.origin - range.below + found);
-    total_ += integers_.last();
-  } else if (is_alone()) {
-    found = unseen_position(range);
-  } else {
-    make_positions(recipe_for(rng_.word(), integers_.count > 0), range, {&found, 1});
+    const std::uint64_t enabled = std::rotr(enabled_, static_cast<int>(4 * range.bound));
+    return remember(range, among_enabled(enabled, range.bound));
   }
-  return found;
+  return is_alone() ? unseen_integer(range) : make_integer(next_recipe(integers_.count > 0), range);
 }
 
-std::size_t Distribution::fill_ahead(const Range& range, std::span<std::uint64_t> draws) {
-  constexpr std::size_t first_made_singly = 4;
-  if (range.bound < 16 || integers_.count < first_made_singly) return 0;
+std::size_t Distribution::fill_stretch(const Range& range, std::span<std::uint64_t> values) {
+  // These write only to the history, so the compiler knows that nothing else changes.
+  static constexpr auto makers = table_by_recipe([]<Recipe one>() {
+    return +[](Distribution& self, const Range& given, std::size_t count) {
+      for (const Range of = given; count > 0; --count) self.make_integer<one>(of);
+    };
+  });
+  if (range.bound < 16 || integers_.count < made_singly) return 0;
   // Stretches grow with the list, and one stops where a list of single integers does.
   const std::uint64_t left = list_length_ - (integers_.count - list_start_);
-  const std::uint64_t most =
-      std::min<std::uint64_t>({draws.size(), integers_.count / 2, left > 0 ? left : draws.size()});
-  draws = draws.first(static_cast<std::size_t>(most));
-  make_positions(recipe_for(rng_.word(), true), range, draws);
-  for (std::uint64_t& draw : draws) draw = encode_position(range, draw);
-  return draws.size();
+  const std::size_t most = std::min(std::min(values.size(), longest_stretch), integers_.count);
+  const auto count = static_cast<std::size_t>(left > 0 && left < most ? left : most);
+  makers[static_cast<std::size_t>(next_recipe(true))](*this, range, count);
+  integers_.copy_latest(values.first(count));
+  return count;
+}
+
+void Distribution::fill_integers(const Range& range, std::span<std::uint64_t> values) {
+  while (!values.empty()) {
+    const std::size_t made = fill_stretch(range, values);
+    if (made == 0) values[0] = integer(range);
+    values = values.subspan(std::max<std::size_t>(made, 1));
+  }
+}
+
+std::uint64_t Distribution::rising_key(const Range& range, std::uint64_t count, RisingKeys& keys) {
+  Roll roll = rng_.roll();
+  if (keys.widest_gap == 0) {
+    // They are consecutive, or close together, or spread over all the range.
+    const std::uint64_t share = std::max<std::uint64_t>(range.bound / count, 1);
+    const std::array<std::uint64_t, 4> gaps = {1, std::min(size_ + 4, share), share + share / 2,
+                                               share + share / 2};
+    keys.widest_gap = roll.among(gaps);
+    const std::uint64_t needed = std::min(keys.widest_gap, share) * (count - 1);
+    const std::uint64_t first = position_of(range, integer(range));
+    keys.position = std::min(first, range.bound - std::min(needed, range.bound));
+    return range.origin - range.below + keys.position;
+  }
+  keys.position += std::min(1 + roll.up_to(keys.widest_gap - 1), range.bound - keys.position);
+  return remember(range, keys.position);
 }
 
 }  // namespace assay::detail

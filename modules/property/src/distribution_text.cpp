@@ -1,16 +1,17 @@
-// Distribution in runs of draws: the characters of strings, and bytes.
+// Which runs of draws are made: the characters of strings, and bytes.
 #include <algorithm>
 #include <string_view>
 
 #include "codes.hpp"
 #include "tape.hpp"
+#include "weights.hpp"
 #include "distribution.hpp"
 
 namespace assay::detail {
 namespace {
 
 /// The draws that each of the 256 values of a random byte stands for.
-using Alphabet = std::array<std::uint32_t, 256>;
+using Alphabet = std::array<std::uint64_t, 256>;
 
 constexpr Alphabet alphabet_of(std::u32string_view points) {
   Alphabet alphabet = {};
@@ -59,6 +60,14 @@ constexpr std::array ascii_alphabets = {
     &printable, &printable, &printable, &printable, &any_ascii, &any_ascii, &words,  &words,
     &letters,   &numerals,  &numerals,  &digits,    &syntax,    &syntax,    &syntax, &syntax};
 
+constexpr std::size_t varied_texts = 4;
+
+enum class Addition : std::uint8_t { none, with_wide_characters, with_fragments, with_padding };
+constexpr auto additions = weighted<8, Addition>({{Addition::none, 3},
+                                                  {Addition::with_wide_characters, 2},
+                                                  {Addition::with_fragments, 1},
+                                                  {Addition::with_padding, 2}});
+
 template <class Of>
 void fill_from_bytes(Rng& rng, std::span<std::uint64_t> draws, const Of& of) {
   Rng local = rng;  // Stores to `draws` could alias a member.
@@ -98,46 +107,43 @@ template <class One>
 void Distribution::fill_with_few(std::span<std::uint64_t> draws, const One& one) {
   std::array<std::uint64_t, 4> few = {};
   const std::uint64_t kinds = 1 + rng_.up_to(2);
-  for (std::size_t at = 0; at < few.size(); ++at) few[at] = at < kinds ? one() : few[0];
+  few.fill(one());
+  for (std::size_t at = 1; at < 3; ++at) few[at] = either(at < kinds, one(), few[0]);
   fill_from_bytes(rng_, draws, [&](std::uint64_t byte) { return few[byte % 4]; });
 }
 
 void Distribution::fill_characters(std::span<std::uint64_t> draws) {
   // Past the first few, the texts of a case are of one style, as those of real data are.
-  const std::uint64_t roll = ++texts_ > 4 ? std::rotr(style_, 24) : rng_.word();
-  if (draws.size() - 2 < literals.size() && (roll >> 10U) % 3 == 0) {
-    std::ranges::transform(rng_.among(literals[draws.size() - 2]), draws.begin(),
-                           encode_character);
+  if (++texts_ <= varied_texts + 1) text_style_ = rng_.word();
+  Roll roll(text_style_);
+  const Alphabet& alphabet = *roll.among(ascii_alphabets);
+  const std::size_t variety = roll.below<8>();
+  const Addition addition = roll.among(additions);
+  const bool is_literal = roll.below<16>() < 5;
+
+  if (is_literal && draws.size() - 2 < literals.size()) {
+    std::ranges::transform(rng_.among(literals[draws.size() - 2]), draws.begin(), encode_character);
     return;
   }
-  if (theme_ == Theme::tiny || (theme_ == Theme::related && (style_ & 4096U) != 0)) {
+  Roll two_letters = trait(Trait::two_letters);
+  if (theme_ == Theme::tiny || (theme_ == Theme::related && two_letters.one_in<2>())) {
     // Texts of the same two letters occur in each other, and overlap.
-    const std::uint64_t odds = (style_ & 8192U) != 0 ? 64 : 128;
+    const std::uint64_t odds = trait(Trait::separator).one_in<2>() ? 64 : 128;
     return fill_from_bytes(rng_, draws, [=](std::uint64_t byte) { return byte < odds ? 1U : 0U; });
   }
   if (theme_ == Theme::small || theme_ == Theme::edges) return fill_with_parts(draws);
-  const Alphabet& alphabet = *ascii_alphabets[roll % ascii_alphabets.size()];
-  if (const std::uint64_t way = (roll >> 4U) % 8; way < 2 && theme_ != Theme::plain) {
-    fill_with_few(draws, [&] { return rng_.among(way == 0 ? alphabet : separators); });
+  if (variety < 2 && theme_ != Theme::plain) {
+    fill_with_few(draws, [&] { return rng_.among(variety == 0 ? alphabet : separators); });
   } else {
     fill_from_bytes(rng_, draws, [&](std::uint64_t byte) { return alphabet[byte]; });
   }
   if (theme_ == Theme::mirrored) return mirror(draws);
-  if (texts_ > 4 && texts_ % 4 != 0) return;
-  switch ((roll >> 7U) % 8) {
-    case 0:
-    case 1:
-      // A length that was chosen for itself is to be that of the bytes too.
-      if (size_ < max_size && size_ % 5 == 4 && (roll & 0x3000U) != 0) return;
-      return add_wide_characters(draws);
-    case 2:
-      return add_fragments(draws);
-    case 3:
-    case 4:
-      return add_padding(draws);
-    default:
-      return;
-  }
+  if (texts_ > varied_texts && texts_ % 4 != 0) return;
+  // A length that was chosen for itself is to be that of the bytes too.
+  const bool keeps_length = size_ < max_size && size_ % 5 == 4 && !roll.one_in<4>();
+  if (addition == Addition::with_wide_characters && !keeps_length) add_wide_characters(draws);
+  if (addition == Addition::with_fragments) add_fragments(draws);
+  if (addition == Addition::with_padding) add_padding(draws);
 }
 
 // Paths, lists and lines: a few short parts, again and again, with one separator between. They are
@@ -148,7 +154,7 @@ void Distribution::fill_with_parts(std::span<std::uint64_t> draws) {
                        U"-1", U" ", U"\\", U"\"a\""});
   static constexpr auto between =
       short_texts<8>({U"/", U"/", U",", U" ", U"\n", U"\r\n", U".", U"="});
-  const ShortText& separator = between[style_ >> 13U & 7U];
+  const ShortText& separator = between[trait(Trait::separator).below<between.size()>()];
   std::size_t left = draws.size();
   const auto lay = [&](const ShortText& piece) {
     // What lies before the piece is written too, and then again by the next.
@@ -166,36 +172,42 @@ void Distribution::fill_with_parts(std::span<std::uint64_t> draws) {
 }
 
 void Distribution::add_wide_characters(std::span<std::uint64_t> draws) {
-  const std::uint64_t roll = rng_.word();
-  const std::uint64_t most = roll % 4 == 0 ? draws.size() : draws.size() / 8;
-  for (std::uint64_t count = 1 + scale_to(roll, most); count > 0; --count) {
-    const std::uint64_t word = rng_.word();
-    const std::array<std::uint64_t, 4> highest = {0xFF, 0x7FF, 0xD7FF, character_bound};
-    // A mark or half a pair matters most at an end.
-    const std::size_t place = count > 1 || (roll & 4U) != 0 ? rng_.index(draws.size())
-                              : (roll & 8U) != 0            ? 0
-                                                            : draws.size() - 1;
-    draws[place] =
-        (word & 4U) != 0 ? notable[word >> 56U] : 0x80 + scale_to(word, highest[word % 4] - 0x80);
+  static constexpr std::array<std::uint64_t, 4> highest = {0xFF, 0x7FF, 0xD7FF, character_bound};
+  const auto character = [&] {
+    Roll roll = rng_.roll();
+    const std::uint64_t any = 0x80 + roll.up_to(roll.among(highest) - 0x80);
+    const std::uint64_t known = roll.among(notable);
+    return either(roll.one_in<2>(), known, any);
+  };
+  Roll roll = rng_.roll();
+  const std::uint64_t most = roll.one_in<4>() ? draws.size() : draws.size() / 8;
+  for (std::uint64_t more = roll.up_to(most); more > 0; --more) {
+    const std::uint64_t drawn = character();
+    draws[rng_.index(draws.size())] = drawn;
   }
+  // A mark or half a pair matters most at an end.
+  const std::size_t anywhere = rng_.index(draws.size());
+  draws[roll.among(std::array<std::size_t, 4>{0, draws.size() - 1, anywhere, anywhere})] =
+      character();
 }
 
 void Distribution::add_fragments(std::span<std::uint64_t> draws) {
   for (std::size_t count = 1 + draws.size() / 4; count > 0; --count) {
-    const std::uint64_t roll = rng_.word();
-    const auto fragment = fragments[roll % fragments.size()].substr(0, draws.size());
+    Roll roll = rng_.roll();
+    const auto fragment = roll.among(fragments).substr(0, draws.size());
     const std::size_t last = draws.size() - fragment.size();
-    const std::array<std::size_t, 4> places = {0, last, scale_to(roll, last), scale_to(roll, last)};
-    std::ranges::transform(fragment, &draws[places[roll >> 8U & 3U]], encode_character);
+    const auto anywhere = static_cast<std::size_t>(roll.up_to(last));
+    const std::array<std::size_t, 4> places = {0, last, anywhere, anywhere};
+    std::ranges::transform(fragment, &draws[roll.among(places)], encode_character);
   }
 }
 
 // Trimming and splitting go wrong at the ends, and where a separator repeats there.
 void Distribution::add_padding(std::span<std::uint64_t> draws) {
-  const std::uint64_t roll = rng_.word();
-  const std::uint64_t draw = padding[roll >> 56U];
-  std::ranges::fill(draws.first(std::min<std::size_t>(roll % 4, draws.size() / 2)), draw);
-  std::ranges::fill(draws.last(std::min<std::size_t>(roll / 4 % 4, draws.size())), draw);
+  Roll roll = rng_.roll();
+  const std::uint64_t draw = roll.among(padding);
+  std::ranges::fill(draws.first(std::min(roll.below<4>(), draws.size() / 2)), draw);
+  std::ranges::fill(draws.last(std::min(roll.below<4>(), draws.size())), draw);
 }
 
 void Distribution::fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws) {
@@ -204,7 +216,7 @@ void Distribution::fill(DrawKind kind, std::uint64_t bound, std::span<std::uint6
     fill_characters(draws);
   } else if (kind == DrawKind::number && theme_ != Theme::plain &&
              (theme_ >= Theme::same || rng_.one_in(2))) {
-    std::generate(draws.begin(), draws.end(), [&] { return position({bound}); });
+    std::generate(draws.begin(), draws.end(), [&] { return integer({bound}); });
   } else if (theme_ != Theme::plain && rng_.one_in(3)) {
     fill_with_few(draws, [&] {
       const std::array<std::uint64_t, 5> notables = {0, 1, bound / 2, bound / 2 + 1, bound};

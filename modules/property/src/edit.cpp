@@ -14,9 +14,8 @@ Edit& Edit::set(std::size_t at, std::uint64_t draw) {
 
 Edit& Edit::set_number(std::size_t at, std::uint64_t number) {
   const Range& range = tokens_[at].range;
-  const std::uint64_t position = position_of(range, number);
-  possible_ = possible_ && position <= range.bound;
-  return set(at, encode_position(range, position));
+  possible_ = possible_ && position_of(range, number) <= range.bound;
+  return set(at, encode_integer(range, number));
 }
 
 Edit& Edit::add(std::size_t at, std::uint64_t amount) {

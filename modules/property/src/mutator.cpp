@@ -81,7 +81,7 @@ Cell Mutator::fresh_cell(const Node& node) {
     return std::bit_cast<Cell>(distribution_.real(range));
   }
   if (node.kind != DrawKind::number && !node.is_textual()) return rng_.up_to(node.range.bound);
-  if (!node.is_textual()) return node.lowest() + distribution_.position(node.range);
+  if (!node.is_textual()) return distribution_.integer(node.range);
 
   const std::uint64_t roll = rng_.word();
   if (const auto compared = roll % 8 < 3 ? hints_.byte(rng_) : std::nullopt) return *compared;

@@ -73,7 +73,7 @@ bool RandomDraws::is_overruled(std::uint64_t bound, std::uint64_t& decided) {
 }
 
 template <class Fresh, class AtEdge>
-std::uint64_t RandomDraws::draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge) {
   if (is_plain()) [[likely]]
     return keep(fresh());
   std::uint64_t decided = 0;
@@ -87,10 +87,14 @@ std::uint64_t RandomDraws::fresh_number(const Range& range) {
     const bool is_one_of_many = is_same && (spans_[open_].copies >= 8 || recursion_.root != 0);
     ahead_.range = range;
     ahead_.next = 0;
-    ahead_.size = is_one_of_many ? distribution_.fill_ahead(range, ahead_.draws) : 0;
+    ahead_.size = is_one_of_many ? distribution_.fill_stretch(range, ahead_.draws) : 0;
+    const Range own = range;  // Stores to the draws could alias a reference.
+    for (std::uint64_t& made : std::span(ahead_.draws).first(ahead_.size)) {
+      made = encode_integer(own, made);
+    }
   }
   if (is_same && ahead_.next < ahead_.size) return ahead_.draws[ahead_.next++];
-  return encode_position(range, distribution_.position(range));
+  return encode_integer(range, distribution_.integer(range));
 }
 
 std::uint64_t RandomDraws::any_number(const Range& range) {
@@ -108,18 +112,27 @@ std::uint64_t RandomDraws::number(const Range& range) {
   return any_number(range);
 }
 
+std::uint64_t RandomDraws::sorted_key(const Range& range) {
+  Span& list = spans_[open_];
+  if (list.length <= Distribution::most_themed_keys) return number(range);
+  const auto fresh = [&] { return encode_integer(range, distribution_.rising_key(range, list.length, list.keys)); };
+  return draw(range.bound, fresh, fresh);
+}
+
 bool RandomDraws::must_end_recursion() const {
   return recursion_.spans > 8 * distribution_.size() || spans_[open_].level > recursion_.levels;
 }
 
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::fresh_choice(DrawKind kind, std::uint64_t bound) {
+  if (kind != DrawKind::alternative || recursion_.root == 0) return distribution_.choice(kind, bound);
+  if (in_recursive_span() && must_end_recursion()) return 0;
+  if (!recursion_.bushy) return distribution_.choice(kind, bound);
+  Roll roll = distribution_.rng().roll();
+  return either(roll.one_in<4>(), 0, 1 + roll.up_to(bound - 1));
+}
+
 std::uint64_t RandomDraws::choice(DrawKind kind, std::uint64_t bound) {
-  const auto fresh = [&]() -> std::uint64_t {
-    if (kind != DrawKind::alternative || recursion_.root == 0) return distribution_.choice(kind, bound);
-    if (in_recursive_span() && must_end_recursion()) return 0;
-    if (!recursion_.bushy) return distribution_.choice(kind, bound);
-    const std::uint64_t roll = distribution_.rng().word();
-    return roll % 4 == 0 ? 0 : 1 + scale_to(roll, bound - 1);
-  };
+  const auto fresh = [&] { return fresh_choice(kind, bound); };
   return draw(bound, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
 }
 
@@ -135,7 +148,7 @@ std::uint64_t RandomDraws::weighted(const double* weights, std::size_t count) {
   return draw(count - 1, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
 }
 
-std::uint64_t RandomDraws::fresh_length(std::uint64_t least, std::uint64_t room, bool named) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::fresh_length(std::uint64_t least, std::uint64_t room, bool named) {
   const std::uint64_t size = distribution_.size();
   if (in_recursive_span()) {
     return must_end_recursion() ? 0 : distribution_.rng().up_to(std::min<std::uint64_t>(room, 3));
@@ -159,10 +172,15 @@ std::uint64_t RandomDraws::length(std::uint64_t least, std::uint64_t room, bool 
   const auto fresh = [&] { return fresh_length(least, room, named); };
   const std::uint64_t more =
       room == 0 ? 0 : draw(room, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
-  std::uint32_t& copies = spans_[open_].copies;
-  distribution_.note_list(least + more, copies == 1, std::exchange(has_keys, false));
-  copies =
-      static_cast<std::uint32_t>(std::min<std::uint64_t>(copies * (least + more), Tape::capacity));
+  Span& list = spans_[open_];
+  list.length = static_cast<std::uint32_t>(std::min<std::uint64_t>(least + more, Tape::capacity));
+  list.keys = {};
+  if (std::exchange(has_keys, false) && list.length > Distribution::most_themed_keys) {
+    distribution_.avoid_equal_values();
+  }
+  if (list.copies == 1) distribution_.note_list(least + more);
+  list.copies = static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(std::uint64_t{list.copies} * list.length, Tape::capacity));
   return more;
 }
 
@@ -181,6 +199,36 @@ RealDraws RandomDraws::real(const RealRange& range) {
   return {magnitude, draw(1, sign, sign) != 0};
 }
 
+double RandomDraws::real_value(const RealRange& range) {
+  if (tape_.size + 1 >= plain_until_) return Draws::real_value(range);
+  const double value = distribution_.real(range);
+  keep(encode_magnitude(value));
+  if (draws_sign(range)) keep(std::signbit(value) ? 1 : 0);
+  return value;
+}
+
+std::size_t RandomDraws::numbers(const Range& range, std::uint64_t* values, std::size_t most) {
+  if (!is_plain_for(most)) return 0;
+  distribution_.fill_integers(range, {values, most});
+  const Range own = range;  // Stores to the tape could alias a reference.
+  std::transform(values, values + most, tape_.draws.data() + tape_.size,
+                 [&](std::uint64_t value) { return encode_integer(own, value); });
+  tape_.size += most;
+  return most;
+}
+
+std::size_t RandomDraws::reals(const RealRange& range, double* values, std::size_t most) {
+  if (!is_plain_for(2 * most)) return 0;
+  distribution_.fill_reals(range, {values, most});
+  std::uint64_t* next = tape_.draws.data() + tape_.size;
+  for (const double value : std::span(values, most)) {
+    *next++ = encode_magnitude(value);
+    *next++ = std::signbit(value) ? 1 : 0;
+  }
+  tape_.size += 2 * most;
+  return most;
+}
+
 void RandomDraws::repeat_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws) {
   constexpr std::uint64_t letters = 26;
   const std::uint64_t way = distribution_.rng().word() % 4;
@@ -191,11 +239,14 @@ void RandomDraws::repeat_run(DrawKind kind, std::uint64_t bound, std::span<std::
     draws = draws.last(shared);
   }
   const bool swaps_case = way == 0 && kind == DrawKind::character;
+  std::size_t next = repetition_.next;
+  const std::size_t changed = repetition_.changed;
   for (std::uint64_t& fresh : draws.first(shared)) {
-    std::uint64_t earlier = std::min(tape_.draws[repetition_.next], bound);
+    std::uint64_t earlier = std::min(tape_.draws[next], bound);
     if (swaps_case && earlier < 2 * letters) earlier = (earlier + letters) % (2 * letters);
-    if (repetition_.next++ != repetition_.changed) fresh = earlier;
+    fresh = either(next++ == changed, fresh, earlier);
   }
+  repetition_.next = next;
 }
 
 Draws::Run RandomDraws::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
@@ -206,7 +257,10 @@ Draws::Run RandomDraws::run(DrawKind kind, std::uint64_t bound, std::size_t coun
     tape_.size += draws.size();
   } else if (repetition_.next < repetition_.end && !overdrawn_ && !recursion_.runaway) {
     repeat_run(kind, bound, draws);
-    for (const std::uint64_t repeated : draws) record(repeated);
+    tape_.size += draws.size();
+    for (std::size_t at = 0; watcher_ != nullptr && at < draws.size(); ++at) {
+      watcher_->record_draw(draws[at]);
+    }
   } else {
     for (const std::uint64_t fresh : draws) {
       const auto same = [=] { return fresh; };
@@ -224,10 +278,11 @@ void RandomDraws::recurse(std::size_t earlier, std::uint32_t level) {
   }
   const std::uint64_t size = distribution_.size();
   if (recursion_.root == 0) {
-    const std::uint64_t roll = distribution_.rng().word();
+    Roll roll = distribution_.rng().roll();
+    const bool may_be_deep = roll.one_in<8>();
     recursion_ = {.root = earlier,
-                  .levels = 2 + scale_to(roll, roll % 8 == 0 ? size : 1 + size / 10),
-                  .bushy = (roll & 24U) != 0};
+                  .levels = 2 + roll.up_to(may_be_deep ? size : 1 + size / 10),
+                  .bushy = !roll.one_in<4>()};
   }
   // Recursion that turns on a boolean or an integer heeds no budget.
   if (++recursion_.spans > 1024 + 64 * size || level > 32 + 2 * size) {
@@ -241,7 +296,7 @@ void RandomDraws::start_repetition(Label label) {
   const std::size_t kept = std::min(closed_count_, closed_.size());
   const std::size_t first = rng.index(kept);
   for (std::size_t step = 0; step < kept; ++step) {
-    const Span& earlier = closed_[(first + step) % kept];
+    const ClosedSpan& earlier = closed_[(first + step) % kept];
     if (earlier.label != label) continue;
     // Often none changes. The first is a list's length, so a change there gives a prefix.
     const std::size_t changed =
@@ -261,10 +316,13 @@ void RandomDraws::open(SpanKind kind, Label label) {
   if (earlier > 0) recurse(earlier, level);
 
   if (++open_ == spans_.size()) spans_.resize(2 * open_);
-  spans_[open_] = {label, static_cast<std::uint32_t>(tape_.size), 0, level,
-                   spans_[open_ - 1].copies};
+  Span& span = spans_[open_];
+  span.label = label;
+  span.begin = static_cast<std::uint32_t>(tape_.size);
+  span.level = level;
+  span.copies = spans_[open_ - 1].copies;
   if (recursion_.root == 0 && closed_count_ > 0 && repetition_.root == 0 &&
-      distribution_.wants_repetition(spans_[open_].copies > 1)) {
+      distribution_.wants_repetition(span.copies > 1)) {
     start_repetition(label);
   }
 }
@@ -273,9 +331,9 @@ void RandomDraws::close() {
   if (open_ == recursion_.root) recursion_ = {};
   if (open_ == repetition_.root) repetition_ = {};
   if (recursion_.root == 0) {
-    Span& closed = closed_[closed_count_++ % closed_.size()];
-    closed = spans_[open_];
-    closed.end = static_cast<std::uint32_t>(tape_.size);
+    const Span& span = spans_[open_];
+    closed_[closed_count_++ % closed_.size()] = {span.label, span.begin,
+                                                 static_cast<std::uint32_t>(tape_.size)};
   }
   // What follows a list may be related to it.
   if (--open_ == 0 || (spans_[open_].copies == 1 && recursion_.root == 0))

@@ -1,4 +1,4 @@
-// Makes the draws of a new case from a seed and a size. Distribution picks each value; this bounds the
+// Makes the draws of a new case from a seed and a size. A Distribution picks each value; this bounds the
 // whole: lists shorten as they nest, recursion has a budget, and a case that draws too much gets
 // zeros. It also gives the first cases their edges, and now and then repeats an earlier value.
 #pragma once
@@ -26,10 +26,14 @@ class RandomDraws final : public Draws {
   std::uint64_t record(std::uint64_t draw);
 
   std::uint64_t number(const Range& range) override;
+  std::uint64_t sorted_key(const Range& range) override;
   std::uint64_t choice(DrawKind kind, std::uint64_t bound) override;
   std::uint64_t weighted(const double* weights, std::size_t count) override;
   std::uint64_t length(std::uint64_t least, std::uint64_t room, bool named) override;
   RealDraws real(const RealRange& range) override;
+  double real_value(const RealRange& range) override;
+  std::size_t numbers(const Range& range, std::uint64_t* values, std::size_t most) override;
+  std::size_t reals(const RealRange& range, double* values, std::size_t most) override;
   Run run(DrawKind kind, std::uint64_t bound, std::size_t count) override;
   void open(SpanKind kind, Label label) override;
   void close() override;
@@ -41,9 +45,16 @@ class RandomDraws final : public Draws {
   struct Span {
     Label label;  ///< With its kind mixed in.
     std::uint32_t begin;
-    std::uint32_t end;
     std::uint32_t level;   ///< How many open spans have this label, itself included.
     std::uint32_t copies;  ///< The product of the lengths of the lists around what it holds.
+    std::uint32_t length;  ///< If it is a list.
+    RisingKeys keys;
+  };
+
+  struct ClosedSpan {
+    Label label;
+    std::uint32_t begin;
+    std::uint32_t end;
   };
 
   /// The budget of the outermost recursive value that is being drawn.
@@ -64,12 +75,17 @@ class RandomDraws final : public Draws {
   };
 
   bool is_plain() const { return tape_.size < plain_until_; }
+  /// Whether `count` draws can be made in one go.
+  bool is_plain_for(std::size_t count) const {
+    return plain_until_ > 0 && tape_.size + count <= Tape::capacity;
+  }
   std::uint64_t keep(std::uint64_t draw) { return tape_.draws[tape_.size++] = draw; }
   /// Records one draw: by `at_edge` in an edge case, and by `fresh` unless something overrules it.
   template <class Fresh, class AtEdge>
   std::uint64_t draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge);
-  /// Takes stock. Returns whether zeros or a repetition decide the next draw, which is then `decided`.
+  /// Checks the limits. Returns whether zeros or a repetition decide the next draw, which is then `decided`.
   bool is_overruled(std::uint64_t bound, std::uint64_t& decided);
+  std::uint64_t fresh_choice(DrawKind kind, std::uint64_t bound);
   std::uint64_t fresh_number(const Range& range);
   std::uint64_t any_number(const Range& range);
   void watch_stack();
@@ -86,16 +102,16 @@ class RandomDraws final : public Draws {
   Distribution distribution_;
   Edge edge_ = Edge::none;
   std::uint64_t discards_in_a_row_ = 0;
-  /// Up to this many draws, nothing but distribution decides.
+  /// Up to this many draws, the distribution alone decides.
   std::size_t plain_until_ = 0;
   bool overdrawn_ = false;
   std::uintptr_t deepest_stack_ = 0;
   int stack_records_ = 0;
 
   /// The open spans are 1 to `open_`; 0 stands for the case.
-  std::vector<Span> spans_ = std::vector<Span>(32, {0, 0, 0, 1, 1});
+  std::vector<Span> spans_ = std::vector<Span>(32, {.level = 1, .copies = 1});
   std::size_t open_ = 0;
-  std::array<Span, 8> closed_ = {};
+  std::array<ClosedSpan, 8> closed_ = {};
   std::size_t closed_count_ = 0;
   Recursion recursion_;
   Repetition repetition_;

@@ -2,8 +2,10 @@
 // distributions are not.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 
 #include "assay/base/compiler.hpp"
 
@@ -22,6 +24,44 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t scale_to(std::uint64_t word, std::uint6
   return (word >> 32U) * (count >> 32U) + (one >> 32U) + (other >> 32U);
 }
 
+/// `yes` or `no` with no branch, for a `condition` that is random.
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t either(bool condition, std::uint64_t yes, std::uint64_t no) {
+  return no ^ ((yes ^ no) & (0 - static_cast<std::uint64_t>(condition)));
+}
+
+/// One random word, spent on several decisions. Each small one takes the next of its low bits.
+class Roll {
+ public:
+  explicit Roll(std::uint64_t word) : word_(word), unused_(word) {}
+
+  /// From 0 to `count - 1`.
+  template <std::size_t count>
+  ASSAY_DETAIL_ALWAYS_INLINE std::size_t below() {
+    static_assert(std::has_single_bit(count));
+    const auto taken = static_cast<std::size_t>(unused_ % count);
+    unused_ /= count;
+    return taken;
+  }
+  template <std::size_t count>
+  ASSAY_DETAIL_ALWAYS_INLINE bool one_in() {
+    return below<count>() == 0;
+  }
+  template <class Array>
+  ASSAY_DETAIL_ALWAYS_INLINE auto among(const Array& items) {
+    return items[below<std::tuple_size_v<Array>>()];
+  }
+
+  /// It goes by the high bits, so it is no new decision when it is called again.
+  ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t up_to(std::uint64_t bound) const {
+    return scale_to(word_, bound);
+  }
+  std::uint64_t word() const { return word_; }
+
+ private:
+  std::uint64_t word_;
+  std::uint64_t unused_;
+};
+
 /// SplitMix64, whose streams from consecutive seeds are unrelated.
 class Rng {
  public:
@@ -34,6 +74,7 @@ class Rng {
     return mixed ^ (mixed >> 31U);
   }
 
+  ASSAY_DETAIL_ALWAYS_INLINE Roll roll() { return Roll(word()); }
   ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t up_to(std::uint64_t bound) {
     return scale_to(word(), bound);
   }

@@ -189,18 +189,71 @@ T draw_default(Choices& c) {
   }
 }
 
+/// These have Assay's own generators, and so can be drawn in ways that those are known to equal.
+template <class T>
+concept DefaultInteger = printing::Integer<T> && sizeof(T) <= sizeof(std::uint64_t) &&
+                         requires { Arbitrary<T>::has_span; };
+template <class T>
+concept DefaultReal = printing::OneOf<T, float, double> && requires { Arbitrary<T>::has_span; };
+
+template <class T>
+inline constexpr Range whole_range =
+    range_of(std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
+template <class T>
+inline constexpr RealRange all_reals = {-std::numeric_limits<T>::max(),
+                                        std::numeric_limits<T>::max(), std::is_same_v<T, float>, true};
+
+template <class T, class Key>
+concept SortedByIntegers = requires { typename T::key_compare; } && DefaultInteger<Key>;
+
+/// The key of an item of a T, or the whole item if it has no other part.
+template <class T, class Key>
+Key draw_key(Choices& c) {
+  if constexpr (SortedByIntegers<T, Key>) {
+    return static_cast<Key>(whole_range<Key>.decode(draws_of(c).sorted_key(whole_range<Key>)));
+  } else {
+    return part<Key>(c);
+  }
+}
+
 /// Calls `add` once for each item of a T.
 template <class T, class Add>
 T draw_container(Choices& c, const Add& add) {
   Draws& draws = draws_of(c);
   const OpenSpan span(draws, SpanKind::list, label_for<T>());
   T items;
-  if constexpr (requires { typename T::key_type; }) draws.has_keys = true;
+  if constexpr (requires { typename T::key_type; }) {
+    draws.has_keys = !SortedByIntegers<T, typename T::key_type>;
+  }
   std::size_t count = draw_length(draws, 0, any_length);
   if constexpr (requires { items.reserve(count), items.data(); }) items.reserve(count);
   for (; count > 0; --count) {
     const OpenItem item(draws);
     add(items);
+  }
+  return items;
+}
+
+/// The same draws as `draw_container` makes, many at a time where it can.
+template <class T>
+std::vector<T> draw_numbers(Choices& c) {
+  Draws& draws = draws_of(c);
+  const OpenSpan span(draws, SpanKind::list, label_for<std::vector<T>>());
+  std::vector<T> items(draw_length(draws, 0, any_length));
+  for (T *next = items.data(), *end = next + items.size(); next != end;) {
+    constexpr std::size_t room = 64;
+    std::conditional_t<DefaultReal<T>, double, std::uint64_t> values[room];
+    const std::size_t most = std::min(room, static_cast<std::size_t>(end - next));
+    std::size_t made = 0;
+    if constexpr (DefaultReal<T>) {
+      made = draws.reals(all_reals<T>, values, most);
+    } else {
+      made = draws.numbers(whole_range<T>, values, most);
+    }
+    for (std::size_t at = 0; at < made; ++at) *next++ = static_cast<T>(values[at]);
+    if (made > 0) continue;
+    const OpenItem item(draws);
+    *next++ = part<T>(c);
   }
   return items;
 }
@@ -274,11 +327,13 @@ template <class T>
   requires std::is_floating_point_v<T>
 struct Arbitrary<T> : detail::HasSpan {
   static T draw(Choices& c) {
-    constexpr bool single = std::is_same_v<T, float>;
-    constexpr double most = std::numeric_limits<std::conditional_t<single, float, double>>::max();
-    const double drawn = detail::draw_real(detail::draws_of(c), {-most, most, single, true});
-    if (drawn >= most && drawn <= most) return std::numeric_limits<T>::max();
-    if (drawn >= -most && drawn <= -most) return std::numeric_limits<T>::lowest();
+    using Drawn = std::conditional_t<std::is_same_v<T, float>, float, double>;
+    const double drawn = detail::draws_of(c).real_value(detail::all_reals<Drawn>);
+    if constexpr (!std::is_same_v<T, Drawn>) {
+      constexpr double most = std::numeric_limits<double>::max();
+      if (drawn >= most && drawn <= most) return std::numeric_limits<T>::max();
+      if (drawn >= -most && drawn <= -most) return std::numeric_limits<T>::lowest();
+    }
     return static_cast<T>(drawn);
   }
 };
@@ -319,10 +374,12 @@ template <detail::Collection T>
 struct Arbitrary<T> : detail::HasSpan {
   static T draw(Choices& c) {
     using Item = typename T::value_type;
-    // The same draws, made in one go.
-    if constexpr (std::is_same_v<T, std::vector<std::uint8_t>> &&
-                  requires { Arbitrary<Item>::has_span; }) {
-      return c.bytes(detail::any_length);
+    if constexpr (!std::is_same_v<T, std::vector<Item>>) {
+      return draw_items<Item>(c);
+    } else if constexpr (std::is_same_v<Item, std::uint8_t> && detail::DefaultInteger<Item>) {
+      return c.bytes(detail::any_length);  // The same draws, made in one go.
+    } else if constexpr (detail::DefaultInteger<Item> || detail::DefaultReal<Item>) {
+      return detail::draw_numbers<Item>(c);
     } else {
       return draw_items<Item>(c);
     }
@@ -340,7 +397,7 @@ struct Arbitrary<T> : detail::HasSpan {
       } else if constexpr (requires { items.push_back(std::declval<Item>()); }) {
         items.push_back(detail::part<Item>(c));
       } else {
-        items.insert(items.end(), detail::part<Item>(c));
+        items.insert(items.end(), detail::draw_key<T, Item>(c));
       }
     });
     if constexpr (backwards) drawn.reverse();
@@ -353,7 +410,7 @@ template <detail::Mapping T>
 struct Arbitrary<T> : detail::HasSpan {
   static T draw(Choices& c) {
     return detail::draw_container<T>(c, [&](T& entries) {
-      auto key = detail::part<typename T::key_type>(c);
+      auto key = detail::draw_key<T, typename T::key_type>(c);
       auto value = detail::part<typename T::mapped_type>(c);
       if constexpr (requires { entries.try_emplace(std::move(key), std::move(value)); }) {
         detail::put(entries, std::move(key), std::move(value));

@@ -59,17 +59,29 @@ template <class T>
 T never_made();
 
 template <class T>
+constexpr T nearest_zero(T low, T high) {
+  return low > T(0) ? low : high < T(0) ? high : T(0);
+}
+
+/// For a T of up to 64 bits.
+template <class T>
+constexpr Range range_of(T low, T high) {
+  using Widest = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+  const auto bits = [](Widest number) { return static_cast<std::uint64_t>(number); };
+  const std::uint64_t origin = bits(nearest_zero(low, high));
+  return {bits(high) - bits(low), origin - bits(low), origin};
+}
+
+template <class T>
 T draw_integer(Draws& draws, T low, T high) {
   if (!(low < high)) return low;
-  const T origin = low > T(0) ? low : high < T(0) ? high : T(0);
   if constexpr (sizeof(T) <= sizeof(std::uint64_t)) {
-    using Widest = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
-    const auto bits = [](Widest number) { return static_cast<std::uint64_t>(number); };
-    const Range range{bits(high) - bits(low), bits(origin) - bits(low), bits(origin)};
+    const Range range = range_of(low, high);
     return static_cast<T>(range.decode(draws.number(range)));
   } else {
     // The side of zero, then the distance from it in two halves.
     using Wide = printing::Wide;
+    const T origin = nearest_zero(low, high);
     const bool down = origin == high || (origin != low && draw_integer<int>(draws, -1, 0) < 0);
     const Wide room = down ? Wide(origin) - Wide(low) : Wide(high) - Wide(origin);
     const auto top = static_cast<std::uint64_t>(room >> 64U);
@@ -98,7 +110,11 @@ Result call_one(Choices& c, std::size_t index, First& first, Rest&... rest) {
 template <class Map, class Value>
 void put(Map& entries, typename Map::key_type&& key, Value&& value) {
   if constexpr (std::is_assignable_v<typename Map::mapped_type&, Value>) {
-    entries.insert_or_assign(std::move(key), std::forward<Value>(value));
+    if constexpr (requires { entries.insert_or_assign(entries.end(), std::move(key), std::forward<Value>(value)); }) {
+      entries.insert_or_assign(entries.end(), std::move(key), std::forward<Value>(value));
+    } else {
+      entries.insert_or_assign(std::move(key), std::forward<Value>(value));
+    }
   } else {
     entries.erase(key);
     entries.emplace(std::move(key), std::forward<Value>(value));

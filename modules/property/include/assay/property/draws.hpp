@@ -90,6 +90,8 @@ class Draws {
   virtual ~Draws() = default;
 
   virtual std::uint64_t number(const Range& range) = 0;
+  /// As `number`, for the key of an item of the open list, which is a sorted container.
+  virtual std::uint64_t sorted_key(const Range& range) { return number(range); }
   /// A `pick` among equals, or an `alternative`, of which only the first is sure to end recursion.
   virtual std::uint64_t choice(DrawKind kind, std::uint64_t bound) = 0;
   /// An alternative among `count`, at least two. Only a random case heeds the `weights`.
@@ -100,6 +102,12 @@ class Draws {
   /// that the user `named` is worth approaching.
   virtual std::uint64_t length(std::uint64_t least, std::uint64_t room, bool named) = 0;
   virtual RealDraws real(const RealRange& range) = 0;
+  /// What `real` decodes to.
+  virtual double real_value(const RealRange& range);
+  /// These two may draw up to `most` items of the open list in one go, each as `number` or
+  /// `real_value` would. They write the values, and return how many. The reals are unbounded.
+  virtual std::size_t numbers(const Range& /*range*/, std::uint64_t* /*values*/, std::size_t /*most*/) { return 0; }
+  virtual std::size_t reals(const RealRange& /*range*/, double* /*values*/, std::size_t /*most*/) { return 0; }
   /// `count` items of the open list, each one character, pick or number.
   virtual Run run(DrawKind kind, std::uint64_t bound, std::size_t count) = 0;
 
