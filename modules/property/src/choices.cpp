@@ -7,6 +7,7 @@
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/trial/reporting.hpp"
+#include "characters.hpp"
 #include "codes.hpp"
 #include "tape.hpp"
 
@@ -28,34 +29,10 @@ std::vector<std::string_view> code_points_of(std::string_view alphabet) {
   return points;
 }
 
-/// Writes the characters of `size` draws on a tape as UTF-8, and returns their end.
-char* write_characters(char* out, const std::uint64_t* codes, std::size_t size) {
-  // Most stretches are ASCII, which takes no branch for each character.
-  for (std::size_t first = 0; first < size; first += Tape::slack) {
-    const std::size_t count = std::min(size - first, Tape::slack);
-    std::uint64_t all = 0;
-    for_each_of_slack([&](std::size_t at) {
-      const std::uint64_t code = codes[first + at];
-      all |= code;
-      out[at] = ascii_by_draw[code % 128];
-    });
-    if (all < 128) {
-      out += count;
-      continue;
-    }
-    for (std::size_t at = 0; at < count; ++at) {
-      out = write_utf8(out, decode_character(codes[first + at]));
-    }
-  }
-  return out;
-}
-
 }  // namespace
 
 std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most) {
-  const bool is_named = most != any_length;
-  const std::size_t room = most > least ? std::min(most - least, Tape::capacity) : 0;
-  return least + static_cast<std::size_t>(draws.length(least, is_named ? room : 10'000, is_named));
+  return least + static_cast<std::size_t>(draws.length(least, room_of_list(least, most), most != any_length));
 }
 
 double Draws::real_value(const RealRange& range) { return decode_real(range, real(range)); }
@@ -64,18 +41,9 @@ double draw_real(Draws& draws, const RealRange& range) {
   return range.low >= range.high ? range.low : draws.real_value(range);
 }
 
-std::string draw_string(Draws& draws, std::size_t least, std::size_t most) {
-  const OpenSpan span(draws, SpanKind::list, label_for<std::string>());
-  const std::size_t count = draw_length(draws, least, most);
-  const auto [codes, size] = draws.run(DrawKind::character, character_bound, count);
-
-  // The text is copied out of a buffer, so it has no spare capacity, in which a sanitizer would
-  // miss a read past its end.
-  std::array<char, 1024> on_stack;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  const std::size_t room = 4 * count + Tape::slack;
-  std::vector<char> on_heap(room > on_stack.size() ? room : 0);
-  char* const begin = on_heap.empty() ? on_stack.data() : on_heap.data();
-  return {begin, std::fill_n(write_characters(begin, codes, size), count - size, ascii_by_draw[0])};
+std::string Draws::text(std::size_t least, std::size_t most) {
+  const OpenSpan span(*this, SpanKind::list, label_for<std::string>());
+  return characters_of_run(*this, draw_length(*this, least, most));
 }
 
 std::string draw_string(Draws& draws, std::size_t least, std::size_t most,
@@ -151,7 +119,7 @@ void refuse(const std::string& message) { throw Leaving{message}; }
 }  // namespace detail
 
 std::string Choices::string(std::size_t min_chars, std::size_t max_chars, Position at) {
-  std::string text = detail::draw_string(draws_, min_chars, max_chars);
+  std::string text = draws_.text(min_chars, max_chars);
   if (shows()) draws_.show_at(detail::quote(text), at);
   return text;
 }

@@ -11,6 +11,7 @@
 
 #include "assay/property/draws.hpp"
 #include "rng.hpp"
+#include "tape.hpp"
 
 namespace assay::detail {
 
@@ -30,6 +31,12 @@ inline std::uint64_t position_of(const Range& range, std::uint64_t value) {
 /// `value` lies in `range`.
 inline std::uint64_t encode_integer(const Range& range, std::uint64_t value) {
   return encode_position(range, position_of(range, value));
+}
+
+/// The bound of the draw for a list's length.
+inline std::uint64_t room_of_list(std::size_t least, std::size_t most) {
+  if (most == any_length) return 10'000;
+  return most > least ? std::min(most - least, Tape::capacity) : 0;
 }
 
 // A real's magnitude is a 53-bit count under an 11-bit scale: whole numbers, then halves, quarters

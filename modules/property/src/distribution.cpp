@@ -79,8 +79,10 @@ void Distribution::start(std::uint64_t seed, std::uint64_t size, bool is_retry) 
   rng_ = Rng(seed);
   size_ = std::min(size, max_size);
   traits_ = rng_.word();
+  const std::uint64_t spare = rng_.word();
+  quick_ = QuickRng(spare);
   if (size == 0) {
-    round_turn_ = static_cast<std::uint32_t>(rng_.word());
+    round_turn_ = static_cast<std::uint32_t>(spare);
     seen_.reset();
   }
 
@@ -94,7 +96,7 @@ void Distribution::start(std::uint64_t seed, std::uint64_t size, bool is_retry) 
   fixed_sign_ = either(one_sign.one_in<4>(), 1, theme_ == Theme::drifting ? 1 : 0);
   sign_ = one_sign.below<2>() & fixed_sign_;
   repeats_ = repeats_by_theme[static_cast<std::size_t>(theme_)];
-  enabled_ = either(trait(Trait::disables_alternatives).one_in<2>(), rng_.word(), all_enabled) |
+  enabled_ = either(trait(Trait::disables_alternatives).one_in<2>(), spare, all_enabled) |
              either(repeats_.alone == 0, all_enabled, 0);
 
   integers_.count = reals_.count = list_start_ = texts_ = 0;
@@ -102,7 +104,7 @@ void Distribution::start(std::uint64_t seed, std::uint64_t size, bool is_retry) 
 }
 
 Recipe Distribution::next_recipe(bool has_earlier) {
-  const std::size_t place = rng_.roll().below<unrelated_recipes.size()>();
+  const std::size_t place = quick_.below<unrelated_recipes.size()>();
   const Recipe recipe = recipes_by_theme[static_cast<std::size_t>(theme_)][place];
   if (has_earlier) return recipe;
   return static_cast<Recipe>(either(recipe < Recipe::equal, static_cast<std::uint64_t>(recipe),

@@ -106,8 +106,11 @@ class Distribution {
   double real(const RealRange& range);
   /// `range` is unbounded.
   void fill_reals(const RealRange& range, std::span<double> values);
-  /// `draws` is the end of a tape: its slack may be written too.
+  /// Numbers or picks. `draws` is the end of a tape: its slack may be written too.
   void fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
+  /// The same for characters. True if it has also written them to `text`, which needs the same
+  /// slack. They are then ASCII.
+  bool fill_characters(std::span<std::uint64_t> draws, char* text);
 
 std::uint64_t length(std::uint64_t most) {
   Roll roll = rng_.roll();
@@ -125,7 +128,7 @@ std::uint64_t length(std::uint64_t most) {
   void avoid_equal_values();
   /// Whether a value is to repeat an earlier one.
   bool wants_repetition(bool is_in_list) {
-    return rng_.roll().below<64>() < (is_in_list ? repeats_.in_list : repeats_.alone);
+    return quick_.below<64>() < (is_in_list ? repeats_.in_list : repeats_.alone);
   }
 
   Rng& rng() { return rng_; }
@@ -195,16 +198,13 @@ std::uint64_t length(std::uint64_t most) {
   double remember_real(const RealRange& range, double value);
   double second_real(const RealRange& range, double value);
 
-  void fill_characters(std::span<std::uint64_t> draws);
   void add_wide_characters(std::span<std::uint64_t> draws);
   void add_fragments(std::span<std::uint64_t> draws);
   void fill_with_parts(std::span<std::uint64_t> draws);
-  void add_padding(std::span<std::uint64_t> draws);
-  /// Repeats a few of what `one` gives.
-  template <class One>
-  void fill_with_few(std::span<std::uint64_t> draws, const One& one);
+  void add_padding(std::span<std::uint64_t> draws, char* text);
 
   Rng rng_;
+  QuickRng quick_;
   std::uint64_t size_ = 0;
   Theme theme_ = Theme::mixed;
   std::uint64_t traits_ = 0;

@@ -31,11 +31,11 @@ constexpr Alphabet first_draws(std::uint32_t count) {
 using namespace std::string_view_literals;
 constexpr Alphabet printable = first_draws(95);
 constexpr Alphabet any_ascii = first_draws(128);
-constexpr Alphabet words = alphabet_of(U"abcdefghijklmnopqrstuvwxyz   AZ_");
-constexpr Alphabet numerals = alphabet_of(U"01234567890123456789000119-+.ex ");
-constexpr Alphabet digits = alphabet_of(U"0123456789000199");
-constexpr Alphabet letters = alphabet_of(U"abcdefghijklmnopqrstuvwxyzABCXYZ");
-constexpr Alphabet syntax =
+constexpr Alphabet of_words = alphabet_of(U"abcdefghijklmnopqrstuvwxyz   AZ_");
+constexpr Alphabet of_numerals = alphabet_of(U"01234567890123456789000119-+.ex ");
+constexpr Alphabet of_digits = alphabet_of(U"0123456789000199");
+constexpr Alphabet of_letters = alphabet_of(U"abcdefghijklmnopqrstuvwxyzABCXYZ");
+constexpr Alphabet of_syntax =
     alphabet_of(U"aaabbnux01 \"\"''\\\\//,,;:..=&%#$*?+-_<>(){}[]|  \n\n\r\t\0"sv);
 // What text is split, trimmed and escaped at. Such code goes wrong where these repeat, or end it.
 constexpr Alphabet separators = alphabet_of(U"aaaab0      \n\n\r\t,,//..\\\"");
@@ -57,8 +57,8 @@ constexpr std::array<std::array<std::u32string_view, 8>, 4> literals = {
      {U"false", U"false", U"False", U"1e999", U"65536", U"1,000", U"-0.00", U"1.2.3"}}};
 constexpr Alphabet padding = alphabet_of(U"          \n\n\t\r/\\\",.-0%");
 constexpr std::array ascii_alphabets = {
-    &printable, &printable, &printable, &printable, &any_ascii, &any_ascii, &words,  &words,
-    &letters,   &numerals,  &numerals,  &digits,    &syntax,    &syntax,    &syntax, &syntax};
+    &printable, &printable, &printable, &printable, &any_ascii, &any_ascii, &of_words,  &of_words,
+    &of_letters,   &of_numerals,  &of_numerals,  &of_digits,    &of_syntax,    &of_syntax,    &of_syntax, &of_syntax};
 
 constexpr std::size_t varied_texts = 4;
 
@@ -68,15 +68,34 @@ constexpr auto additions = weighted<8, Addition>({{Addition::none, 3},
                                                   {Addition::with_fragments, 1},
                                                   {Addition::with_padding, 2}});
 
-template <class Of>
-void fill_from_bytes(Rng& rng, std::span<std::uint64_t> draws, const Of& of) {
-  Rng local = rng;  // Stores to `draws` could alias a member.
-  std::uint64_t* const out = draws.data();
-  for (std::size_t at = 0; at < draws.size(); at += Tape::slack) {
+/// Calls `put` with each place up to `size`, and a random byte. It goes on into the slack.
+template <class Put>
+ASSAY_DETAIL_ALWAYS_INLINE void for_random_bytes(Rng& rng, std::size_t size, const Put& put) {
+  Rng local = rng;  // What `put` stores could alias a member.
+  for (std::size_t at = 0; at < size; at += Tape::slack) {
     const std::uint64_t word = local.word();
-    for_each_of_slack([&](std::size_t byte) { out[at + byte] = of(word >> (8 * byte) & 0xFFU); });
+    for_each_of_slack([&](std::size_t byte) { put(at + byte, static_cast<std::uint8_t>(word >> (8 * byte))); });
   }
   rng = local;
+}
+
+/// One to three of what `one` gives, with the first in the other places.
+template <class One>
+std::array<std::uint64_t, 4> few_of(Rng& rng, const One& one) {
+  const std::uint64_t kinds = 1 + rng.up_to(2);
+  const std::uint64_t first = one();
+  return {first, either(kinds > 1, one(), first), either(kinds > 2, one(), first), first};
+}
+
+/// Each character is the entry of `ascii` that some random bits pick.
+template <std::size_t size>
+void fill_from(const std::array<std::uint64_t, size>& ascii, Rng& rng,
+               std::span<std::uint64_t> draws, char* text) {
+  for_random_bytes(rng, draws.size(), [&ascii, text, out = draws.data()](std::size_t at, std::uint8_t byte) {
+    const std::uint64_t draw = ascii[byte % size];
+    out[at] = draw;
+    text[at] = ascii_by_draw[static_cast<std::size_t>(draw)];
+  });
 }
 
 /// A short text, whose draws are the last `size`.
@@ -97,53 +116,65 @@ constexpr std::array<ShortText, count> short_texts(
   return pieces;
 }
 
-void mirror(std::span<std::uint64_t> draws) {
-  std::copy_n(draws.begin(), draws.size() / 2, draws.rbegin());
+template <class T>
+void mirror(std::span<T> items) {
+  std::copy_n(items.begin(), items.size() / 2, items.rbegin());
 }
 
 }  // namespace
 
-template <class One>
-void Distribution::fill_with_few(std::span<std::uint64_t> draws, const One& one) {
-  std::array<std::uint64_t, 4> few = {};
-  const std::uint64_t kinds = 1 + rng_.up_to(2);
-  few.fill(one());
-  for (std::size_t at = 1; at < 3; ++at) few[at] = either(at < kinds, one(), few[0]);
-  fill_from_bytes(rng_, draws, [&](std::uint64_t byte) { return few[byte % 4]; });
-}
-
-void Distribution::fill_characters(std::span<std::uint64_t> draws) {
+bool Distribution::fill_characters(std::span<std::uint64_t> draws, char* text) {
+  if (draws.empty()) return true;
   // Past the first few, the texts of a case are of one style, as those of real data are.
   if (++texts_ <= varied_texts + 1) text_style_ = rng_.word();
   Roll roll(text_style_);
   const Alphabet& alphabet = *roll.among(ascii_alphabets);
   const std::size_t variety = roll.below<8>();
   const Addition addition = roll.among(additions);
-  const bool is_literal = roll.below<16>() < 5;
 
-  if (is_literal && draws.size() - 2 < literals.size()) {
+  if (roll.below<16>() < 5 && draws.size() - 2 < literals.size()) {
     std::ranges::transform(rng_.among(literals[draws.size() - 2]), draws.begin(), encode_character);
-    return;
+    return false;
+  }
+  if (theme_ == Theme::small || theme_ == Theme::edges) {
+    fill_with_parts(draws);
+    return false;
   }
   Roll two_letters = trait(Trait::two_letters);
   if (theme_ == Theme::tiny || (theme_ == Theme::related && two_letters.one_in<2>())) {
     // Texts of the same two letters occur in each other, and overlap.
-    const std::uint64_t odds = trait(Trait::separator).one_in<2>() ? 64 : 128;
-    return fill_from_bytes(rng_, draws, [=](std::uint64_t byte) { return byte < odds ? 1U : 0U; });
+    const std::array<std::uint64_t, 4> mostly_a = {0, 0, 1, trait(Trait::separator).below<2>()};
+    fill_from(mostly_a, rng_, draws, text);
+    return true;
   }
-  if (theme_ == Theme::small || theme_ == Theme::edges) return fill_with_parts(draws);
   if (variety < 2 && theme_ != Theme::plain) {
-    fill_with_few(draws, [&] { return rng_.among(variety == 0 ? alphabet : separators); });
+    const auto one = [&] { return rng_.among(variety == 0 ? alphabet : separators); };
+    fill_from(few_of(rng_, one), rng_, draws, text);
   } else {
-    fill_from_bytes(rng_, draws, [&](std::uint64_t byte) { return alphabet[byte]; });
+    fill_from(alphabet, rng_, draws, text);
   }
-  if (theme_ == Theme::mirrored) return mirror(draws);
-  if (texts_ > varied_texts && texts_ % 4 != 0) return;
-  // A length that was chosen for itself is to be that of the bytes too.
-  const bool keeps_length = size_ < max_size && size_ % 5 == 4 && !roll.one_in<4>();
-  if (addition == Addition::with_wide_characters && !keeps_length) add_wide_characters(draws);
-  if (addition == Addition::with_fragments) add_fragments(draws);
-  if (addition == Addition::with_padding) add_padding(draws);
+  if (theme_ == Theme::mirrored) {
+    mirror(draws);
+    mirror(std::span(text, draws.size()));
+    return true;
+  }
+  if (texts_ > varied_texts && texts_ % 4 != 0) return true;
+  switch (addition) {
+    case Addition::with_wide_characters:
+      // A length that was chosen for itself is to be that of the bytes too.
+      if (size_ < max_size && size_ % 5 == 4 && !roll.one_in<4>()) return true;
+      add_wide_characters(draws);
+      return false;
+    case Addition::with_fragments:
+      add_fragments(draws);
+      return false;
+    case Addition::with_padding:
+      add_padding(draws, text);
+      return true;
+    case Addition::none:
+      break;
+  }
+  return true;
 }
 
 // Paths, lists and lines: a few short parts, again and again, with one separator between. They are
@@ -203,28 +234,33 @@ void Distribution::add_fragments(std::span<std::uint64_t> draws) {
 }
 
 // Trimming and splitting go wrong at the ends, and where a separator repeats there.
-void Distribution::add_padding(std::span<std::uint64_t> draws) {
+void Distribution::add_padding(std::span<std::uint64_t> draws, char* text) {
   Roll roll = rng_.roll();
   const std::uint64_t draw = roll.among(padding);
-  std::ranges::fill(draws.first(std::min(roll.below<4>(), draws.size() / 2)), draw);
-  std::ranges::fill(draws.last(std::min(roll.below<4>(), draws.size())), draw);
+  const auto pad = [&](std::size_t from, std::size_t to) {
+    for (std::size_t at = from; at < to; ++at) {
+      draws[at] = draw;
+      text[at] = static_cast<char>(decode_character(draw));
+    }
+  };
+  pad(0, std::min(roll.below<4>(), draws.size() / 2));
+  pad(draws.size() - std::min(roll.below<4>(), draws.size()), draws.size());
 }
 
 void Distribution::fill(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws) {
   if (draws.empty()) return;
-  if (kind == DrawKind::character) {
-    fill_characters(draws);
-  } else if (kind == DrawKind::number && theme_ != Theme::plain &&
-             (theme_ >= Theme::same || rng_.one_in(2))) {
-    std::generate(draws.begin(), draws.end(), [&] { return integer({bound}); });
+  std::uint64_t* const out = draws.data();
+  if (kind == DrawKind::number && theme_ != Theme::plain &&
+      (theme_ >= Theme::same || rng_.one_in(2))) {
+    fill_integers({bound}, draws);
   } else if (theme_ != Theme::plain && rng_.one_in(3)) {
-    fill_with_few(draws, [&] {
+    const auto few = few_of(rng_, [&] {
       const std::array<std::uint64_t, 5> notables = {0, 1, bound / 2, bound / 2 + 1, bound};
-      return kind == DrawKind::number && rng_.one_in(2) ? rng_.among(notables)
-                                                         : rng_.up_to(bound);
+      return kind == DrawKind::number && rng_.one_in(2) ? rng_.among(notables) : rng_.up_to(bound);
     });
+    for_random_bytes(rng_, draws.size(), [&](std::size_t at, std::uint8_t byte) { out[at] = few[byte % 4]; });
   } else if (bound < 32 || bound == 0xFF) {
-    fill_from_bytes(rng_, draws, [=](std::uint64_t byte) { return byte * (bound + 1) >> 8U; });
+    for_random_bytes(rng_, draws.size(), [=](std::size_t at, std::uint8_t byte) { out[at] = byte * (bound + 1) >> 8U; });
   } else {
     std::generate(draws.begin(), draws.end(), [&] { return rng_.up_to(bound); });
   }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "assay/base/compiler.hpp"
+#include "characters.hpp"
 #include "codes.hpp"
 
 namespace assay::detail {
@@ -31,7 +32,7 @@ void RandomDraws::start(std::uint64_t seed, std::uint64_t size) {
   overdrawn_ = false;
   deepest_stack_ = ~std::uintptr_t{0};
   stack_records_ = 0;
-  open_ = 0;
+  open_ = spans_.data();
   closed_count_ = 0;
   recursion_ = {};
   repetition_ = {};
@@ -51,7 +52,7 @@ std::uint64_t RandomDraws::record(std::uint64_t draw) {
 // filled the tape. Only recursion keeps drawing from ever deeper in the stack.
 void RandomDraws::watch_stack() {
   const auto here = reinterpret_cast<std::uintptr_t>(ASSAY_DETAIL_FRAME);
-  if (recursion_.root != 0 || here + 256 > deepest_stack_) return;
+  if (recursion_.root != nullptr || here + 256 > deepest_stack_) return;
   deepest_stack_ = here;
   if (++stack_records_ > 12) overdrawn_ = true;
 }
@@ -81,13 +82,17 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::draw(std::uint64_t bound, 
   return record(edge_ == Edge::none ? fresh() : at_edge());
 }
 
-std::uint64_t RandomDraws::fresh_number(const Range& range) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::fresh_number(const Range& range) {
+  const bool is_in_many = open_->copies >= 8 || recursion_.root != nullptr;
+  return is_in_many ? number_among_many(range) : encode_integer(range, distribution_.integer(range));
+}
+
+std::uint64_t RandomDraws::number_among_many(const Range& range) {
   const bool is_same = range == ahead_.range;
   if (ahead_.next == ahead_.size) {
-    const bool is_one_of_many = is_same && (spans_[open_].copies >= 8 || recursion_.root != 0);
     ahead_.range = range;
     ahead_.next = 0;
-    ahead_.size = is_one_of_many ? distribution_.fill_stretch(range, ahead_.draws) : 0;
+    ahead_.size = is_same ? distribution_.fill_stretch(range, ahead_.draws) : 0;
     const Range own = range;  // Stores to the draws could alias a reference.
     for (std::uint64_t& made : std::span(ahead_.draws).first(ahead_.size)) {
       made = encode_integer(own, made);
@@ -113,18 +118,18 @@ std::uint64_t RandomDraws::number(const Range& range) {
 }
 
 std::uint64_t RandomDraws::sorted_key(const Range& range) {
-  Span& list = spans_[open_];
+  Span& list = *open_;
   if (list.length <= Distribution::most_themed_keys) return number(range);
   const auto fresh = [&] { return encode_integer(range, distribution_.rising_key(range, list.length, list.keys)); };
   return draw(range.bound, fresh, fresh);
 }
 
 bool RandomDraws::must_end_recursion() const {
-  return recursion_.spans > 8 * distribution_.size() || spans_[open_].level > recursion_.levels;
+  return recursion_.spans > 8 * distribution_.size() || open_->level > recursion_.levels;
 }
 
 ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::fresh_choice(DrawKind kind, std::uint64_t bound) {
-  if (kind != DrawKind::alternative || recursion_.root == 0) return distribution_.choice(kind, bound);
+  if (kind != DrawKind::alternative || recursion_.root == nullptr) return distribution_.choice(kind, bound);
   if (in_recursive_span() && must_end_recursion()) return 0;
   if (!recursion_.bushy) return distribution_.choice(kind, bound);
   Roll roll = distribution_.rng().roll();
@@ -153,7 +158,7 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::fresh_length(std::uint64_t
   if (in_recursive_span()) {
     return must_end_recursion() ? 0 : distribution_.rng().up_to(std::min<std::uint64_t>(room, 3));
   }
-  const std::uint32_t copies = spans_[open_].copies;
+  const std::uint32_t copies = open_->copies;
   const std::uint64_t notable = copies == 1                 ? distribution_.notable_length()
                                 : copies <= Distribution::max_size ? distribution_.row_length()
                                                             : 0;
@@ -168,11 +173,11 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::fresh_length(std::uint64_t
   return distribution_.length(std::min(most, room));
 }
 
-std::uint64_t RandomDraws::length(std::uint64_t least, std::uint64_t room, bool named) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::list_length(std::uint64_t least, std::uint64_t room, bool named) {
   const auto fresh = [&] { return fresh_length(least, room, named); };
   const std::uint64_t more =
       room == 0 ? 0 : draw(room, fresh, [&] { return edge_ == Edge::low ? 0 : fresh(); });
-  Span& list = spans_[open_];
+  Span& list = *open_;
   list.length = static_cast<std::uint32_t>(std::min<std::uint64_t>(least + more, Tape::capacity));
   list.keys = {};
   if (std::exchange(has_keys, false) && list.length > Distribution::most_themed_keys) {
@@ -182,6 +187,10 @@ std::uint64_t RandomDraws::length(std::uint64_t least, std::uint64_t room, bool 
   list.copies = static_cast<std::uint32_t>(
       std::min<std::uint64_t>(std::uint64_t{list.copies} * list.length, Tape::capacity));
   return more;
+}
+
+std::uint64_t RandomDraws::length(std::uint64_t least, std::uint64_t room, bool named) {
+  return list_length(least, room, named);
 }
 
 RealDraws RandomDraws::real(const RealRange& range) {
@@ -252,7 +261,11 @@ void RandomDraws::repeat_run(DrawKind kind, std::uint64_t bound, std::span<std::
 Draws::Run RandomDraws::run(DrawKind kind, std::uint64_t bound, std::size_t count) {
   const std::span draws(tape_.draws.data() + tape_.size,
                         std::min(count, Tape::capacity - tape_.size));
-  distribution_.fill(kind, bound, draws);
+  if (kind == DrawKind::character) {
+    distribution_.fill_characters(draws, TextBuffer(draws.size()).data());
+  } else {
+    distribution_.fill(kind, bound, draws);
+  }
   if (plain_until_ > 0) [[likely]] {
     tape_.size += draws.size();
   } else if (repetition_.next < repetition_.end && !overdrawn_ && !recursion_.runaway) {
@@ -270,17 +283,18 @@ Draws::Run RandomDraws::run(DrawKind kind, std::uint64_t bound, std::size_t coun
   return {draws.data(), draws.size()};
 }
 
-void RandomDraws::recurse(std::size_t earlier, std::uint32_t level) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint32_t RandomDraws::recurse(const Span& earlier) {
+  const std::uint32_t level = earlier.level + 1;
   if (level > max_recursion) {
     refuse(
         "a generator is 1000 levels deep in itself. Its simplest draws must end the recursion: put "
         "the alternative that does not recurse first.");
   }
   const std::uint64_t size = distribution_.size();
-  if (recursion_.root == 0) {
+  if (recursion_.root == nullptr) {
     Roll roll = distribution_.rng().roll();
     const bool may_be_deep = roll.one_in<8>();
-    recursion_ = {.root = earlier,
+    recursion_ = {.root = &earlier,
                   .levels = 2 + roll.up_to(may_be_deep ? size : 1 + size / 10),
                   .bushy = !roll.one_in<4>()};
   }
@@ -289,6 +303,7 @@ void RandomDraws::recurse(std::size_t earlier, std::uint32_t level) {
     recursion_.runaway = true;
     plain_until_ = 0;
   }
+  return level;
 }
 
 void RandomDraws::start_repetition(Label label) {
@@ -308,36 +323,71 @@ void RandomDraws::start_repetition(Label label) {
   }
 }
 
-void RandomDraws::open(SpanKind kind, Label label) {
-  label += static_cast<Label>(kind) << 56U;
-  std::size_t earlier = open_;
-  while (earlier > 0 && spans_[earlier].label != label) --earlier;
-  const std::uint32_t level = earlier > 0 ? spans_[earlier].level + 1 : 1;
-  if (earlier > 0) recurse(earlier, level);
+void RandomDraws::add_room_for_spans() {
+  std::vector<Span> more(2 * spans_.size());
+  std::ranges::copy(spans_, more.begin());
+  const auto moved = [&](const Span* span) {
+    return span != nullptr ? more.data() + (span - spans_.data()) : nullptr;
+  };
+  recursion_.root = moved(recursion_.root);
+  repetition_.root = moved(repetition_.root);
+  open_ = moved(open_);
+  spans_.swap(more);
+}
 
-  if (++open_ == spans_.size()) spans_.resize(2 * open_);
-  Span& span = spans_[open_];
+ASSAY_DETAIL_ALWAYS_INLINE void RandomDraws::open_span(SpanKind kind, Label label) {
+  if (open_ == &spans_.back()) [[unlikely]]
+    add_room_for_spans();
+  label += static_cast<Label>(kind) << 56U;
+  // The first span ends the search.
+  spans_.front().label = label;
+  const Span* earlier = open_;
+  while (earlier->label != label) --earlier;
+  const std::uint32_t level = earlier == spans_.data() ? 1 : recurse(*earlier);
+
+  const std::uint32_t copies = open_->copies;
+  Span& span = *++open_;
   span.label = label;
   span.begin = static_cast<std::uint32_t>(tape_.size);
   span.level = level;
-  span.copies = spans_[open_ - 1].copies;
-  if (recursion_.root == 0 && closed_count_ > 0 && repetition_.root == 0 &&
-      distribution_.wants_repetition(span.copies > 1)) {
+  span.copies = copies;
+  if (recursion_.root == nullptr && closed_count_ > 0 && distribution_.wants_repetition(copies > 1) &&
+      repetition_.root == nullptr) [[unlikely]] {
     start_repetition(label);
   }
 }
 
-void RandomDraws::close() {
-  if (open_ == recursion_.root) recursion_ = {};
-  if (open_ == repetition_.root) repetition_ = {};
-  if (recursion_.root == 0) {
-    const Span& span = spans_[open_];
-    closed_[closed_count_++ % closed_.size()] = {span.label, span.begin,
-                                                 static_cast<std::uint32_t>(tape_.size)};
+ASSAY_DETAIL_ALWAYS_INLINE void RandomDraws::close_span() {
+  const Span& span = *open_--;
+  if (&span == repetition_.root) repetition_ = {};
+  if (recursion_.root != nullptr) {
+    if (&span != recursion_.root) return;
+    recursion_ = {};
   }
+  closed_[closed_count_++ % closed_.size()] = {span.label, span.begin,
+                                               static_cast<std::uint32_t>(tape_.size)};
   // What follows a list may be related to it.
-  if (--open_ == 0 || (spans_[open_].copies == 1 && recursion_.root == 0))
-    ahead_.next = ahead_.size;
+  if (open_->copies == 1) ahead_.next = ahead_.size;
+}
+
+void RandomDraws::open(SpanKind kind, Label label) { open_span(kind, label); }
+
+void RandomDraws::close() { close_span(); }
+
+std::string RandomDraws::text(std::size_t least, std::size_t most) {
+  open_span(SpanKind::list, label_for<std::string>());
+  struct Closer {
+    RandomDraws& draws;
+    ~Closer() { draws.close_span(); }
+  } const closer{*this};
+  const std::size_t count = least + static_cast<std::size_t>(list_length(least, room_of_list(least, most), most != any_length));
+  if (!is_plain_for(count)) return characters_of_run(*this, count);
+  std::uint64_t* const draws = tape_.draws.data() + tape_.size;
+  TextBuffer buffer(count);
+  char* const begin = buffer.data();
+  const bool is_written = distribution_.fill_characters({draws, count}, begin);
+  tape_.size += count;
+  return {begin, is_written ? begin + count : write_characters(begin, draws, count)};
 }
 
 }  // namespace assay::detail

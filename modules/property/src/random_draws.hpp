@@ -19,6 +19,8 @@ class RandomDraws final : public Draws {
  public:
   /// `watcher` may be null.
   RandomDraws(Tape& tape, PropertyRunner* watcher) : tape_(tape), watcher_(watcher) {}
+  RandomDraws(const RandomDraws&) = delete;
+  RandomDraws& operator=(const RandomDraws&) = delete;
 
   /// Empties the tape, and starts a case.
   void start(std::uint64_t seed, std::uint64_t size);
@@ -35,6 +37,7 @@ class RandomDraws final : public Draws {
   std::size_t numbers(const Range& range, std::uint64_t* values, std::size_t most) override;
   std::size_t reals(const RealRange& range, double* values, std::size_t most) override;
   Run run(DrawKind kind, std::uint64_t bound, std::size_t count) override;
+  std::string text(std::size_t least, std::size_t most) override;
   void open(SpanKind kind, Label label) override;
   void close() override;
   void show(std::string_view /*text*/) override {}
@@ -59,7 +62,7 @@ class RandomDraws final : public Draws {
 
   /// The budget of the outermost recursive value that is being drawn.
   struct Recursion {
-    std::size_t root = 0;  ///< How many spans are open down to its own; 0 when there is none.
+    const Span* root = nullptr;  ///< Its own span; null when there is none.
     std::uint64_t spans = 0;
     std::uint64_t levels = 0;
     bool bushy = false;
@@ -68,7 +71,7 @@ class RandomDraws final : public Draws {
 
   /// Where the draws that are being repeated lie on the tape.
   struct Repetition {
-    std::size_t root = 0;  ///< As in Recursion.
+    const Span* root = nullptr;  ///< As in Recursion.
     std::size_t next = 0;
     std::size_t end = 0;
     std::size_t changed = 0;  ///< The one that is drawn afresh, if any is.
@@ -87,13 +90,19 @@ class RandomDraws final : public Draws {
   bool is_overruled(std::uint64_t bound, std::uint64_t& decided);
   std::uint64_t fresh_choice(DrawKind kind, std::uint64_t bound);
   std::uint64_t fresh_number(const Range& range);
+  std::uint64_t number_among_many(const Range& range);
   std::uint64_t any_number(const Range& range);
   void watch_stack();
-  void recurse(std::size_t earlier, std::uint32_t level);
+  void add_room_for_spans();
+  void open_span(SpanKind kind, Label label);
+  void close_span();
+  std::uint64_t list_length(std::uint64_t least, std::uint64_t room, bool named);
+  /// Returns the level of a span that has the label of `earlier`, inside it.
+  std::uint32_t recurse(const Span& earlier);
   void start_repetition(Label label);
   /// Makes fresh `draws` the earlier ones, or those in the other case.
   void repeat_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
-  bool in_recursive_span() const { return spans_[open_].level > 1; }
+  bool in_recursive_span() const { return open_->level > 1; }
   bool must_end_recursion() const;
   std::uint64_t fresh_length(std::uint64_t least, std::uint64_t room, bool named);
 
@@ -108,9 +117,9 @@ class RandomDraws final : public Draws {
   std::uintptr_t deepest_stack_ = 0;
   int stack_records_ = 0;
 
-  /// The open spans are 1 to `open_`; 0 stands for the case.
+  /// The open spans are those after the first, which stands for the case, up to `open_`.
   std::vector<Span> spans_ = std::vector<Span>(32, {.level = 1, .copies = 1});
-  std::size_t open_ = 0;
+  Span* open_ = spans_.data();
   std::array<ClosedSpan, 8> closed_ = {};
   std::size_t closed_count_ = 0;
   Recursion recursion_;

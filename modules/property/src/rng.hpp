@@ -62,6 +62,24 @@ class Roll {
   std::uint64_t unused_;
 };
 
+/// For one small decision at a time, at a third of the cost of an Rng: the high bits of a linear
+/// congruential sequence.
+class QuickRng {
+ public:
+  /// `seed` must be random itself.
+  explicit QuickRng(std::uint64_t seed = 0) : state_(seed) {}
+
+  template <std::size_t count>
+  ASSAY_DETAIL_ALWAYS_INLINE std::size_t below() {
+    static_assert(std::has_single_bit(count) && count > 1);
+    state_ = state_ * 0xD1342543DE82EF95U + 1;
+    return static_cast<std::size_t>(state_ >> (64 - std::countr_zero(count)));
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
 /// SplitMix64, whose streams from consecutive seeds are unrelated.
 class Rng {
  public:

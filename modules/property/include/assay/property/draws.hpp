@@ -110,6 +110,8 @@ class Draws {
   virtual std::size_t reals(const RealRange& /*range*/, double* /*values*/, std::size_t /*most*/) { return 0; }
   /// `count` items of the open list, each one character, pick or number.
   virtual Run run(DrawKind kind, std::uint64_t bound, std::size_t count) = 0;
+  /// A whole list of characters, with its span, as UTF-8.
+  virtual std::string text(std::size_t least, std::size_t most);
 
   virtual void open(SpanKind kind, Label label) = 0;
   virtual void close() = 0;
@@ -171,7 +173,6 @@ class OpenItem {
 /// The length of the open list. A `most` below `least` gives `least`.
 std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most);
 double draw_real(Draws& draws, const RealRange& range);
-std::string draw_string(Draws& draws, std::size_t least, std::size_t most);
 std::string draw_string(Draws& draws, std::size_t least, std::size_t most,
                         std::string_view alphabet);
 std::string draw_matching(Draws& draws, std::string_view pattern);
