@@ -16,8 +16,9 @@ std::vector<Claim> pruning_set() {
   using Wide = std::int64_t;
   return {
       claim("a remainder is a valid bucket", [](int hash, Int<1, 64> n) { return hash % n >= 0; }),
-      claim("an offset plus a size never wraps to zero",
-            [](std::uint32_t offset, std::uint32_t size) { return size == 0 || offset + size != 0; }),
+      claim(
+          "an offset plus a size never wraps to zero",
+          [](std::uint32_t offset, std::uint32_t size) { return size == 0 || offset + size != 0; }),
       claim("seconds fit an int as milliseconds",
             [](Int<0, 3'000'000> seconds) { return Wide{seconds} * 1000 <= INT32_MAX; }),
       claim("the last page is never empty",
@@ -50,9 +51,8 @@ std::vector<Claim> pruning_set() {
             [](const Ints& xs) { return xs.size() < 8 || xs.back() != -1; }),
       claim("differences of neighbours fit an int",
             [](const Ints& xs) {
-              return std::ranges::adjacent_find(xs, [](Wide a, Wide b) {
-                       return b - a > INT32_MAX;
-                     }) == xs.end();
+              return std::ranges::adjacent_find(
+                         xs, [](Wide a, Wide b) { return b - a > INT32_MAX; }) == xs.end();
             }),
       claim("a list never starts with the whole of another",
             [](const Ints& a, const Ints& b) {

@@ -36,7 +36,9 @@ struct Score {
     minimal += run.last_failure == Verdict::is_minimal ? 1 : 0;
     calls += static_cast<long>(run.calls - 1);
   }
-  void print() const { std::printf(" %8ld %8ld %6ld", found, minimal, calls / std::max(found, 1L)); }
+  void print() const {
+    std::printf(" %8ld %8ld %6ld", found, minimal, calls / std::max(found, 1L));
+  }
 };
 
 struct Scores {

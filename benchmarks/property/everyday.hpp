@@ -1,5 +1,5 @@
-// Shrinking problems after the bugs of everyday code, for each library's default generators. Each is
-// a function that is true where the bug shows, with the simplest such input. The libraries order
+// Shrinking problems after the bugs of everyday code, for each library's default generators. Each
+// is a function that is true where the bug shows, with the simplest such input. The libraries order
 // inputs differently, so a result also counts as minimal if it is no larger than that one.
 #pragma once
 

@@ -26,7 +26,9 @@ std::vector<Problem> pruning_set() {
                 return xs.size() > 2 && xs[middle] == key && xs[middle - 1] == key;
               }),
       problem("a total overflows", {{1, INT32_MAX}},
-              [](const Ints& xs) { return std::accumulate(xs.begin(), xs.end(), Wide{0}) > INT32_MAX; }),
+              [](const Ints& xs) {
+                return std::accumulate(xs.begin(), xs.end(), Wide{0}) > INT32_MAX;
+              }),
       problem("a peak between two valleys", {{0, -1, 0, -1, 0}},
               [](const Ints& xs) {
                 int valleys = 0;
@@ -84,8 +86,9 @@ std::vector<Problem> pruning_set() {
               [](std::uint32_t address, std::uint8_t /*flags*/) {
                 return address % 8 != 0 && address % 4096 + 256 > 4096;
               }),
-      problem("a discount is above a large price", {{100}, {101}},
-              [](Real<4> price, Real<4> discount) { return price >= 100 && discount >= price + 1; }),
+      problem(
+          "a discount is above a large price", {{100}, {101}},
+          [](Real<4> price, Real<4> discount) { return price >= 100 && discount >= price + 1; }),
       problem("readings jump", {{0, 1000}},
               [](const std::vector<double>& xs) {
                 return std::ranges::adjacent_find(xs, [](double a, double b) {
@@ -139,6 +142,52 @@ std::vector<Problem> pruning_set() {
                   }
                 }
                 return false;
+              }),
+      problem("three shares pass the whole", {{0}, {50}, {100}},
+              [](Real<2> a, Real<2> b, Real<2> c) { return a + b + c >= 150; }),
+      problem("an area is too large", {{100}, {1000}},
+              [](Real<3> width, Real<3> height) { return width * height >= 100'000; }),
+      problem("two places are close, and far out", {{100}, {101}},
+              [](Real<4> a, Real<4> b) { return a >= 100 && b - a >= 1 && b - a < 20; }),
+      problem("a dose for some days is too much", {{10}, {30}},
+              [](Real<2> dose, Int<1, 30> days) { return dose * days >= 300; }),
+      problem("a name and a host outgrow a field", {"", Text(12, 'a')},
+              [](const Text& name, const Text& host) { return name.size() + host.size() >= 12; }),
+      problem("a text has an odd number of bytes past four", {"aaaaa"},
+              [](const Text& text) { return text.size() > 4 && text.size() % 2 == 1; }),
+      problem("a cursor is on a negative item", {{-1}, {0}},
+              [](const Ints& xs, Int<0, 40> at) {
+                return at < std::ssize(xs) && xs[static_cast<std::size_t>(at)] < 0;
+              }),
+      problem("a parent comes after its child", {{{1}, {0}}},
+              [](const std::vector<Digit>& parents) {
+                for (std::size_t at = 0; at < parents.size(); ++at) {
+                  const auto parent = static_cast<std::size_t>(parents[at]);
+                  if (parent > at && parent < parents.size()) return true;
+                }
+                return false;
+              }),
+      problem("opens and closes cancel, three deep", {{true, true, true, false, false, false}},
+              [](const std::vector<bool>& opens) {
+                int depth = 0;
+                int deepest = 0;
+                for (const bool is_open : opens) {
+                  depth += is_open ? 1 : -1;
+                  if (depth < 0) return false;
+                  deepest = std::max(deepest, depth);
+                }
+                return depth == 0 && deepest >= 3;
+              }),
+      problem("four different words", {{"", "a", "b", "c"}},
+              [](const Words& words) { return std::set(words.begin(), words.end()).size() >= 4; }),
+      problem("two times are close and out of order", {1001, 1000},
+              [](Wide first, Wide second) {
+                return second >= 1000 && first > second && first - second < 10;
+              }),
+      problem("a long block has a parity of zero", {Bytes(64)},
+              [](const Bytes& data) {
+                return data.size() >= 64 &&
+                       std::accumulate(data.begin(), data.end(), 0, std::bit_xor()) == 0;
               }),
   };
 }

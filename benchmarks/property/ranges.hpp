@@ -1,9 +1,10 @@
-// Numbers from a range, as types that both libraries can generate.
+// Numbers from a range, and optional values, as types that both libraries can generate.
 #pragma once
 
 #include <rapidcheck.h>
 
 #include <cmath>
+#include <optional>
 
 #include "assay/property/arbitrary.hpp"
 
@@ -36,6 +37,14 @@ template <int low, int high>
 struct rc::Arbitrary<contest::Int<low, high>> {
   static auto arbitrary() {
     return gen::construct<contest::Int<low, high>>(gen::resize(100, gen::inRange(low, high + 1)));
+  }
+};
+template <class T>
+struct rc::Arbitrary<std::optional<T>> {
+  static auto arbitrary() {
+    return gen::map(gen::arbitrary<Maybe<T>>(), [](const Maybe<T>& drawn) {
+      return drawn ? std::optional(*drawn) : std::nullopt;
+    });
   }
 };
 template <int power>

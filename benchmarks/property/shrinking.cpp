@@ -7,6 +7,7 @@
 #include "assay/base/text.hpp"
 #include "assay/property/regression.hpp"
 #include "contest.hpp"
+#include "hard_problems.hpp"
 #include "shape_problems.hpp"
 #include "value_problems.hpp"
 
@@ -195,6 +196,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   compete_on<false>("values", (seeds + 9) / 10, OfValues<Types>());
   compete_on<false>("shapes", (seeds + 9) / 10, OfShapes<Types>());
   compete_on<false>("applications", (seeds + 9) / 10, OfApplications<Types>());
+  compete_on<false>("hard", (seeds + 9) / 10, Hard<Types>());
   compete_on<false>("10,000 items", (seeds + 19) / 20,
                     Types<LongWithOneBad, LongEnough, LongTotal, LongChecksum, LongAndDistinct>());
 }

@@ -71,7 +71,9 @@ struct Pop : Command {
 std::size_t elements(int /*number*/) { return 1; }
 std::size_t elements(double /*number*/) { return 1; }
 template <class... Parts>
-std::size_t elements(const std::tuple<Parts...>& /*parts*/) { return sizeof...(Parts); }
+std::size_t elements(const std::tuple<Parts...>& /*parts*/) {
+  return sizeof...(Parts);
+}
 std::size_t elements(const Record& record) { return 3 + record.name.size(); }
 std::size_t elements(const Tree& tree) {
   return 1 + (tree.left ? elements(*tree.left) : 0) + (tree.right ? elements(*tree.right) : 0);

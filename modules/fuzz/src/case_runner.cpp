@@ -79,8 +79,8 @@ void CaseRunner::offer(CaseEnd end) {
   ++runs_;
   kept_ = 0;
   Corpus& corpus = state_.corpus;
-  corpus.assess(state_.tape.size,
-                end == CaseEnd::passed ? scores_.take() : scores_.take().first(0), claims_);
+  corpus.assess(state_.tape.size, end == CaseEnd::passed ? scores_.take() : scores_.take().first(0),
+                claims_);
   state_.spent[state_.activity] += claims_.cost;
   if (end == CaseEnd::stopped) return;
   ++(end == CaseEnd::passed ? state_.passed : state_.discarded);

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "assay/base/function_ref.hpp"
-#include "search_state.hpp"
 #include "one_case.hpp"
 #include "player.hpp"
+#include "search_state.hpp"
 
 namespace assay::detail {
 

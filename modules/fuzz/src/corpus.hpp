@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "assay/fuzz/probe.hpp"
-#include "rng.hpp"
 #include "fixed_list.hpp"
+#include "rng.hpp"
 #include "sample.hpp"
 #include "scores.hpp"
 

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "assay/fuzz/probe.hpp"
-#include "rng.hpp"
 #include "fixed_list.hpp"
+#include "rng.hpp"
 
 namespace assay::detail {
 

@@ -111,7 +111,7 @@ void Fuzzer::vary() {
     mutator_.mutate(sample_);
     const auto site = corpus_.site_of(goal);
     runner_.run_smaller(sample_.view(),
-                       !site.empty() && weight_of(sample_) < size ? site : site.first(0));
+                        !site.empty() && weight_of(sample_) < size ? site : site.first(0));
   }
 }
 
@@ -135,12 +135,9 @@ void Fuzzer::restudy() {
 }
 
 Activity Fuzzer::choose_activity() {
-  if (!corpus_.has_goal() || state_.passed + state_.discarded < first_generated)
-    return generating;
+  if (!corpus_.has_goal() || state_.passed + state_.discarded < first_generated) return generating;
   const bool has_backlog = corpus_.next_to_study(runner_.rng()) != 0;
-  const auto used = [&](Activity activity) {
-    return state_.spent[activity] / shares[activity];
-  };
+  const auto used = [&](Activity activity) { return state_.spent[activity] / shares[activity]; };
   // Studies save up only a little while there is nothing to study.
   constexpr std::uint64_t most_saved = 2'000'000;
   const std::uint64_t least = used(varying) - std::min(used(varying), most_saved);
@@ -171,7 +168,8 @@ void Fuzzer::step() {
     case restudying:
       return restudy();
     default:
-      for (int left = 16; left > 0; --left) runner_.run({}, generated_++ % (Distribution::max_size + 1));
+      for (int left = 16; left > 0; --left)
+        runner_.run({}, generated_++ % (Distribution::max_size + 1));
   }
 }
 

@@ -27,15 +27,11 @@ class Fuzzer final : private Hints {
 
   SampleView other_sample(Rng& rng) override;
   std::string_view word(Rng& rng) override { return dictionary_.pick_word(rng); }
-  std::optional<Cell> byte(Rng& rng) override {
-    return dictionary_.pick(Dictionary::bytes, rng);
-  }
+  std::optional<Cell> byte(Rng& rng) override { return dictionary_.pick(Dictionary::bytes, rng); }
   std::optional<Cell> integer(Rng& rng) override {
     return dictionary_.pick(Dictionary::integers, rng);
   }
-  std::optional<Cell> real(Rng& rng) override {
-    return dictionary_.pick(Dictionary::reals, rng);
-  }
+  std::optional<Cell> real(Rng& rng) override { return dictionary_.pick(Dictionary::reals, rng); }
 
   SearchState& state_;
   Corpus& corpus_;

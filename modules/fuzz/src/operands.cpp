@@ -16,7 +16,8 @@ Cell folded(Cell cell) { return cell - 'A' < 26 ? cell + ('a' - 'A') : cell; }
 
 class Finder {
  public:
-  Finder(SampleView sample, std::span<const Variable> variables) : sample_(sample), variables_(variables) {}
+  Finder(SampleView sample, std::span<const Variable> variables)
+      : sample_(sample), variables_(variables) {}
 
   /// A higher rank is less likely to be a coincidence.
   std::vector<std::pair<std::size_t, Substitution>> found;
@@ -37,8 +38,8 @@ class Finder {
         if (wanted - variable.lowest > variable.bound ||
             (wanted != to && wanted < 0x100 && (to | 0x7FU) != mask))
           continue;
-        found.push_back(
-            {2 * rank + (variable.kind == Variable::Kind::length ? 3 : 1), {variable, wanted - variable.lowest}});
+        found.push_back({2 * rank + (variable.kind == Variable::Kind::length ? 3 : 1),
+                         {variable, wanted - variable.lowest}});
         break;
       }
     }
@@ -65,7 +66,8 @@ class Finder {
       wanted.clear();
       append_text(wanted, sample_.nodes[node], from);
       const auto add = [&](std::size_t at, std::size_t rank) {
-        found.push_back({rank, {{Variable::Kind::word, node, at, wanted.size()}, 0, std::string(to)}});
+        found.push_back(
+            {rank, {{Variable::Kind::word, node, at, wanted.size()}, 0, std::string(to)}});
       };
       if (wanted.empty()) return add(cells.size(), cells.empty() ? 1 : 0);
       const auto is_alike = [](Cell one, Cell other) { return folded(one) == folded(other); };
@@ -100,7 +102,8 @@ class Finder {
         for (const bool is_big_endian : {false, true}) {
           if ((cells[is_big_endian ? at + size - 1 : at] ^ from) & 0xFFU) continue;
           const Variable variable = variable_of_field(sample_, node, at, size, is_big_endian);
-          if (variable.position == from) found.push_back({2 * rank + (rank > 1 ? 1 : 0), {variable, to}});
+          if (variable.position == from)
+            found.push_back({2 * rank + (rank > 1 ? 1 : 0), {variable, to}});
         }
       }
     });

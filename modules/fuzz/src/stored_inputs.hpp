@@ -3,8 +3,8 @@
 
 #include "assay/fuzz/turn.hpp"
 #include "corpus_file.hpp"
-#include "search_state.hpp"
 #include "plan.hpp"
+#include "search_state.hpp"
 
 namespace assay::detail {
 

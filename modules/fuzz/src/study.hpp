@@ -1,7 +1,8 @@
 // Works on the comparisons of one case, to make each come out the other way. It first puts the
 // other operand wherever one occurs in the input. For those that have never been equal it then
-// finds which variables move them, and solves for those. An edit that breaks an earlier equality, such
-// as a checksum, is mended with another variable. Every case that it tries is offered to the corpus.
+// finds which variables move them, and solves for those. An edit that breaks an earlier equality,
+// such as a checksum, is mended with another variable. Every case that it tries is offered to the
+// corpus.
 #pragma once
 
 #include <optional>
@@ -49,7 +50,8 @@ class Study {
   std::span<const Comparison> trace_mended(const Variable& changed, std::uint32_t site);
   bool mend(const Target& guard, const Comparison& broken, const Variable& changed);
   std::optional<Reading> read_edited(const Operands& operands, const Variable& changed);
-  std::optional<Reading> read_with(const Operands& operands, const Variable& variable, std::uint64_t to);
+  std::optional<Reading> read_with(const Operands& operands, const Variable& variable,
+                                   std::uint64_t to);
 
   bool substitute(const Operands& operands, std::size_t most);
   void follow_loop(Operands solved);

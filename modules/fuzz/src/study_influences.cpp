@@ -12,12 +12,13 @@ std::size_t bits_of(const Operands& operands) {
   return 8 * std::clamp<std::size_t>(operands.width, 1, 8);
 }
 
-/// A position near the variable's own, and for a wide one also some further off: a quotient or a shift
-/// hides a small step.
+/// A position near the variable's own, and for a wide one also some further off: a quotient or a
+/// shift hides a small step.
 std::vector<std::uint64_t> positions_to_probe(const Variable& variable) {
   const auto away = [&](std::uint64_t step) {
-    return step <= variable.bound - variable.position ? variable.position + step
-                                              : variable.position - std::min(step, variable.position);
+    return step <= variable.bound - variable.position
+               ? variable.position + step
+               : variable.position - std::min(step, variable.position);
   };
   if (variable.is_real()) {
     const double value = variable.real_at(variable.position);
@@ -32,7 +33,8 @@ std::vector<std::uint64_t> positions_to_probe(const Variable& variable) {
 
 std::optional<std::uint64_t> Study::Influence::slope(const Reading& from) const {
   const bool is_up = probed.position == variable.position + 1;
-  if (variable.is_real() || (!is_up && probed.position + 1 != variable.position)) return std::nullopt;
+  if (variable.is_real() || (!is_up && probed.position + 1 != variable.position))
+    return std::nullopt;
   return negated_if(!is_up, probed.reading.difference - from.difference);
 }
 
@@ -43,7 +45,8 @@ bool Study::mend(const Target& guard, const Comparison& broken, const Variable& 
     std::vector<Variable> variables;
     for (const Influence& influence : guard.influences) {
       if (!influence.variable.moves_others() && !changed.moves_others())
-        variables.push_back(variable_of_cell(edited_.view(), influence.variable.node, influence.variable.at));
+        variables.push_back(
+            variable_of_cell(edited_.view(), influence.variable.node, influence.variable.at));
     }
     if (changed.moves_others()) variables = variables_of(edited_.view());
     for (const Substitution& edit :
@@ -55,10 +58,13 @@ bool Study::mend(const Target& guard, const Comparison& broken, const Variable& 
   }
   if (changed.moves_others()) return false;
   // A wide variable that is the only influence is moved on to where the guard holds again.
-  for (auto influence = guard.influences.rbegin(); influence != guard.influences.rend(); ++influence) {
-    if (influence->variable.moves_others() || (influence->variable.overlaps(changed) && guard.influences.size() > 1))
+  for (auto influence = guard.influences.rbegin(); influence != guard.influences.rend();
+       ++influence) {
+    if (influence->variable.moves_others() ||
+        (influence->variable.overlaps(changed) && guard.influences.size() > 1))
       continue;
-    const Variable variable = variable_of_cell(edited_.view(), influence->variable.node, influence->variable.at);
+    const Variable variable =
+        variable_of_cell(edited_.view(), influence->variable.node, influence->variable.at);
     const auto slope = influence->slope(guard.operands.reading);
     const auto root =
         slope ? root_of_line({variable.position, now.reading}, *slope, bits_of(now), variable.bound)
@@ -91,7 +97,7 @@ std::optional<Reading> Study::read_edited(const Operands& operands, const Variab
 }
 
 std::optional<Reading> Study::read_with(const Operands& operands, const Variable& variable,
-                                          std::uint64_t to) {
+                                        std::uint64_t to) {
   edited_ = base_;
   move_to(edited_, variable, to);
   return read_edited(operands, variable);
@@ -116,9 +122,11 @@ void Study::probe_variable(const Variable& variable, bool mends) {
     for (auto* targets : {&open_, &guards_}) {
       if (mends && targets == &guards_) continue;
       for (Target& target : *targets) {
-        const bool is_known = std::ranges::any_of(target.influences, [&](const Influence& influence) {
-          return influence.variable.kind == variable.kind && influence.variable.overlaps(variable);
-        });
+        const bool is_known =
+            std::ranges::any_of(target.influences, [&](const Influence& influence) {
+              return influence.variable.kind == variable.kind &&
+                     influence.variable.overlaps(variable);
+            });
         const Comparison* const found = is_known ? nullptr : find_same(trace, target.operands);
         if (found == nullptr) continue;
         const Reading reading = target.operands.read(*found);
@@ -135,8 +143,9 @@ void Study::find_influences() {
     if (!is_spent()) probe_variable(variable, false);
   }
   std::erase_if(guards_, [](const Target& guard) {
-    const auto values = std::ranges::count_if(
-        guard.influences, [](const Influence& influence) { return !influence.variable.moves_others(); });
+    const auto values = std::ranges::count_if(guard.influences, [](const Influence& influence) {
+      return !influence.variable.moves_others();
+    });
     return values == 0 || (values == 1 && guard.influences.back().variable.bound <= 0xFFFF);
   });
   mends_ = !guards_.empty();
@@ -160,7 +169,8 @@ void Study::add_fields(Target& target) {
   std::vector<Variable> bytes;
   for (const Influence& influence : target.influences) {
     const Node& node = base_.nodes[influence.variable.node];
-    if (influence.variable.kind == Variable::Kind::integer && node.is_textual()) bytes.push_back(influence.variable);
+    if (influence.variable.kind == Variable::Kind::integer && node.is_textual())
+      bytes.push_back(influence.variable);
   }
   if (bytes.size() < 2 || bytes.size() > 8 || bytes.front().node != bytes.back().node ||
       bytes.back().at + 1 - bytes.front().at != bytes.size()) {

@@ -9,7 +9,9 @@ namespace assay::detail {
 // On success `edited_` is the solution.
 bool Study::solve_along(const Operands& operands, const Influence& influence, Point& nearest) {
   const Variable& variable = influence.variable;
-  const auto read_at = [&](std::uint64_t position) { return read_with(operands, variable, position); };
+  const auto read_at = [&](std::uint64_t position) {
+    return read_with(operands, variable, position);
+  };
   const bool is_integral = operands.kind != Comparison::Kind::reals && !variable.is_real();
   const std::size_t bits =
       operands.kind == Comparison::Kind::texts ? 8 : 8 * std::size_t{operands.width};
@@ -48,16 +50,20 @@ bool Study::solve_by_flips(const Target& target) {
   const auto flipped = [&](std::span<const std::size_t> chosen) {
     edited_ = base_;
     for (const std::size_t at : chosen) {
-      const Variable now = variable_of_cell(edited_.view(), flips[at].first->node, flips[at].first->at);
+      const Variable now =
+          variable_of_cell(edited_.view(), flips[at].first->node, flips[at].first->at);
       move_to(edited_, now, now.position ^ flips[at].second);
     }
     return read_edited(operands, *flips[chosen.back()].first);
   };
   const std::size_t enough = 8 * std::size_t{operands.width} + 24;
-  for (auto influence = target.influences.rbegin(); influence != target.influences.rend(); ++influence) {
+  for (auto influence = target.influences.rbegin(); influence != target.influences.rend();
+       ++influence) {
     const Variable& variable = influence->variable;
-    if (variable.kind != Variable::Kind::integer || (variable.bound & (variable.bound + 1)) != 0) continue;
-    for (std::uint64_t bit = 1; bit != 0 && bit <= variable.bound && flips.size() < enough; bit *= 2) {
+    if (variable.kind != Variable::Kind::integer || (variable.bound & (variable.bound + 1)) != 0)
+      continue;
+    for (std::uint64_t bit = 1; bit != 0 && bit <= variable.bound && flips.size() < enough;
+         bit *= 2) {
       flips.emplace_back(&variable, bit);
       const auto reading = flipped(std::array{flips.size() - 1});
       changes.push_back(reading ? reading->bits ^ operands.reading.bits : 0);
@@ -94,9 +100,10 @@ bool Study::solve(Target& target) {
   // Wide variables first, and among the rest those with the longest steps, as digits are found.
   const auto reach = [&](const Influence& influence) {
     const double step = std::fabs(influence.probed.reading.gap - operands.reading.gap);
-    return std::tuple(influence.variable.kind != Variable::Kind::length && influence.variable.bound > 0xFF,
-                      influence.variable.kind != Variable::Kind::hexadecimal,
-                      influence.variable.kind != Variable::Kind::length, step);
+    return std::tuple(
+        influence.variable.kind != Variable::Kind::length && influence.variable.bound > 0xFF,
+        influence.variable.kind != Variable::Kind::hexadecimal,
+        influence.variable.kind != Variable::Kind::length, step);
   };
   std::ranges::stable_sort(target.influences, std::ranges::greater(), reach);
 
@@ -108,7 +115,9 @@ bool Study::solve(Target& target) {
     is_solved = !is_spent() && solve_along(operands, influence, nearest);
     if (is_solved || is_spent()) break;
     // A total may need each of its parts. Spelled numbers and fields overlap the other variables.
-    if (influence.variable.kind > Variable::Kind::real || nearest.position == influence.variable.position) continue;
+    if (influence.variable.kind > Variable::Kind::real ||
+        nearest.position == influence.variable.position)
+      continue;
     move_to(base_, influence.variable, nearest.position);
     reading = nearest.reading;
   }
@@ -120,7 +129,8 @@ bool Study::solve(Target& target) {
   std::size_t tried = 0;
   for (const Influence& influence : target.influences) {
     const Variable& variable = influence.variable;
-    if (variable.kind != Variable::Kind::integer || variable.bound > 0xFF || ++tried > 2 || is_spent())
+    if (variable.kind != Variable::Kind::integer || variable.bound > 0xFF || ++tried > 2 ||
+        is_spent())
       continue;
     const auto read_at = [&](std::uint64_t position) {
       return read_with(operands, variable, position);
@@ -181,7 +191,8 @@ void Study::explore_reals() {
       points.push_back({position, {.bits = path_at(variable, position)}});
     }
     last_run_ = runner_.runs() + (variable.kind == Variable::Kind::real ? 400 : 64);
-    for (std::size_t at = points.size() - 1; at > 0; --at) bisect(variable, points[at - 1], points[at]);
+    for (std::size_t at = points.size() - 1; at > 0; --at)
+      bisect(variable, points[at - 1], points[at]);
   }
   last_run_ = std::max(last_run, reals.empty() ? last_run : runner_.runs() + 256);
 }

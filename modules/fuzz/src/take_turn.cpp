@@ -31,7 +31,8 @@ class Turn {
         known_(order_.shared_folder + "/failures"),
         triage_(property, plan_, order_, known_),
         serve_([this](std::string_view input, char* slate) {
-          work(*reinterpret_cast<SearchState*>(slate), milliseconds(std::stoll(std::string(input))));
+          work(*reinterpret_cast<SearchState*>(slate),
+               milliseconds(std::stoll(std::string(input))));
         }),
         isolator_(serve_, sizeof(SearchState), Isolator::LastResort::this_process) {}
 
@@ -87,8 +88,7 @@ class Turn {
     if (account.is_shrinking) write_account(order_file_, account);
     const std::string remark = fmt::format("Found by fuzzing, after {:.3f} s of processor time.\n",
                                            (order_.processor_ms + state.processor_ms) / 1000);
-    if (triage_.report_found(std::move(search), state.slowest_case_ms, remark))
-      return Next::turn;
+    if (triage_.report_found(std::move(search), state.slowest_case_ms, remark)) return Next::turn;
     const double lost_ms =
         milliseconds_in(Clock::now() - started) - (state.processor_ms - searched_ms);
     state.blame(static_cast<std::uint64_t>(std::clamp(lost_ms, 1.0, 200.0) * blocks_per_ms));

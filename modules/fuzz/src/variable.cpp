@@ -23,8 +23,10 @@ std::uint64_t rank_of(double value) {
   return bits >= top_bit ? ~bits : bits | top_bit;
 }
 
-Variable real_variable(Variable::Kind kind, std::size_t node, std::size_t at, double value, RealRange range) {
-  Variable variable{kind, node, at, 1, rank_of(range.low), rank_of(range.high) - rank_of(range.low)};
+Variable real_variable(Variable::Kind kind, std::size_t node, std::size_t at, double value,
+                       RealRange range) {
+  Variable variable{
+      kind, node, at, 1, rank_of(range.low), rank_of(range.high) - rank_of(range.low)};
   variable.position = variable.position_of(value).value_or(variable.bound / 2);
   return variable;
 }
@@ -59,13 +61,14 @@ void add_spelled(std::vector<Variable>& variables, std::span<const Cell> cells, 
     const std::string text = ascii_of(cells.subspan(first, at - first));
     std::int64_t value = 0;
     std::from_chars(text.data(), text.data() + text.size(), value);
-    variables.push_back({Variable::Kind::decimal, node, first, text.size(), top_bit, ~std::uint64_t{0},
-                     static_cast<std::uint64_t>(value) - top_bit});
+    variables.push_back({Variable::Kind::decimal, node, first, text.size(), top_bit,
+                         ~std::uint64_t{0}, static_cast<std::uint64_t>(value) - top_bit});
 
     const std::size_t end =
         at < cells.size() && cells[at] == '.' ? end_of(at + 1, is_decimal_digit) : at;
     const double real = parse_real(ascii_of(cells.subspan(first, end - first))).value_or(0);
-    variables.push_back(real_variable(Variable::Kind::spelled_real, node, first, real, {-1e300, 1e300}));
+    variables.push_back(
+        real_variable(Variable::Kind::spelled_real, node, first, real, {-1e300, 1e300}));
     variables.back().size = end - first;
   }
 }
@@ -120,7 +123,8 @@ void move_to(Sample& sample, const Variable& variable, std::uint64_t to) {
     case Variable::Kind::little_endian:
     case Variable::Kind::big_endian:
       for (std::size_t byte = 0; byte < variable.size; ++byte) {
-        const std::size_t at = variable.kind == Variable::Kind::big_endian ? variable.size - 1 - byte : byte;
+        const std::size_t at =
+            variable.kind == Variable::Kind::big_endian ? variable.size - 1 - byte : byte;
         sample.cells[node.first + variable.at + at] = value >> 8 * byte & 0xFFU;
       }
       return;
@@ -145,7 +149,8 @@ Variable variable_of_cell(SampleView sample, std::size_t node, std::size_t at) {
   const Node& owner = sample.nodes[node];
   const Cell cell = sample.cells[owner.first + at];
   if (owner.is_real()) {
-    return real_variable(Variable::Kind::real, node, at, std::bit_cast<double>(cell), owner.reals());
+    return real_variable(Variable::Kind::real, node, at, std::bit_cast<double>(cell),
+                         owner.reals());
   }
   // A character that leaves ASCII takes more bytes, and so moves all that follows.
   const bool is_ascii = owner.kind == DrawKind::character && cell < 0x80;
@@ -160,16 +165,17 @@ Variable variable_of_cell(SampleView sample, std::size_t node, std::size_t at) {
 }
 
 Variable variable_of_field(SampleView sample, std::size_t node, std::size_t at, std::size_t size,
-                   bool is_big_endian) {
+                           bool is_big_endian) {
   Variable variable{is_big_endian ? Variable::Kind::big_endian : Variable::Kind::little_endian,
-            node,
-            at,
-            size,
-            0,
-            mask_of(size)};
+                    node,
+                    at,
+                    size,
+                    0,
+                    mask_of(size)};
   const std::span<const Cell> cells = sample.cells_of(sample.nodes[node]).subspan(at, size);
   for (std::size_t byte = 0; byte < size; ++byte) {
-    variable.position = variable.position << 8U | (cells[is_big_endian ? byte : size - 1 - byte] & 0xFFU);
+    variable.position =
+        variable.position << 8U | (cells[is_big_endian ? byte : size - 1 - byte] & 0xFFU);
   }
   return variable;
 }
@@ -182,15 +188,16 @@ std::vector<Variable> variables_of(SampleView sample) {
     if ((is_row || node.is_list()) && node.least < node.most && node.count >= node.least) {
       const std::size_t most = std::max(node.count, std::min(node.most, longest_set));
       variables.push_back({Variable::Kind::length, index, ~std::size_t{0} - 1, 1, node.least,
-                       most - node.least, node.count - node.least});
+                           most - node.least, node.count - node.least});
     }
     if (!node.has_cells()) continue;
     if (is_row && node.is_textual()) add_spelled(variables, sample.cells_of(node), index);
     for (std::size_t at = 0; at < node.count; ++at)
       variables.push_back(variable_of_cell(sample, index, at));
   }
-  std::erase_if(variables,
-                [](const Variable& variable) { return variable.bound == 0 || variable.position > variable.bound; });
+  std::erase_if(variables, [](const Variable& variable) {
+    return variable.bound == 0 || variable.position > variable.bound;
+  });
   return variables;
 }
 

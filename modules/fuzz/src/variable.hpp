@@ -1,6 +1,6 @@
-// A number in a sample that a search can change: one value, some bytes that make an integer, a number
-// that is spelled in text, or a length. Each is a position from 0 to a bound, in the order of its
-// values, so one method serves them all.
+// A number in a sample that a search can change: one value, some bytes that make an integer, a
+// number that is spelled in text, or a length. Each is a position from 0 to a bound, in the order
+// of its values, so one method serves them all.
 #pragma once
 
 #include <cstdint>
@@ -50,7 +50,7 @@ void move_to(Sample& sample, const Variable& variable, std::uint64_t to);
 Variable variable_of_cell(SampleView sample, std::size_t node, std::size_t at);
 /// `size` bytes from `at`, which the row has.
 Variable variable_of_field(SampleView sample, std::size_t node, std::size_t at, std::size_t size,
-                   bool is_big_endian);
+                           bool is_big_endian);
 /// Each value, length and spelled number. The fields would be too many.
 std::vector<Variable> variables_of(SampleView sample);
 

@@ -32,7 +32,8 @@ std::vector<std::string_view> code_points_of(std::string_view alphabet) {
 }  // namespace
 
 std::size_t draw_length(Draws& draws, std::size_t least, std::size_t most) {
-  return least + static_cast<std::size_t>(draws.length(least, room_of_list(least, most), most != any_length));
+  return least + static_cast<std::size_t>(
+                     draws.length(least, room_of_list(least, most), most != any_length));
 }
 
 double Draws::real_value(const RealRange& range) { return decode_real(range, real(range)); }
@@ -92,6 +93,10 @@ void draw_unique(Draws& draws, std::size_t least, std::size_t most, FunctionRef<
 }
 
 std::size_t draw_weighted(Draws& draws, const double* weights, std::size_t count) {
+  const auto is_usual = [](double weight) { return std::isfinite(weight) && weight > 0; };
+  if (count > 1 && std::all_of(weights, weights + count, is_usual)) {
+    return static_cast<std::size_t>(draws.weighted(weights, count));
+  }
   const OwnWork own;
   std::vector<double> possible;
   std::vector<std::size_t> positions;

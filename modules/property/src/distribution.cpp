@@ -21,7 +21,7 @@ constexpr Recipes unrelated_recipes = recipes_of({{Recipe::uniform, 6},
                                                   {Recipe::round, 9}});
 
 /// In the order of Theme.
-constexpr std::array<Recipes, 12> recipes_by_theme = {
+constexpr std::array<Recipes, 11> recipes_by_theme = {
     recipes_of({{Recipe::uniform, 4},
                 {Recipe::wide, 5},
                 {Recipe::small, 6},
@@ -40,21 +40,19 @@ constexpr std::array<Recipes, 12> recipes_by_theme = {
     recipes_of({{Recipe::equal, 8}, {Recipe::next, 8}, {Recipe::related, 14}, {Recipe::small, 2}}),
     recipes_of({{Recipe::last, 32}}),
     recipes_of({{Recipe::drift, 32}}),
-    recipes_of({{Recipe::mirror, 32}}),
     recipes_of({{Recipe::corner, 32}})};
 
 /// Seeds are consecutive, so each run has every theme in its share.
 constexpr auto themes_by_seed = weighted<24, Theme>({{Theme::mixed, 5},
-                                                   {Theme::plain, 2},
-                                                   {Theme::wide, 2},
-                                                   {Theme::small, 2},
-                                                   {Theme::tiny, 1},
-                                                   {Theme::edges, 1},
-                                                   {Theme::round, 2},
-                                                   {Theme::related, 3},
-                                                   {Theme::same, 2},
-                                                   {Theme::drifting, 2},
-                                                   {Theme::mirrored, 2}});
+                                                     {Theme::plain, 2},
+                                                     {Theme::wide, 2},
+                                                     {Theme::small, 3},
+                                                     {Theme::tiny, 1},
+                                                     {Theme::edges, 1},
+                                                     {Theme::round, 2},
+                                                     {Theme::related, 4},
+                                                     {Theme::same, 2},
+                                                     {Theme::drifting, 2}});
 constexpr std::uint64_t theme_stride = 7;
 constexpr std::uint64_t all_enabled = ~std::uint64_t{0};
 
@@ -92,15 +90,12 @@ void Distribution::start(std::uint64_t seed, std::uint64_t size, bool is_retry) 
   // What is assumed is most often that values differ.
   if (is_retry && trait(Trait::ignores_theme_on_retry).below<16>() < 5) theme_ = Theme::plain;
 
-  Roll one_sign = trait(Trait::one_sign);
-  fixed_sign_ = either(one_sign.one_in<4>(), 1, theme_ == Theme::drifting ? 1 : 0);
-  sign_ = one_sign.below<2>() & fixed_sign_;
   repeats_ = repeats_by_theme[static_cast<std::size_t>(theme_)];
   enabled_ = either(trait(Trait::disables_alternatives).one_in<2>(), spare, all_enabled) |
              either(repeats_.alone == 0, all_enabled, 0);
 
   integers_.count = reals_.count = list_start_ = texts_ = 0;
-  total_ = list_length_ = earlier_length_ = row_length_ = 0;
+  total_ = list_length_ = 0;
 }
 
 Recipe Distribution::next_recipe(bool has_earlier) {
@@ -134,14 +129,6 @@ std::uint64_t Distribution::among_enabled(std::uint64_t enabled, std::uint64_t b
 
 std::uint64_t Distribution::notable_length() {
   Roll roll = rng_.roll();
-  const std::size_t way = roll.below<8>();
-  if (list_length_ > 0) {
-    if (theme_ == Theme::mirrored && !trait(Trait::palindromes).one_in<2>()) return list_length_;
-    if (way < (theme_ == Theme::related || theme_ == Theme::same ? 5U : 1U)) {
-      return list_length_ + (roll.one_in<4>() ? negated_if(roll.one_in<2>(), 1) : 0);
-    }
-  }
-  if (integers_.count > 0 && way == 7 && integers_.last() <= size_) return integers_.last();
   if (size_ == max_size) {
     const auto any = static_cast<std::size_t>(roll.up_to(notable_lengths.size() - 1));
     return either(roll.one_in<8>(), notable_lengths[any], 0);
@@ -153,18 +140,6 @@ std::uint64_t Distribution::notable_length() {
 void Distribution::avoid_equal_values() {
   if (theme_ == Theme::drifting || theme_ == Theme::plain) return;
   theme_ = trait(Trait::drifting_keys).one_in<2>() ? Theme::drifting : Theme::plain;
-  fixed_sign_ = theme_ == Theme::drifting ? 1 : 0;
-  sign_ &= fixed_sign_;
-}
-
-void Distribution::note_list(std::uint64_t length) {
-  earlier_length_ = std::exchange(list_length_, length);
-  // A table has rows of one length, and is often square.
-  if (theme_ == Theme::same || theme_ == Theme::drifting) {
-    const bool is_square = length <= 24 && trait(Trait::square_tables).one_in<2>();
-    row_length_ = is_square ? length : trait(Trait::row_length).below<16>() % 12;
-  }
-  list_start_ = integers_.count;
 }
 
 }  // namespace assay::detail

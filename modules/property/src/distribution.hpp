@@ -30,8 +30,7 @@ enum class Recipe : std::uint8_t {
   next,
   related,
   last,
-  drift,   ///< A little way on from the last, so that a list is sorted.
-  mirror,  ///< So that a list reads backwards as it does forwards, or as the last one did.
+  drift,  ///< A little way on from the last, so that a list is sorted.
 };
 
 /// What `entry` gives for each recipe, which it takes as a template argument.
@@ -39,7 +38,7 @@ template <class Entry>
 constexpr auto table_by_recipe(Entry entry) {
   return [&]<std::size_t... index>(std::index_sequence<index...>) {
     return std::array{entry.template operator()<static_cast<Recipe>(index)>()...};
-  }(std::make_index_sequence<static_cast<std::size_t>(Recipe::mirror) + 1>());
+  }(std::make_index_sequence<static_cast<std::size_t>(Recipe::drift) + 1>());
 }
 
 /// Which recipes a case favours.
@@ -54,24 +53,18 @@ enum class Theme : std::uint8_t {
   related,
   same,
   drifting,
-  mirrored,
   corners,
 };
 
 /// What a case decides once, beside its theme.
 enum class Trait : std::uint8_t {
-  one_sign,
+  drift_direction,
   ignores_theme_on_retry,
   disables_alternatives,
   odd_ones_out,
   drift_step,
   drift_stride,
-  palindromes,
-  square_tables,
-  row_length,
   drifting_keys,
-  special_reals,
-  two_letters,
   separator,
 };
 
@@ -112,18 +105,19 @@ class Distribution {
   /// slack. They are then ASCII.
   bool fill_characters(std::span<std::uint64_t> draws, char* text);
 
-std::uint64_t length(std::uint64_t most) {
-  Roll roll = rng_.roll();
-  const std::uint64_t if_short = std::min(most, either(roll.one_in<2>(), 4, 4 + most / 4));
-  const std::uint64_t limit = either(roll.one_in<2>(), most, if_short);
-  return either(roll.one_in<16>(), most, roll.up_to(limit));
-}
+  std::uint64_t length(std::uint64_t most) {
+    Roll roll = rng_.roll();
+    const std::uint64_t if_short = std::min(most, either(roll.one_in<2>(), 4, 4 + most / 4));
+    const std::uint64_t limit = either(roll.one_in<2>(), most, if_short);
+    return either(roll.one_in<16>(), most, roll.up_to(limit));
+  }
   /// For a list that lies in no other: a whole length that is worth trying for itself, or 0.
   std::uint64_t notable_length();
-  /// The same for one that does.
-  std::uint64_t row_length() const { return row_length_; }
   /// Told of each list that lies in no other, before its items.
-  void note_list(std::uint64_t length);
+  void note_list(std::uint64_t length) {
+    list_length_ = length;
+    list_start_ = integers_.count;
+  }
   /// Has the rest of the case make values that differ.
   void avoid_equal_values();
   /// Whether a value is to repeat an earlier one.
@@ -168,8 +162,7 @@ std::uint64_t length(std::uint64_t most) {
 
   /// Four random bits that hold for the whole case.
   Roll trait(Trait which) const { return Roll(traits_ >> 4 * static_cast<unsigned>(which)); }
-  /// Its first decision is whether a number is negative, or less than the one that it follows.
-  Roll signed_roll() { return Roll((rng_.word() & ~fixed_sign_) | sign_); }
+  bool drifts_down() const { return trait(Trait::drift_direction).one_in<2>(); }
   Recipe next_recipe(bool has_earlier);
   /// Whether the next number may be all the input.
   bool is_alone() const {
@@ -189,12 +182,10 @@ std::uint64_t length(std::uint64_t most) {
   template <Recipe recipe>
   std::uint64_t favoured_integer(const Range& range, Roll roll);
   std::uint64_t round_integer(const Range& range, bool down, Roll roll);
-  std::uint64_t mirrored_integer(const Range& range, Roll roll);
   std::uint64_t related_integer(const Range& range, Roll roll) const;
   std::uint64_t corner_position(const Range& range) const;
   double favoured_real(const RealRange& range, Recipe recipe, Roll roll);
   double wide_real(const RealRange& range, Roll roll);
-  Recipe next_real_recipe(const RealRange& range);
   double remember_real(const RealRange& range, double value);
   double second_real(const RealRange& range, double value);
 
@@ -208,8 +199,6 @@ std::uint64_t length(std::uint64_t most) {
   std::uint64_t size_ = 0;
   Theme theme_ = Theme::mixed;
   std::uint64_t traits_ = 0;
-  std::uint64_t fixed_sign_ = 0;  ///< 1 if all numbers have `sign_`, which is otherwise 0.
-  std::uint64_t sign_ = 0;
   std::uint64_t enabled_ = 0;  ///< A bit for each alternative.
   RepeatOdds repeats_ = {};
 
@@ -219,8 +208,7 @@ std::uint64_t length(std::uint64_t most) {
   // Of the latest list that lies in no other.
   std::uint64_t list_length_ = 0;
   std::size_t list_start_ = 0;
-  std::uint64_t earlier_length_ = 0;  ///< Of the one before that.
-  std::uint64_t row_length_ = 0;      ///< Of the lists in it, where they are all to be alike.
+
   std::size_t texts_ = 0;
   std::uint64_t text_style_ = 0;  ///< The random word that has decided it for the last text.
   Recipe real_recipe_ = {};

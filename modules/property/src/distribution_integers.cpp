@@ -31,20 +31,16 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::round_integer(const Range
   constexpr std::uint64_t stride = 67;
   const unsigned exponent = static_cast<std::uint32_t>(++round_turn_ * stride) % width_of(range);
   const std::uint64_t power = std::uint64_t{1} << exponent;
-  const std::uint64_t unit = roll.among(common_units);
   const std::size_t kind = roll.below<8>();
-  const std::uint64_t multiple = unit * (1 + (roll.word() >> 1U >> (63 - exponent / 2)));
   const std::uint64_t decimal = powers_of_ten[exponent * 3 / 10 + (kind == 4 ? 0 : 1)];
-  const std::uint64_t round = either(kind < 4, power, either(kind < 7, decimal, multiple));
-
+  const std::uint64_t round = either(kind < 4, power, decimal);
   static constexpr std::array<std::uint64_t, 8> offsets = {0, 0, 0, 0, 1, ~0ULL, ~0ULL, ~0ULL};
-  const std::size_t way = roll.below<offsets.size()>();
-  const std::uint64_t further_below = roll.word() >> 16U & (power - 1) >> 11U;
-  const std::uint64_t offset = offsets[way] - either(way == 7, further_below, 0);
+  const std::uint64_t offset = roll.among(offsets);
   const std::uint64_t value = negated_if(either(down, roll.below<2>(), 0) != 0, round + offset);
   // A range that the user has chosen is often of some unit, and may lie away from zero.
   const bool is_chosen = (range.bound & (range.bound + 1)) != 0 && roll.one_in<2>();
   if (position_of(range, value) <= range.bound && !is_chosen) return value;
+  const std::uint64_t unit = roll.among(common_units);
   const std::uint64_t inside = range.origin + rng_.up_to(range.above());
   return inside - inside % (unit <= range.bound ? unit : 10) + offset;
 }
@@ -67,19 +63,6 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::related_integer(const Ran
   const std::uint64_t relative = roll.among(relatives);
   return follows_list ? either(roll.one_in<2>(), list_length_ - (varies ? 1 : 0), relative)
                       : relative;
-}
-
-ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::mirrored_integer(const Range& range, Roll roll) {
-  const std::size_t item = integers_.count - list_start_;
-  const auto length = static_cast<std::size_t>(list_length_);
-  if (item >= length) return related_integer(range, roll);
-  if (earlier_length_ == list_length_ && list_start_ >= length)
-    return integers_.at(list_start_ - 1 - item);
-  // Or else the list is balanced by its last item.
-  const bool is_palindrome = trait(Trait::palindromes).one_in<2>();
-  if (is_palindrome && 2 * item >= length) return integers_.at(list_start_ + length - 1 - item);
-  if (!is_palindrome && item + 1 == length) return negated_if(range.below > 0, total_);
-  return range.decode(roll.up_to(std::min(range.bound, 8 * size_)));
 }
 
 // The 16 lines of an orthogonal array over the field of four elements. The first cases of a run
@@ -131,8 +114,8 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::favoured_integer(const Ra
     case Recipe::equal:
       return integers_.some(roll);
     case Recipe::next: {
-      static constexpr std::array<std::uint8_t, 8> steps = {1, 1, 1, 1, 1, 2, 3, 4};
-      const std::uint64_t step = roll.among(steps);
+      static constexpr std::array<std::uint8_t, 8> distances = {1, 1, 1, 1, 1, 2, 3, 4};
+      const std::uint64_t step = roll.among(distances);
       return integers_.some(roll) + negated_if(is_downward, step);
     }
     case Recipe::related:
@@ -145,16 +128,13 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::favoured_integer(const Ra
       return either(is_odd_one, of_some_width(),
                     is_early ? integers_.last() : integers_.at(list_start_));
     }
-    case Recipe::drift: {
-      const std::array<std::uint64_t, 4> steps = {
-          1, std::max<std::uint64_t>(trait(Trait::drift_stride).below<16>(), 7) - 6,
-          roll.up_to(size_ / 8 + 1), 1 + roll.up_to(size_ + 4)};
-      return integers_.last() + negated_if(is_downward, trait(Trait::drift_step).among(steps));
-    }
-    case Recipe::mirror:
+    case Recipe::drift:
       break;
   }
-  return mirrored_integer(range, roll);
+  const std::array<std::uint64_t, 4> steps = {
+      1, std::max<std::uint64_t>(trait(Trait::drift_stride).below<16>(), 7) - 6,
+      roll.up_to(size_ / 8 + 1), 1 + roll.up_to(size_ + 4)};
+  return integers_.last() + negated_if(drifts_down(), trait(Trait::drift_step).among(steps));
 }
 
 ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::remember(const Range& range,
@@ -167,8 +147,7 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::remember(const Range& ran
 
 template <Recipe recipe>
 ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t Distribution::make_integer(const Range& range) {
-  const Roll roll = recipe == Recipe::uniform ? rng_.roll() : signed_roll();
-  const std::uint64_t position = position_of(range, favoured_integer<recipe>(range, roll));
+  const std::uint64_t position = position_of(range, favoured_integer<recipe>(range, rng_.roll()));
   return remember(range, position <= range.bound ? position : rng_.up_to(range.bound));
 }
 
@@ -229,8 +208,7 @@ std::uint64_t Distribution::rising_key(const Range& range, std::uint64_t count, 
   if (keys.widest_gap == 0) {
     // They are consecutive, or close together, or spread over all the range.
     const std::uint64_t share = std::max<std::uint64_t>(range.bound / count, 1);
-    const std::array<std::uint64_t, 4> gaps = {1, std::min(size_ + 4, share), share + share / 2,
-                                               share + share / 2};
+    const std::array<std::uint64_t, 4> gaps = {1, std::min(size_ + 4, share), 2 * share, 2 * share};
     keys.widest_gap = roll.among(gaps);
     const std::uint64_t needed = std::min(keys.widest_gap, share) * (count - 1);
     const std::uint64_t first = position_of(range, integer(range));

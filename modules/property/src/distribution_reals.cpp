@@ -1,5 +1,5 @@
-// Which reals are drawn. No product here feeds a sum unless it is exact or spelt as fma, since compilers
-// differ on whether to fuse the two.
+// Which reals are drawn. No product here feeds a sum unless it is exact or spelt as fma, since
+// compilers differ on whether to fuse the two.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -101,7 +101,6 @@ ASSAY_DETAIL_ALWAYS_INLINE double Distribution::favoured_real(const RealRange& r
   const double sign = sign_for(either(is_downward, range.low < 0, range.high <= 0) != 0);
   switch (recipe) {
     case Recipe::uniform:
-    case Recipe::mirror:
       break;
     case Recipe::wide:
       return sign * wide_real(range, roll);
@@ -125,13 +124,8 @@ ASSAY_DETAIL_ALWAYS_INLINE double Distribution::favoured_real(const RealRange& r
       return sign * round_real(range, roll);
     case Recipe::equal:
       return reals_.some(roll);
-    case Recipe::next: {
-      const double earlier = reals_.some(roll);
-      const auto share = std::bit_cast<double>(
-          std::uint64_t{exponent_of_one - 8 - roll.below<32>()} << 52U);
-      const double near = std::fma(earlier, sign * share, earlier);
-      return either_real(roll.one_in<2>(), near, next_real(earlier, is_downward, range.single));
-    }
+    case Recipe::next:
+      return next_real(reals_.some(roll), is_downward, range.single);
     case Recipe::related: {
       const double last = reals_.last();
       const std::array<double, 4> relatives = {-last, -reals_.some(roll), 2 * last,
@@ -141,20 +135,11 @@ ASSAY_DETAIL_ALWAYS_INLINE double Distribution::favoured_real(const RealRange& r
     case Recipe::last:
       return reals_.last();
     case Recipe::drift:
-      return reals_.last() + sign_for(is_downward) * whole(1 + roll.up_to(size_)) / 10;
+      return reals_.last() + sign_for(drifts_down()) * whole(1 + roll.up_to(size_)) / 10;
   }
   const double share = share_of(roll.word());
   if (!range.unbounded) return std::fma(range.high, share, range.low * (1 - share));
   return sign * share * whole(std::uint64_t{1} << rng_.up_to(4 + size_ / 4));
-}
-
-Recipe Distribution::next_real_recipe(const RealRange& range) {
-  const Recipe recipe = next_recipe(reals_.count > 0);
-  // Sums of a value that is to be repeated should round, as those of a whole number do not.
-  if (theme_ == Theme::same && reals_.count == 0 && recipe != Recipe::wide) return Recipe::uniform;
-  // Reals have more edges than integers, and more code that minds them.
-  Roll roll = reals_.count < made_singly ? rng_.roll() : trait(Trait::special_reals);
-  return recipe == Recipe::round && range.unbounded && roll.one_in<4>() ? Recipe::edge : recipe;
 }
 
 // The first recipe can leave the range. Also, where one number is all the input, the cases that
@@ -168,7 +153,8 @@ double Distribution::second_real(const RealRange& range, double value) {
   return std::clamp(favoured_real(range, Recipe::uniform, rng_.roll()), range.low, range.high);
 }
 
-ASSAY_DETAIL_ALWAYS_INLINE double Distribution::remember_real(const RealRange& range, double value) {
+ASSAY_DETAIL_ALWAYS_INLINE double Distribution::remember_real(const RealRange& range,
+                                                              double value) {
   if (range.single) value = as_float(value);
   // No draw stands for another NaN, or for a negative zero in a range.
   if (std::isnan(value)) value = std::numeric_limits<double>::quiet_NaN();
@@ -181,9 +167,9 @@ double Distribution::real(const RealRange& range) {
   // A long list has stretches of one recipe, which are cheaper.
   const std::size_t count = reals_.count;
   if (count < made_singly || std::has_single_bit(count) || count % longest_stretch == 0) {
-    real_recipe_ = next_real_recipe(range);
+    real_recipe_ = next_recipe(reals_.count > 0);
   }
-  const double value = favoured_real(range, real_recipe_, signed_roll());
+  const double value = favoured_real(range, real_recipe_, rng_.roll());
   return remember_real(range, !range.unbounded || is_alone() ? second_real(range, value) : value);
 }
 
@@ -191,14 +177,15 @@ void Distribution::fill_reals(const RealRange& range, std::span<double> values) 
   static constexpr auto makers = table_by_recipe([]<Recipe one>() {
     return +[](Distribution& self, const RealRange& given, std::size_t count) {
       for (const RealRange of = {given.low, given.high, given.single, true}; count > 0; --count) {
-        self.remember_real(of, self.favoured_real(of, one, self.signed_roll()));
+        self.remember_real(of, self.favoured_real(of, one, self.rng_.roll()));
       }
     };
   });
   while (!values.empty()) {
-    const std::size_t stretch = reals_.count < made_singly ? 1 : std::min(reals_.count, longest_stretch);
+    const std::size_t stretch =
+        reals_.count < made_singly ? 1 : std::min(reals_.count, longest_stretch);
     const std::size_t count = std::min(stretch, values.size());
-    real_recipe_ = next_real_recipe(range);
+    real_recipe_ = next_recipe(reals_.count > 0);
     makers[static_cast<std::size_t>(real_recipe_)](*this, range, count);
     reals_.copy_latest(values.first(count));
     values = values.subspan(count);

@@ -3,9 +3,9 @@
 #include <string_view>
 
 #include "codes.hpp"
+#include "distribution.hpp"
 #include "tape.hpp"
 #include "weights.hpp"
-#include "distribution.hpp"
 
 namespace assay::detail {
 namespace {
@@ -56,9 +56,10 @@ constexpr std::array<std::array<std::u32string_view, 8>, 4> literals = {
      {U"null", U"null", U"true", U"true", U"NULL", U"None", U"-inf", U"0x1F"},
      {U"false", U"false", U"False", U"1e999", U"65536", U"1,000", U"-0.00", U"1.2.3"}}};
 constexpr Alphabet padding = alphabet_of(U"          \n\n\t\r/\\\",.-0%");
-constexpr std::array ascii_alphabets = {
-    &printable, &printable, &printable, &printable, &any_ascii, &any_ascii, &of_words,  &of_words,
-    &of_letters,   &of_numerals,  &of_numerals,  &of_digits,    &of_syntax,    &of_syntax,    &of_syntax, &of_syntax};
+constexpr std::array ascii_alphabets = {&printable,  &printable,   &printable,   &printable,
+                                        &any_ascii,  &any_ascii,   &of_words,    &of_words,
+                                        &of_letters, &of_numerals, &of_numerals, &of_digits,
+                                        &of_syntax,  &of_syntax,   &of_syntax,   &of_syntax};
 
 constexpr std::size_t varied_texts = 4;
 
@@ -74,7 +75,8 @@ ASSAY_DETAIL_ALWAYS_INLINE void for_random_bytes(Rng& rng, std::size_t size, con
   Rng local = rng;  // What `put` stores could alias a member.
   for (std::size_t at = 0; at < size; at += Tape::slack) {
     const std::uint64_t word = local.word();
-    for_each_of_slack([&](std::size_t byte) { put(at + byte, static_cast<std::uint8_t>(word >> (8 * byte))); });
+    for_each_of_slack(
+        [&](std::size_t byte) { put(at + byte, static_cast<std::uint8_t>(word >> (8 * byte))); });
   }
   rng = local;
 }
@@ -91,11 +93,12 @@ std::array<std::uint64_t, 4> few_of(Rng& rng, const One& one) {
 template <std::size_t size>
 void fill_from(const std::array<std::uint64_t, size>& ascii, Rng& rng,
                std::span<std::uint64_t> draws, char* text) {
-  for_random_bytes(rng, draws.size(), [&ascii, text, out = draws.data()](std::size_t at, std::uint8_t byte) {
-    const std::uint64_t draw = ascii[byte % size];
-    out[at] = draw;
-    text[at] = ascii_by_draw[static_cast<std::size_t>(draw)];
-  });
+  for_random_bytes(rng, draws.size(),
+                   [&ascii, text, out = draws.data()](std::size_t at, std::uint8_t byte) {
+                     const std::uint64_t draw = ascii[byte % size];
+                     out[at] = draw;
+                     text[at] = ascii_by_draw[static_cast<std::size_t>(draw)];
+                   });
 }
 
 /// A short text, whose draws are the last `size`.
@@ -114,11 +117,6 @@ constexpr std::array<ShortText, count> short_texts(
                    encode_character);
   }
   return pieces;
-}
-
-template <class T>
-void mirror(std::span<T> items) {
-  std::copy_n(items.begin(), items.size() / 2, items.rbegin());
 }
 
 }  // namespace
@@ -140,29 +138,15 @@ bool Distribution::fill_characters(std::span<std::uint64_t> draws, char* text) {
     fill_with_parts(draws);
     return false;
   }
-  Roll two_letters = trait(Trait::two_letters);
-  if (theme_ == Theme::tiny || (theme_ == Theme::related && two_letters.one_in<2>())) {
-    // Texts of the same two letters occur in each other, and overlap.
-    const std::array<std::uint64_t, 4> mostly_a = {0, 0, 1, trait(Trait::separator).below<2>()};
-    fill_from(mostly_a, rng_, draws, text);
-    return true;
-  }
   if (variety < 2 && theme_ != Theme::plain) {
     const auto one = [&] { return rng_.among(variety == 0 ? alphabet : separators); };
     fill_from(few_of(rng_, one), rng_, draws, text);
   } else {
     fill_from(alphabet, rng_, draws, text);
   }
-  if (theme_ == Theme::mirrored) {
-    mirror(draws);
-    mirror(std::span(text, draws.size()));
-    return true;
-  }
   if (texts_ > varied_texts && texts_ % 4 != 0) return true;
   switch (addition) {
     case Addition::with_wide_characters:
-      // A length that was chosen for itself is to be that of the bytes too.
-      if (size_ < max_size && size_ % 5 == 4 && !roll.one_in<4>()) return true;
       add_wide_characters(draws);
       return false;
     case Addition::with_fragments:
@@ -258,9 +242,12 @@ void Distribution::fill(DrawKind kind, std::uint64_t bound, std::span<std::uint6
       const std::array<std::uint64_t, 5> notables = {0, 1, bound / 2, bound / 2 + 1, bound};
       return kind == DrawKind::number && rng_.one_in(2) ? rng_.among(notables) : rng_.up_to(bound);
     });
-    for_random_bytes(rng_, draws.size(), [&](std::size_t at, std::uint8_t byte) { out[at] = few[byte % 4]; });
+    for_random_bytes(rng_, draws.size(),
+                     [&](std::size_t at, std::uint8_t byte) { out[at] = few[byte % 4]; });
   } else if (bound < 32 || bound == 0xFF) {
-    for_random_bytes(rng_, draws.size(), [=](std::size_t at, std::uint8_t byte) { out[at] = byte * (bound + 1) >> 8U; });
+    for_random_bytes(rng_, draws.size(), [=](std::size_t at, std::uint8_t byte) {
+      out[at] = byte * (bound + 1) >> 8U;
+    });
   } else {
     std::generate(draws.begin(), draws.end(), [&] { return rng_.up_to(bound); });
   }

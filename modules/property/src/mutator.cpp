@@ -42,7 +42,7 @@ std::size_t Mutator::pick_node(const Sample& sample) {
   for (int tries = 0; tries < 6; ++tries) {
     // The outermost lists come first, and are few among their items.
     const std::size_t at = rng_.index(tries == 0 ? std::min<std::size_t>(sample.nodes.size(), 4)
-                                                  : sample.nodes.size());
+                                                 : sample.nodes.size());
     const std::uint64_t weight = appeal(sample.nodes[at]);
     total += weight;
     if (weight > 0 && rng_.up_to(total - 1) < weight) picked = at;
@@ -119,8 +119,7 @@ Cell Mutator::changed_integer(const Sample& sample, const Node& node, Cell cell)
       return cell ^ power;
     case 3:
       if (is_character) return cell ^ ('a' ^ 'A');
-      return down ? node.lowest() + (roll >> 4U & 1U) * node.range.bound
-                  : rng_.among(sample.cells);
+      return down ? node.lowest() + (roll >> 4U & 1U) * node.range.bound : rng_.among(sample.cells);
     case 4:
       return node.is_textual() ? fresh_cell(node) : some_integer(sample.cells.size());
     default:

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sample.hpp"
 #include "distribution.hpp"
+#include "sample.hpp"
 
 namespace assay::detail {
 

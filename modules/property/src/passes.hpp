@@ -21,34 +21,28 @@ DrawPass spell_out_character;
 ListPass level_items, repeat_items, count_up_items, clear_and_compensate;
 
 // shrink_references.cpp
-ListPass delete_and_renumber, delete_and_carry, delete_and_nudge;
+ListPass delete_and_renumber, delete_and_carry;
 
 // shrink_spans.cpp
 SpanPass hoist_descendant, swap_with_later_span;
-ListPass sort_items;
 DrawPass try_earlier_alternatives;
 
 // shrink_loops.cpp
-DrawPass delete_run, delete_run_and_realign, swap_runs, lower_count_and_delete;
+DrawPass delete_run, delete_run_and_realign;
 
 // shrink_values.cpp
 DrawPass lower_alone, lower_with_equals, lower_by_leaps;
 
 // shrink_reals.cpp
-DrawPass lower_reals_together, move_between_reals, trade_real_for_integer;
+DrawPass lower_reals_together;
 /// Offers `to_draw` the draws of magnitudes that are simpler than that of `draw`, until it takes
 /// one.
 bool lower_magnitude(std::uint64_t draw, FunctionRef<bool(std::uint64_t)> to_draw);
 
 // shrink_relations.cpp
 DrawPass lower_with_neighbours, lower_with_partners, scale_with_partners, move_amount,
-    exchange_values, move_to_later_field;
-/// Repeats at once what the integers did between `before` and the best.
-void repeat_progress(Shrinker& shrinker, const Outline& before);
+    exchange_values;
 /// The next few draws of the same kind as the one at `at`, and the last. None if that is zero.
 std::vector<std::size_t> partners_of(const Outline& outline, std::size_t at);
-
-/// Exchanges two parts, of which `first` is the earlier, if that is simpler.
-bool try_swap(Shrinker& shrinker, const Outline& outline, const Part& first, const Part& second);
 
 }  // namespace assay::detail

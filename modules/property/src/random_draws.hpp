@@ -1,6 +1,7 @@
-// Makes the draws of a new case from a seed and a size. A Distribution picks each value; this bounds the
-// whole: lists shorten as they nest, recursion has a budget, and a case that draws too much gets
-// zeros. It also gives the first cases their edges, and now and then repeats an earlier value.
+// Makes the draws of a new case from a seed and a size. A Distribution picks each value; this
+// bounds the whole: lists shorten as they nest, recursion has a budget, and a case that draws too
+// much gets zeros. It also gives the first cases their edges, and now and then repeats an earlier
+// value.
 #pragma once
 
 #include <array>
@@ -10,8 +11,8 @@
 
 #include "assay/property/draws.hpp"
 #include "assay/property/runner.hpp"
-#include "tape.hpp"
 #include "distribution.hpp"
+#include "tape.hpp"
 
 namespace assay::detail {
 
@@ -86,7 +87,8 @@ class RandomDraws final : public Draws {
   /// Records one draw: by `at_edge` in an edge case, and by `fresh` unless something overrules it.
   template <class Fresh, class AtEdge>
   std::uint64_t draw(std::uint64_t bound, const Fresh& fresh, const AtEdge& at_edge);
-  /// Checks the limits. Returns whether zeros or a repetition decide the next draw, which is then `decided`.
+  /// Checks the limits. Returns whether zeros or a repetition decide the next draw, which is then
+  /// `decided`.
   bool is_overruled(std::uint64_t bound, std::uint64_t& decided);
   std::uint64_t fresh_choice(DrawKind kind, std::uint64_t bound);
   std::uint64_t fresh_number(const Range& range);
@@ -100,10 +102,12 @@ class RandomDraws final : public Draws {
   /// Returns the level of a span that has the label of `earlier`, inside it.
   std::uint32_t recurse(const Span& earlier);
   void start_repetition(Label label);
-  /// Makes fresh `draws` the earlier ones, or those in the other case.
-  void repeat_run(DrawKind kind, std::uint64_t bound, std::span<std::uint64_t> draws);
+  /// Makes fresh `draws` the earlier ones.
+  void repeat_run(std::uint64_t bound, std::span<std::uint64_t> draws);
   bool in_recursive_span() const { return open_->level > 1; }
-  bool must_end_recursion() const;
+  bool must_end_recursion() const {
+    return recursion_.spans > 8 * distribution_.size() || open_->level > recursion_.levels;
+  }
   std::uint64_t fresh_length(std::uint64_t least, std::uint64_t room, bool named);
 
   Tape& tape_;
@@ -133,6 +137,16 @@ class RandomDraws final : public Draws {
     std::array<std::uint64_t, 32> draws = {};
   } ahead_;
 };
+
+template <class Fresh, class AtEdge>
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::draw(std::uint64_t bound, const Fresh& fresh,
+                                                           const AtEdge& at_edge) {
+  if (is_plain()) [[likely]]
+    return keep(fresh());
+  std::uint64_t decided = 0;
+  if (is_overruled(bound, decided)) return record(decided);
+  return record(edge_ == Edge::none ? fresh() : at_edge());
+}
 
 /// The name that `modules/interleave` still uses.
 using Inventor = RandomDraws;

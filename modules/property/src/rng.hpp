@@ -25,7 +25,8 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t scale_to(std::uint64_t word, std::uint6
 }
 
 /// `yes` or `no` with no branch, for a `condition` that is random.
-ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t either(bool condition, std::uint64_t yes, std::uint64_t no) {
+ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t either(bool condition, std::uint64_t yes,
+                                                std::uint64_t no) {
   return no ^ ((yes ^ no) & (0 - static_cast<std::uint64_t>(condition)));
 }
 

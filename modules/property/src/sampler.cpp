@@ -1,5 +1,7 @@
 #include "sampler.hpp"
 
+#include <utility>
+
 #include "assay/base/own_work.hpp"
 #include "codes.hpp"
 
@@ -33,6 +35,12 @@ std::uint64_t Sampler::number(const Range& range) {
   return draw;
 }
 
+std::uint64_t Sampler::sorted_key(const Range& range) {
+  const std::uint64_t draw = inner_.sorted_key(range);
+  add_value(DrawKind::number, range, range.decode(draw));
+  return draw;
+}
+
 std::uint64_t Sampler::choice(DrawKind kind, std::uint64_t bound) {
   const std::uint64_t draw = inner_.choice(kind, bound);
   add_value(kind, {bound}, draw);
@@ -49,6 +57,7 @@ std::uint64_t Sampler::length(std::uint64_t least, std::uint64_t room, bool name
   Node& list = sample_.nodes[open_.back()];
   list.least = static_cast<std::size_t>(least);
   list.most = static_cast<std::size_t>(least + room);
+  inner_.has_keys = std::exchange(has_keys, false);
   return inner_.length(least, room, named);
 }
 

@@ -16,6 +16,7 @@ class Sampler final : public Draws {
   Sampler& operator=(const Sampler&) = delete;
 
   std::uint64_t number(const Range& range) override;
+  std::uint64_t sorted_key(const Range& range) override;
   std::uint64_t choice(DrawKind kind, std::uint64_t bound) override;
   std::uint64_t weighted(const double* weights, std::size_t count) override;
   std::uint64_t length(std::uint64_t least, std::uint64_t room, bool named) override;

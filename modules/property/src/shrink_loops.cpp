@@ -55,30 +55,6 @@ bool delete_and_pad(Shrinker& shrinker, const Outline& outline, const Part& run,
   return false;
 }
 
-/// Lowers the count at the head of `parts`, and deletes `width` neighbours among the rest.
-bool delete_row(Shrinker& shrinker, const Outline& outline, std::span<const Part> parts,
-                std::size_t width) {
-  for (std::size_t first = 1; first + width < parts.size(); ++first) {
-    const Part row = {parts[first].begin, parts[first + width].begin};
-    if (outline.alike(row.begin, row.end) &&
-        shrinker.improves(Edit(outline).add(parts[0].begin, ~std::uint64_t{0}).remove(row))) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/// Lowers the count at the head of `parts`, and deletes one in every `count` of the rest.
-bool delete_column(Shrinker& shrinker, const Outline& outline, std::span<const Part> parts,
-                   std::size_t count) {
-  for (std::size_t first = 1; first <= count + 1; ++first) {
-    Edit edit(outline);
-    for (std::size_t cell = first; cell < parts.size(); cell += count) edit.remove(parts[cell]);
-    if (shrinker.improves(edit.add(parts[0].begin, ~std::uint64_t{0}))) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 // The draws from one restart to another are whole items, or lead from a subtree to a descendant.
@@ -104,31 +80,6 @@ void delete_run_and_realign(Shrinker& shrinker, const Outline& outline, std::siz
         delete_and_pad(shrinker, outline, run, siblings_from(outline, at))) {
       return;
     }
-  }
-}
-
-// Neighbouring runs may be the subtrees of one node.
-void swap_runs(Shrinker& shrinker, const Outline& outline, std::size_t at) {
-  const std::vector<std::size_t> places = restarts(outline, at);
-  for (std::size_t middle = 0; middle < places.size() && places.size() <= 16; ++middle) {
-    for (std::size_t end = middle + 1; end < places.size(); ++end) {
-      if (try_swap(shrinker, outline, {at, places[middle]}, {places[middle], places[end]})) return;
-    }
-  }
-}
-
-// For a count whose items the outline does not know: they differ in shape, or are a grid's.
-void lower_count_and_delete(Shrinker& shrinker, const Outline& outline, std::size_t at) {
-  const TraceToken& token = outline.tokens[at];
-  const auto parts = siblings_from(outline, at);
-  const std::uint64_t count = number_of(token);
-  if (token.kind != DrawKind::number || token.value == 0 || count == 0 || count >= parts.size()) {
-    return;
-  }
-  if (delete_column(shrinker, outline, parts, count)) return;
-  const std::size_t widest = std::max<std::size_t>(4, parts.size() / count);
-  for (std::size_t width = 1; width <= widest; ++width) {
-    if (delete_row(shrinker, outline, parts, width)) return;
   }
 }
 

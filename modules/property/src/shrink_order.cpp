@@ -64,17 +64,12 @@ void run_passes(Shrinker& shrinker) {
   auto shortening =
       std::to_array<Pass>({hoist_descendant, delete_items, delete_run, clear_and_compensate,
                            repeat_items, count_up_items, spell_out_character});
-  auto lowering = std::to_array<Pass>({level_items,
-                                       lower_with_equals,
-                                       {lower_with_neighbours, small_case},
-                                       lower_alone,
-                                       sort_items});
+  auto lowering = std::to_array<Pass>(
+      {level_items, lower_with_equals, {lower_with_neighbours, small_case}, lower_alone});
   auto thorough = std::to_array<Pass>({move_items_on,
                                        delete_from_twin_lists,
                                        {delete_run_and_realign, small_case},
-                                       {lower_count_and_delete, small_case},
                                        move_amount,
-                                       move_between_reals,
                                        lower_with_partners,
                                        {lower_reals_together, small_case},
                                        {delete_and_renumber, small_case},
@@ -82,12 +77,8 @@ void run_passes(Shrinker& shrinker) {
                                        {try_earlier_alternatives, small_case},
                                        {delete_item_pairs, small_case},
                                        {scale_with_partners, small_case},
-                                       {trade_real_for_integer, small_case},
                                        {exchange_values, small_case},
-                                       {move_to_later_field, small_case},
                                        {swap_with_later_span, small_case},
-                                       {swap_runs, small_case},
-                                       {delete_and_nudge, small_case},
                                        lower_by_leaps});
 
   const auto pays = [&](Pass& pass) { return pass.run(shrinker); };
@@ -97,7 +88,6 @@ void run_passes(Shrinker& shrinker) {
       if (std::ranges::count_if(shortening, pays) == 0) break;
     }
     std::ranges::for_each(lowering, pays);
-    shrinker.take_turn([&] { repeat_progress(shrinker, *before); });
     // The others can creep on for long where a thorough one would leap.
     if (shrinker.best() == before || round % 4 == 0) std::ranges::find_if(thorough, pays);
     if (shrinker.best() == before) return;

@@ -123,36 +123,4 @@ void lower_reals_together(Shrinker& shrinker, const Outline& outline, std::size_
   if (all.size() > 2) lower_group(shrinker, outline, all);
 }
 
-// Keeps the sum or the product of two reals.
-void move_between_reals(Shrinker& shrinker, const Outline& outline, std::size_t from) {
-  if (outline.tokens[from].kind != DrawKind::real) return;
-  for (const std::size_t to : partners_of(outline, from)) {
-    const double giver = real_at(outline, from);
-    const double taker = real_at(outline, to);
-    const auto leave = [&](double left, double taken) {
-      return try_reals(shrinker, outline, {{from, left}, {to, taken}});
-    };
-    if (leave(0, taker + giver) || leave(1, taker * giver) || leave(taker, giver) ||
-        take_far(giver, [&](double part) { return leave(giver - part, taker + part); })) {
-      return;
-    }
-  }
-}
-
-// As in a price times a count: with a later integer at its highest, a real may fall.
-void trade_real_for_integer(Shrinker& shrinker, const Outline& outline, std::size_t at) {
-  if (outline.tokens[at].kind != DrawKind::real) return;
-  const std::uint64_t magnitude = outline.tokens[at].value;
-  const auto later = outline.draws_after(at);
-  for (const std::size_t to : later.first(std::min<std::size_t>(later.size(), 3))) {
-    const TraceToken& taker = outline.tokens[to];
-    if (taker.kind != DrawKind::number) continue;
-    const std::uint64_t highest = encode_position(taker.range, taker.range.bound);
-    const auto to_draw = [&](std::uint64_t draw) {
-      return draw < magnitude && shrinker.improves(Edit(outline).set(at, draw).set(to, highest));
-    };
-    if (taker.value != highest && lower_magnitude(magnitude, to_draw)) return;
-  }
-}
-
 }  // namespace assay::detail

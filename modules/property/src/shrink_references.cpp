@@ -78,21 +78,4 @@ void delete_and_carry(Shrinker& shrinker, const Outline& outline, const List& li
   }
 }
 
-// In a case that is small by now, any one other draw may make up for the item, as when "aa" becomes
-// "b" among strings that must differ.
-void delete_and_nudge(Shrinker& shrinker, const Outline& outline, const List& list) {
-  if (outline.spare(list) == 0 || outline.draws.size() > 16) return;
-  for (std::size_t item = 0; item < list.items.size(); ++item) {
-    for (const std::size_t at : outline.draws) {
-      const TraceToken& token = outline.tokens[at];
-      if (list.items[item].holds(at) || at == list.count || token.kind == DrawKind::length)
-        continue;
-      for (const std::uint64_t draw : {token.value + 1, token.value - 1}) {
-        if (draw >= steering_bound) continue;
-        if (shrinker.improves(Edit(outline).set(at, draw).remove_items(list, item, 1))) return;
-      }
-    }
-  }
-}
-
 }  // namespace assay::detail

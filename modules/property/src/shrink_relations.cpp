@@ -176,28 +176,6 @@ void move_amount(Shrinker& shrinker, const Outline& outline, std::size_t from) {
   }
 }
 
-// Values that hold each other back fall a little in each round. This takes many such steps at once.
-void repeat_progress(Shrinker& shrinker, const Outline& before) {
-  const auto outline = shrinker.best();
-  if (before.draws != outline->draws) return;
-  std::vector<std::pair<std::size_t, std::uint64_t>> steps;
-  std::uint64_t most = ~std::uint64_t{0};
-  for (const std::size_t at : outline->draws) {
-    const Offset was(before.tokens[at]);
-    const Offset is(outline->tokens[at]);
-    const bool is_falling = is.distance > 0 && is.distance < was.distance;
-    if (outline->tokens[at].kind != DrawKind::number || !is_falling) continue;
-    steps.emplace_back(at, is.back(was.distance - is.distance));
-    most = std::min(most, is.distance / (was.distance - is.distance));
-  }
-  if (steps.size() < 2) return;
-  go_far(most, [&](std::uint64_t times) {
-    Edit edit(*outline);
-    for (const auto& [at, step] : steps) edit.add(at, times * step);
-    return shrinker.improves(edit);
-  });
-}
-
 // Keys and handles matter only by which are equal, so the first to appear can have the simplest.
 void exchange_values(Shrinker& shrinker, const Outline& outline, std::size_t lead) {
   if (!counts(outline.tokens[lead])) return;
@@ -216,27 +194,6 @@ void exchange_values(Shrinker& shrinker, const Outline& outline, std::size_t lea
       edit.set(at, draw == high ? low : draw == low ? high : draw);
     }
     if (shrinker.improves(edit)) return;
-  }
-}
-
-// Two records that are compared field by field may differ in a later field just as well.
-void move_to_later_field(Shrinker& shrinker, const Outline& outline, std::size_t at) {
-  constexpr std::size_t widest_record = 6;
-  const auto draws = outline.draws_of({at, outline.tokens.size()});
-  const auto can_move = [&](std::size_t from, std::size_t to) {
-    return to < draws.size() && outline.tokens[draws[from]].kind == DrawKind::number &&
-           outline.tokens[draws[from]].value != 0 && outline.tokens[draws[to]].value == 0 &&
-           outline.tokens[draws[to]].kind == DrawKind::number;
-  };
-  for (std::size_t gap = 1; gap < widest_record; ++gap) {
-    for (std::size_t twin = gap + 1; can_move(0, gap) && twin <= widest_record; ++twin) {
-      if (!can_move(twin, twin + gap) || !outline.alike(at, draws[twin])) continue;
-      Edit edit(outline);
-      for (const std::size_t from : {std::size_t{0}, twin}) {
-        edit.set(draws[from + gap], outline.tokens[draws[from]].value).set(draws[from], 0);
-      }
-      if (shrinker.improves(edit)) return;
-    }
   }
 }
 

@@ -4,7 +4,9 @@
 #include "passes.hpp"
 
 namespace assay::detail {
+namespace {
 
+/// Exchanges two parts, of which `first` is the earlier, if that is simpler.
 bool try_swap(Shrinker& shrinker, const Outline& outline, const Part& first, const Part& second) {
   std::vector<std::uint64_t> swapped;
   for (const Part& part : {second, Part{first.end, second.begin}, first}) {
@@ -14,17 +16,7 @@ bool try_swap(Shrinker& shrinker, const Outline& outline, const Part& first, con
          shrinker.improves(Edit(outline).swap(first, second));
 }
 
-void sort_items(Shrinker& shrinker, const Outline& outline, const List& list) {
-  std::vector<std::pair<std::vector<std::uint64_t>, std::size_t>> order;
-  for (const Part& item : list.items) order.emplace_back(outline.values_of(item), order.size());
-  if (std::is_sorted(order.begin(), order.end())) return;
-  std::sort(order.begin(), order.end());
-  Trace sorted;
-  for (const auto& [values, item] : order) {
-    std::ranges::copy(outline.tokens_of(list.items[item]), std::back_inserter(sorted));
-  }
-  shrinker.improves(Edit(outline).replace(list.whole(), sorted));
-}
+}  // namespace
 
 void hoist_descendant(Shrinker& shrinker, const Outline& outline, const Span& span) {
   if (&span == &outline.spans.front() || span.kind == SpanKind::item) return;

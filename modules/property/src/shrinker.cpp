@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "rng.hpp"
 #include "passes.hpp"
+#include "rng.hpp"
 
 namespace assay::detail {
 namespace {

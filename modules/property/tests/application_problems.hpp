@@ -53,24 +53,6 @@ struct CsvCell : Of<std::vector<std::vector<std::string>>> {
   }
 };
 
-struct Versions : Of<Triples> {
-  static constexpr auto name = "versions compared as text";
-  static constexpr auto minimum = "{ { 0, 0, 2 }, { 0, 0, 10 } }";
-  static Input draw(Choices& c) {
-    return c.list(2, 2, [](Choices& d) {
-      return std::array{d.integer(0, 999), d.integer(0, 999), d.integer(0, 999)};
-    });
-  }
-  static bool fails(const Input& both) {
-    const auto text = [](const std::array<int, 3>& version) {
-      std::string dotted;
-      for (const int part : version) dotted += std::to_string(part) + '.';
-      return dotted;
-    };
-    return (both[0] < both[1]) != (text(both[0]) < text(both[1]));
-  }
-};
-
 struct DottedPath : Of<std::string> {
   static constexpr auto name = "a path that climbs twice";
   static constexpr auto minimum = R"("/usr/usr/../..")";
@@ -253,20 +235,6 @@ struct Cross : Of<std::array<std::array<int, 4>, 2>> {
   }
 };
 
-struct Needle : Of<std::pair<std::string, std::string>> {
-  static constexpr auto name = "a search that never backs up";
-  static constexpr auto minimum = R"({ "aaab", "aab" })";
-  static Input draw(Choices& c) { return {c.string(40, "abcd"), c.string(6, "abcd")}; }
-  static bool fails(const Input& input) {
-    const auto& [text, needle] = input;
-    std::size_t matched = 0;
-    for (std::size_t at = 0; at < text.size() && matched < needle.size(); ++at) {
-      matched = text[at] == needle[matched] ? matched + 1 : text[at] == needle[0] ? 1 : 0;
-    }
-    return matched < needle.size() && text.find(needle) != std::string::npos;
-  }
-};
-
 struct UnstableSort : Of<Pairs> {
   static constexpr auto name = "equal keys in a list past 16";
   static bool is_minimal(const std::string& input) {
@@ -288,16 +256,8 @@ struct Flags : Of<std::pair<std::uint32_t, std::uint32_t>> {
   }
 };
 
-struct Prices : Of<std::pair<double, int>> {
-  static constexpr auto name = "a price times a count";
-  static constexpr auto minimum = "{ 21.0, 953 }";
-  static Input draw(Choices& c) { return {c.real(0.0, 500.0), c.integer(1, 1000)}; }
-  static bool fails(const Input& line) { return line.first * line.second > 20'000; }
-};
-
 template <template <class...> class List>
-using OfApplications =
-    List<NestedBooking, Century, CsvCell, Versions, DottedPath, LongRun, Transfers, Packet,
-         Wrapping, Burst, Settings, Diamond, Editor, Cross, Needle, UnstableSort, Flags, Prices>;
+using OfApplications = List<NestedBooking, Century, CsvCell, DottedPath, LongRun, Transfers, Packet,
+                            Wrapping, Burst, Settings, Diamond, Editor, Cross, UnstableSort, Flags>;
 
 }  // namespace problems

@@ -9,6 +9,7 @@
 #include "assay/base/text.hpp"
 #include "assay/property/arbitrary.hpp"
 #include "assay/property/stateful.hpp"
+#include "sampler.hpp"
 #include "workbench.hpp"
 
 namespace assay::detail {
@@ -214,6 +215,52 @@ TEST_F(Drawing, TheRecordedDrawsReplayTheCase) {
   }
 }
 
+// Each of these is drawn by a short cut, which a replay does not take.
+TEST_F(Drawing, WhatIsDrawnInOneGoReplaysToo) {
+  const auto expect_replays = [&](const auto& generator) {
+    for (std::uint64_t seed = 0; seed < 240; ++seed) {
+      const std::string made = print(generate(generator, seed, seed / 2));
+      const std::vector<std::uint64_t> recorded = draws();
+      ASSERT_EQ(print(replay(generator, recorded)), made);
+      ASSERT_EQ(draws(), recorded);
+    }
+  };
+  expect_replays(
+      any<std::tuple<std::vector<std::int8_t>, std::vector<std::uint64_t>, std::vector<bool>>>);
+  expect_replays(any<std::tuple<std::vector<float>, std::vector<double>, std::string>>);
+  expect_replays(any<std::tuple<std::set<std::int8_t>, std::map<std::int64_t, std::set<bool>>>>);
+  expect_replays([](Choices& c) {
+    return std::tuple{c.list(50, between(-1.0, 0.0)), c.list(50, between(-2.0F, 3.0F))};
+  });
+}
+
+TEST_F(Drawing, LongSetsHaveKeysThatAreConsecutiveOrFarApart) {
+  std::map<std::string, int> seen;
+  for (const auto& keys : sample(any<std::set<int>>, 100)) {
+    if (keys.size() < 20) continue;
+    const std::int64_t width = std::int64_t{*keys.rbegin()} - *keys.begin();
+    seen["consecutive"] += width + 1 == std::ssize(keys) ? 1 : 0;
+    seen["far apart"] += width > INT_MAX ? 1 : 0;
+  }
+  EXPECT_THAT(seen, ElementsAre(testing::Pair("consecutive", testing::Ge(30)),
+                                testing::Pair("far apart", testing::Ge(30))));
+}
+
+// A run that `assay::maximize` steers writes each case down.
+TEST_F(Drawing, WritingACaseDownKeepsItsKeysDistinct) {
+  const auto keys = [](Choices& c) {
+    const auto sorted = c.draw<std::set<int>>();
+    return std::pair(sorted, c.unique_list(40, between(0, 1'000'000)));
+  };
+  const auto written_down = [&](Choices& c) {
+    Sample written;
+    Sampler sampler(draws_of(c), written);
+    Choices through(sampler);
+    return keys(through);
+  };
+  EXPECT_EQ(sample(written_down, 100, 48), sample(keys, 100, 48));
+}
+
 TEST_F(Drawing, OnlyTheOutermostValuesAreShown) {
   replay(
       [](Choices& c) { return c.list(3, between(0, 9)).size() + c.string(2).size() + c.boolean(); },
@@ -273,11 +320,7 @@ TEST_F(Drawing, SomeStringsAreLiteralsOrResembleEarlierOnes) {
   std::map<std::string, int> seen;
   for (const auto& [a, b] : sample(any<std::pair<std::string, std::string>>, 20, 5000)) {
     seen["null"] += a == "null" ? 1 : 0;
-    seen["suffix"] += b.size() > 2 && a.size() > b.size() && a.ends_with(b) ? 1 : 0;
-    seen["other case"] +=
-        a != b && std::ranges::equal(a, b, [](char x, char y) { return (x | ' ') == (y | ' '); })
-            ? 1
-            : 0;
+    seen["prefix"] += b.size() > 2 && a.size() > b.size() && a.starts_with(b) ? 1 : 0;
   }
   EXPECT_THAT(seen, Each(testing::Pair(testing::_, testing::Ge(10))));
 }

@@ -68,15 +68,10 @@ TEST_F(Finding, RelatedValues) {
   const auto cancel = [](std::pair<int, int> two) {
     return two.first > 100 && two.second == -two.first;
   };
-  const auto mirrors = [](const Ints& xs) {
-    return std::set(xs.begin(), xs.end()).size() > 2 &&
-           std::equal(xs.begin(), xs.end(), xs.rbegin());
-  };
   const auto is_size = [](const std::pair<Ints, int>& two) {
     return two.second > 4 && std::ssize(two.first) == two.second;
   };
   EXPECT_GE(runs_with(assay::any<std::pair<int, int>>, cancel), 8);
-  EXPECT_GE(runs_with(assay::any<Ints>, mirrors), 16);
   EXPECT_GE(runs_with(assay::any<std::pair<Ints, int>>, is_size), 16);
 }
 

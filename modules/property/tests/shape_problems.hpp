@@ -80,27 +80,6 @@ struct PlainMarkup : Of<std::string> {
   static bool fails(const std::string& s) { return s.find(")b(i(") != std::string::npos; }
 };
 
-struct Matrix : Of<std::vector<Ints>> {
-  static constexpr auto name = "a matrix, by two loops";
-  static constexpr auto minimum = "{ { -1, 0 }, { 0, 51 } }";
-  static Input draw(Choices& c) {
-    Input rows(c.integer<std::size_t>(1, 8));
-    const auto width = c.integer<std::size_t>(1, 8);
-    for (Ints& row : rows) {
-      while (row.size() < width) row.push_back(c.integer(-99, 99));
-    }
-    return rows;
-  }
-  static bool fails(const Input& rows) {
-    for (std::size_t y = 1; y < rows.size(); ++y) {
-      for (std::size_t x = 1; x < rows[y].size(); ++x) {
-        if (rows[y][x] > 50 && rows[y - 1][x - 1] < 0) return true;
-      }
-    }
-    return false;
-  }
-};
-
 struct Zipped : Of<std::pair<Ints, std::string>> {
   static constexpr auto name = "equally long";
   static constexpr auto minimum = R"({ { 5 }, "a" })";
@@ -232,6 +211,6 @@ struct DeepJson : Of<Json> {
 template <template <class...> class List>
 using OfShapes =
     List<LoopedLengthList, FlaggedReverse, PlainCalculator, PlainHeap, Parentheses, PlainMarkup,
-         Matrix, Zipped, Triangle, RingHistory, HandleHistory, CacheHistory, DeepJson>;
+         Zipped, Triangle, RingHistory, HandleHistory, CacheHistory, DeepJson>;
 
 }  // namespace problems

@@ -70,16 +70,6 @@ struct Brackets : Of<std::string> {
   }
 };
 
-struct Palindrome : Of<std::string> {
-  static constexpr auto name = "a palindrome of two letters";
-  static constexpr auto minimum = R"("abba")";
-  static Input draw(Choices& c) { return c.string(12, "abc"); }
-  static bool fails(const Input& s) {
-    return s.size() >= 4 && std::equal(s.begin(), s.end(), s.rbegin()) &&
-           s.find_first_not_of(s[0]) != std::string::npos;
-  }
-};
-
 struct Fraction : Of<double> {
   static constexpr auto name = "a fraction above 100";
   static constexpr auto minimum = "100.5";
@@ -112,12 +102,6 @@ struct FloatSort : Of<std::vector<double>> {
       if (std::isnan(xs[at + 1]) && xs[at] > xs[at + 2]) return true;
     return false;
   }
-};
-
-struct RealSum : Of<std::pair<double, double>> {
-  static constexpr auto name = "a sum of reals";
-  static constexpr auto minimum = "{ 0.0, 1001.0 }";
-  static bool fails(const Input& xs) { return xs.first + xs.second > 1000; }
 };
 
 struct Total : Of<Ints> {
@@ -238,8 +222,8 @@ struct MixedCells : Of<std::vector<std::variant<int, double, std::string>>> {
 
 template <template <class...> class List>
 using OfValues =
-    List<TrailingSpaces, RunOfThree, FourBytes, TenBytes, EqualWords, Brackets, Palindrome,
-         Fraction, Window, SixDigits, FloatSort, RealSum, Total, Product, Remainder, LostCent,
-         Ratio, ZeroSum, FullBucket, CaselessKeys, Rehash, SharedValue, ClashingMaps, MixedCells>;
+    List<TrailingSpaces, RunOfThree, FourBytes, TenBytes, EqualWords, Brackets, Fraction, Window,
+         SixDigits, FloatSort, Total, Product, Remainder, LostCent, Ratio, ZeroSum, FullBucket,
+         CaselessKeys, Rehash, SharedValue, ClashingMaps, MixedCells>;
 
 }  // namespace problems

@@ -191,8 +191,8 @@ T draw_default(Choices& c) {
 
 /// These have Assay's own generators, and so can be drawn in ways that those are known to equal.
 template <class T>
-concept DefaultInteger = printing::Integer<T> && sizeof(T) <= sizeof(std::uint64_t) &&
-                         requires { Arbitrary<T>::has_span; };
+concept DefaultInteger = printing::Integer<T> && !std::is_same_v<T, bool> &&
+                         sizeof(T) <= sizeof(std::uint64_t) && requires { Arbitrary<T>::has_span; };
 template <class T>
 concept DefaultReal = printing::OneOf<T, float, double> && requires { Arbitrary<T>::has_span; };
 
@@ -200,11 +200,14 @@ template <class T>
 inline constexpr Range whole_range =
     range_of(std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
 template <class T>
-inline constexpr RealRange all_reals = {-std::numeric_limits<T>::max(),
-                                        std::numeric_limits<T>::max(), std::is_same_v<T, float>, true};
+inline constexpr RealRange all_reals = {
+    -std::numeric_limits<T>::max(), std::numeric_limits<T>::max(), std::is_same_v<T, float>, true};
 
 template <class T, class Key>
-concept SortedByIntegers = requires { typename T::key_compare; } && DefaultInteger<Key>;
+concept SortedByIntegers = requires {
+  typename T::key_compare;
+  typename T::insert_return_type;  // Its keys are unique.
+} && DefaultInteger<Key>;
 
 /// The key of an item of a T, or the whole item if it has no other part.
 template <class T, class Key>

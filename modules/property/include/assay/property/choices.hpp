@@ -110,7 +110,10 @@ Result call_one(Choices& c, std::size_t index, First& first, Rest&... rest) {
 template <class Map, class Value>
 void put(Map& entries, typename Map::key_type&& key, Value&& value) {
   if constexpr (std::is_assignable_v<typename Map::mapped_type&, Value>) {
-    if constexpr (requires { entries.insert_or_assign(entries.end(), std::move(key), std::forward<Value>(value)); }) {
+    if constexpr (requires {
+                    entries.insert_or_assign(entries.end(), std::move(key),
+                                             std::forward<Value>(value));
+                  }) {
       entries.insert_or_assign(entries.end(), std::move(key), std::forward<Value>(value));
     } else {
       entries.insert_or_assign(std::move(key), std::forward<Value>(value));

@@ -106,8 +106,13 @@ class Draws {
   virtual double real_value(const RealRange& range);
   /// These two may draw up to `most` items of the open list in one go, each as `number` or
   /// `real_value` would. They write the values, and return how many. The reals are unbounded.
-  virtual std::size_t numbers(const Range& /*range*/, std::uint64_t* /*values*/, std::size_t /*most*/) { return 0; }
-  virtual std::size_t reals(const RealRange& /*range*/, double* /*values*/, std::size_t /*most*/) { return 0; }
+  virtual std::size_t numbers(const Range& /*range*/, std::uint64_t* /*values*/,
+                              std::size_t /*most*/) {
+    return 0;
+  }
+  virtual std::size_t reals(const RealRange& /*range*/, double* /*values*/, std::size_t /*most*/) {
+    return 0;
+  }
   /// `count` items of the open list, each one character, pick or number.
   virtual Run run(DrawKind kind, std::uint64_t bound, std::size_t count) = 0;
   /// A whole list of characters, with its span, as UTF-8.

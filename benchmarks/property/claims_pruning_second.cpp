@@ -9,7 +9,7 @@
 
 namespace claims {
 
-std::vector<Claim> unseen_set() {
+std::vector<Claim> second_pruning_set() {
   using Ints = std::vector<int>;
   using Text = std::string;
   using Bytes = std::vector<std::uint8_t>;
