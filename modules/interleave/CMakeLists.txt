@@ -15,7 +15,7 @@ endif()
 _assay_module(interleave_hooks FOLDER hooks)
 _assay_module(interleave USES interleave_orders interleave_hooks)
 target_include_directories(assay_interleave_hooks PRIVATE orders/include ../base/include)
-target_link_libraries(assay_interleave_hooks PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(assay_interleave_hooks PRIVATE -ldl)
 # Every access to memory calls the hooks. They are one object, so that a link takes them all.
 target_compile_options(assay_interleave_hooks PRIVATE -O2 -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE)
 set_target_properties(assay_interleave_hooks PROPERTIES CXX_VISIBILITY_PRESET default UNITY_BUILD ON)
