@@ -1,5 +1,6 @@
 #include "assay/supervisor/launch.hpp"
 
+#include <algorithm>
 #include "assay/base/format.hpp"
 #include "assay/supervisor/limits.hpp"
 #include "assay/system/instruments.hpp"
@@ -48,6 +49,9 @@ Request complete_request(const Suite& suite, const Assignment& assignment) {
   milliseconds limit = suite.has_default_timeout ? default_time_limit : milliseconds(0);
   limit = assignment.limit_ms ? milliseconds(*assignment.limit_ms) : suite.timeout.value_or(limit);
   request.limit_ms = scale_limit(limit, suite.variable("ASSAY_TIMEOUT_SCALE")).count();
+  // A scale below one is meant for slow tests, and should not end their listing.
+  if (request.test.empty())
+    request.limit_ms = std::max<std::int64_t>(request.limit_ms, limit.count());
 
   const std::string xml_folder = suite.value("xml_output_dir");
   if (!xml_folder.empty() && !request.test.empty()) {

@@ -35,7 +35,7 @@ bool ends_the_test(const os::Frame& frame) {
 bool is_machinery(const os::Frame& frame) {
   return mentions_any(frame.function, {"testing::internal::", "assay::", "__sanitizer", "__asan",
                                        "__lsan", "__ubsan", "__tsan", "std::_Function_handler",
-                                       "std::__invoke", "std::function"}) ||
+                                       "std::__invoke", "std::function", "__cxa_throw"}) ||
          mentions_any(frame.file,
                       {"/libsanitizer/", "/libasan.", "/libubsan.", "/libtsan.", "/include/assay/",
                        "/bits/invoke.h", "/bits/std_function.h", "/bits/std_thread.h"});
