@@ -1,4 +1,4 @@
-_assay_module(harness USES property program fuzz_turns interleave_search DEPENDENCIES pugixml FOR_BINARY json)
+_assay_module(harness USES property program fuzz_turns interleave_search DEPENDENCIES pugixml json FOR_BINARY)
 
 # The list of commands, from the names of their files.
 _assay_glob(commands src/commands/*.cpp)
@@ -34,6 +34,7 @@ target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
   target_compile_options(assay_cli PRIVATE $<$<NOT:$<CONFIG:,Debug>>:-O1>)
 endif()
+_assay_optimise_as_guest(assay_cli g)
 # Symbols are then bound once, and not again in each fork.
 target_link_options(assay_cli PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,now>)
 if(MINGW)

@@ -90,7 +90,7 @@ function(_assay_shield_from_host target)
     # Our copy of an inline function may serve the user's objects, which may have no RTTI to check.
     target_compile_options(${target} PRIVATE -fno-sanitize=vptr)
     target_compile_options(
-      ${target} PRIVATE -w -O2 -g0 -fno-fast-math -fno-lto -fvisibility=default -fasynchronous-unwind-tables
+      ${target} PRIVATE -w -O1 -g0 -fno-fast-math -fno-lto -fvisibility=default -fasynchronous-unwind-tables
                         "$<$<COMPILE_LANGUAGE:CXX>:-std=gnu++20;-fchar8_t;-fthreadsafe-statics>"
                         "$<$<CXX_COMPILER_ID:GNU>:-fno-single-precision-constant>")
   endif()

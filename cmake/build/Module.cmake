@@ -50,6 +50,7 @@ function(_assay_module name)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}/include>")
 
   if(arg_FOR_BINARY)
+    _assay_optimise_as_guest(${target} g)
     return()
   endif()
   _assay_export(${target} ${name})

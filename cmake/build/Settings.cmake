@@ -32,6 +32,14 @@ endif()
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+# A user's first build waits for Assay, whose time goes mostly to the system, so there it is compiled
+# at -O1. This gives one <target> another <level>.
+function(_assay_optimise_as_guest target level)
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+    target_compile_options(${target} PRIVATE -O${level})
+  endif()
+endfunction()
+
 # Compile settings for every C++ target of Assay's own.
 function(_assay_own_target target)
   if(NOT PROJECT_IS_TOP_LEVEL)

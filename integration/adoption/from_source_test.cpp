@@ -64,7 +64,7 @@ TEST(FromSource, BringsNoneOfItsTestsWarningsOrFlags) {
       compile_commands(project, "assay_outcome.dir"),
       AllOf(Not(testing::IsEmpty()),
             testing::Each(AllOf(
-                HasSubstr(" -w "), HasSubstr("-O2"), HasSubstr("-fPIC"), HasSubstr("-fexceptions"),
+                HasSubstr(" -w "), HasSubstr("-O1"), HasSubstr("-fPIC"), HasSubstr("-fexceptions"),
                 HasSubstr("-DHOST_ABI"),
                 Not(testing::ContainsRegex("(-I|-isystem )\\S*own_fmt| -D |JSON_|PUGIXML_"))))));
   EXPECT_THAT(compile_commands(project, "(_tests|_integration|_properties).dir"),

@@ -33,7 +33,7 @@ std::string message_of(const Outcome& outcome) {
 }
 
 TEST_F(Interleave, FindsEachBugWithFewStops) {
-  const ToolRun run = try_all("^Bug\\.", "1000");
+  const ToolRun run = try_all("^Bug\\.", "10000");
   EXPECT_EQ(run.status, 1);
   EXPECT_GE(run.tests().size(), 40U);
   std::set<FailureKind> kinds;

@@ -7,6 +7,7 @@ endif()
 # These two reach an executable only in the build that `assay fuzz` makes.
 _assay_module(fuzz_hooks FOLDER hooks)
 _assay_module(fuzz USES property fuzz_turns fuzz_hooks)
+_assay_optimise_as_guest(assay_fuzz 2)
 # The search is a part of the property engine, and works with its private types.
 target_include_directories(assay_fuzz PRIVATE ../property/src)
 # Every branch and comparison calls the hooks, and so does the sanitizer's allocator.

@@ -41,8 +41,8 @@ class TextReport {
 
   void write_in_full(const Outcome& test) {
     std::string attempts = test.attempts.empty() || test.repeats
-                                     ? ""
-                                     : fmt::format(", attempt {}", test.attempts.size() + 1);
+                               ? ""
+                               : fmt::format(", attempt {}", test.attempts.size() + 1);
     if (test.schedules) attempts += fmt::format(", schedule {}", test.schedules->count);
     sink_(fmt::format(
         "\n{} {} {}\n", palette_.badge(test.status),

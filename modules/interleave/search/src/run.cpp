@@ -76,7 +76,8 @@ Input input_in(const CaseRecord& record) {
               .is_discarded = record.is_discarded};
   if (record.is_example) input.example = record.example;
   if (!input.shown.empty())
-    input.description = describe_input(input.shown, log.places(), record.parts, record.parameters.data());
+    input.description =
+        describe_input(input.shown, log.places(), record.parts, record.parameters.data());
   return input;
 }
 
