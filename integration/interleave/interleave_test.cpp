@@ -116,6 +116,8 @@ TEST_F(Interleave, SkipsWhatItCannotControlAndSaysWhy) {
   EXPECT_EQ(run.test("Skipped.StartsNoThread").skip_reason, "it starts no thread");
   EXPECT_THAT(run.test("Skipped.ReadsAPipe").skip_reason, HasSubstr("blocks in a system call"));
   EXPECT_THAT(run.test("Skipped.WaitsForASignal").skip_reason, HasSubstr("a timer"));
+  for (const char* name : {"Skipped.PollsAPipeBriefly", "Skipped.ReadsASocketBriefly"})
+    EXPECT_THAT(run.test(name).skip_reason, HasSubstr("after a timeout of poll")) << name;
 }
 
 TEST_F(Interleave, SaysHowManySchedulesItsTimeAllowed) {

@@ -1,7 +1,9 @@
 // Calm.* must pass every schedule, Found.* must fail one, and Skipped.* cannot be controlled.
 #include <gmock/gmock.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <assay/assay.hpp>
@@ -146,6 +148,10 @@ TEST(Calm, UsesPosixThreads) {
   EXPECT_EQ(pthread_barrier_destroy(&barrier), 0);
 }
 
+TEST(Calm, LetsAPollTimeOut) {
+  twice_at_once([] { EXPECT_EQ(poll(nullptr, 0, 1), 0); });
+}
+
 TEST(Calm, FindsItsFolderEmpty) {
   const std::string file = testing::TempDir() + "/made";
   EXPECT_FALSE(std::ifstream(file).is_open());
@@ -219,6 +225,24 @@ TEST(Skipped, StartsNoThread) { std::this_thread::sleep_for(1h); }
 TEST(Skipped, ReadsAPipe) {
   std::array<int, 2> ends = {};
   ASSERT_EQ(pipe(ends.data()), 0);
+  const std::jthread writer([&] { EXPECT_EQ(write(ends[1], "x", 1), 1); });
+  char byte = 0;
+  EXPECT_EQ(read(ends[0], &byte, 1), 1);
+}
+
+TEST(Skipped, PollsAPipeBriefly) {
+  std::array<int, 2> ends = {};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const std::jthread writer([&] { EXPECT_EQ(write(ends[1], "x", 1), 1); });
+  pollfd reader{ends[0], POLLIN, 0};
+  EXPECT_EQ(poll(&reader, 1, 50), 1);
+}
+
+TEST(Skipped, ReadsASocketBriefly) {
+  std::array<int, 2> ends = {};
+  ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
+  const timeval limit{0, 50'000};
+  ASSERT_EQ(setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit), 0);
   const std::jthread writer([&] { EXPECT_EQ(write(ends[1], "x", 1), 1); });
   char byte = 0;
   EXPECT_EQ(read(ends[0], &byte, 1), 1);

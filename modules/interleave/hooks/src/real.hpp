@@ -1,9 +1,13 @@
 // The C library's own functions, which the hooks of the same names hide.
 #pragma once
 
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+#include <sys/socket.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -23,7 +27,8 @@
   X(pthread_rwlock_clockwrlock) X(pthread_rwlock_rdlock) X(pthread_rwlock_tryrdlock) \
   X(pthread_rwlock_trywrlock) X(pthread_rwlock_unlock) X(pthread_rwlock_wrlock) \
   X(pthread_spin_trylock) X(pthread_spin_lock) X(pthread_spin_unlock) X(pthread_tryjoin_np) \
-  X(sem_clockwait) X(sem_post) X(sem_trywait) X(sem_wait)
+  X(sem_clockwait) X(sem_post) X(sem_trywait) X(sem_wait) X(epoll_pwait) X(epoll_wait) X(poll) \
+  X(ppoll) X(pselect) X(select) X(setsockopt)
 // clang-format on
 
 namespace assay::detail::interleave {

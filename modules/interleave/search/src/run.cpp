@@ -43,6 +43,9 @@ void add_note(Run& run, Told told, bool has_failed) {
     case Note::Kind::skipped_time:
       run.has_guessed = run.has_guessed || !has_failed;
       break;
+    case Note::Kind::kernel_timeout:
+      run.had_kernel_timeout = !has_failed;
+      break;
     case Note::Kind::gave_up:
       run.obstacle = describe(note.obstacle);
       break;
@@ -76,7 +79,8 @@ Input input_in(const CaseRecord& record) {
               .is_discarded = record.is_discarded};
   if (record.is_example) input.example = record.example;
   if (!input.shown.empty())
-    input.description = describe_input(input.shown, log.places(), record.parts, record.parameters.data());
+    input.description =
+        describe_input(input.shown, log.places(), record.parts, record.parameters.data());
   return input;
 }
 
@@ -105,6 +109,10 @@ Run read_run(RunResult result, const CaseRecord* record) {
   if (run.failure && run.failure->kind == FailureKind::timeout) {
     run.obstacle =
         fmt::format("one schedule {}, as instrumented code is slow", run.failure->message);
+  } else if (run.failure && run.has_threads && run.had_kernel_timeout) {
+    run.obstacle =
+        "it fails after a timeout of poll, select, epoll or a socket, which a held thread may have "
+        "caused";
   }
   if (record != nullptr && record->has_begun) run.input = input_in(*record);
   return run;

@@ -40,6 +40,7 @@ struct Run {
   bool has_threads = false;
   /// Whether the scheduler took a guess: that time could pass, or that nothing would happen.
   bool has_guessed = false;
+  bool had_kernel_timeout = false;  ///< Before the first failure.
   Note totals = {};
   std::vector<Told> story = {};  ///< Up to the first failure.
   std::vector<Told> stuck = {};

@@ -94,6 +94,7 @@ struct Note {
     preempted,  ///< `at`, where it could.
     racy_site,
     skipped_time,
+    kernel_timeout,  ///< A `poll` or the like has timed out, or a socket may.
     gave_up,
     totals,
     // The run ends with one of these for each thread that is left.
