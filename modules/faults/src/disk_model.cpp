@@ -29,7 +29,10 @@ constexpr auto broad_guesses = static_cast<std::size_t>(Broad::count);
 constexpr auto narrow_guesses = static_cast<std::size_t>(Narrow::count);
 
 bool makes_durable(const RecordedCall& sync, const RecordedCall& call, bool is_next) {
-  if (sync.kind != CallKind::sync) return sync.kind == CallKind::sync_all || is_next;
+  if (sync.kind == CallKind::sync_all) return true;
+  // A write under O_SYNC takes its file's size to the disk too, but no earlier write.
+  if (sync.kind == CallKind::sync_last_write)
+    return is_next || (call.kind == CallKind::resize && call.inode == sync.inode);
   // A rename is one step, so a sync of either of its folders settles it.
   return call.inode == sync.inode || std::ranges::any_of(call.changes, [&](const NameChange& one) {
            return one.folder == sync.inode;

@@ -148,6 +148,12 @@ TEST_F(PowerCuts, EachKindOfSyncMakesAWriteDurable) {
   EXPECT_FALSE(is_durable(replace));
 }
 
+TEST_F(PowerCuts, ASynchronousWriteSettlesTheTruncationBeforeIt) {
+  assay::sweep_power_cuts(
+      folder, [&] { write_to(file, "ab", false, O_TRUNC | O_SYNC); },
+      [&](assay::PowerCut cut) { EXPECT_TRUE(!cut.action_returned || listing() == "f=ab"); });
+}
+
 TEST_F(PowerCuts, AFailureNamesJustTheCallsWhoseLossCausesIt) {
   const auto action = [&] {
     write_to(folder + "/other", "noise", false);
