@@ -94,19 +94,19 @@ class CutSearch {
     return {};
   }
 
-  /// False too for a state that was checked before.
+  /// No state is checked twice.
   bool fails(Fates& fates) {
     Tree state = model_.state(fates);
     const PowerCut cut = {check_takes_cut_ && fates.size() == recording_.calls.size()};
-    if (!seen_.insert(stable_hash(to_binary(state)) + (cut.action_returned ? 1 : 0)).second) {
-      return false;
-    }
+    const std::uint64_t hash = stable_hash(to_binary(state)) + (cut.action_returned ? 1 : 0);
+    if (!seen_.insert(hash).second) return hash == failed_hash_;
     require_same_folder();
     Outcome outcome = runs_.check(std::move(state), cut);
     ++report_.states;
     is_skipped_ = outcome.status == Status::skipped;
     if (!take_over(outcome)) return false;
     failed_ = std::move(outcome);
+    failed_hash_ = hash;
     return true;
   }
 
@@ -150,6 +150,7 @@ class CutSearch {
   PowerCutReport& report_;
   std::unordered_set<std::uint64_t> seen_;
   Outcome failed_;
+  std::optional<std::uint64_t> failed_hash_;
   bool is_skipped_ = false;
 };
 

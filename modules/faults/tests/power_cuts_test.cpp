@@ -169,6 +169,15 @@ TEST_F(PowerCuts, AFailureNamesJustTheCallsWhoseLossCausesIt) {
   EXPECT_EQ(listing(), "f=new! other=noise");
 }
 
+TEST_F(PowerCuts, AFailureLeavesOutTheWritesOfAFileThatWasNeverMade) {
+  const auto action = [&] { write_to(folder + "/g", "new", false); };
+  const auto check = [&](assay::PowerCut cut) {
+    EXPECT_TRUE(!cut.action_returned || os::exists(folder + "/g"));
+  };
+  EXPECT_THAT(message_of([&] { assay::sweep_power_cuts(folder, action, check); }),
+              AllOf(HasSubstr("lost: call 1, open: makes g"), Not(HasSubstr("call 2"))));
+}
+
 TEST_F(PowerCuts, ACrashInEitherPartIsAFailure) {
   EXPECT_THAT(message_of([&] {
                 assay::sweep_power_cuts(
