@@ -109,6 +109,13 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
+std::string_view utf8_prefix(std::string_view text, std::size_t most) {
+  for (int step = 0; step < 3 && most > 0 && most < text.size(); ++step) {
+    if ((text[most] & 0xC0) == 0x80) --most;
+  }
+  return text.substr(0, most);
+}
+
 std::string shell_quote(std::string_view word) {
   constexpr std::string_view plain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./=:,@%";

@@ -86,9 +86,9 @@ std::string title_of(const Command& command) {
   std::string title = shell_quote(command.program);
   for (const std::string& word : command.args) {
     if (title.size() > longest) break;
-    title += ' ' + shell_quote(std::string_view(word).substr(0, longest));
+    title += ' ' + shell_quote(utf8_prefix(word, longest));
   }
-  if (title.size() > longest) title.replace(longest, std::string::npos, "...");
+  if (title.size() > longest) title = std::string(utf8_prefix(title, longest)) + "...";
   return is_plain_text(title) ? title : escape_bytes(title);
 }
 

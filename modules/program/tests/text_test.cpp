@@ -49,6 +49,8 @@ TEST(ProgramOutputText, ATitleIsOneShortLine) {
   EXPECT_EQ(title_of({.program = "zip", .args = {"-r", "my files"}}), "zip -r 'my files'");
   EXPECT_EQ(title_of({.program = "echo", .args = {"a\nb"}}), "echo 'a\\x0ab'");
   EXPECT_EQ(title_of({.program = "echo", .args = {std::string(100'000, 'x')}}).size(), 203U);
+  EXPECT_THAT(title_of({.program = "echo", .args = {"é" + std::string(191, 'x') + "éé"}}),
+              StartsWith("echo 'é"));
 }
 
 TEST(ProgramNotes, KeepTheirFirstLineOnlyOnceTheirBudgetIsSpent) {

@@ -52,13 +52,6 @@ void append_visibly(std::string& out, std::string_view text, bool changed, bool 
   }
 }
 
-std::size_t character_start(std::string_view text, std::size_t at) {
-  for (int step = 0; step < 3 && at > 0 && at < text.size(); ++step) {
-    if ((static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80) --at;
-  }
-  return std::min(at, text.size());
-}
-
 class Hunk {
  public:
   Hunk(bool marks_last_line, DiffLimits limits)
@@ -106,8 +99,8 @@ class Hunk {
     const bool has_end = line.ends_with('\n');
     if (has_end) line.remove_suffix(1);
     const bool skips = line.size() > limits_.width && focus > 2 * kept_before_change;
-    const std::size_t start = skips ? character_start(line, focus - kept_before_change) : 0;
-    const std::size_t end = character_start(line, start + limits_.width);
+    const std::size_t start = skips ? utf8_prefix(line, focus - kept_before_change).size() : 0;
+    const std::size_t end = utf8_prefix(line, start + limits_.width).size();
     body_ += sign;
     if (start > 0) body_ += fmt::format("[{} bytes]…", start);
     append_visibly(body_, line.substr(start, end - start), sign != ' ', end == line.size());

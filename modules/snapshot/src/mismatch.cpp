@@ -139,13 +139,10 @@ void drop_update_advice(Failure& failure) {
 }
 
 std::string excerpt(std::string_view text) {
-  std::size_t size = 0;
-  while (size < std::min(text.size(), longest_excerpt)) {
-    size += first_character(text.substr(size)).size;
-  }
-  const std::string_view start = text.substr(0, size);
+  const std::string_view start = utf8_prefix(text, longest_excerpt);
   std::string shown = is_utf8(start) ? std::string(start) : quote(start);
-  if (size < text.size()) shown += fmt::format("… ({} in all)", counted(text.size(), "byte"));
+  if (start.size() < text.size())
+    shown += fmt::format("… ({} in all)", counted(text.size(), "byte"));
   return shown;
 }
 

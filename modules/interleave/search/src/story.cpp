@@ -174,11 +174,9 @@ class Sources {
     if (is_new && call.line > 0) known->second = os::read_file_if_present(call.file).value_or("");
     const std::vector<std::string_view> all = lines(known->second);
     if (call.line < 1 || call.line > std::ssize(all)) return {};
-    std::string_view text = trim(all[static_cast<std::size_t>(call.line) - 1]);
+    const std::string_view text = trim(all[static_cast<std::size_t>(call.line) - 1]);
     constexpr std::size_t longest = 72;
-    if (text.size() <= longest) return std::string(text);
-    for (text = text.substr(0, longest); !text.empty() && !is_utf8(text);) text.remove_suffix(1);
-    return std::string(text) + "...";
+    return std::string(utf8_prefix(text, longest)) + (text.size() > longest ? "..." : "");
   }
 
  private:

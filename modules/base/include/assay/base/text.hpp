@@ -29,6 +29,8 @@ std::optional<double> parse_real(std::string_view text);
 /// The bytes in the UTF-8 character that starts `text`, or 0 if it starts with none.
 std::size_t utf8_length(std::string_view text);
 bool is_utf8(std::string_view text);
+/// The start of `text`, in at most `most` bytes, with no character cut in two.
+std::string_view utf8_prefix(std::string_view text, std::size_t most);
 
 /// One word for a POSIX shell, quoted only where it must be.
 std::string shell_quote(std::string_view word);
