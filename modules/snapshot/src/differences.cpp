@@ -11,12 +11,16 @@
 #include "assay/snapshot/check.hpp"
 #include "assay/snapshot/diff.hpp"
 #include "assay/snapshot/mismatch.hpp"
+#include "matching.hpp"
 #include "printed_parts.hpp"
 
 namespace assay::detail {
 namespace {
 
 constexpr std::size_t most_paths = 10;
+// In bytes: what is shown of a value, and of that before its first difference.
+constexpr std::size_t longest_value = 60;
+constexpr std::size_t longest_lead = 20;
 
 /// A printed value: the text before its braces, and the parts of each item in them.
 struct PrintedValue {
@@ -44,12 +48,36 @@ struct PrintedValue {
   bool has_entries = false;
 };
 
-std::string brief(std::string_view parts) {
-  std::string text = replace_all(lay_out_parts(parts, Breaks::none), "\n", "\\n");
-  std::size_t end = 60;
-  if (text.size() <= end) return text;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
-  return text.substr(0, end) + "...";
+std::string on_one_line(std::string_view parts) {
+  return replace_all(lay_out_parts(parts, Breaks::none), "\n", "\\n");
+}
+
+std::string brief(std::string_view text) {
+  return std::string(utf8_prefix(text, longest_value)) + (text.size() > longest_value ? "..." : "");
+}
+
+/// "1, expected 2". Long values are cut to the part around their first difference.
+std::string contrast(std::string_view actual, std::string_view expected) {
+  const std::string ours = on_one_line(actual);
+  const std::string theirs = on_one_line(expected);
+  const std::size_t same = common_prefix(ours, theirs);
+  const bool skips =
+      same > longest_value - longest_lead && std::max(ours.size(), theirs.size()) > longest_value;
+  const std::size_t start = skips ? utf8_prefix(ours, same - longest_lead).size() : 0;
+  return fmt::format("{0}{1}, expected {0}{2}", skips ? "..." : "", brief(ours.substr(start)),
+                     brief(theirs.substr(start)));
+}
+
+/// Breaks the line after each `\n` of a literal, since the lines of a text are what differs.
+std::string by_lines(std::string_view printed) {
+  std::string text;
+  bool is_escaped = false;
+  for (const char byte : printed) {
+    text += byte;
+    if (is_escaped && byte == 'n') text += '\n';
+    is_escaped = !is_escaped && byte == '\\';
+  }
+  return text + '\n';
 }
 
 /// The ".name" of an item ".name = value", or nothing.
@@ -68,7 +96,7 @@ class PathFinder {
     const PrintedValue theirs(expected);
     if (!ours.is_group || !theirs.is_group || ours.head != theirs.head ||
         ours.tail != theirs.tail) {
-      add(path, fmt::format("{}, expected {}", brief(actual), brief(expected)));
+      add(path, contrast(actual, expected));
     } else if (!ours.has_entries || !compare_entries(path, ours, theirs)) {
       compare_items(path, ours.items, theirs.items);
     }
@@ -90,10 +118,10 @@ class PathFinder {
           std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end()).first -
           actual.begin());
       const auto item = [&](const Items& items) {
-        return first < items.size() ? brief(items[first]) : "nothing";
+        return first < items.size() ? items[first] : "nothing";
       };
       add(path, fmt::format("{}, expected {}", counted(actual.size(), "item"), expected.size()));
-      return add(at(first), fmt::format("{}, expected {}", item(actual), item(expected)));
+      return add(at(first), contrast(item(actual), item(expected)));
     }
     for (std::size_t index = 0; index < actual.size(); ++index) {
       const std::string_view name = member_of(actual[index]);
@@ -122,7 +150,7 @@ class PathFinder {
     const std::size_t before = lines_.size();
     for (const std::string_view key : keys) {
       const auto [ours, theirs] = values[key];
-      const std::string at = fmt::format("{}[{}]", path, brief(key));
+      const std::string at = fmt::format("{}[{}]", path, brief(on_one_line(key)));
       compare(at, ours.empty() ? "nothing" : ours, theirs.empty() ? "nothing" : theirs);
     }
     return lines_.size() > before;
@@ -151,10 +179,6 @@ void add_differences(Failure& failure, const Printer& actual, const Printer& exp
   PathFinder paths;
   paths.compare("", PrintedParts::of(actual), PrintedParts::of(expected));
   failure.message += "\n" + std::move(paths).text();
-  // The lines of a text are what differs, and its literal has only one.
-  const auto by_lines = [](const std::string& text) {
-    return replace_all(text, "\\n", "\\n\n") + "\n";
-  };
   failure.diff = unified_diff(by_lines(theirs), by_lines(ours));
 }
 

@@ -239,6 +239,15 @@ TEST(Same, AFailureSaysWhatKindOfDifferenceItIs) {
   EXPECT_THAT(failure_of(std::variant<int, long>(1), {1L}).message, HasSubstr("They print alike"));
 }
 
+TEST(Same, AFailureShowsWhereLongTextsDiffer) {
+  const std::string start(100, 'a');
+  EXPECT_SNAPSHOT(failure_of(start + "b", start + "c").message, R"(
+      the values are not the same: actual, expected
+      it is ...aaaaaaaaaaaaaaaaaaaab", expected ...aaaaaaaaaaaaaaaaaaaac"
+      )");
+  EXPECT_THAT(failure_of<std::string>(R"(C:\new)", "").diff, HasSubstr(R"(+"C:\\new")"));
+}
+
 TEST(Same, TheAssertionReturnsAndTakesAMessage) {
   const auto failures = assay::detail::capture([] {
                           ASSERT_SAME(1, 2) << "why";
