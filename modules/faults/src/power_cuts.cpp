@@ -133,7 +133,7 @@ class CutSearch {
                                    : "before " + describe_call(recording_, fates.size());
     return {kind, fmt::format("sweep_power_cuts failed: {} after a power cut\nThe power went {}.\n"
                               "{}{}The check ran on {}.",
-                              what_went_wrong("the check", kind), moment,
+                              what_went_wrong(SweepPart::check, kind), moment,
                               describe_losses(recording_, fates), what_followed(failed_, true),
                               counted(report_.states, "state"))};
   }
@@ -175,7 +175,7 @@ PowerCutReport sweep_power_cuts(const std::string& folder, FunctionRef<void()> a
     if (const Outcome outcome = runs.record(recording); take_over(outcome)) {
       const FailureKind kind = outcome.failures.front().kind;
       failure = {kind, fmt::format("sweep_power_cuts failed: {} with no power cut\n{}",
-                                   what_went_wrong("the action", kind),
+                                   what_went_wrong(SweepPart::action, kind),
                                    trim(what_followed(outcome, true)))};
     } else if (outcome.status == Status::passed) {
       report.calls = recording.calls.size();

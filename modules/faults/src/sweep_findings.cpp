@@ -20,12 +20,14 @@ std::string what_was_done(const SweepRun& run) {
 
 }  // namespace
 
-std::string what_went_wrong(std::string_view part, FailureKind kind) {
+std::string what_went_wrong(SweepPart running, FailureKind kind) {
+  const char* const part = running == SweepPart::action ? "the action" : "the check";
   switch (kind) {
     case FailureKind::crash:
       return fmt::format("{} crashed", part);
     case FailureKind::exit:
-      return part == "the action" ? "the action ended the process" : "the run did not end cleanly";
+      return running == SweepPart::action ? "the action ended the process"
+                                          : "the run did not end cleanly";
     case FailureKind::sanitizer:
       return "a sanitizer reported the run";
     case FailureKind::timeout:
@@ -90,8 +92,9 @@ void SweepFindings::report(const SweepRun& run, const std::vector<std::size_t>& 
   const FailureKind kind = run.outcome.failures.front().kind;
   std::string message = fmt::format(
       "{} failed at {}: {} ", sweep_, describe_budgets(budgets),
-      run.has_leaked ? "the action leaked a descriptor"
-                     : what_went_wrong(run.reached_check ? "the check" : "the action", kind));
+      run.has_leaked
+          ? "the action leaked a descriptor"
+          : what_went_wrong(run.reached_check ? SweepPart::check : SweepPart::action, kind));
   message += run.call.empty()
                  ? "though no call was made to fail\n"
                  : fmt::format("after {}\nThat call:\n{}", what_was_done(run), named(run));

@@ -53,8 +53,10 @@ class SweepFindings {
   std::map<std::string, std::string> named_traces_;
 };
 
-/// Such as "the check crashed". `part` is what was running.
-std::string what_went_wrong(std::string_view part, FailureKind kind);
+enum class SweepPart { action, check };
+
+/// Such as "the check crashed".
+std::string what_went_wrong(SweepPart running, FailureKind kind);
 /// A run's failures and notes, and `in_full` also their stacks and its output.
 std::string what_followed(const Outcome& outcome, bool in_full);
 

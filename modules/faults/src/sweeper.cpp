@@ -4,6 +4,7 @@
 #include <array>
 
 #include "assay/base/text.hpp"
+#include "assay/outcome/archive.hpp"
 #include "assay/system/process_tree.hpp"
 #include "assay/system/stack_trace.hpp"
 
@@ -86,7 +87,7 @@ SweepRun Sweeper::run(const RunOrder& order, bool name_frames) {
   progress.clear();
   // Under a debugger the run is in this process, which may be in another sweep's run.
   const RunningAction outer = running_action;
-  Outcome outcome = runs_.run({reinterpret_cast<const char*>(&order), sizeof order}, name_frames);
+  Outcome outcome = runs_.run(bytes_of(&order), name_frames);
   running_action = outer;
   if (order.wants_suspects) suspects_.end_run(order.spared, progress.sightings);
   const std::vector<std::string_view> open = lines(progress.left_open.data());
@@ -103,7 +104,7 @@ SweepRun Sweeper::run(const RunOrder& order, bool name_frames) {
 
 void Sweeper::serve(std::string_view input, char* slate) {
   RunOrder order;
-  input.copy(reinterpret_cast<char*>(&order), sizeof order);
+  read_bytes(input, &order);
   RunProgress& progress = *reinterpret_cast<RunProgress*>(slate);
   progress.clear();
   const auto list_files = [&] { return resource_ == Resource::files ? open_files() : OpenFiles(); };

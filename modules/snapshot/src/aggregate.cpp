@@ -7,13 +7,9 @@
 namespace assay::detail {
 namespace {
 
-bool is_in_identifier(char unit) {
-  return is_letter_or_digit(unit) || unit == '_' || unit == '$' || (unit & 0x80) != 0;
-}
-
 std::string_view identifier_that_ends(std::string_view text) {
   std::size_t start = text.size();
-  while (start > 0 && is_in_identifier(text[start - 1])) --start;
+  while (start > 0 && is_identifier_byte(text[start - 1])) --start;
   return text.substr(start);
 }
 

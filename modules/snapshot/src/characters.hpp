@@ -11,6 +11,13 @@ inline bool is_letter_or_digit(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
 }
 
+inline bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
+/// As GCC and Clang take them.
+inline bool is_identifier_byte(char c) {
+  return is_letter_or_digit(c) || c == '_' || c == '$' || !is_ascii(c);
+}
+
 struct Utf8Character {
   char32_t code;     ///< The byte itself when it is not valid.
   std::size_t size;  ///< At least 1.

@@ -10,9 +10,7 @@ namespace {
 
 using SpanKind = DiffSpan::Kind;
 
-bool is_word_byte(char c) {
-  return is_letter_or_digit(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80;
-}
+bool is_word_byte(char c) { return is_letter_or_digit(c) || c == '_' || !is_ascii(c); }
 
 /// The words of a diff line, and each other character alone, less its sign and its end.
 std::vector<std::string_view> words_of(std::string_view line) {

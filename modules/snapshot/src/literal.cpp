@@ -37,14 +37,12 @@ std::string raw_string(std::string_view body) {
   return fmt::format("R\"{0}({1}){0}\"", delimiter, body);
 }
 
-bool is_ascii_unit(char c) { return static_cast<unsigned char>(c) < 0x80; }
-
 /// In octal, which unlike hexadecimal ends after three digits.
 std::string quote_in_ascii(std::string_view text) {
   std::string literal;
   for (const char c : quote(text)) {
-    literal += is_ascii_unit(c) ? std::string(1, c)
-                                : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    literal +=
+        is_ascii(c) ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   }
   return literal;
 }
@@ -64,8 +62,7 @@ bool ends_in_lone_raw_string(std::string_view arguments) {
 
 std::string write_literal(std::string_view value, std::string_view indent,
                           std::string_view line_end, Charset charset) {
-  const bool needs_escapes =
-      charset == Charset::ascii && !std::ranges::all_of(value, is_ascii_unit);
+  const bool needs_escapes = charset == Charset::ascii && !std::ranges::all_of(value, is_ascii);
   const bool may_be_raw = !needs_escapes && fits_raw_string(value);
   const auto quoted = needs_escapes ? quote_in_ascii : quote;
   const bool is_one_line = value.empty() || value.find('\n') >= value.size() - 1;

@@ -30,9 +30,7 @@ std::string plain_slug(std::string_view name) {
 }
 
 std::string with_hash_if_needed(std::string plain, std::string_view name) {
-  const bool is_ascii = std::all_of(name.begin(), name.end(),
-                                    [](char c) { return static_cast<unsigned char>(c) < 0x80; });
-  if (is_ascii && plain.size() <= longest_slug) return plain;
+  if (std::ranges::all_of(name, is_ascii) && plain.size() <= longest_slug) return plain;
   plain.resize(std::min(plain.size(), kept_of_long_slug));
   if (!plain.ends_with('-')) plain += '-';
   return plain + hash_text(name);

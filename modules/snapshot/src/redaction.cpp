@@ -22,7 +22,7 @@ namespace {
 
 bool is_file_name_byte(char c) {
   return is_letter_or_digit(c) || c == '_' || c == '-' || c == '.' || c == '+' || c == '~' ||
-         c == '@' || static_cast<unsigned char>(c) >= 0x80;
+         c == '@' || !is_ascii(c);
 }
 
 /// Punctuation past ASCII, such as the quotes around a compiler's file names.

@@ -149,12 +149,12 @@ std::string CallIdentity::to_text() const {
 
 CallIdentity CallIdentity::from_text(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, ':');
-  const bool is_ascii = parts.size() == 4 && parts[3] == "ascii";
-  if ((parts.size() == 3 || is_ascii) && (parts[0] == "first" || parts[0] == "last")) {
+  const bool needs_ascii = parts.size() == 4 && parts[3] == "ascii";
+  if ((parts.size() == 3 || needs_ascii) && (parts[0] == "first" || parts[0] == "last")) {
     const std::optional<std::uint64_t> arguments = parse_unsigned(parts[1]);
     const std::optional<std::uint64_t> unit = parse_unsigned(parts[2]);
     if (arguments && unit) {
-      return {parts[0] == "last", *arguments, *unit, is_ascii ? Charset::ascii : Charset::utf8};
+      return {parts[0] == "last", *arguments, *unit, needs_ascii ? Charset::ascii : Charset::utf8};
     }
   }
   throw Error("the outcome does not say which call it is; run the test again");

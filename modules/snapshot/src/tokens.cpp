@@ -13,9 +13,6 @@ namespace {
 constexpr std::size_t longest_raw_delimiter = 16;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool continues_word(char c) {
-  return is_letter_or_digit(c) || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
-}
 bool is_blank(char c) { return c == ' ' || c == '\0' || (c >= '\t' && c <= '\r'); }
 bool is_encoding_prefix(std::string_view word) {
   return word == "u8" || word == "u" || word == "U" || word == "L";
@@ -84,7 +81,7 @@ Token::Kind Tokenizer::read_token() {
     read_number();
     return Token::Kind::number;
   }
-  if (continues_word(c)) return read_word_or_prefixed_literal();
+  if (is_identifier_byte(c)) return read_word_or_prefixed_literal();
   if (c == '"' || c == '\'') {
     return read_quoted(c == '"' ? Token::Kind::string : Token::Kind::other_literal);
   }
@@ -94,7 +91,7 @@ Token::Kind Tokenizer::read_token() {
 
 Token::Kind Tokenizer::read_word_or_prefixed_literal() {
   const std::size_t start = at_;
-  while (continues_word(current())) advance();
+  while (is_identifier_byte(current())) advance();
   const std::string_view word = source_.substr(start, read_to_ - start);
   if (current() == '"' && word.ends_with('R')) {
     const std::string_view prefix = word.substr(0, word.size() - 1);
@@ -111,8 +108,8 @@ void Tokenizer::read_number() {
   for (char last = '\0';; advance()) {
     const char c = current();
     const bool is_sign = (c == '+' || c == '-') && std::string_view("eEpP").find(last) < 4;
-    const bool is_separator = c == '\'' && continues_word(following());
-    if (!continues_word(c) && c != '.' && !is_sign && !is_separator) return;
+    const bool is_separator = c == '\'' && is_identifier_byte(following());
+    if (!is_identifier_byte(c) && c != '.' && !is_sign && !is_separator) return;
     last = c;
   }
 }

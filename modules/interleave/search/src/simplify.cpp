@@ -55,21 +55,20 @@ class Simplifier final : public Judge {
             guide_.input};
   }
 
-  std::optional<Run> if_it_fails(const Order& order) {
-    Run run = runner_(order);
+  std::optional<Run> if_failed(Run run) {
     is_over_ = is_over_ || run.is_interrupted;
     if (!run.failure || !run.obstacle.empty() || !same_.matches(*run.failure)) return std::nullopt;
     return run;
   }
   std::optional<Run> follow(std::vector<Switch> switches) {
-    return if_it_fails(script(std::move(switches)));
+    return if_failed(runner_(script(std::move(switches))));
   }
   /// The first is the seed that found the failure, whose delays may suit a like input too.
   std::optional<Run> try_chance(std::uint64_t number) {
     Order order = guide_;
     if (number > 0 || order.settings.seed == 0)
       order.settings.seed = seed_for(order.settings.seed, ++seeds_);
-    return if_it_fails(order);
+    return if_failed(runner_(order));
   }
   bool take(std::optional<Run> run) {
     if (run) best_.run = std::move(*run);
@@ -170,11 +169,8 @@ class Simplifier final : public Judge {
     guide_.input->script = trace;
     guide_.input->is_attempt = true;
     Run first = runner_(script(best_.run.switches));
-    is_over_ = is_over_ || first.is_interrupted;
     const bool has_choices = first.has_threads && first.input && !first.input->is_discarded;
-    last_attempt_.reset();
-    if (first.failure && first.obstacle.empty() && same_.matches(*first.failure))
-      last_attempt_ = std::move(first);
+    last_attempt_ = if_failed(std::move(first));
     for (std::uint64_t number = 0; !last_attempt_ && has_choices && number < tries_ && !is_spent();
          ++number)
       last_attempt_ = try_chance(number);
