@@ -1,3 +1,4 @@
+// The tests of files, sources and reviews share one sample, so that it is built once.
 #pragma once
 
 #include "sample_project.hpp"

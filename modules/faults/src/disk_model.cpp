@@ -174,14 +174,14 @@ std::optional<Fates> DiskModel::guess(std::size_t cut, std::size_t index) const 
 Tree DiskModel::state(Fates& fates) const {
   std::vector<Inode> inodes = recording_.inodes;
   const auto inode = [&](int number) -> Inode& { return inodes[static_cast<std::size_t>(number)]; };
-  const auto removes_a_stranger = [&](const NameChange& change) {
+  const auto removes_another_file = [&](const NameChange& change) {
     const auto& names = inode(change.folder).names;
     const auto found = names.find(change.name);
     return change.after == no_inode && (found == names.end() || found->second != change.before);
   };
   for (std::size_t at = 0; at < fates.size(); ++at) {
     const RecordedCall& call = recording_.calls[at];
-    if (synced_by_[at] >= fates.size() && std::ranges::any_of(call.changes, removes_a_stranger)) {
+    if (synced_by_[at] >= fates.size() && std::ranges::any_of(call.changes, removes_another_file)) {
       fates[at] = Fate::lost;
     }
     if (fates[at] == Fate::lost) continue;

@@ -25,7 +25,7 @@ bool is_temporary(const std::string& folder) {
 }
 
 /// Removes what `tree` lacks, or has as something else.
-void remove_strangers(const Tree& tree, const std::string& folder, const std::string& prefix) {
+void remove_extra_entries(const Tree& tree, const std::string& folder, const std::string& prefix) {
   for (const std::string& name : os::list_folder(folder)) {
     const std::string path = fmt::format("{}/{}", folder, name);
     const auto status = os::status_of(path, os::Links::keep);
@@ -34,7 +34,7 @@ void remove_strangers(const Tree& tree, const std::string& folder, const std::st
     if (wanted == tree.end() || wanted->second.kind != status->kind) {
       os::remove_tree(path);
     } else if (status->kind == EntryKind::folder) {
-      remove_strangers(tree, path, prefix + name + "/");
+      remove_extra_entries(tree, path, prefix + name + "/");
     }
   }
 }
@@ -62,7 +62,7 @@ void put_entry(const Inode& wanted, const std::string& path) {
 
 void lay_out(const Tree& tree, const std::string& folder) {
   os::make_folders(folder);
-  remove_strangers(tree, folder, "");
+  remove_extra_entries(tree, folder, "");
   for (const auto& [path, inode] : tree) put_entry(inode, fmt::format("{}/{}", folder, path));
   // Last, since a folder may be read-only.
   for (const auto& [path, inode] : tree) {

@@ -28,10 +28,10 @@ bool charge(Meter& meter, const char* call, const void* caller, Fault fault) noe
     meter.has_spared = true;
     return false;
   }
-  if (fault == Fault::shortfall || ++meter.refused == meter.most_refused) meter.armed = false;
+  if (fault == Fault::short_transfer || ++meter.refused == meter.most_refused) meter.armed = false;
   if (meter.on_refusal != nullptr) meter.on_refusal(call);
   meter.has_spared = false;
-  if (fault != Fault::shortfall) errno = meter.error;
+  if (fault != Fault::short_transfer) errno = meter.error;
   return true;
 }
 

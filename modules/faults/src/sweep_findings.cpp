@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t runs_reported_in_full = 20;
 
 std::string what_was_done(const SweepRun& run) {
-  if (run.fault == Fault::shortfall) return fmt::format("{} was made short", run.call);
+  if (run.fault == Fault::short_transfer) return fmt::format("{} was made short", run.call);
   return fmt::format("{} was made to fail{}", run.call, run.is_lone ? ", and no later call" : "");
 }
 

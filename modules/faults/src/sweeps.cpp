@@ -17,16 +17,16 @@ class Sweep {
   Sweep(Sweeper& sweeper, SweepFindings& findings) : sweeper_(sweeper), findings_(findings) {}
 
   SweepReport run(Resource resource) && {
-    const std::vector<std::size_t> unlike_alone = try_budgets(resource == Resource::allocations);
+    const std::vector<std::size_t> to_try_alone = try_budgets(resource == Resource::allocations);
     if (report_.failed_budgets.empty() && !is_over_) find_lost_checks();
-    for (const std::size_t budget : unlike_alone) {
+    for (const std::size_t budget : to_try_alone) {
       if (!is_over_) try_alone(Fault::refusal, budget);
     }
     if (resource == Resource::files) {
-      for (const Fault fault : {Fault::mishap, Fault::shortfall}) {
+      for (const Fault fault : {Fault::name_or_close, Fault::short_transfer}) {
         for (std::size_t spared = 0; !is_over_ && try_alone(fault, spared);) ++spared;
       }
-    } else if (!is_over_ && (!unlike_alone.empty() || !sweeper_.suspects().all().empty())) {
+    } else if (!is_over_ && (!to_try_alone.empty() || !sweeper_.suspects().all().empty())) {
       // The test finds its files as a run without a fault leaves them.
       sweeper_.run({.spared = SIZE_MAX, .checks = false}, false);
     }
@@ -37,9 +37,9 @@ class Sweep {
   }
 
  private:
-  /// Returns those that passed, and whose first fault may go otherwise when no other follows it.
+  /// Returns the budgets that passed with several faults. Their first may fail when it comes alone.
   std::vector<std::size_t> try_budgets(bool wants_suspects) {
-    std::vector<std::size_t> unlike_alone;
+    std::vector<std::size_t> to_try_alone;
     std::vector<SweepRun> left_files_open;
     for (bool met_fault = true; met_fault && !is_over_; ++report_.runs) {
       SweepRun run = attempt({.spared = report_.runs, .wants_suspects = wants_suspects});
@@ -47,14 +47,14 @@ class Sweep {
       report_.faults += met_fault ? 1 : 0;
       if (!met_fault) kept_open_ = run.left_open;
       if (run.outcome.status != Status::passed) continue;
-      if (run.refused > 1) unlike_alone.push_back(run.budget);
+      if (run.refused > 1) to_try_alone.push_back(run.budget);
       if (!run.left_open.empty()) left_files_open.push_back(std::move(run));
     }
     for (SweepRun& run : left_files_open) {
       const std::size_t budget = run.budget;
-      if (!is_over_ && has_leaked(std::move(run))) std::erase(unlike_alone, budget);
+      if (!is_over_ && has_leaked(std::move(run))) std::erase(to_try_alone, budget);
     }
-    return unlike_alone;
+    return to_try_alone;
   }
 
   /// False if the action made too few calls to meet the fault.

@@ -1,3 +1,4 @@
+// Calls that the tests make from a shared library, which the hooks must reach too.
 #pragma once
 
 #include <cstddef>

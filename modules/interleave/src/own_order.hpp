@@ -1,3 +1,4 @@
+// The hooks and a property both need the order that `assay interleave` gave this process.
 #pragma once
 
 #include "assay/interleave/order.hpp"

@@ -35,11 +35,11 @@ bool could_be_golden(const std::string& path) {
 }
 
 /// Who else keeps files in a module's folder, as far as its SNAPSHOT_DIR tells.
-enum class Company { none, perhaps, sources };
+enum class OtherFiles { none, perhaps, sources };
 
-Company company_of(const Suite& suite) {
-  if (keeps_snapshots_among_sources(suite)) return Company::sources;
-  return os::file_name(suite.snapshot_dir) == "snapshots" ? Company::none : Company::perhaps;
+OtherFiles other_files_of(const Suite& suite) {
+  if (keeps_snapshots_among_sources(suite)) return OtherFiles::sources;
+  return os::file_name(suite.snapshot_dir) == "snapshots" ? OtherFiles::none : OtherFiles::perhaps;
 }
 
 /// Every path here is real, but for its last part.
@@ -53,7 +53,7 @@ class Usage {
                                               os::real_path(regression_folder(*suite))};
       snapshot_folders_.insert(own.snapshots);
       regression_folders_.insert(own.regressions);
-      company_[own.snapshots] = company_of(*suite);
+      other_files_[own.snapshots] = other_files_of(*suite);
       for (const auto& paths : {suite->data, suite->values("transcript")}) {
         for (const std::string& path : paths) declared_.insert(os::real_path(path));
       }
@@ -114,15 +114,15 @@ class Usage {
     return holds(snapshot_folders_) || holds(regression_folders_);
   }
 
-  /// The folder of a deleted test looks like any other, so the more may be the user's own around
-  /// it, the more it takes to count as one.
+  /// A deleted test's folder looks like any other. So where the user may keep other files beside
+  /// it, it needs more signs of being Assay's.
   bool is_golden_folder(const std::string& entry) const {
     if (!has_golden_form(entry) || leads_to_module(entry)) return false;
     const std::string module = os::parent_path(entry);
     const std::string name = os::file_name(entry);
-    const Company company = company_.at(module);
-    if (company == Company::none || listed_.contains({module, name})) return true;
-    return company == Company::perhaps && name.find('-') != std::string::npos &&
+    const OtherFiles others = other_files_.at(module);
+    if (others == OtherFiles::none || listed_.contains({module, name})) return true;
+    return others == OtherFiles::perhaps && name.find('-') != std::string::npos &&
            std::ranges::all_of(visible_paths(entry), could_be_golden);
   }
 
@@ -151,7 +151,7 @@ class Usage {
   std::set<std::string> roots_;
   std::set<std::string> snapshot_folders_;
   std::set<std::string> regression_folders_;
-  std::map<std::string, Company> company_;
+  std::map<std::string, OtherFiles> other_files_;
   std::set<std::string> declared_;
   std::set<std::string> used_;
   std::set<std::pair<std::string, std::string>> listed_;  ///< Folders and slugs.

@@ -27,7 +27,7 @@ bool has_left_framework = false;
 /// Runs the piece as if it were all of a test.
 void serve_piece(const Piece& piece, Isolator::Serve serve, char* slate) {
   Running& state = running();
-  const Descent descent = Descent::to_unnamed(piece.path);
+  const EnteredPart entered = EnteredPart::unnamed(piece.path);
   OutcomeBuilder* const capturing = std::exchange(state.capturing, nullptr);
   state.tells_supervisor = true;
   state.is_slate_taken = slate != nullptr;
@@ -72,7 +72,7 @@ void serve_in_new_process(const Piece& piece, Isolator::Serve serve, std::size_t
   if (++running().pieces_entered < running().pieces.size() || link == nullptr) {
     // It leads to another piece, or to a death test.
     const os::SharedMemory slate(slate_size + 1);
-    const Descent descent = Descent::to_unnamed(piece.path);
+    const EnteredPart entered = EnteredPart::unnamed(piece.path);
     const OwnWork::Pause tests_work;
     serve(piece.input, slate.data());
   } else {

@@ -1,5 +1,6 @@
 // The serving side of an Isolator. A fork is at its piece at once. A new process runs the test up
-// to it unheard, and afterwards on to its end, so that what it has set up is torn down.
+// to it, and afterwards on to its end, so that what it has set up is torn down. Before and after
+// the piece it is "on an errand", and nothing that it reports counts.
 #pragma once
 
 #include <chrono>

@@ -68,7 +68,8 @@ class Isolator::State {
   Outcome run_here(std::string_view input, const Isolation& how) {
     if (is_on_errand()) return {.status = Status::passed};
     ran_here = true;
-    const Descent descent = Descent::to_unnamed(fmt::format("{}//here {}", path_, runs_here_++));
+    const EnteredPart entered =
+        EnteredPart::unnamed(fmt::format("{}//here {}", path_, runs_here_++));
     return collect(current_place(how.name), [&] {
       set_time_limit(how.limit);
       char* const shared = slate();
@@ -201,7 +202,7 @@ class Isolator::State {
   Serve serve_;
   std::size_t slate_size_;
   LastResort last_resort_;
-  std::string path_ = Descent::next_unnamed_path();
+  std::string path_ = EnteredPart::next_unnamed_path();
   std::ptrdiff_t outer_pieces_ = static_cast<std::ptrdiff_t>(running().pieces_entered);
   std::optional<Framework::RunningTest> test_ =
       running().framework != nullptr ? running().framework->running_test() : std::nullopt;

@@ -14,7 +14,7 @@ namespace {
 struct WaitingNote {
   std::string text;
   std::function<std::string()> make = {};
-  std::optional<os::CallFrame> lender = {};
+  std::optional<os::CallFrame> caller_frame = {};
   std::uint64_t id = new_note_id();
 };
 
@@ -23,7 +23,7 @@ struct WaitingNotes {
 };
 
 void send_waiting_note(WaitingNote note, bool in_destructor = false) {
-  if (note.lender && (in_destructor || note.lender->has_returned())) {
+  if (note.caller_frame && (in_destructor || note.caller_frame->has_returned())) {
     note.text = "(not made: it refers to variables that may be gone)";
   } else if (note.make) {
     try {
@@ -64,9 +64,9 @@ void release_notes(bool in_destructor) {
   if (Scope* scope = Scope::current()) release_notes_of(*scope, in_destructor);
 }
 
-void note_later(std::function<std::string()> make, const void* lender) {
+void note_later(std::function<std::string()> make, const void* caller_frame) {
   WaitingNote note{.text = {}, .make = std::move(make)};
-  if (lender != nullptr) note.lender.emplace(lender);
+  if (caller_frame != nullptr) note.caller_frame.emplace(caller_frame);
   keep_note(std::move(note));
 }
 

@@ -38,17 +38,17 @@ class Capturing {
 
 }  // namespace
 
-Descent::Descent(Whereabouts inner, bool counts_apart)
+EnteredPart::EnteredPart(PartPath inner, bool counts_apart)
     : outer_(std::exchange(running().where, std::move(inner))), counts_apart_(counts_apart) {}
 
-Descent::~Descent() {
+EnteredPart::~EnteredPart() {
   // Each generated case may have a subtest of one name, so the count goes on through those.
   if (!counts_apart_) outer_.unnamed_so_far = running().where.unnamed_so_far;
   running().where = std::move(outer_);
 }
 
-Descent Descent::to_level(const std::string& name) {
-  Whereabouts inner = running().where;
+EnteredPart EnteredPart::level(const std::string& name) {
+  PartPath inner = running().where;
   if (!inner.levels.empty()) inner.levels.erase(inner.levels.begin());
   if (!name.empty()) {
     inner.path += "/" + name;
@@ -57,12 +57,12 @@ Descent Descent::to_level(const std::string& name) {
   return {std::move(inner), false};
 }
 
-Descent Descent::to_unnamed(const std::string& path) {
+EnteredPart EnteredPart::unnamed(const std::string& path) {
   return {{path, 0, running().where.subtest_depth, running().where.levels}, true};
 }
 
-std::string Descent::next_unnamed_path() {
-  Whereabouts& where = running().where;
+std::string EnteredPart::next_unnamed_path() {
+  PartPath& where = running().where;
   return where.path + "//" + std::to_string(where.unnamed_so_far++);
 }
 
@@ -128,7 +128,7 @@ Outcome collect(const Place& place, FunctionRef<void()> body) {
 Outcome capture(FunctionRef<void()> body) {
   std::optional<OwnWork> exempt(std::in_place);
   join_running_test();
-  const Descent descent = Descent::to_unnamed(Descent::next_unnamed_path());
+  const EnteredPart entered = EnteredPart::unnamed(EnteredPart::next_unnamed_path());
   const Place place = current_place({});
   exempt.reset();
   return collect(place, [&] { run_scope(Scope::Kind::apart, {}, 0, body); });

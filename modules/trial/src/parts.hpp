@@ -20,23 +20,23 @@ inline bool is_selected(std::string_view name) {
   return levels.empty() || level_pattern(levels.front()).matches(name);
 }
 
-/// While one lives, the test is one step further down.
-class Descent {
+/// While one lives, the running path is that of an inner part.
+class EnteredPart {
  public:
   /// A level of the test's name: a subtest's, or with no `name` a row's.
-  static Descent to_level(const std::string& name);
-  /// Into a part with no name. Those inside it are counted by themselves.
-  static Descent to_unnamed(const std::string& path);
+  static EnteredPart level(const std::string& name);
+  /// A part with no name. Those inside it are counted by themselves.
+  static EnteredPart unnamed(const std::string& path);
   static std::string next_unnamed_path();
 
-  ~Descent();
-  Descent(const Descent&) = delete;
-  Descent& operator=(const Descent&) = delete;
+  ~EnteredPart();
+  EnteredPart(const EnteredPart&) = delete;
+  EnteredPart& operator=(const EnteredPart&) = delete;
 
  private:
-  Descent(Whereabouts inner, bool counts_apart);
+  EnteredPart(PartPath inner, bool counts_apart);
 
-  Whereabouts outer_;
+  PartPath outer_;
   bool counts_apart_;
 };
 
@@ -47,7 +47,7 @@ const EndedPart* recall_part();
 Place current_place(const std::string& name);
 Outcome unfinished_outcome(const Place& place);
 
-/// Runs the part that the caller has descended to, so that its events make an outcome of their own.
+/// Runs the part that the caller has entered, so that its events make an outcome of their own.
 /// `body` makes its own scope.
 Outcome collect(const Place& place, FunctionRef<void()> body);
 

@@ -52,7 +52,7 @@ void run_row_body(const Table& table, const RowChoice& row) {
                                    row.name),
                        table.position));
   }
-  const Descent descent = Descent::to_level("");
+  const EnteredPart entered = EnteredPart::level("");
   os::set_variable(row_variable, std::to_string(row.index));
   note(fmt::format("row {}: {}", row.name, table.show(row.index)));
   table.run(row.index);

@@ -19,7 +19,7 @@ namespace assay::detail {
 class OutcomeBuilder;
 
 /// Where in its test the process is. Every process of a test finds the same paths.
-struct Whereabouts {
+struct PartPath {
   /// "/name" for each running subtest, and "//number" for each part or piece that has no name.
   std::string path = {};
   std::size_t unnamed_so_far = 0;
@@ -47,7 +47,7 @@ struct Running {
   std::optional<LimitStack> limits;
   std::optional<Deadline> case_deadline;
   Place test;
-  Whereabouts where;
+  PartPath where;
 
   /// For a process with no link, whose request would have them.
   std::vector<EndedPart> inherited_ends;

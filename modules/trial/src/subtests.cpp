@@ -66,7 +66,7 @@ bool run_subtest(const std::string& name, FunctionRef<void()> body, Position pos
   if (!is_selected(name)) return true;
 
   fail_for_sanitizer_reports();
-  const Descent descent = Descent::to_level(name);
+  const EnteredPart entered = EnteredPart::level(name);
   const std::string file = locate_source(position.file);
   const std::string full_name = parent->name() + "/" + name;
   const auto run = [&] {

@@ -58,7 +58,7 @@ Outcome run_planned(PlannedTest test) {
   if (!test.limit) test.limit = default_time_limit;
   const auto body = [&] { run_scope(Scope::Kind::test, test.name, 0, [&] { test.run(); }); };
   join_running_test();
-  const Descent descent = Descent::to_unnamed(Descent::next_unnamed_path());
+  const EnteredPart entered = EnteredPart::unnamed(EnteredPart::next_unnamed_path());
   // What was chosen of the test around this one does not apply to it.
   running().where.levels.clear();
   running().where.subtest_depth = 0;

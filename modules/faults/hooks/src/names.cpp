@@ -9,13 +9,13 @@
 
 namespace assay::detail::hooks {
 
-static bool meets_mishap(const char* call) {
-  return file_meter.armed && charge(file_meter, call, nullptr, Fault::mishap);
+static bool refuses_name_or_close(const char* call) {
+  return file_meter.armed && charge(file_meter, call, nullptr, Fault::name_or_close);
 }
 
 #define ASSAY_NAME_HOOK(may_fail, name, parameters, arguments)                    \
   ASSAY_HOOK(int, name, parameters) {                                             \
-    if ((may_fail) && meets_mishap(#name)) return -1;                             \
+    if ((may_fail) && refuses_name_or_close(#name)) return -1;                    \
     return told(FileEvent::Kind::renamed, #name, -1, ASSAY_NEXT(name) arguments); \
   }
 
@@ -42,7 +42,7 @@ ASSAY_HOOK(char*, mkdtemp, (char* pattern)) {
 }
 
 static bool close_fails(const char* call, int file) {
-  return file_meter.armed && is_counted(file) && meets_mishap(call);
+  return file_meter.armed && is_counted(file) && refuses_name_or_close(call);
 }
 
 /// As on Linux, a close that fails has still closed.

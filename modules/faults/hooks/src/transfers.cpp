@@ -30,7 +30,7 @@ enum class Way { reads, writes };
 /// How many of `size` bytes a call is to move: all, or half of those that it could.
 static size_t bytes_to_move(const char* call, Way way, int file, off64_t at, size_t size) {
   // Direct transfers take only whole blocks.
-  if (!file_meter.armed || file_meter.fault != Fault::shortfall || !is_counted(file) ||
+  if (!file_meter.armed || file_meter.fault != Fault::short_transfer || !is_counted(file) ||
       (fcntl(file, F_GETFL) & O_DIRECT) != 0) {
     return size;
   }
@@ -39,7 +39,7 @@ static size_t bytes_to_move(const char* call, Way way, int file, off64_t at, siz
     const off64_t left = status.st_size - (at < 0 ? lseek64(file, 0, SEEK_CUR) : at);
     possible = std::min(possible, static_cast<std::uint64_t>(std::max<off64_t>(left, 0)));
   }
-  const bool is_short = possible > 1 && charge(file_meter, call, nullptr, Fault::shortfall);
+  const bool is_short = possible > 1 && charge(file_meter, call, nullptr, Fault::short_transfer);
   return is_short ? static_cast<size_t>(possible / 2) : size;
 }
 

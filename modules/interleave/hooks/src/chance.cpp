@@ -73,8 +73,8 @@ Thread& Chance::any_but(const Thread* left_out, const List<Thread*>& candidates)
 Thread& Chance::best(const Choice& choice) const {
   Thread* best = nullptr;
   for (Thread* const thread : choice.candidates) {
-    const bool has_no_news = thread->spun_at == choice.changes;
-    if (thread == &choice.self ? choice.occasion != Occasion::step : has_no_news) continue;
+    const bool would_spin_again = thread->spun_at == choice.changes;
+    if (thread == &choice.self ? choice.occasion != Occasion::step : would_spin_again) continue;
     if (best == nullptr || thread->priority > best->priority) best = thread;
   }
   return best != nullptr ? *best : choice.usual;
@@ -111,7 +111,8 @@ Thread& Chance::choose(const Choice& choice) {
     return self;
   }
   if (method_ == Method::walk) return any_but(&self, choice.candidates);
-  if (choice.occasion == Occasion::toil || (choice.occasion == Occasion::spin && drops_spinners_))
+  if (choice.occasion == Occasion::long_turn ||
+      (choice.occasion == Occasion::spin && drops_spinners_))
     self.priority = INT32_MIN - ++drops_;
   if (choice.occasion == Occasion::leave && ranks_waiters_anew_ && self.priority >= 0)
     self.priority = high_priority();

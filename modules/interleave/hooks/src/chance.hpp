@@ -18,11 +18,11 @@ namespace assay::detail::interleave {
 
 /// Why there is a choice.
 enum class Occasion : std::uint8_t {
-  step,    ///< The thread could go on.
-  spin,    ///< It could, but seems to wait for another.
-  toil,    ///< It could, but has had a long turn.
-  leave,   ///< It waits or has ended.
-  notify,  ///< It wakes one of several.
+  step,       ///< The thread could go on.
+  spin,       ///< It could, but seems to wait for another.
+  long_turn,  ///< It could, but has had a long turn.
+  leave,      ///< It waits or has ended.
+  notify,     ///< It wakes one of several.
 };
 
 struct Choice {

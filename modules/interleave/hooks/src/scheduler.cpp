@@ -170,7 +170,7 @@ void Scheduler::check_turn(Thread& self) {
   next_check_ = time.steps + check_period;
   if (changes_seen_ != time.changes) quiet_since_ = time.steps;
   changes_seen_ = time.changes;
-  if (time.steps - turn_began_ >= longest_turn) return offer(self, Occasion::toil);
+  if (time.steps - turn_began_ >= longest_turn) return offer(self, Occasion::long_turn);
   if (time.steps - quiet_since_ >= longest_quiet) yield(self, self.next);
 }
 

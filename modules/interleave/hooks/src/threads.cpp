@@ -11,18 +11,18 @@ struct Launch {
   Thread* thread;
   void* (*body)(void*);
   void* argument;
-  int farewells;
+  int destructor_rounds;
 };
 
-pthread_key_t farewell_key;
+pthread_key_t end_key;
 
 /// Destructors of the thread's own variables are the program's code too. This one sets its key
 /// again until the C library's last round of them.
 void on_thread_end(void* data) {
   auto& launch = *static_cast<Launch*>(data);
   if (own_thread == nullptr) return;
-  if (++launch.farewells < PTHREAD_DESTRUCTOR_ITERATIONS) {
-    pthread_setspecific(farewell_key, data);
+  if (++launch.destructor_rounds < PTHREAD_DESTRUCTOR_ITERATIONS) {
+    pthread_setspecific(end_key, data);
     return;
   }
   launch.thread->is_inside = true;
@@ -35,17 +35,17 @@ void* run_thread(void* data) {
   self.system_id = gettid();
   self.stack_top = static_cast<const char*>(ASSAY_DETAIL_FRAME);
   Scheduler::wait_for_turn(self);
-  pthread_setspecific(farewell_key, data);
+  pthread_setspecific(end_key, data);
   self.is_inside = false;
   return launch.body(launch.argument);
 }
 
 /// The main thread may end by `pthread_exit` too.
 void watch_for_ends(Thread& first) {
-  pthread_key_create(&farewell_key, on_thread_end);
+  pthread_key_create(&end_key, on_thread_end);
   Launch* const launch = allocate<Launch>();
   launch->thread = &first;
-  pthread_setspecific(farewell_key, launch);
+  pthread_setspecific(end_key, launch);
 }
 
 int join(const void* code, pthread_t handle, void** result, Limit limit, bool waits) {

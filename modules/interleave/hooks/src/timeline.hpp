@@ -1,7 +1,7 @@
 // Virtual time, and the judgement that a run will never end.
 //
 // Time creeps with each step and each reading of a clock. It jumps to the next deadline when no
-// thread can run, and also when the threads that can have been spinning or toiling for a while. A
+// thread can run, and also when the threads that can have been spinning or working for a while. A
 // long loop looks just like a spin, so a jump or a verdict may be hasty. The search therefore
 // confirms each failure that had one, with the most patience.
 #pragma once

@@ -79,12 +79,12 @@ std::string heading_of(const Finding& finding) {
 
 void explain(Finding& finding, const std::string& package) {
   Outcome& outcome = finding.run.result.outcome;
-  const Scenes scenes = scenes_of(finding.run);
+  const PlacedNotes notes = place_notes(finding.run);
   std::vector<Failure*> failures;
   collect_failures(outcome, failures);
   for (Failure* const failure : failures) {
     name_stack(*failure);
-    if (failure->kind == FailureKind::deadlock) describe_deadlock(*failure, scenes, package);
+    if (failure->kind == FailureKind::deadlock) describe_deadlock(*failure, notes, package);
   }
   if (failures.empty() || !finding.run.has_threads) return;
   std::string text;
@@ -94,7 +94,7 @@ void explain(Finding& finding, const std::string& package) {
   }
   std::string& message = failures.front()->message;
   message = trim(fmt::format("{}\n\n{}{}{}", trim(message), text, heading_of(finding),
-                             tell_story(scenes, package)));
+                             tell_story(notes, package)));
 }
 
 void skip(Outcome& outcome, const Outcome& blank, std::string reason) {

@@ -25,7 +25,7 @@ std::string describe(Obstacle obstacle) {
   return "it does more with a futex than wait and wake";
 }
 
-void add_note(Run& run, Told told, bool has_failed) {
+void add_note(Run& run, TracedNote told, bool has_failed) {
   const Note& note = told.note;
   switch (note.kind) {
     case Note::Kind::first_thread:
@@ -92,7 +92,7 @@ Run read_run(RunResult result, const CaseRecord* record) {
   for (const std::string& bytes : std::exchange(result.schedule_notes, {})) {
     has_failed = has_failed || bytes.empty();
     if (bytes.size() < sizeof(Note)) continue;
-    Told told{.trace = bytes.substr(sizeof(Note))};
+    TracedNote told{.trace = bytes.substr(sizeof(Note))};
     std::memcpy(&told.note, bytes.data(), sizeof(Note));
     add_note(run, std::move(told), has_failed);
   }

@@ -11,7 +11,7 @@
 
 namespace assay::detail::interleave {
 
-struct Told {
+struct TracedNote {
   Note note;
   std::string trace = {};
 };
@@ -42,8 +42,8 @@ struct Run {
   bool has_guessed = false;
   bool had_kernel_timeout = false;  ///< Before the first failure.
   Note totals = {};
-  std::vector<Told> story = {};  ///< Up to the first failure.
-  std::vector<Told> stuck = {};
+  std::vector<TracedNote> story = {};  ///< Up to the first failure.
+  std::vector<TracedNote> stuck = {};
   std::optional<Input> input = {};
 };
 

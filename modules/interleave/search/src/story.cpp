@@ -23,7 +23,7 @@ std::string place_of(const UsersCall& call, const std::string& package) {
                         : fmt::format("{}:{}", package_relative(call.file, package), call.line);
 }
 
-std::string deed_in(const Note& note) {
+std::string verb_for(const Note& note) {
   switch (note.action) {
     case Action::read:
       return "reads";
@@ -64,8 +64,8 @@ std::string deed_in(const Note& note) {
   }
 }
 
-std::string wait_in(const Scene& scene) {
-  const Note& note = scene.note;
+std::string wait_in(const PlacedNote& placed) {
+  const Note& note = placed.note;
   switch (note.action) {
     case Action::lock:
     case Action::lock_shared:
@@ -83,52 +83,52 @@ std::string wait_in(const Scene& scene) {
     case Action::sleep:
       return "sleeps";
     default:
-      return "waits in " + (scene.call.function.empty() ? "a futex" : scene.call.function);
+      return "waits in " + (placed.call.function.empty() ? "a futex" : placed.call.function);
   }
 }
 
 struct Line {
-  const Scene* scene;
+  const PlacedNote* placed;
   std::vector<std::string> words;
-  bool is_stop() const { return scene->note.kind == Kind::stopped; }
+  bool is_stop() const { return placed->note.kind == Kind::stopped; }
 };
 
-std::string words_for(const Scene& scene) {
-  const Note& note = scene.note;
-  if (note.kind == Kind::waits) return wait_in(scene);
+std::string words_for(const PlacedNote& placed) {
+  const Note& note = placed.note;
+  if (note.kind == Kind::waits) return wait_in(placed);
   if (note.kind == Kind::times_out) return "times out";
   if (note.kind == Kind::spins) return "spins";
-  if (note.kind != Kind::stopped) return deed_in(note);
-  return note.action == Action::start ? "is stopped" : "is stopped before it " + deed_in(note);
+  if (note.kind != Kind::stopped) return verb_for(note);
+  return note.action == Action::start ? "is stopped" : "is stopped before it " + verb_for(note);
 }
 
 /// Not what GoogleTest or a thread's start does on its own, nor a join that has no need to wait.
-bool is_worth_telling(const Scene& deed) {
-  return deed.note.action == Action::end ||
-         (deed.call.line > 0 && deed.note.action != Action::join &&
-          !deed.call.function.starts_with("testing::"));
+bool is_worth_telling(const PlacedNote& step) {
+  return step.note.action == Action::end ||
+         (step.call.line > 0 && step.note.action != Action::join &&
+          !step.call.function.starts_with("testing::"));
 }
 
 /// The steps that one thread takes at one line share a line of the story.
-std::vector<Line> lines_of(const std::vector<Scene>& story) {
+std::vector<Line> lines_of(const std::vector<PlacedNote>& story) {
   std::vector<Line> all;
-  for (const Scene& scene : story) {
-    const Note& note = scene.note;
-    const bool is_deed = note.kind == Kind::did;
-    if (note.kind == Kind::takes_turn || (is_deed && !is_worth_telling(scene))) continue;
-    const Scene* const last = all.empty() ? nullptr : all.back().scene;
-    const bool continues = last != nullptr && last->note.kind == Kind::did &&
-                           last->note.at.thread == note.at.thread &&
-                           last->call.line == scene.call.line && last->call.file == scene.call.file;
-    if (!continues || note.kind == Kind::stopped) all.push_back({&scene});
+  for (const PlacedNote& placed : story) {
+    const Note& note = placed.note;
+    const bool is_step = note.kind == Kind::did;
+    if (note.kind == Kind::takes_turn || (is_step && !is_worth_telling(placed))) continue;
+    const PlacedNote* const last = all.empty() ? nullptr : all.back().placed;
+    const bool continues =
+        last != nullptr && last->note.kind == Kind::did && last->note.at.thread == note.at.thread &&
+        last->call.line == placed.call.line && last->call.file == placed.call.file;
+    if (!continues || note.kind == Kind::stopped) all.push_back({&placed});
     std::vector<std::string>& words = all.back().words;
     // The steps that lead up to a wait say nothing more.
-    if (!is_deed) {
+    if (!is_step) {
       words.clear();
-      all.back().scene = &scene;
+      all.back().placed = &placed;
     }
-    const std::string word = words_for(scene);
-    if (is_deed && note.action == Action::start && all.back().scene != &scene &&
+    const std::string word = words_for(placed);
+    if (is_step && note.action == Action::start && all.back().placed != &placed &&
         last->note.action == Action::start) {
       words = {fmt::format("starts threads {} {} {}", last->note.other,
                            note.other == last->note.other + 1 ? "and" : "to", note.other)};
@@ -152,7 +152,7 @@ std::vector<bool> choose_lines(const std::vector<Line>& all) {
     if (!all[i].is_stop() || ++stops > 6) continue;
     show(i + 4, 8);
     std::size_t next = i + 1;
-    while (next < all.size() && all[next].scene->note.at.thread != all[i].scene->note.at.thread)
+    while (next < all.size() && all[next].placed->note.at.thread != all[i].placed->note.at.thread)
       ++next;
     if (next < all.size()) show(next + 1, 5);
   }
@@ -184,14 +184,14 @@ class Sources {
 };
 
 /// Such as ", which thread 2 holds since a.cpp:3".
-std::string holder_of(const Note& wait, const Scenes& scenes, const std::string& package) {
+std::string holder_of(const Note& wait, const PlacedNotes& notes, const std::string& package) {
   if (wait.other == no_thread || wait.action == Action::join) return {};
   std::string since;
-  for (const Scene& scene : scenes.story) {
-    const Note& note = scene.note;
+  for (const PlacedNote& placed : notes.story) {
+    const Note& note = placed.note;
     if (note.kind == Kind::did && note.at.thread == wait.other && note.object == wait.object &&
         note.action != Action::unlock && (wait.other != wait.at.thread || since.empty()))
-      since = place_of(scene.call, package);
+      since = place_of(placed.call, package);
   }
   return fmt::format(", which {} holds{}{}",
                      wait.other == wait.at.thread ? "it itself" : name_of(wait.other),
@@ -200,67 +200,67 @@ std::string holder_of(const Note& wait, const Scenes& scenes, const std::string&
 
 }  // namespace
 
-Scenes scenes_of(const Run& run) {
+PlacedNotes place_notes(const Run& run) {
   std::map<std::string_view, std::size_t> indexes;
   std::vector<std::string_view> traces;
   for (const auto* notes : {&run.story, &run.stuck}) {
-    for (const Told& told : *notes) {
+    for (const TracedNote& told : *notes) {
       if (indexes.try_emplace(told.trace, traces.size()).second) traces.push_back(told.trace);
     }
   }
   const std::vector<UsersCall> calls = users_calls_in(traces);
-  Scenes scenes;
-  for (const Told& told : run.story)
-    scenes.story.push_back({told.note, calls[indexes[told.trace]]});
-  for (const Told& told : run.stuck)
-    scenes.stuck.push_back({told.note, calls[indexes[told.trace]]});
-  return scenes;
+  PlacedNotes notes;
+  for (const TracedNote& told : run.story)
+    notes.story.push_back({told.note, calls[indexes[told.trace]]});
+  for (const TracedNote& told : run.stuck)
+    notes.stuck.push_back({told.note, calls[indexes[told.trace]]});
+  return notes;
 }
 
-std::string tell_story(const Scenes& scenes, const std::string& package) {
-  const std::vector<Line> all = lines_of(scenes.story);
+std::string tell_story(const PlacedNotes& notes, const std::string& package) {
+  const std::vector<Line> all = lines_of(notes.story);
   const std::vector<bool> is_shown = choose_lines(all);
   Sources sources;
   std::vector<std::array<std::string, 3>> rows;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const Scene& scene = *all[i].scene;
+    const PlacedNote& placed = *all[i].placed;
     if (is_shown[i]) {
       rows.push_back(
-          {fmt::format("{} {}", name_of(scene.note.at.thread), sentence_of(all[i].words)),
-           place_of(scene.call, package), sources.line_at(scene.call)});
+          {fmt::format("{} {}", name_of(placed.note.at.thread), sentence_of(all[i].words)),
+           place_of(placed.call, package), sources.line_at(placed.call)});
     } else if (i == 0 || is_shown[i - 1]) {
       rows.push_back({"..."});
     }
   }
-  if (scenes.stuck.empty() && !scenes.story.empty())
-    rows.push_back({name_of(scenes.story.back().note.at.thread) + " fails"});
+  if (notes.stuck.empty() && !notes.story.empty())
+    rows.push_back({name_of(notes.story.back().note.at.thread) + " fails"});
   std::array<std::size_t, 2> widths = {};
   for (const auto& row : rows)
     widths = {std::max(widths[0], row[0].size()), std::max(widths[1], row[1].size())};
   std::string text;
-  for (const auto& [deed, place, source] : rows)
+  for (const auto& [step, place, source] : rows)
     text += fmt::format(
-        "  {}\n", trim(fmt::format("{:{}}  {:{}}  {}", deed, widths[0], place, widths[1], source)));
+        "  {}\n", trim(fmt::format("{:{}}  {:{}}  {}", step, widths[0], place, widths[1], source)));
   return text;
 }
 
-void describe_deadlock(Failure& failure, const Scenes& scenes, const std::string& package) {
-  std::vector<Scene> stuck = scenes.stuck;
+void describe_deadlock(Failure& failure, const PlacedNotes& notes, const std::string& package) {
+  std::vector<PlacedNote> stuck = notes.stuck;
   if (stuck.empty()) return;
-  std::ranges::sort(stuck, {}, [](const Scene& scene) { return scene.note.at.thread; });
+  std::ranges::sort(stuck, {}, [](const PlacedNote& placed) { return placed.note.at.thread; });
   failure.message = stuck.front().note.kind == Kind::deadlocked
                         ? "deadlock: no thread can go on"
                         : "livelock: the threads go round, and the test never ends";
-  for (const Scene& scene : stuck) {
-    const Note& note = scene.note;
-    const std::string place = place_of(scene.call, package);
+  for (const PlacedNote& placed : stuck) {
+    const Note& note = placed.note;
+    const std::string place = place_of(placed.call, package);
     failure.message += fmt::format(
-        "\n{} {}{}{}{}", name_of(note.at.thread), note.is_waiting ? wait_in(scene) : "spins",
-        place.empty() ? "" : " at ", place, holder_of(note, scenes, package));
+        "\n{} {}{}{}{}", name_of(note.at.thread), note.is_waiting ? wait_in(placed) : "spins",
+        place.empty() ? "" : " at ", place, holder_of(note, notes, package));
   }
   // One that waits for a thread is only a victim.
-  const auto blamed = std::ranges::find_if(stuck, [](const Scene& scene) {
-    return scene.call.line > 0 && scene.note.action != Action::join;
+  const auto blamed = std::ranges::find_if(stuck, [](const PlacedNote& placed) {
+    return placed.call.line > 0 && placed.note.action != Action::join;
   });
   if (blamed == stuck.end()) return;
   failure.file = blamed->call.file;

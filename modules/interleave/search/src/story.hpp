@@ -10,23 +10,23 @@
 namespace assay::detail::interleave {
 
 /// A note, at the line of the user's code that led to it.
-struct Scene {
+struct PlacedNote {
   Note note;
   UsersCall call = {};
 };
 
-struct Scenes {
-  std::vector<Scene> story;
-  std::vector<Scene> stuck;
+struct PlacedNotes {
+  std::vector<PlacedNote> story;
+  std::vector<PlacedNote> stuck;
 };
 
 /// Names the stacks of `run`.
-Scenes scenes_of(const Run& run);
+PlacedNotes place_notes(const Run& run);
 
 /// A line for each step that matters. Paths inside `package` are relative to it.
-std::string tell_story(const Scenes& scenes, const std::string& package);
+std::string tell_story(const PlacedNotes& notes, const std::string& package);
 
 /// Says of each thread what it waits for, and who holds that. Points `failure` at one of them.
-void describe_deadlock(Failure& failure, const Scenes& scenes, const std::string& package);
+void describe_deadlock(Failure& failure, const PlacedNotes& notes, const std::string& package);
 
 }  // namespace assay::detail::interleave

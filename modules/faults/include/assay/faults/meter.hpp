@@ -15,9 +15,9 @@ enum class Resource { allocations, files };
 
 /// What can go wrong with a call. A meter counts the calls that one of these can befall.
 enum class Fault {
-  refusal,    ///< It is one that budgets count, and fails.
-  mishap,     ///< It is a rename, a removal or a close, and fails.
-  shortfall,  ///< It reads or writes fewer bytes than it could.
+  refusal,         ///< It is one that budgets count, and fails.
+  name_or_close,   ///< It is a rename, a removal or a close, and fails.
+  short_transfer,  ///< It reads or writes fewer bytes than it could.
 };
 
 struct Meter {

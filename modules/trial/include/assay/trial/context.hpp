@@ -20,8 +20,8 @@
 namespace assay {
 
 namespace detail {
-/// `lender` is the frame of the call whose variables `make` refers to, or null.
-void note_later(std::function<std::string()> make, const void* lender);
+/// `caller_frame` is the frame of the call whose variables `make` refers to, or null.
+void note_later(std::function<std::string()> make, const void* caller_frame);
 bool run_subtest(const std::string& name, FunctionRef<void()> body, Position position);
 }  // namespace detail
 
