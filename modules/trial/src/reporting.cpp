@@ -2,7 +2,6 @@
 
 #include <cstdio>
 
-#include "assay/base/format.hpp"
 #include "assay/base/own_work.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/archive.hpp"
@@ -10,7 +9,6 @@
 #include "assay/outcome/describe.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/outcome_builder.hpp"
-#include "assay/supervisor/suite.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/instruments.hpp"
 #include "assay/system/process.hpp"
@@ -20,17 +18,6 @@
 
 namespace assay::detail {
 namespace {
-
-struct Declaration {
-  std::string file;
-  bool looked = false;
-  std::optional<Suite> suite;
-};
-
-Declaration& declaration() {
-  static auto* const instance = new Declaration();
-  return *instance;
-}
 
 /// What the bare binary shares with its forks, in place of a journal.
 struct BareForks {
@@ -186,42 +173,9 @@ void record(const PropertyRecord& property) {
   }
 }
 
-void set_suite_file(const std::string& file) { declaration() = {.file = file}; }
-
-const Suite* current_suite() {
-  const OwnWork exempt;
-  const std::scoped_lock lock(running().mutex);
-  Declaration& declared = declaration();
-  if (!std::exchange(declared.looked, true)) {
-    if (declared.file.empty() && Link::current() != nullptr) {
-      declared.file = Link::current()->request().suite_file;
-    }
-    if (declared.file.empty()) declared.file = os::own_executable() + ".assay";
-    if (os::exists(declared.file)) declared.suite = load_suite(declared.file);
-  }
-  return declared.suite ? &*declared.suite : nullptr;
-}
-
-const Suite& require_suite(std::string_view feature) {
-  if (const Suite* suite = current_suite()) return *suite;
-  throw error(
-      "{} needs a test that an assay_add_*_tests function or assay_discover_tests has "
-      "declared, but {} is not there; if the executable was moved, move that file with it",
-      feature, declaration().file);
-}
-
 std::vector<std::string> lookalikes_of(const std::string& name) {
   Framework* framework = running().framework;
   return framework != nullptr ? framework->lookalikes(name) : std::vector<std::string>();
-}
-
-std::string locate_source(const std::string& file) {
-  const OwnWork exempt;
-  if (file.empty()) return file;
-  if (os::is_absolute(file) && os::exists(file))
-    return os::is_windows ? os::absolute_path(file) : file;
-  const Suite* suite = current_suite();
-  return suite != nullptr ? suite->locate(file) : file;
 }
 
 }  // namespace assay::detail
