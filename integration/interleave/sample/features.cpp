@@ -252,7 +252,7 @@ TEST(Skipped, WaitsForASignal) {
   static sem_t rung;
   sem_init(&rung, 0, 0);
   std::signal(SIGALRM, [](int) { sem_post(&rung); });
-  alarm(1);
+  alarm(30);
   std::jthread([] {
     while (sem_wait(&rung) != 0) {
     }

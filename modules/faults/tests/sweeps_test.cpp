@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <set>
-#include <thread>
 
 #include "assay/base/text.hpp"
 #include "assay/faults.hpp"
@@ -19,6 +18,7 @@
 namespace {
 
 namespace os = assay::detail::os;
+using namespace std::chrono_literals;
 using assay::detail::FailureKind;
 using assay::detail::Outcome;
 using assay::detail::Status;
@@ -168,15 +168,18 @@ TEST(Sweep, AnExitIsAFailure) {
 }
 
 TEST(Sweep, AHangIsReportedWithItsBudgetBeforeTheTestsLimit) {
-  const Outcome outcome = assay::detail::isolate(
-      [] {
-        assay::sweep_allocations([] {
-          while (!take_memory()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        });
-      },
-      {.limit = assay::detail::scaled(std::chrono::seconds(10))});
-  ASSERT_FALSE(outcome.failures.empty());
-  EXPECT_THAT(outcome.failures[0].message, HasSubstr("at budget 0: time ran out in the action"));
+  const auto limit = [] { return assay::detail::current_deadline().value().limit; };
+  const auto hang = [&] {
+    if (take_memory()) return;
+    assay::restore_allocations();
+    std::printf("[%s]\n", limit() <= assay::detail::scaled(80s) ? "in time" : "too late");
+    assay::set_timeout(1ms);
+    pause();
+  };
+  assay::set_timeout(100s);
+  const Outcome outcome = sweep_apart([&] { return assay::sweep_allocations(hang); }).outcome;
+  EXPECT_THAT(outcome.failures.at(0).message,
+              AllOf(HasSubstr("at budget 0: time ran out in the action"), HasSubstr("[in time]")));
 }
 
 TEST(Sweep, ManyFailedBudgetsAreGroupedAndNoneIsLost) {

@@ -39,7 +39,7 @@ void end_as_told(std::string_view how, char* slate) {
     if (how == "check") ADD_FAILURE();
     if (how == "crash") std::abort();
     if (how == "exit") std::exit(0);
-    if (how == "hang") pause();
+    if (how == "hang") set_timeout(1ms), pause();
     if (how == "at exit") std::atexit([] { _exit(3); });
   });
 }
@@ -55,7 +55,7 @@ TEST_EACH(Isolated, EachEndingIsAnOutcomeAndLeavesTheSlate, (bool spawns), ways_
                                           {"exit", FailureKind::exit},
                                           {"hang", FailureKind::timeout},
                                           {"at exit", FailureKind::exit}}) {
-    const Outcome outcome = isolator.run(how, {.limit = how == "hang" ? 100ms : 0ms});
+    const Outcome outcome = isolator.run(how);
     ASSERT_EQ(outcome.failures.size(), 1U) << how;
     EXPECT_EQ(outcome.failures[0].kind, kind) << how;
     EXPECT_EQ(outcome.output, "in the piece\n") << how;

@@ -15,13 +15,20 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr int curl_timed_out = 28;
 constexpr int curl_receive_failed = 56;
 
 os::Captured curl(const std::string& url, const std::vector<std::string>& options = {}) {
   os::Spawn how{.arguments = {"curl", "-q", "-sS", "--noproxy", "*", url}};
   how.arguments.insert(how.arguments.end(), options.begin(), options.end());
   return os::run_capturing(how);
+}
+
+os::Descriptor send_to(const assay::ScriptedHttp& server, std::string_view bytes) {
+  os::Descriptor client(socket(AF_INET, SOCK_STREAM, 0));
+  const sockaddr_in address{AF_INET, htons(server.port()), {htonl(INADDR_LOOPBACK)}, {}};
+  EXPECT_EQ(connect(client.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+  EXPECT_TRUE(os::write_all(client.get(), bytes));
+  return client;
 }
 
 TEST(ScriptedHttp, RepliesAsScriptedAndRecordsRequests) {
@@ -73,9 +80,14 @@ TEST(ScriptedHttp, DelaysAndWritesShortWithoutHoldingUpItsEnd) {
   server.expect("GET", "/late", {.delay = 1h})
       .expect("GET", "/stalls", {.body = "abcde", .piece_size = 2, .pause = 1h})
       .expect("GET", "/pieces", {.body = "abcde", .piece_size = 2});
-  EXPECT_EQ(curl(server.url("/late"), {"-m", "1"}).status.code, curl_timed_out);
-  EXPECT_THAT(curl(server.url("/stalls"), {"-m", "1"}).output, HasSubstr("2 out of 5 bytes"));
+  const os::Descriptor late = send_to(server, "GET /late HTTP/1.1\r\n\r\n");
+  const os::Descriptor stalled = send_to(server, "GET /stalls HTTP/1.1\r\n\r\n");
+  char byte = 0;
+  for (std::string got; !got.ends_with("\r\n\r\nab"); got += byte)
+    ASSERT_EQ(recv(stalled.get(), &byte, 1, 0), 1) << got;
   EXPECT_EQ(curl(server.url("/pieces")).output, "abcde");
+  EXPECT_EQ(recv(late.get(), &byte, 1, MSG_DONTWAIT), -1);
+  EXPECT_EQ(recv(stalled.get(), &byte, 1, MSG_DONTWAIT), -1);
 }
 
 TEST(ScriptedHttp, Resets) {
@@ -113,14 +125,6 @@ TEST(ScriptedHttp, RefusesAReplyThatCannotWork) {
   EXPECT_THROW(server.expect("GET", "/", {.status = 42}), assay::Error);
   EXPECT_THROW(server.expect("GET", "/", {.headers = {{"A", "b\r\nC: d"}}}), assay::Error);
   EXPECT_THROW(server.expect("GET", "/", {.body = "ab", .reset_after = 2}), assay::Error);
-}
-
-os::Descriptor send_to(const assay::ScriptedHttp& server, std::string_view bytes) {
-  os::Descriptor client(socket(AF_INET, SOCK_STREAM, 0));
-  const sockaddr_in address{AF_INET, htons(server.port()), {htonl(INADDR_LOOPBACK)}, {}};
-  EXPECT_EQ(connect(client.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
-  EXPECT_TRUE(os::write_all(client.get(), bytes));
-  return client;
 }
 
 TEST(ScriptedHttp, JudgesARequestThatComesJustBeforeItsEnd) {
