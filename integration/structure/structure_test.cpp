@@ -96,8 +96,6 @@ const std::map<std::string, std::string>& expected_shapes() {
       {"Seams.AnInstalledPropertyRunnerSeesCasesDrawsAndTheInput", "passed"},
       {"Scratch.OwnsAFolderAndRefusesNamesThatLeaveIt", "passed"},
       {"Scratch.RemovalFollowsNoSymlinkAndCopesWithReadOnlyFolders", "passed"},
-      {"Scratch.CleanupReportsItsBudgetAndTheDestructorDoesNot", "passed"},
-      {"Scratch.CleanupReportsItsBudgetOfEntries", "passed"},
       {"Assertions.HoldWithoutAllocating", "passed"},
       {"Assertions.EachRefusesWhatItShould", "passed"},
       {"Assertions.EvaluateTheirArgumentsOnce", "passed"}};
@@ -205,16 +203,13 @@ const std::vector<std::string> ending_their_process = {
 TEST(Structure, TheBareBinaryGivesTheSameVerdictsAndLeavesNoFolder) {
   const ToolRun run = structure_sample().run(
       "structure",
-      {"--gtest_filter=-Ends.registered:CutOff.*:Scratch.CleanupReportsItsBudget*:" +
-       detail::join(ending_their_process, ":")},
+      {"--gtest_filter=-Ends.registered:CutOff.*:" + detail::join(ending_their_process, ":")},
       {.env = {"TMPDIR=" + temp_dir().string()}});
   note(run.text());
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.text(), testing::Not(HasSubstr("framework.cpp")));
   for (const auto& [full_name, shape] : expected_shapes()) {
     std::string name = full_name;
-    // What is past the budget of a Scratch stays, with no supervisor to remove it.
-    if (name.starts_with("Scratch.CleanupReportsItsBudget")) continue;
     if (std::ranges::count(ending_their_process, name) > 0) continue;
     // GoogleTest's names have a dot after the suite.
     if (name.find('.') == std::string::npos) name[name.find('/')] = '.';

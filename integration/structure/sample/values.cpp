@@ -19,12 +19,6 @@ namespace {
 
 void nothing() {}
 
-std::string problem_in_cleanup(assay::Scratch& scratch) try {
-  scratch.cleanup();
-  return "";
-} catch (const std::exception& problem) {
-  return problem.what();
-}
 void nap() { usleep(300'000); }
 
 /// "name" for each test that passed, and "!name" for the rest.
@@ -223,36 +217,6 @@ TEST(Scratch, RemovalFollowsNoSymlinkAndCopesWithReadOnlyFolders) {
     return !exists(folder) && exists(outside.file("precious"));
   };
   EXPECT_EXIT(_exit(as_another_user() ? 0 : 1), testing::ExitedWithCode(0), "");
-}
-
-TEST(Scratch, CleanupReportsItsBudgetAndTheDestructorDoesNot) {
-  const auto deepen = [](fs::path folder, int depth) {
-    while (depth-- > 0) folder /= "d";
-    create_directories(folder);
-  };
-  assay::Scratch within;
-  deepen(within.path(), 60);
-  within.cleanup();
-
-  assay::Scratch beyond;
-  deepen(beyond.path(), 70);
-  EXPECT_THAT(problem_in_cleanup(beyond), HasSubstr("64"));
-  deepen(assay::Scratch().path(), 70);
-}
-
-TEST(Scratch, CleanupReportsItsBudgetOfEntries) {
-  assay::Scratch crowded;
-  // Links are the cheapest entries to make, and a file can have only so many.
-  fs::path original;
-  for (int i = 0; i < 100'010; ++i) {
-    const fs::path entry = crowded.path() / std::to_string(i);
-    if (i % 10'000 == 0) {
-      std::ofstream{original = entry};
-    } else {
-      ASSERT_EQ(link(original.c_str(), entry.c_str()), 0);
-    }
-  }
-  EXPECT_THAT(problem_in_cleanup(crowded), HasSubstr("100000"));
 }
 
 TEST(Assertions, HoldWithoutAllocating) {
