@@ -203,8 +203,8 @@ std::string holder_of(const Note& wait, const PlacedNotes& notes, const std::str
 PlacedNotes place_notes(const Run& run) {
   std::map<std::string_view, std::size_t> indexes;
   std::vector<std::string_view> traces;
-  for (const auto* notes : {&run.story, &run.stuck}) {
-    for (const TracedNote& told : *notes) {
+  for (const auto* list : {&run.story, &run.stuck}) {
+    for (const TracedNote& told : *list) {
       if (indexes.try_emplace(told.trace, traces.size()).second) traces.push_back(told.trace);
     }
   }
