@@ -94,19 +94,19 @@ class CutSearch {
     return {};
   }
 
-  /// False too for a state that was checked before.
+  /// No state is checked twice.
   bool fails(Fates& fates) {
     Tree state = model_.state(fates);
     const PowerCut cut = {check_takes_cut_ && fates.size() == recording_.calls.size()};
-    if (!seen_.insert(stable_hash(to_binary(state)) + (cut.action_returned ? 1 : 0)).second) {
-      return false;
-    }
+    const std::uint64_t hash = stable_hash(to_binary(state)) + (cut.action_returned ? 1 : 0);
+    if (!seen_.insert(hash).second) return hash == failed_hash_;
     require_same_folder();
     Outcome outcome = runs_.check(std::move(state), cut);
     ++report_.states;
     is_skipped_ = outcome.status == Status::skipped;
     if (!take_over(outcome)) return false;
     failed_ = std::move(outcome);
+    failed_hash_ = hash;
     return true;
   }
 
@@ -133,7 +133,7 @@ class CutSearch {
                                    : "before " + describe_call(recording_, fates.size());
     return {kind, fmt::format("sweep_power_cuts failed: {} after a power cut\nThe power went {}.\n"
                               "{}{}The check ran on {}.",
-                              what_went_wrong("the check", kind), moment,
+                              what_went_wrong(SweepPart::check, kind), moment,
                               describe_losses(recording_, fates), what_followed(failed_, true),
                               counted(report_.states, "state"))};
   }
@@ -150,6 +150,7 @@ class CutSearch {
   PowerCutReport& report_;
   std::unordered_set<std::uint64_t> seen_;
   Outcome failed_;
+  std::optional<std::uint64_t> failed_hash_;
   bool is_skipped_ = false;
 };
 
@@ -174,7 +175,7 @@ PowerCutReport sweep_power_cuts(const std::string& folder, FunctionRef<void()> a
     if (const Outcome outcome = runs.record(recording); take_over(outcome)) {
       const FailureKind kind = outcome.failures.front().kind;
       failure = {kind, fmt::format("sweep_power_cuts failed: {} with no power cut\n{}",
-                                   what_went_wrong("the action", kind),
+                                   what_went_wrong(SweepPart::action, kind),
                                    trim(what_followed(outcome, true)))};
     } else if (outcome.status == Status::passed) {
       report.calls = recording.calls.size();
