@@ -118,6 +118,7 @@ TEST_F(Interleave, SkipsWhatItCannotControlAndSaysWhy) {
   EXPECT_THAT(run.test("Skipped.WaitsForASignal").skip_reason, HasSubstr("a timer"));
   for (const char* name : {"Skipped.PollsAPipeBriefly", "Skipped.ReadsASocketBriefly"})
     EXPECT_THAT(run.test(name).skip_reason, HasSubstr("after a timeout of poll")) << name;
+  EXPECT_THAT(run.test("Skipped.TimesAChildProcess").skip_reason, HasSubstr("not interleaved"));
 }
 
 TEST_F(Interleave, SaysHowManySchedulesItsTimeAllowed) {

@@ -248,6 +248,13 @@ TEST(Skipped, ReadsASocketBriefly) {
   EXPECT_EQ(read(ends[0], &byte, 1), 1);
 }
 
+TEST(Skipped, TimesAChildProcess) {
+  twice_at_once([] {});
+  const auto start = std::chrono::steady_clock::now();
+  EXPECT_EQ(std::system("sleep 0.02"), 0);
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(20));
+}
+
 TEST(Skipped, WaitsForASignal) {
   static sem_t rung;
   sem_init(&rung, 0, 0);

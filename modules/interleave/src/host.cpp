@@ -50,8 +50,8 @@ const Script* script_of_process() {
   const Link* const link = Link::current();
   const Order* const order = own_order();
   // A fork of the test's process is not controlled.
-  if (order == nullptr || (link != nullptr && !link->is_the_tests_process()) ||
-      std::exchange(is_given, true))
+  if (order == nullptr || order->settings.is_free ||
+      (link != nullptr && !link->is_the_tests_process()) || std::exchange(is_given, true))
     return nullptr;
   script = {order->settings, order->switches.data(), order->switches.size(),
             order->racy_sites.data(), order->racy_sites.size()};

@@ -26,6 +26,7 @@ Run run_of(const Order& order) {
 }
 
 Run failed(Run run, int line = 7) {
+  run.result.outcome.status = Status::failed;
   run.failure = {.kind = FailureKind::assertion, .file = "a.cpp", .line = line};
   return run;
 }
@@ -55,6 +56,19 @@ TEST(ScheduleSearch, GrowsPatientWhereItsHasteFailedTheTest) {
   const Verdict verdict = search(goal, runner);
   EXPECT_EQ(verdict.kind, Kind::passed);
   EXPECT_EQ(verdict.schedules, goal.schedules);
+}
+
+TEST(ScheduleSearch, BlamesNoScheduleForAFailureThatOnlyAFreeRunAvoids) {
+  const auto kind_if_passing = [](bool (*passes)(const Settings&)) {
+    const auto runner = [&](const Order& order) {
+      return passes(order.settings) ? run_of(order) : failed(run_of(order));
+    };
+    return search(goal, runner).kind;
+  };
+  EXPECT_EQ(kind_if_passing([](const Settings& how) { return how.is_free; }), Kind::uncontrolled);
+  EXPECT_EQ(kind_if_passing([](const Settings&) { return false; }), Kind::failed);
+  EXPECT_EQ(kind_if_passing([](const Settings& how) { return how.is_free || how.seed % 2 == 1; }),
+            Kind::failed);
 }
 
 TEST(ScheduleSearch, ReportsAFailureThatDoesNotRecur) {

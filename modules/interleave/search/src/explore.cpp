@@ -26,7 +26,10 @@ class SupervisedRunner {
     one_.request.schedule = to_binary(order);
     if (CaseRecord* const earlier = record_for(order)) earlier->has_begun = false;
     // With the most patience the scheduler itself sleeps, for up to two seconds.
-    const int most_looks = order.settings.patience == most_patience ? 300 : 50;
+    // A free run's sleeps are real.
+    const int most_looks = order.settings.is_free                     ? 1000
+                           : order.settings.patience == most_patience ? 300
+                                                                      : 50;
     int looks = 0;
     const auto look = [&] {
       if (while_running_) while_running_();

@@ -100,8 +100,27 @@ class Search {
     if (!verdict) {
       --count_;
       ++known_.patience;
+    } else if (verdict->kind == Verdict::Kind::failed && is_due_to_control(verdict->finding)) {
+      verdict->kind = Verdict::Kind::uncontrolled;
+      verdict->finding.run.obstacle =
+          "it fails under every schedule and passes without one, as a test of real time does";
     }
     return verdict;
+  }
+
+  /// Virtual time and the single processor can be seen, as by a file's date or a child process. A
+  /// failure that no schedule avoids, and that a free run does not have, is of that kind.
+  bool is_due_to_control(const Finding& finding) {
+    const Run& failed = finding.run;
+    if (!finding.recurs || !failed.switches.empty() || !failed.stuck.empty()) return false;
+    Order order{known_, {}, racy_sites_, finding.order.input};
+    constexpr std::uint64_t schedules_to_try = 20;
+    for (std::uint64_t number = 1; failed.has_threads && number <= schedules_to_try; ++number) {
+      order.settings.seed = seed_for(goal_.seed, number);
+      if (!runner_(order).failure) return false;
+    }
+    order.settings.is_free = true;
+    return runner_(order).result.outcome.status == Status::passed;
   }
 
   /// Nothing if the failure came from the scheduler's haste.

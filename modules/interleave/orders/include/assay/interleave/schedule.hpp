@@ -47,6 +47,8 @@ struct Settings {
   int most_stops = -1;
   bool finds_races = false;
   bool narrates = false;
+  /// The scheduler stays out of it, so the test runs as it does under `assay run`.
+  bool is_free = false;
 };
 
 struct Script {
