@@ -1,4 +1,4 @@
-// The library of the README and the tutorial, with its bug mended.
+// The library of the README, the tutorial and the recipes, with its bug mended.
 #pragma once
 
 #include <string>

@@ -1,0 +1,1 @@
+set(keywords LIBRARIES docs_words EXECUTABLES trim_lines)
