@@ -148,6 +148,12 @@ TEST_F(PowerCuts, EachKindOfSyncMakesAWriteDurable) {
   EXPECT_FALSE(is_durable(replace));
 }
 
+TEST_F(PowerCuts, ASynchronousWriteSettlesTheTruncationBeforeIt) {
+  assay::sweep_power_cuts(
+      folder, [&] { write_to(file, "ab", false, O_TRUNC | O_SYNC); },
+      [&](assay::PowerCut cut) { EXPECT_TRUE(!cut.action_returned || listing() == "f=ab"); });
+}
+
 TEST_F(PowerCuts, AFailureNamesJustTheCallsWhoseLossCausesIt) {
   const auto action = [&] {
     write_to(folder + "/other", "noise", false);
@@ -161,6 +167,15 @@ TEST_F(PowerCuts, AFailureNamesJustTheCallsWhoseLossCausesIt) {
                     HasSubstr("Actual: \"\""), HasSubstr("The check ran on")));
   EXPECT_TRUE(report.failed);
   EXPECT_EQ(listing(), "f=new! other=noise");
+}
+
+TEST_F(PowerCuts, AFailureLeavesOutTheWritesOfAFileThatWasNeverMade) {
+  const auto action = [&] { write_to(folder + "/g", "new", false); };
+  const auto check = [&](assay::PowerCut cut) {
+    EXPECT_TRUE(!cut.action_returned || os::exists(folder + "/g"));
+  };
+  EXPECT_THAT(message_of([&] { assay::sweep_power_cuts(folder, action, check); }),
+              AllOf(HasSubstr("lost: call 1, open: makes g"), Not(HasSubstr("call 2"))));
 }
 
 TEST_F(PowerCuts, ACrashInEitherPartIsAFailure) {
