@@ -41,14 +41,15 @@ include(cmake/build/Cross.cmake)
 include(cmake/build/Dependencies.cmake)
 include(cmake/build/OwnTests.cmake)
 
+# Ninja starts what is declared first, and the binary takes longest to compile.
+if(ASSAY_TARGET_BINARY)
+  add_subdirectory(harness)
+endif()
 # Each module may use only those before it.
 foreach(module IN ITEMS base system outcome supervisor trial snapshot property fuzz interleave
                         program fakes faults gtest)
   add_subdirectory(modules/${module})
 endforeach()
-if(ASSAY_TARGET_BINARY)
-  add_subdirectory(harness)
-endif()
 if(CMAKE_CROSSCOMPILING)
   _assay_add_host_binary()
 else()
