@@ -21,8 +21,11 @@ add_custom_command(
   DEPENDS ${page} "${embed}"
   COMMENT "Embedding the HTML page"
   VERBATIM)
-target_sources(assay_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.cpp")
-set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/page.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A target of its own, since a custom command waits for all the libraries that its target links.
+add_library(assay_page OBJECT "${CMAKE_CURRENT_BINARY_DIR}/page.cpp")
+_assay_own_target(assay_page)
+set_target_properties(assay_page PROPERTIES UNITY_BUILD OFF)
+target_sources(assay_harness PRIVATE $<TARGET_OBJECTS:assay_page>)
 
 add_executable(assay_cli main/main.cpp)
 _assay_own_target(assay_cli)
