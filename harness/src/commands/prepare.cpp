@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "../project/build.hpp"
+#include "../project/cmake_cache.hpp"
 #include "../project/ctest_lists.hpp"
 #include "../project/ctest_properties.hpp"
 #include "../project/ctest_rerun.hpp"

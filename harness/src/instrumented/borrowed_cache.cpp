@@ -1,11 +1,8 @@
 #include "borrowed_cache.hpp"
 
 #include <algorithm>
-#include <optional>
 
-#include "../project/build.hpp"
 #include "assay/base/format.hpp"
-#include "assay/base/text.hpp"
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 
@@ -14,29 +11,14 @@ namespace {
 
 constexpr std::string_view fetched_source_prefix = "FETCHCONTENT_SOURCE_DIR_";
 
-/// NAME:TYPE=value, where the name may be in double quotes and the value in single ones.
-std::optional<CacheEntry> parse_cache_line(std::string_view line) {
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  const std::size_t quotes = line.starts_with('"') ? 1 : 0;
-  const std::size_t colon = line.find(quotes > 0 ? "\":" : ":", quotes);
-  const std::size_t equals = line.find('=', colon);
-  if (line.starts_with('#') || equals == std::string_view::npos) return std::nullopt;
-  std::string_view value = line.substr(equals + 1);
-  if (value.size() > 1 && value.starts_with('\'') && value.ends_with('\''))
-    value = value.substr(1, value.size() - 2);
-  const std::size_t type = colon + quotes + 1;
-  return CacheEntry{std::string(line.substr(quotes, colon - quotes)),
-                    std::string(line.substr(type, equals - type)), std::string(value)};
-}
-
 /// Whether a path in the first build is one that the second only reads, such as a package
 /// manager's. Any other is left for the project to compute again.
-bool is_only_read(const CacheEntry& entry, std::string_view help) {
+bool is_only_read(const CacheEntry& entry) {
   if (entry.name.ends_with("OUTPUT_PATH") || entry.name == "FETCHCONTENT_BASE_DIR") return false;
   return entry.name.starts_with("CMAKE_") || entry.name.starts_with("VCPKG_") ||
          entry.name.starts_with(fetched_source_prefix) || entry.name.ends_with("_ROOT") ||
-         help.find("specified on the command line") != std::string_view::npos ||
-         help.find("containing a CMake configuration file") != std::string_view::npos;
+         entry.help.find("specified on the command line") != std::string_view::npos ||
+         entry.help.find("containing a CMake configuration file") != std::string_view::npos;
 }
 
 std::string fetched_source(const std::string& base, std::string name) {
@@ -50,34 +32,25 @@ std::string fetched_source(const std::string& base, std::string name) {
 }  // namespace
 
 std::vector<CacheEntry> borrowed_cache(const std::string& build_dir) {
-  const std::string text = os::read_file(build_dir + "/CMakeCache.txt");
   const std::string fetched = cache_entry(build_dir, "FETCHCONTENT_BASE_DIR");
   const std::string source_dir = cache_entry(build_dir, "CMAKE_HOME_DIRECTORY");
   std::vector<CacheEntry> entries;
-  std::string help;
-  for (const std::string_view line : lines(text)) {
-    if (line.starts_with("//")) {
-      help += line.substr(2);
-      continue;
-    }
-    const std::string its_help = std::exchange(help, {});
-    std::optional<CacheEntry> entry = parse_cache_line(line);
-    if (!entry || entry->type == "INTERNAL" || entry->type == "STATIC") continue;
+  for (CacheEntry& entry : read_cmake_cache(build_dir)) {
+    if (entry.type == "INTERNAL" || entry.type == "STATIC") continue;
     const bool is_in_build =
-        entry->value == build_dir || entry->value.find(build_dir + "/") != std::string::npos;
+        entry.value == build_dir || entry.value.find(build_dir + "/") != std::string::npos;
     // Dependencies are built where they are fetched, wherever that is.
-    if (entry->name == "FETCHCONTENT_BASE_DIR" || (is_in_build && !is_only_read(*entry, its_help)))
-      continue;
-    if (entry->name.starts_with(fetched_source_prefix) && entry->value.empty()) {
-      entry->value = fetched_source(fetched, entry->name.substr(fetched_source_prefix.size()));
+    if (entry.name == "FETCHCONTENT_BASE_DIR" || (is_in_build && !is_only_read(entry))) continue;
+    if (entry.name.starts_with(fetched_source_prefix) && entry.value.empty()) {
+      entry.value = fetched_source(fetched, entry.name.substr(fetched_source_prefix.size()));
     }
     // CMake looks for this one in the build first, and then among the sources.
-    if (entry->name == "CMAKE_TOOLCHAIN_FILE" && !entry->value.empty()) {
-      const std::string in_build = os::absolute_path(entry->value, build_dir);
-      entry->value = os::exists(in_build) ? in_build : os::absolute_path(entry->value, source_dir);
+    if (entry.name == "CMAKE_TOOLCHAIN_FILE" && !entry.value.empty()) {
+      const std::string in_build = os::absolute_path(entry.value, build_dir);
+      entry.value = os::exists(in_build) ? in_build : os::absolute_path(entry.value, source_dir);
     }
-    if (entry->type == "UNINITIALIZED") entry->type = "STRING";
-    entries.push_back(std::move(*entry));
+    if (entry.type == "UNINITIALIZED") entry.type = "STRING";
+    entries.push_back(std::move(entry));
   }
   return entries;
 }

@@ -5,15 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "../project/cmake_cache.hpp"
+
 namespace assay::detail {
 
-struct CacheEntry {
-  std::string name;
-  std::string type;
-  std::string value;
-};
-
-/// From the CMakeCache.txt of `build_dir`. Throws Error when there is none.
+/// The entries of the build in `build_dir` that the second is to be given.
 std::vector<CacheEntry> borrowed_cache(const std::string& build_dir);
 
 }  // namespace assay::detail

@@ -11,6 +11,7 @@
 #include "assay/system/files.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/process_tree.hpp"
+#include "cmake_cache.hpp"
 
 namespace assay::detail {
 namespace {
@@ -142,15 +143,6 @@ void run_build(const Project& project, const std::vector<std::string>& targets) 
 }
 
 }  // namespace
-
-std::string cache_entry(const std::string& folder, std::string_view name) {
-  const std::string cache = os::read_file_if_present(folder + "/CMakeCache.txt").value_or("");
-  for (const std::string_view line : lines(cache)) {
-    if (line.starts_with(name) && line.substr(name.size()).starts_with(':'))
-      return std::string(trim(line.substr(line.find('=') + 1)));
-  }
-  return {};
-}
 
 std::vector<std::string> files_generated_in(const Project& project) {
   constexpr std::string_view rule = ": CUSTOM_COMMAND";

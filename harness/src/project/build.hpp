@@ -22,9 +22,6 @@ std::vector<std::string> files_generated_in(const Project& project);
 /// Has CMake write the files of a build again. False when there is no CMake to ask, or it fails.
 bool configure_again(const std::string& build_dir);
 
-/// The value of an entry in the CMakeCache.txt of `folder`, or empty.
-std::string cache_entry(const std::string& folder, std::string_view name);
-
 [[noreturn]] void refuse_moved_build(const Project& project);
 
 }  // namespace assay::detail

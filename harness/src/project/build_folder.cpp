@@ -8,7 +8,7 @@
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
-#include "build.hpp"
+#include "cmake_cache.hpp"
 #include "preset_files.hpp"
 
 namespace assay::detail {

@@ -4,7 +4,7 @@
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process.hpp"
-#include "build.hpp"
+#include "cmake_cache.hpp"
 #include "ctest_listing.hpp"
 
 namespace assay::detail {
