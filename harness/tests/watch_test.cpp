@@ -85,7 +85,7 @@ TEST(WatchKeysTest, AFilterIsTypedCorrectedAndGivenUp) {
   WatchKeys keys;
   std::string echo;
   const auto type = [&](std::string_view text) {
-    for (const char key : text) EXPECT_NE(keys.take(key, echo), WatchKeys::Wish::quit);
+    for (const char key : text) EXPECT_NE(keys.take(key, echo), WatchKeys::Action::quit);
     return keys.words().value();
   };
   EXPECT_THAT(type("/qé\x7f"

@@ -129,7 +129,7 @@ bool Contents::has_changed_since(const FileWrite& write, double then_ms) {
   });
 }
 
-void Contents::vouch_for_all_seen() {
+void Contents::record_spans() {
   constexpr std::size_t most_spans = 16;
   const double now_ms = milliseconds_since_epoch();
   for (auto& [key, entry] : entries_) {

@@ -40,7 +40,7 @@ class Contents {
   static const std::string& kept_file();
 
   FileState look_at(const std::string& path);
-  /// For a folder whose files are all looked at too: its names are then vouched for.
+  /// For a folder whose files are all looked at too: `record_spans` then covers its names.
   void look_into(const std::string& folder) { entry_of(folder).seen_as = folder; }
   /// `written_ms` is by the file's own time, which a rename or a tool may have left too early.
   FileWrite last_write(const std::string& path, double written_ms);
@@ -48,7 +48,7 @@ class Contents {
   bool has_changed_since(const FileWrite& write, double then_ms);
   /// Notes, of each file that has been looked at, that it has been as it is from its last write
   /// until now. An outcome from that span then outlives a touch.
-  void vouch_for_all_seen();
+  void record_spans();
   /// Failing to costs only time, or makes an outcome stale.
   void save();
 
@@ -61,7 +61,7 @@ class Contents {
     std::uint64_t path = 0;
     FileState state = {};
     std::vector<Span> spans = {};
-    std::string seen_as = {};  ///< Its path, once it is to be vouched for.
+    std::string seen_as = {};  ///< Its path, once `record_spans` is to cover it.
     bool is_new = false;
   };
 

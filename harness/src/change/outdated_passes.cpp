@@ -96,7 +96,7 @@ class InputChanges {
     if (!os::is_folder(path) || !entered.insert(os::real_path(path)).second) return;
     for (const std::string& name : os::list_folder(path)) {
       const std::string entry = fmt::format("{}/{}", path, name);
-      if (!is_workshop(entry)) add_writes(entry, entered, writes);
+      if (!is_build_or_git_folder(entry)) add_writes(entry, entered, writes);
     }
   }
 
@@ -222,7 +222,7 @@ void retire_passes_of_changed_inputs(const Project& project, const std::vector<S
   }
 }
 
-void vouch_for_inputs(const Project& project, const std::vector<SelectedTest>& tests) {
+void record_input_contents(const Project& project, const std::vector<SelectedTest>& tests) {
   InputStates states;
   const ListedSuite* last = nullptr;
   for (const auto& [listed, test] : tests) {
@@ -238,7 +238,7 @@ void vouch_for_inputs(const Project& project, const std::vector<SelectedTest>& t
       }
     }
   }
-  Contents::of_this_thread().vouch_for_all_seen();
+  Contents::of_this_thread().record_spans();
 }
 
 }  // namespace assay::detail

@@ -15,6 +15,6 @@ void retire_passes_of_changed_inputs(const Project& project, const std::vector<S
 
 /// Notes the contents of those files, so that the outcomes which the tests have now outlive a
 /// touch.
-void vouch_for_inputs(const Project& project, const std::vector<SelectedTest>& tests);
+void record_input_contents(const Project& project, const std::vector<SelectedTest>& tests);
 
 }  // namespace assay::detail

@@ -17,7 +17,7 @@ namespace {
 struct KeptPass {
   std::string key = {};
   std::vector<InputSet> inputs = {};
-  /// With these two the same, no other run has had a word to say, and no outcome need be read.
+  /// While these two are unchanged, no other run has touched the tests, so no outcome is read.
   std::uint64_t outcome_stamps = 0;
   double last_trouble_ms = 0;
 };
@@ -131,7 +131,8 @@ void PassCache::begin(const ListedSuite& listed) {
   const Suite& suite = listed.suite;
   InputSet declared;
   const auto add = [&](const std::string& path) {
-    const InputKind kind = path == suite.working_directory ? InputKind::workplace : InputKind::tree;
+    const InputKind kind =
+        path == suite.working_directory ? InputKind::working_folder : InputKind::tree;
     declared.add(kind, path, states_.of(kind, path));
   };
   add(suite.file);
@@ -168,7 +169,7 @@ void PassCache::remember(const std::vector<SelectedTest>& tests, const RunReport
 
 void PassCache::finish() const {
   Contents& contents = Contents::of_this_thread();
-  has_new_outcomes_ ? contents.vouch_for_all_seen() : contents.save();
+  has_new_outcomes_ ? contents.record_spans() : contents.save();
 }
 
 }  // namespace assay::detail

@@ -22,7 +22,7 @@ ExitCode show_last_outcomes(const ReportCall& call) {
   const std::vector<SelectedTest> tests = select_some_tests(project, call.filters);
   RunReport report = last_outcomes(project, tests);
   retire_passes_of_changed_inputs(project, tests, report);
-  vouch_for_inputs(project, tests);
+  record_input_contents(project, tests);
   return publish(report, call.report);
 }
 

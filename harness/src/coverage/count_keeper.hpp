@@ -50,7 +50,7 @@ class CountKeeper {
   std::vector<std::string> gcov_;
   std::string folder_;
   os::FileLock lock_;
-  /// Folders that a test has used, with no file left in them. Each is as deep as the build.
+  /// Emptied folders of earlier tests, used again since each holds a copy of the build's tree.
   std::vector<std::string> spares_;
   std::map<std::string, Object> objects_;
   std::map<std::string, Object*> by_written_path_;

@@ -11,7 +11,7 @@
 
 namespace assay::detail {
 
-/// A pattern that the compilers read alike.
+/// The compilers get this pattern too, so it keeps to what POSIX and PCRE read alike.
 inline constexpr const char* test_file_ending = "[-_.](unit)?tests?[.][^/]*$";
 
 struct SourcePatterns {

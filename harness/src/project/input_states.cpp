@@ -47,7 +47,7 @@ FileState state_of_tree(InputKind kind, const std::string& path, std::set<std::s
     state.stamp += static_cast<std::uint64_t>(os::status_changed_ns(path).value_or(0));
   for (const std::string& name : os::list_folder(path)) {
     const std::string entry = fmt::format("{}/{}", path, name);
-    if (is_workshop(entry)) continue;
+    if (is_build_or_git_folder(entry)) continue;
     state = chain_states(chain_states(state, without_stamp(quick_hash(name))),
                          state_of_tree(kind, entry, entered));
   }

@@ -29,11 +29,11 @@ inline std::uint64_t chain_hash(std::uint64_t hash, std::uint64_t more) {
 }
 
 enum class InputKind : char {
-  entry = 'e',      ///< A file, or that there is none; of a folder, only that it is one.
-  names = 'n',      ///< The names in a folder.
-  tree = 't',       ///< A file, or a folder and all below it.
-  workplace = 'w',  ///< The same, where a test may make files and remove them again.
-  contents = 'c',   ///< A file whose times say nothing, such as the kernel's.
+  entry = 'e',           ///< A file, or that there is none; of a folder, only that it is one.
+  names = 'n',           ///< The names in a folder.
+  tree = 't',            ///< A file, or a folder and all below it.
+  working_folder = 'w',  ///< The same, where a test may make files and remove them again.
+  contents = 'c',        ///< A file whose times say nothing, such as the kernel's.
   variable = 'v',
   environment = 'a',  ///< Every variable, but those that each shell and IDE sets for itself.
 };

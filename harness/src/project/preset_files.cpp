@@ -100,13 +100,13 @@ class PresetFiles {
 
   const Json& all(const char* kind) { return presets_[kind]; }
 
-  Json resolved(const char* kind, const std::string& name, std::set<std::string> heirs = {}) {
-    if (!presets_[kind].contains(name) || !heirs.insert(name).second)
+  Json resolved(const char* kind, const std::string& name, std::set<std::string> descendants = {}) {
+    if (!presets_[kind].contains(name) || !descendants.insert(name).second)
       throw error("the preset '{}' in {} is missing, or inherits from itself", name, source_dir_);
     Json preset = presets_[kind][name];
     // A single name is iterated as a list of one.
     for (const Json& parent : preset.value("inherits", Json::array()))
-      fill_in_from(preset, resolved(kind, parent.get<std::string>(), heirs));
+      fill_in_from(preset, resolved(kind, parent.get<std::string>(), descendants));
     return preset;
   }
 

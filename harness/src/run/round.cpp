@@ -12,11 +12,11 @@
 #include "assay/outcome/combine.hpp"
 #include "assay/system/files.hpp"
 #include "assigner.hpp"
+#include "failure_order.hpp"
 #include "lanes.hpp"
 #include "obstacles.hpp"
 #include "ordering.hpp"
 #include "queue.hpp"
-#include "suspicion.hpp"
 
 namespace assay::detail {
 namespace {
@@ -42,7 +42,7 @@ class Round {
         is_chosen_(context.tests.size()) {
     for (const std::size_t test : chosen) is_chosen_[test] = true;
     if (const auto& saved = context.options.saved_files)
-      suspicion_.emplace(context.project, context.history, *saved);
+      failure_order_.emplace(context.project, context.history, *saved);
   }
 
   void run() {
@@ -95,7 +95,7 @@ class Round {
     if (has_copies()) return static_cast<double>(is_chosen_.size() - index);
     const SelectedTest& test = context_.tests[index];
     const bool keeps_order = is_foreign(test.suite->suite) && context_.pool.size() == 1;
-    if (suspicion_ && !keeps_order) return suspicion_->priority_of(test);
+    if (failure_order_ && !keeps_order) return failure_order_->priority_of(test);
     const double cost_ms = 1000 * parse_real(property_of(test, "COST")).value_or(0);
     if (cost_ms != 0) return cost_ms;
     const double by_history = context_.history.priority(test.test->name);
@@ -122,8 +122,8 @@ class Round {
           work.push_back({.suite = lanes_.of(test),
                           .test = test,
                           .priority = priority_of(test),
-                          .is_quick = suspicion_ && context_.history.priority(
-                                                        context_.tests[test].test->name) == 0});
+                          .is_quick = failure_order_ && context_.history.priority(
+                                                            context_.tests[test].test->name) == 0});
         }
       }
     }
@@ -334,7 +334,7 @@ class Round {
   std::vector<bool> is_chosen_;
   std::map<std::size_t, Table> tables_;
   std::map<std::size_t, std::vector<Outcome>> attempts_;
-  std::optional<Suspicion> suspicion_;
+  std::optional<FailureOrder> failure_order_;
   bool stopping_ = false;
 };
 

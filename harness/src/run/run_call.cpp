@@ -100,7 +100,7 @@ ExitCode run_and_report(RunCall options) {
   }
   if (report.interrupted && options.report.is_watched) return ExitCode::failure;
   const ExitCode code = publish(report, options.report);
-  if (!options.for_ctest && !report.interrupted) vouch_for_inputs(project, tests);
+  if (!options.for_ctest && !report.interrupted) record_input_contents(project, tests);
   const Totals totals(report.tests);
   if (options.for_ctest && code == ExitCode::success &&
       totals[Status::passed] + totals[Status::flaky] == 0) {

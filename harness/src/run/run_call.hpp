@@ -19,7 +19,7 @@ struct RunCall {
   std::string debug;
   bool for_ctest = false;
 };
-/// All but the last two.
+/// Adds all but --debug and --for-ctest, which `assay watch` does not take.
 void add_options(std::vector<Option>& options, RunCall& call);
 
 /// Throws Error for the mistakes that show before anything is built.

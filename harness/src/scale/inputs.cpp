@@ -136,7 +136,7 @@ bool is_within(const std::string& path, const std::string& folder) {
          (path.size() == folder.size() || path[folder.size()] == '/');
 }
 
-bool is_workshop(const std::string& path) {
+bool is_build_or_git_folder(const std::string& path) {
   return path.ends_with("/.git") || os::exists(path + "/CMakeCache.txt");
 }
 

@@ -44,8 +44,8 @@ Suite suite_like(const TestCase& test, const Project& project);
 /// Whether `path` is `folder` or lies below it. Reads no disk.
 bool is_within(const std::string& path, const std::string& folder);
 
-/// Whether `path` is a build folder or git's, which no test takes as input with the folder above.
-bool is_workshop(const std::string& path);
+/// Such a folder is no input of a test, even where the folder above it is.
+bool is_build_or_git_folder(const std::string& path);
 
 /// The suite's LD_LIBRARY_PATH.
 std::string library_path_of(const Suite& suite);

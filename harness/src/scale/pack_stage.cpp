@@ -195,7 +195,7 @@ class PackStage {
       os::make_folders(staged(path));
       for (const std::string& name : os::list_folder(path)) {
         const std::string entry = fmt::format("{}/{}", path, name);
-        if (!is_workshop(entry)) copy(entry, true);
+        if (!is_build_or_git_folder(entry)) copy(entry, true);
       }
       return;
     }

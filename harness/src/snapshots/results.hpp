@@ -43,7 +43,7 @@ std::string_view name_for_files(const TestCase& test);
 std::vector<SelectedTest> other_tests(const Project& project,
                                       const std::vector<SelectedTest>& tests);
 
-/// Adds the saved report to work from, as an argument and as --from.
+/// Adds --from.
 void add_report_options(std::vector<Option>& options, std::string& report_file);
 /// A bare word that names a report stands for --from, and selects no test.
 void take_report_word(Filters& filters, std::string& report_file);

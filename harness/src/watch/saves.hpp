@@ -26,9 +26,9 @@ class Saves {
   const std::set<std::string>& pending() const { return pending_; }
 
   void start_run();
-  /// For a run that has come to its end. Any other file that changed meanwhile is a save after all,
-  /// unless it is new or changed during the run before too. Gives those that are now first taken
-  /// for outputs for that last reason.
+  /// For a run that was not dropped. A file that is no known input and changed during it counts as
+  /// a save, unless it is new or changed during the run before too: then it is an output. Gives
+  /// the files that the second rule has just made outputs, so that the user can be told.
   std::set<std::string> finish_run();
   /// Whether the last run wrote it.
   bool is_output(const std::string& path) const { return written_.contains(path); }
@@ -43,8 +43,8 @@ class Saves {
   std::set<std::string> outputs_;
   /// A build may write a source each time, with the same bytes.
   std::map<std::string, std::uint64_t> contents_;
-  std::set<std::string> rewritten_;
-  std::set<std::string> in_doubt_;
+  std::set<std::string> rewritten_;  ///< Their last write left their bytes as they were.
+  std::set<std::string> in_doubt_;   ///< Of those, the ones written again and not yet compared.
 };
 
 }  // namespace assay::detail

@@ -24,7 +24,7 @@ class SourceTree {
   explicit SourceTree(std::function<bool(const std::string&)> is_wanted)
       : is_wanted_(std::move(is_wanted)) {}
 
-  /// A file, which need not exist, or a folder with all in it. It is no change that it is there.
+  /// A file, which need not exist, or a folder with all in it. What is there now is no change.
   void add(const std::string& path);
   /// Readable when something may have changed. Call `take_changes` now and then in any case.
   int descriptor() const { return events_.descriptor(); }

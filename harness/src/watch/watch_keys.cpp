@@ -4,7 +4,7 @@
 
 namespace assay::detail {
 
-WatchKeys::Wish WatchKeys::type(char key, std::string& echo) {
+WatchKeys::Action WatchKeys::type(char key, std::string& echo) {
   constexpr char escape = '\x1b';
   constexpr char erase = '\x7f';
   std::string& text = *typed_;
@@ -17,7 +17,7 @@ WatchKeys::Wish WatchKeys::type(char key, std::string& echo) {
     }
     typed_.reset();
     echo += '\n';
-    return Wish::run;
+    return Action::run;
   }
   if ((key == erase || key == '\b') && !text.empty()) {
     while (text.size() > 1 && (static_cast<unsigned char>(text.back()) & 0xC0U) == 0x80)
@@ -28,36 +28,36 @@ WatchKeys::Wish WatchKeys::type(char key, std::string& echo) {
     text += key;
     echo += key;
   }
-  return Wish::nothing;
+  return Action::nothing;
 }
 
-WatchKeys::Wish WatchKeys::take(char key, std::string& echo) {
+WatchKeys::Action WatchKeys::take(char key, std::string& echo) {
   constexpr char end_of_input = '\x04';
   if (typed_) return type(key, echo);
   switch (key) {
     case 'a':
       words_.emplace();
-      return Wish::run;
+      return Action::run;
     case '\n':
     case '\r':
     case 'r':
-      return Wish::run;
+      return Action::run;
     case 'f':
-      return Wish::run_failures;
+      return Action::run_failures;
     case '/':
       typed_.emplace();
       echo += "\nPart of a name, a file or FILE:LINE: ";
-      return Wish::stop;
+      return Action::stop;
     case 's':
-      return Wish::review;
+      return Action::review;
     case 'h':
     case '?':
-      return Wish::help;
+      return Action::help;
     case 'q':
     case end_of_input:
-      return Wish::quit;
+      return Action::quit;
     default:
-      return Wish::nothing;
+      return Action::nothing;
   }
 }
 

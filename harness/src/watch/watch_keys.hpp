@@ -14,16 +14,16 @@ inline constexpr std::string_view watch_keys_help =
 
 class WatchKeys {
  public:
-  enum class Wish { nothing, stop, run, run_failures, review, help, quit };
+  enum class Action { nothing, stop, run, run_failures, review, help, quit };
 
   /// Appends to `echo` what the terminal is to show for it.
-  Wish take(char key, std::string& echo);
+  Action take(char key, std::string& echo);
   bool is_typing() const { return typed_.has_value(); }
   /// They replace the bare words of the command line, once a key has chosen any or none.
   const std::optional<std::vector<std::string>>& words() const { return words_; }
 
  private:
-  Wish type(char key, std::string& echo);
+  Action type(char key, std::string& echo);
 
   std::optional<std::string> typed_;
   std::optional<std::vector<std::string>> words_;

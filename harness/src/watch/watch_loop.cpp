@@ -102,7 +102,8 @@ class WatchLoop {
     }
   }
 
-  /// At once: the build tool may take an object that is finished after a save for one made from it.
+  /// Drops the run at once. An object that is finished after a save would be newer than its
+  /// source, so the next build would not compile it again.
   void outdate() {
     if (!std::exchange(is_wanted_, true)) wanted_since_ = Clock::now();
     is_green_ = false;
@@ -167,15 +168,15 @@ class WatchLoop {
 
   /// False for the key that quits.
   bool take_keys() {
-    using Wish = WatchKeys::Wish;
+    using Action = WatchKeys::Action;
     while (const std::optional<char> key = keyboard_->take()) {
       std::string echo;
-      const Wish wish = keys_.take(*key, echo);
-      if (wish == Wish::quit) return false;
-      if (wish == Wish::review) review_snapshots();
-      if (wish == Wish::help) show_keys();
-      if (wish == Wish::stop || wish == Wish::run || wish == Wish::run_failures) {
-        wants_only_failures_ = wish == Wish::run_failures;
+      const Action action = keys_.take(*key, echo);
+      if (action == Action::quit) return false;
+      if (action == Action::review) review_snapshots();
+      if (action == Action::help) show_keys();
+      if (action == Action::stop || action == Action::run || action == Action::run_failures) {
+        wants_only_failures_ = action == Action::run_failures;
         outdate();
       }
       console_.write(echo);

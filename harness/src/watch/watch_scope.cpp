@@ -75,7 +75,7 @@ bool WatchScope::is_wanted(const std::string& path) const {
   const std::string relative = package_relative(path, source_dir_);
   const auto names_it = [&](const Pattern& pattern) { return pattern.matches(relative); };
   if (of_an_editor.matches(name) || std::ranges::any_of(ignored_, names_it) ||
-      reports_.contains(path) || is_workshop(path) ||
+      reports_.contains(path) || is_build_or_git_folder(path) ||
       (build_dir_ != source_dir_ && is_within(path, build_dir_)))
     return false;
   if (of_a_tool.matches(name) && !is_declared(path)) return false;

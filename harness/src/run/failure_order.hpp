@@ -11,9 +11,10 @@
 
 namespace assay::detail {
 
-class Suspicion {
+class FailureOrder {
  public:
-  Suspicion(const Project& project, const History& history, const std::vector<std::string>& saved);
+  FailureOrder(const Project& project, const History& history,
+               const std::vector<std::string>& saved);
 
   /// Above 1. Higher goes first.
   double priority_of(const SelectedTest& test);

@@ -1,4 +1,4 @@
-#include "suspicion.hpp"
+#include "failure_order.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -23,8 +23,8 @@ std::string bare_letters(std::string_view text) {
 
 }  // namespace
 
-Suspicion::Suspicion(const Project& project, const History& history,
-                     const std::vector<std::string>& saved)
+FailureOrder::FailureOrder(const Project& project, const History& history,
+                           const std::vector<std::string>& saved)
     : history_(history), stored_(project) {
   for (const std::string& path : saved) {
     const std::string name = os::file_name(path);
@@ -33,7 +33,7 @@ Suspicion::Suspicion(const Project& project, const History& history,
   }
 }
 
-double Suspicion::chance_of(const SelectedTest& test) {
+double FailureOrder::chance_of(const SelectedTest& test) {
   const auto [is_rebuilt, is_new] = is_rebuilt_.try_emplace(test.suite);
   if (is_new) is_rebuilt->second = stored_.current(test).status == Status::stale;
   const std::string names = bare_letters(test.test->name + " " + os::file_name(test.test->file));
@@ -42,7 +42,7 @@ double Suspicion::chance_of(const SelectedTest& test) {
   return (is_named_alike ? 1 : 0.2) * (is_rebuilt->second ? 1 : 0.2);
 }
 
-double Suspicion::priority_of(const SelectedTest& test) {
+double FailureOrder::priority_of(const SelectedTest& test) {
   constexpr double least_ms = 5;
   constexpr double unknown_ms = 20;
   const double cost_ms = 1000 * parse_real(property_of(test, "COST")).value_or(0);
