@@ -25,13 +25,8 @@ FuzzStatus::FuzzStatus(Console console)
       is_live_(os::is_terminal(console.descriptor())),
       next_seconds_(is_live_ ? 0 : seconds_between_lines) {}
 
-std::string FuzzStatus::erasure() {
-  const std::size_t rows = std::exchange(rows_drawn_, 0);
-  return rows > 0 ? fmt::format("\r\x1b[{}A\x1b[J", rows) : "";
-}
-
 void FuzzStatus::say(const std::string& line) {
-  console_.write(erasure() + line + (line.empty() ? "" : "\n"));
+  console_.write(table_.erase() + line + (line.empty() ? "" : "\n"));
 }
 
 void FuzzStatus::notice(const std::string& text) {
@@ -64,15 +59,16 @@ void FuzzStatus::show(std::vector<PropertyStatus> properties, double seconds,
     std::ranges::stable_sort(properties, std::ranges::greater(), &PropertyStatus::jobs);
     properties.resize(room);
   }
-  std::string text = erasure() + "\x1b[?7l";
+  std::vector<std::string> rows;
   for (const PropertyStatus& status : properties) {
     const std::string row = fmt::format("{}  {}{}", figures_of(status), visible_line(status.name),
                                         status.account.is_shrinking ? ", shrinking" : "");
     const Ink ink = status.failures > 0 ? Ink::red : status.jobs > 0 ? Ink::green : Ink::dim;
-    text += console_.palette().paint(ink, shortened(row, size.columns - 1)) + "\n";
+    rows.push_back(console_.palette().paint(ink, shortened(row, size.columns - 1)));
   }
-  console_.write(text + shortened(summary, size.columns - 1) + "\x1b[?7h\n");
-  rows_drawn_ = properties.size() + 1;
+  rows.push_back(shortened(summary, size.columns - 1));
+  const std::string erasure = table_.erase();
+  console_.write(erasure + table_.draw(rows));
 }
 
 }  // namespace assay::detail

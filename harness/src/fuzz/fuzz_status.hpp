@@ -31,12 +31,9 @@ class FuzzStatus final : public RunObserver {
   void show(std::vector<PropertyStatus> properties, double seconds, double total_seconds);
 
  private:
-  /// Takes the table off the screen.
-  std::string erasure();
-
   Console console_;
   bool is_live_;
-  std::size_t rows_drawn_ = 0;
+  LiveLines table_;
   double next_seconds_;
 };
 

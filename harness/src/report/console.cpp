@@ -1,8 +1,10 @@
 #include "console.hpp"
 
 #include <array>
+#include <utility>
 
 #include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
 #include "assay/system/process.hpp"
 #include "assay/system/terminal.hpp"
 
@@ -30,6 +32,16 @@ std::string Palette::badge(Status status) const {
       break;
   }
   return paint(Ink::red, "FAIL ");
+}
+
+std::string LiveLines::erase() {
+  return drawn_ > 0 ? fmt::format("\r\x1b[{}A\x1b[J", std::exchange(drawn_, 0)) : "";
+}
+
+std::string LiveLines::draw(const std::vector<std::string>& rows) {
+  drawn_ = rows.size();
+  // Wrapping is off meanwhile: a name in a wide script must not take a second line.
+  return fmt::format("\x1b[?7l{}\x1b[?7h\n", join(rows, "\n"));
 }
 
 Console::Console(bool output_is_data)

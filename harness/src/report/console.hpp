@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "assay/outcome/outcome.hpp"
 
@@ -21,6 +22,17 @@ class Palette {
 
  private:
   bool coloured_;
+};
+
+/// Lines at the bottom of a terminal that are drawn again and again. Both calls give text to write.
+class LiveLines {
+ public:
+  std::string erase();
+  /// The cursor rests below them, so that even a run that is killed leaves the terminal in order.
+  std::string draw(const std::vector<std::string>& rows);
+
+ private:
+  std::size_t drawn_ = 0;
 };
 
 class Console {

@@ -31,10 +31,9 @@ std::string json_report_opening(const RunReport& report);
 /// Throws Error for text that is not such a report.
 RunReport parse_json_report(std::string_view text);
 
-/// Within the strictest schema, which has no place for a test's file and line.
-std::string junit_report(const RunReport& report);
-/// With those two. Paths inside `workspace` are given from there.
-std::string junit_report_with_places(const RunReport& report, const std::string& workspace);
+/// With a `workspace`, each case has its file, given from there, and its line. The strictest schema
+/// has no place for those.
+std::string junit_report(const RunReport& report, const std::optional<std::string>& workspace = {});
 std::string html_report(const RunReport& report);
 
 /// GitHub Actions' workflow commands, which put each failure beside its line of source. Paths

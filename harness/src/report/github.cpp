@@ -5,6 +5,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/describe.hpp"
+#include "assay/snapshot/naming.hpp"
 #include "details.hpp"
 #include "formats.hpp"
 #include "readable.hpp"
@@ -27,8 +28,7 @@ std::string command_property(std::string_view text) {
 
 class Annotations {
  public:
-  explicit Annotations(const std::string& workspace)
-      : prefix_(workspace.empty() || workspace.ends_with('/') ? workspace : workspace + "/") {}
+  explicit Annotations(std::string workspace) : workspace_(std::move(workspace)) {}
 
   void add_test(std::string_view level, const Outcome& outcome, const Outcome& test) {
     first_of_test_ = count_;
@@ -67,9 +67,9 @@ class Annotations {
     }
   }
 
-  void add(std::string_view level, std::string_view file, int line, std::string_view title,
+  void add(std::string_view level, const std::string& path, int line, std::string_view title,
            std::string_view message) {
-    if (file.starts_with(prefix_)) file.remove_prefix(prefix_.size());
+    const std::string file = package_relative(path, workspace_);
     std::string place = file.empty() ? "" : fmt::format("file={},", command_property(file));
     if (!file.empty() && line > 0) place += fmt::format("line={},", line);
     auto& commands = kept_[level];
@@ -79,7 +79,7 @@ class Annotations {
     if (commands.size() > most_annotations) commands.erase(std::prev(commands.end()));
   }
 
-  std::string prefix_;
+  std::string workspace_;
   /// By level, and then by their place among their test's failures.
   std::map<std::string_view, std::multimap<std::size_t, std::string>> kept_;
   std::size_t count_ = 0;

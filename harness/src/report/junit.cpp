@@ -3,6 +3,7 @@
 // optional.
 #include <map>
 #include <pugixml.hpp>
+#include <sstream>
 
 #include "assay/base/format.hpp"
 #include "assay/snapshot/naming.hpp"
@@ -20,13 +21,6 @@ struct JunitCounts {
   std::size_t tests = 0;
   std::size_t failures = 0;
   std::size_t skipped = 0;
-};
-
-struct JunitText final : pugi::xml_writer {
-  void write(const void* data, std::size_t size) override {
-    text.append(static_cast<const char*>(data), size);
-  }
-  std::string text;
 };
 
 void set_attribute(pugi::xml_node node, const char* name, std::string_view value) {
@@ -114,7 +108,9 @@ void add_suite(pugi::xml_node root, std::string_view module,
   all.failures += counts.failures;
 }
 
-std::string junit_document(const RunReport& report, const Workspace& workspace) {
+}  // namespace
+
+std::string junit_report(const RunReport& report, const Workspace& workspace) {
   std::map<std::string_view, std::vector<const Outcome*>> modules;
   for (const Outcome& test : report.tests) modules[test.module].push_back(&test);
 
@@ -129,17 +125,9 @@ std::string junit_document(const RunReport& report, const Workspace& workspace) 
   set_counts(root, counts);
   set_time(root, report.duration_ms);
 
-  JunitText writer;
-  document.save(writer, "  ");
-  return std::move(writer.text);
-}
-
-}  // namespace
-
-std::string junit_report(const RunReport& report) { return junit_document(report, std::nullopt); }
-
-std::string junit_report_with_places(const RunReport& report, const std::string& workspace) {
-  return junit_document(report, workspace);
+  std::ostringstream text;
+  document.save(text, "  ");
+  return std::move(text).str();
 }
 
 }  // namespace assay::detail

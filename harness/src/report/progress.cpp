@@ -135,17 +135,10 @@ void Progress::run_finished() {
 }
 
 void Progress::show() {
-  // The cursor rests below the bar, at the start of a line, so that the terminal is left in order
-  // even by a run that is killed.
-  std::string text = lines_drawn_ > 0 ? fmt::format("\r\x1b[{}A\x1b[J", lines_drawn_) : "";
-  text += board_.take_news();
-  lines_drawn_ = 0;
+  std::string text = bar_.erase() + board_.take_news();
   if (live_ && running_) {
     drawn_ = Clock::now();
-    const auto bar = board_.live_lines(os::terminal_size(console_.descriptor()), drawn_);
-    // Wrapping is off meanwhile: a name in a wide script must not take a second line.
-    text += fmt::format("\x1b[?7l{}\x1b[?7h\n", join(bar, "\n"));
-    lines_drawn_ = bar.size();
+    text += bar_.draw(board_.live_lines(os::terminal_size(console_.descriptor()), drawn_));
   }
   if (!text.empty()) console_.write(text);
 }

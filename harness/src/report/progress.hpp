@@ -83,7 +83,7 @@ class Progress final : public RunObserver {
   bool live_;
   bool is_watched_;
   bool running_ = false;
-  std::size_t lines_drawn_ = 0;
+  LiveLines bar_;
   Clock::time_point drawn_;
 };
 

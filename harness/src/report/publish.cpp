@@ -44,11 +44,10 @@ void write_report(const std::string& path, std::string_view text) {
 std::string junit_for_this_reader(const RunReport& report, bool wants_places) {
   for (const char* name : {"GITHUB_WORKSPACE", "CI_PROJECT_DIR", "BUILDKITE_BUILD_CHECKOUT_PATH"}) {
     if (const std::string workspace = os::get_variable(name).value_or(""); !workspace.empty())
-      return junit_report_with_places(report, workspace);
+      return junit_report(report, workspace);
   }
-  return wants_places || os::get_variable("CIRCLECI")
-             ? junit_report_with_places(report, os::current_folder())
-             : junit_report(report);
+  const bool has_places = wants_places || os::get_variable("CIRCLECI");
+  return has_places ? junit_report(report, os::current_folder()) : junit_report(report);
 }
 
 std::vector<ReportFile> wanted_files(const ReportOptions& options) {

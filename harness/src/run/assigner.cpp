@@ -123,8 +123,7 @@ std::vector<std::string> rerun_command(const Project& project) {
   const std::string own = os::own_executable();
   const bool is_on_path = os::real_path(os::find_on_path("assay").value_or("/")) == own;
   std::vector<std::string> command = {is_on_path ? "assay" : own, "run", "-B", project.build_dir};
-  if (is_on(value_of(project.records, "multi_config")))
-    command.insert(command.end(), {"-C", project.configuration});
+  if (project.is_multi_config) command.insert(command.end(), {"-C", project.configuration});
   if (!project.preset.name.empty())
     command.insert(command.end(), {"--preset", project.preset.name});
   return command;

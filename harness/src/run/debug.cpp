@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "../project/ctest_lists.hpp"
+#include "../project/ctest_properties.hpp"
 #include "assay/base/format.hpp"
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/levels.hpp"
@@ -76,7 +77,7 @@ void debug_test(const Project& project, const std::string& name) {
   if (test == nullptr) {
     throw error("there is no test named '{}'; `assay list` shows the names", name);
   }
-  if (suite->kind == "ctest") {
+  if (is_foreign(*suite)) {
     throw error("{} is not one of Assay's tests, so only CTest can start it", name);
   }
   if (suite->is_cross_built && !os::is_windows) {
