@@ -65,8 +65,7 @@ TEST_F(Choosing, AWordThatFitsNoTestIsAnErrorEvenBesideOneThatDoes) {
 
 TEST_F(Choosing, ATargetALabelOrAFileBuildsOnlyWhatItNeeds) {
   project.write("tests/parser_test.cpp", "#error not wanted\n");
-  project.write("CMakeLists.txt",
-                project.read("CMakeLists.txt") + "add_test(NAME plain COMMAND false)\n");
+  project.append("CMakeLists.txt", "add_test(NAME plain COMMAND false)\n");
   for (const Arguments& words : std::vector<Arguments>{{"run", "--suite", "lexer"},
                                                        {"run", "-L", "front"},
                                                        {"run", "--exclude-label", "back|ctest"},
@@ -81,15 +80,14 @@ TEST_F(Choosing, ATargetALabelOrAFileBuildsOnlyWhatItNeeds) {
 TEST_F(Choosing, ALabelFindsATargetAndAPlainTestThatWereJustGivenIt) {
   project.replace("CMakeLists.txt", "LABELS back", "LABELS back fresh");
   EXPECT_EQ(listed({"-L", "fresh"}), "Parser.ReadsLists parser:Both.Have");
-  project.write("CMakeLists.txt", project.read("CMakeLists.txt") +
-                                      "add_test(NAME plain COMMAND false)\n"
-                                      "set_tests_properties(plain PROPERTIES LABELS fresh)\n");
+  project.append("CMakeLists.txt",
+                 "add_test(NAME plain COMMAND false)\n"
+                 "set_tests_properties(plain PROPERTIES LABELS fresh)\n");
   EXPECT_EQ(listed({"-L", "fresh"}), "Parser.ReadsLists parser:Both.Have plain");
 }
 
 TEST_F(Choosing, ANameFindsATestThatWasJustWrittenInAnotherExecutable) {
-  project.write("tests/parser_test.cpp",
-                project.read("tests/parser_test.cpp") + "TEST(Lexer, IsNew) { FAIL(); }\n");
+  project.append("tests/parser_test.cpp", "TEST(Lexer, IsNew) { FAIL(); }\n");
   const ToolRun run = from("tests", {"run", "--json", "Lexer"});
   EXPECT_EQ(run.test("Lexer.IsNew").status, detail::Status::failed) << run;
 }

@@ -55,9 +55,7 @@ inline void expect_totals_of_gcovr(SampleProject& project, const std::string& gc
   const std::string ours = temp_dir() / "ours.xml";
   const std::string theirs = temp_dir() / "theirs.xml";
   project.assay({"coverage", "--seed=1", "-E", "Ends", "--cobertura", ours}).checked();
-  const std::string build =
-      project.binary(toolchain().is_multi_config() ? ".assay/Debug" : ".assay") +
-      "/builds/coverage";
+  const std::string build = project.state("builds/coverage");
   run_tool({"find", build, "-name", "*.gcda", "-delete"}).checked();
   run_tool({toolchain().ctest, "-C", "Debug", "-E", "Ends"},
            {.env = {"ASSAY_SEED=1"}, .cwd = build})

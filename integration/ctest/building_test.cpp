@@ -214,8 +214,7 @@ TEST(Building, MayRewriteTheFileThatCtestIsReading) {
   EXPECT_THAT(top.out, HasSubstr("1 tests failed out of 7")) << top;
   EXPECT_EQ(verdicts_of_ctest(top)["new"], Status::failed);
 
-  project.write("deep/first/CMakeLists.txt",
-                project.read("deep/first/CMakeLists.txt") + "add_test(NAME newer COMMAND false)\n");
+  project.append("deep/first/CMakeLists.txt", "add_test(NAME newer COMMAND false)\n");
   const ToolRun below = project.ctest({}, {.cwd = project.binary("deep")});
   EXPECT_EQ(verdicts_of_ctest(below), (Verdicts{{"first/Answer.IsRight", Status::passed},
                                                 {"newer", Status::failed},

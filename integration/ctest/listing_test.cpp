@@ -15,7 +15,7 @@ TEST(Listing, GivesAnIdeWhatItNeeds) {
     EXPECT_THAT(json, HasSubstr("\"WORKING_DIRECTORY\", \"value\" : \"" + project.binary()));
     EXPECT_THAT(json, HasSubstr("\"" + project.source("cases.cpp") + "\""));
     EXPECT_THAT(json, HasSubstr("\"line\" : " + place.substr(place.rfind(':') + 1)));
-    if (run_tool({toolchain().ctest, "--version"}).out >= "ctest version 3.30") {
+    if (has_cmake("3.30")) {
       EXPECT_THAT(json, HasSubstr(R"("DEF_SOURCE_LINE", "value" : ")" + place));
     }
   }

@@ -9,10 +9,6 @@ namespace {
 constexpr Status passed = Status::passed;
 constexpr Status failed = Status::failed;
 
-bool has_cmake(const std::string& version) {
-  return run_tool({toolchain().ctest, "--version"}).out >= "ctest version " + version;
-}
-
 /// `script` is read by CTest in the last folder, under the name that gtest_discover_tests would
 /// give.
 SampleProject sample_with_script(const std::string& more, const std::string& script) {
@@ -105,7 +101,7 @@ TEST(Properties, OfAScriptAreAskedForAgainOnlyWhenWhatItReadHasChanged) {
 }
 
 TEST(Properties, LeaveATestItsWarmStart) {
-  if (is_portable_build()) GTEST_SKIP() << "a portable build has no warm start";
+  if (!os::can_fork()) GTEST_SKIP() << "a portable build has no warm start";
   SampleProject project = sample_with_script(R"cmake(
     add_test(NAME set_up COMMAND true)
     set_tests_properties(set_up PROPERTIES FIXTURES_SETUP ready)
@@ -264,9 +260,7 @@ TEST(NewCMake, AnExecutableOfGtestDiscoverTestsIsNoProgram) {
     assay_add_integration_tests(shell TRANSCRIPTS empty.t))cmake");
   project.write("empty.t", "");
   project.configure().checked();
-  const std::string state = toolchain().is_multi_config() ? ".assay/Debug" : ".assay";
-  EXPECT_THAT(os::read_file(project.binary(state + "/suites/shell.assay")),
-              Not(HasSubstr("old_tests")));
+  EXPECT_THAT(os::read_file(project.state("suites/shell.assay")), Not(HasSubstr("old_tests")));
 }
 
 }  // namespace

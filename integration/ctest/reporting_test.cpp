@@ -168,7 +168,7 @@ TEST(Report, FailsATestThatCtestCouldNotLoad) {
     // Once the tests are listed.
     project.write("hide.cmake",
                   "if(EXISTS \"$ENV{HIDE}\")\nfile(RENAME $ENV{HIDE} $ENV{HIDE}.hidden)\nendif()");
-    project.write("more.cmake", project.read("more.cmake") + R"(
+    project.append("more.cmake", R"(
       set_property(DIRECTORY deep/second APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/hide.cmake))");
     const std::string library = project.binary("library");
     EXPECT_NE(project.ctest({}, {.env = {"HIDE=" + library}}).status, 0);
@@ -204,8 +204,7 @@ TEST(Report, KeepsTheOutcomesOfAGroupThatWasKilledAfterThem) {
   SampleProject project = answer_sample("set(ASSAY_CTEST_GROUPING executable)");
   project.ctest().checked();
   // With no history the tests run in their order.
-  os::remove_file(
-      project.binary(toolchain().is_multi_config() ? ".assay/Debug/history" : ".assay/history"));
+  os::remove_file(project.state("history"));
   EXPECT_NE(project.ctest({"-R", "^plain$", "--timeout", "2"}, {.env = {"HANG=1"}}).status, 0);
   EXPECT_EQ(project.outcome("Answer.IsRight").status, Status::passed);
   EXPECT_EQ(project.outcome("Other.ShowsItsSurroundings").status, Status::failed);

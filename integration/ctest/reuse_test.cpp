@@ -69,9 +69,8 @@ TEST_F(ListReuse, EndsWithAnEditInsideDataThatKeepsTheSizeAndTheTime) {
 
 TEST_F(ListReuse, EndsWithALibraryThatTheExecutableIsNotLinkedAgainFor) {
   declare("");
-  project.write("more.cmake",
-                project.read("more.cmake") +
-                    "\nset_target_properties(reads PROPERTIES LINK_DEPENDS_NO_SHARED ON)");
+  project.append("more.cmake",
+                 "\nset_target_properties(reads PROPERTIES LINK_DEPENDS_NO_SHARED ON)");
   ctest({}).checked();
   project.replace("reader.cpp", "name[100] = \"\"", "name[100] = \"New\"");
   EXPECT_TRUE(finds_the_new_test({}));
@@ -86,7 +85,7 @@ TEST_F(ListReuse, OutlastsVariablesThatWereNotRead) {
   };
   const std::size_t first = listings_after("getenv", "SHLVL=7");
   // A sanitizer reads the whole environment, and a portable build cannot tell what was read.
-  if (toolchain().flags.find("-fsanitize") == std::string::npos && !is_portable_build()) {
+  if (toolchain().flags.find("-fsanitize") == std::string::npos && os::can_fork()) {
     EXPECT_EQ(listings_after("getenv", "ANY=thing"), first);
   }
   const std::size_t second = listings_after("environ", "SHLVL=7");

@@ -4,6 +4,7 @@
 #include "../running/callers.hpp"
 #include "assay/system/environment.hpp"
 #include "assay/system/files.hpp"
+#include "assay/system/process.hpp"
 
 namespace assay::samples {
 
@@ -20,9 +21,8 @@ inline SampleProject answer_sample(const std::string& more = {}) {
   return project;
 }
 
-inline bool is_portable_build() {
-  return detail::Pattern("ASSAY_PORTABLE:[A-Z]+=(ON|TRUE)")
-      .matches(os::read_file(toolchain().build + "/CMakeCache.txt"));
+inline bool has_cmake(const std::string& version) {
+  return run_tool({toolchain().ctest, "--version"}).out >= "ctest version " + version;
 }
 
 /// CMake wraps and indents its messages, and ctest its JSON.

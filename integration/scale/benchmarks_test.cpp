@@ -68,7 +68,7 @@ TEST_F(Benchmarks, EachIsALabelledTestOfOneIteration) {
 }
 
 TEST_F(Benchmarks, AreAllListedWhateverTheCallersFilter) {
-  project.write("speed.cpp", project.read("speed.cpp") + "// Not yet listed.\n");
+  project.append("speed.cpp", "// Not yet listed.\n");
   for (const char* variable : {"BENCHMARK_FILTER=Steady", "ANY=thing"}) {
     EXPECT_EQ(project.assay({"list"}, {.env = {variable}}).out,
               "Steady/manual_time\nVaries/manual_time\nodd<a[1]>(b*c+d)^{e}|f/manual_time\n");

@@ -98,7 +98,7 @@ TEST_F(CheckChanged, FollowsAFileThatARunningTestOpensByItsOwnPath) {
 
 TEST_F(CheckChanged, FollowsProgramsLibrariesTasksAndTranscripts) {
   const auto append = [&](const std::string& file, const std::string& text) {
-    return [=, this] { project.write(file, project.read(file) + text); };
+    return [=, this] { project.append(file, text); };
   };
   expect_rerun("a library's library", {"core"}, append("deep.cpp", "int more() { return 2; }\n"));
   expect_rerun("a plugin", {"core"}, append("plugin.cpp", "int more() { return 2; }\n"));
@@ -179,7 +179,7 @@ TEST_F(CheckChanged, NeverCachesAPassDuringWhichAnInputWasEdited) {
   project.write("tools/edit.sh", R"(old=$(cat "$1"); echo other >"$1"; echo "$old" >"$1")");
   project.write("own/script.txt", "own\n");
   project.write("own/declared.txt", "declared\n");
-  project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"(
+  project.append("CMakeLists.txt", R"(
     set(edit sh ${CMAKE_SOURCE_DIR}/tools/edit.sh)
     assay_add_program_test(declared COMMAND ${edit} ${CMAKE_SOURCE_DIR}/own/declared.txt)
     assay_add_program_test(read COMMAND sh ${CMAKE_SOURCE_DIR}/tools/edit_own.sh))");
@@ -222,8 +222,7 @@ TEST_F(CheckChanged, DoesNotTrustAPassOnceAnotherRunHasFailed) {
 }
 
 TEST_F(CheckChanged, AlwaysRunsTestsThatAssayDidNotDeclare) {
-  project.write("CMakeLists.txt",
-                project.read("CMakeLists.txt") + "add_test(NAME plain COMMAND false)\n");
+  project.append("CMakeLists.txt", "add_test(NAME plain COMMAND false)\n");
   const ToolRun run = project.build("check-changed");
   EXPECT_NE(run.status, 0) << run;
   EXPECT_THAT(run.out, HasSubstr("0 passed, 1 failed"));

@@ -155,9 +155,9 @@ TEST_F(Hosts, CtrlCEndsTheRunAndReportsWhatIsKnown) {
 }
 
 TEST_F(Hosts, TheirOutcomesJoinThoseOfTestsThatNeedCtestAndAreKeptHere) {
-  project.write("CMakeLists.txt", project.read("CMakeLists.txt") +
-                                      "add_test(NAME plain COMMAND true)\n"
-                                      "assay_add_program_test(smoke MODULE twin COMMAND false)\n");
+  project.append("CMakeLists.txt",
+                 "add_test(NAME plain COMMAND true)\n"
+                 "assay_add_program_test(smoke MODULE twin COMMAND false)\n");
   Process process = start(":\n", {"-R", "plain|twin:smoke"});
   const ToolRun run = finish(process);
   EXPECT_THAT(run.err, HasSubstr("\n1 passed, 1 failed, 0 skipped\n"));
@@ -168,7 +168,7 @@ TEST_F(Hosts, TheirOutcomesJoinThoseOfTestsThatNeedCtestAndAreKeptHere) {
 }
 
 TEST_F(Hosts, GetTheOptionsOfTheRun) {
-  project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"cmake(
+  project.append("CMakeLists.txt", R"cmake(
     assay_add_program_test(told COMMAND sh -c "echo \"$ASSAY_SEED $WORDS\"; exec sleep 600"))cmake");
   Process process = start(":\n", {"-R", "told", "--seed", "7", "--timeout", "0.3", "--retries", "1",
                                   "--wrapper", "env 'WORDS=a $b'"});

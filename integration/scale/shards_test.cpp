@@ -173,10 +173,9 @@ TEST_F(Packs, NeedNoLibraryOfTheMachineButTheCLibrary) {
 }
 
 TEST_F(Packs, CarryAWorkingDirectoryOfTheSourcesWhichCheckChangedWatches) {
-  project.write("CMakeLists.txt",
-                project.read("CMakeLists.txt") +
-                    "assay_add_program_test(nearby COMMAND sh -c \"read x < spare.txt\" "
-                    "WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/here)\n");
+  project.append("CMakeLists.txt",
+                 "assay_add_program_test(nearby COMMAND sh -c \"read x < spare.txt\" "
+                 "WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/here)\n");
   project.write("here/spare.txt", "text\n");
   project.write("here/.git/HEAD", "");
   project.build("check-changed").checked();
@@ -203,7 +202,7 @@ TEST_F(Packs, SendSnapshotsAndRegressionsHomeInTheirReport) {
 }
 
 TEST_F(Packs, HavePlainTestsWithTheirPropertiesAndFixtures) {
-  project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"cmake(
+  project.append("CMakeLists.txt", R"cmake(
     add_test(NAME c.plain COMMAND sh ${CMAKE_SOURCE_DIR}/start.sh $<TARGET_FILE:core>)
     set_tests_properties(c.plain PROPERTIES PASS_REGULAR_EXPRESSION "OK . Core.Links" TIMEOUT 99.5
                          FIXTURES_REQUIRED ready ENVIRONMENT "FILTER=Core.Links")

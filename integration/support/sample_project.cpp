@@ -140,6 +140,10 @@ std::string SampleProject::executable(const std::string& name, const std::string
   return below(below(binary(folder), toolchain().is_multi_config() ? "Debug" : ""), name);
 }
 
+std::string SampleProject::state(const std::string& name) const {
+  return below(binary(toolchain().is_multi_config() ? ".assay/Debug" : ".assay"), name);
+}
+
 std::string SampleProject::read(const std::string& name) const {
   return os::read_file(source(name));
 }
@@ -149,6 +153,10 @@ bool SampleProject::exists(const std::string& name) const { return os::exists(so
 void SampleProject::write(const std::string& name, const std::string& text) const {
   os::make_folders(os::parent_path(source(name)));
   os::publish_file(source(name), text);
+}
+
+void SampleProject::append(const std::string& name, const std::string& text) const {
+  write(name, read(name) + text);
 }
 
 void SampleProject::replace(const std::string& name, const std::string& from,

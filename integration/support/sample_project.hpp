@@ -37,10 +37,13 @@ class SampleProject {
   std::string binary(const std::string& name = {}) const;
   /// Where the executable `name` of the build's `folder` is, under any generator.
   std::string executable(const std::string& name, const std::string& folder = {}) const;
+  /// A path among Assay's own files in the build, under any generator.
+  std::string state(const std::string& name) const;
 
   std::string read(const std::string& name) const;
   bool exists(const std::string& name) const;
   void write(const std::string& name, const std::string& text) const;
+  void append(const std::string& name, const std::string& text) const;
   /// Throws unless the file holds `from`.
   void replace(const std::string& name, const std::string& from, const std::string& to) const;
   void remove(const std::string& name) const;

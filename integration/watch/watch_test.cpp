@@ -117,7 +117,7 @@ TEST_F(Watch, InAPipeItOutlivesACompileErrorAndEndsAtASignal) {
 
 TEST_F(Watch, ASourceThatEachBuildGeneratesDropsNoRun) {
   if (!toolchain().generator.starts_with("Ninja")) GTEST_SKIP() << "only Ninja tells of those";
-  project.write("CMakeLists.txt", project.read("CMakeLists.txt") + R"(
+  project.append("CMakeLists.txt", R"(
     add_custom_target(stamp COMMAND date +%N > ${CMAKE_SOURCE_DIR}/stamp.hpp
                       BYPRODUCTS ${CMAKE_SOURCE_DIR}/stamp.hpp)
     add_dependencies(shop stamp))");
