@@ -26,7 +26,8 @@ struct KnownFiles {
 };
 
 bool is_among_sources(const std::string& path, const Project& project) {
-  return is_within(path, project.source_dir) && !is_within(path, project.build_dir);
+  return is_within(path, project.source_dir) &&
+         !is_in_build(path, project.source_dir, project.build_dir);
 }
 
 /// Less the libraries that its programs load.

@@ -31,7 +31,7 @@ OwnSources::OwnSources(const Project& project, const SourcePatterns& patterns)
   }
 }
 
-bool OwnSources::is_dependency(const std::string& path) const {
+std::string OwnSources::reason_against_folders(const std::string& path) const {
   static const Pattern by_name(
       R"((?i)^((third|3rd)[-_]?party|vendor(ed)?|extern(als?)?|_?deps|dependencies|subprojects)$)");
   static const Pattern of_another_project(R"((?i)^(\.git|(licen[cs]e|copying)([-_.].*)?)$)");
@@ -40,11 +40,12 @@ bool OwnSources::is_dependency(const std::string& path) const {
     return of_another_project.matches(name) && !is_code.matches(name);
   };
   for (std::string at = os::parent_path(path); at != source_dir_; at = os::parent_path(at)) {
+    if (is_build_or_git_folder(at) && !os::exists(at + "/CMakeLists.txt")) return "in a build";
     if (fetched_.contains(at) || by_name.matches(os::file_name(at)) ||
         std::ranges::any_of(os::list_folder(at), marks_a_top))
-      return true;
+      return "a dependency";
   }
-  return false;
+  return {};
 }
 
 std::string OwnSources::reason_against(const std::string& path) const {
@@ -60,9 +61,8 @@ std::string OwnSources::reason_against(const std::string& path) const {
   if (std::ranges::any_of(omitted_, names_it)) return "by --omit";
   if (!sources_.empty()) return std::ranges::any_of(sources_, names_it) ? "" : "by --sources";
   if (!is_within(path, source_dir_)) return "outside the project";
-  if (is_within(path, build_dir_ == source_dir_ ? build_dir_ + "/.assay" : build_dir_))
-    return "in the build";
-  if (is_dependency(path)) return "a dependency";
+  if (build_dir_ != source_dir_ && is_in_build(path, source_dir_, build_dir_)) return "in a build";
+  if (std::string reason = reason_against_folders(path); !reason.empty()) return reason;
   if (test_files_.contains(path) || named_as_test.matches(name) ||
       includes_a_framework.matches(without_byte_order_mark(os::read_file(path))))
     return "a test";

@@ -31,7 +31,7 @@ class OwnSources {
 
  private:
   std::string reason_against(const std::string& path) const;
-  bool is_dependency(const std::string& path) const;
+  std::string reason_against_folders(const std::string& path) const;
 
   std::string source_dir_;
   std::string build_dir_;

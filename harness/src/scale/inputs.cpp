@@ -21,7 +21,8 @@ namespace {
 
 class InputFinder {
  public:
-  explicit InputFinder(const Suite& suite) : suite_(suite) {}
+  explicit InputFinder(const Suite& suite)
+      : suite_(suite), source_dir_(suite.value("top_source_dir")) {}
 
   SuiteInputs find() {
     if (!suite_.executable.empty()) programs_.insert(suite_.executable);
@@ -38,8 +39,8 @@ class InputFinder {
 
     std::set<std::string> declared(suite_.data.begin(), suite_.data.end());
     for (const std::string& file : suite_.values("transcript")) declared.insert(file);
-    if (is_within(suite_.working_directory, suite_.value("top_source_dir")) &&
-        !is_within(suite_.working_directory, suite_.build_dir)) {
+    if (is_within(suite_.working_directory, source_dir_) &&
+        !is_in_build(suite_.working_directory, source_dir_, suite_.build_dir)) {
       declared.insert(suite_.working_directory);
     }
     if (suite_.source == Suite::Source::gtest) {
@@ -81,13 +82,15 @@ class InputFinder {
     const std::string path = os::absolute_path(std::string(word), suite_.working_directory);
     const bool exists = os::exists(path);
     const bool is_source = is_within(path, suite_.package_dir) &&
-                           !is_within(path, suite_.build_dir) && !is_within(suite_.build_dir, path);
+                           !is_in_build(path, source_dir_, suite_.build_dir) &&
+                           !is_within(suite_.build_dir, path);
     if (os::is_regular_file(path) || (is_source && (is_absolute || exists)))
       mentioned_.insert(path);
     return exists;
   }
 
   const Suite& suite_;
+  std::string source_dir_;
   std::set<std::string> programs_;
   std::set<std::string> mentioned_;
 };
@@ -124,6 +127,7 @@ Suite suite_like(const TestCase& test, const Project& project) {
   suite.command = test.command;
   suite.environment = items_of(test.properties, "ENVIRONMENT");
   suite.properties = test.properties;
+  suite.records = {{"top_source_dir", project.source_dir}};
   suite.package_dir = project.source_dir;
   suite.build_dir = project.build_dir;
   suite.working_directory = suite.binary_dir =
@@ -134,6 +138,13 @@ Suite suite_like(const TestCase& test, const Project& project) {
 bool is_within(const std::string& path, const std::string& folder) {
   return !folder.empty() && path.starts_with(folder) &&
          (path.size() == folder.size() || path[folder.size()] == '/');
+}
+
+bool is_in_build(const std::string& path, const std::string& source_dir,
+                 const std::string& build_dir) {
+  const bool is_nearer_sources =
+      source_dir.size() > build_dir.size() && is_within(path, source_dir);
+  return is_within(path, build_dir) && !is_nearer_sources;
 }
 
 bool is_build_or_git_folder(const std::string& path) {

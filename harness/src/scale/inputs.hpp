@@ -44,6 +44,11 @@ Suite suite_like(const TestCase& test, const Project& project);
 /// Whether `path` is `folder` or lies below it. Reads no disk.
 bool is_within(const std::string& path, const std::string& folder);
 
+/// Whether `path` is within `build_dir`. Sources that lie below that, as after `cmake -S src -B .`,
+/// are not.
+bool is_in_build(const std::string& path, const std::string& source_dir,
+                 const std::string& build_dir);
+
 /// Such a folder is no input of a test, even where the folder above it is.
 bool is_build_or_git_folder(const std::string& path);
 

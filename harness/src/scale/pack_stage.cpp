@@ -157,7 +157,6 @@ class PackStage {
 
   void add_foreign_test(const TestCase& test, std::vector<Record>& records) {
     Suite suite = suite_like(test, project_);
-    suite.records = {{"top_source_dir", project_.source_dir}};
     // The harness has a place of its own.
     std::erase(suite.command, harness_);
     TestCase moved = test;

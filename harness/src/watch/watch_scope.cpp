@@ -27,7 +27,8 @@ void WatchScope::add_compiled_files(const Project& project, std::vector<std::str
   if (std::exchange(dependencies_read_, now) == now) return;
   for (const std::string& file : files_compiled_in(project)) {
     const std::string path = os::real_path(file);
-    if (!is_within(path, build_dir_) && compiled_.insert(path).second) roots.push_back(path);
+    if (!is_in_build(path, source_dir_, build_dir_) && compiled_.insert(path).second)
+      roots.push_back(path);
   }
 }
 
@@ -40,7 +41,7 @@ std::vector<std::string> WatchScope::roots(const Project& project) {
     if (suite.source == Suite::Source::gtest) inputs.push_back(snapshot_folder(suite));
     for (const std::string& input : inputs) {
       const std::string path = os::real_path(input);
-      if (is_within(path, build_dir_)) continue;
+      if (is_in_build(path, source_dir_, build_dir_)) continue;
       declared_.insert(path);
       if (os::exists(path)) roots.push_back(path);
     }
@@ -54,7 +55,7 @@ std::vector<std::string> WatchScope::roots(const Project& project) {
   }
   add_compiled_files(project, roots);
   std::erase_if(roots, [&](const std::string& root) {
-    return root != source_dir_ && (is_within(root, build_dir_) || !is_wanted(root));
+    return root != source_dir_ && (is_in_build(root, source_dir_, build_dir_) || !is_wanted(root));
   });
   return roots;
 }
@@ -69,15 +70,16 @@ bool WatchScope::is_declared(const std::string& path) const {
 bool WatchScope::is_wanted(const std::string& path) const {
   static const Pattern of_an_editor(
       R"(~$|\.sw[a-x]$|^#.*#$|^\.#|^4913$|___jb_\w+___$|\.kate-swp$)");
-  static const Pattern of_a_tool(
-      R"(^\.|\.(log|tmp)$|^(node_modules|__pycache__|CMakeFiles|Testing)$)");
+  static const Pattern of_a_tool(R"(^\.|\.(log|tmp)$|^(node_modules|__pycache__|CMakeFiles)$)");
   const std::string name = os::file_name(path);
   const std::string relative = package_relative(path, source_dir_);
   const auto names_it = [&](const Pattern& pattern) { return pattern.matches(relative); };
   if (of_an_editor.matches(name) || std::ranges::any_of(ignored_, names_it) ||
       reports_.contains(path) || is_build_or_git_folder(path) ||
-      (build_dir_ != source_dir_ && is_within(path, build_dir_)))
+      (build_dir_ != source_dir_ && is_in_build(path, source_dir_, build_dir_)))
     return false;
+  // CTest writes there, but some projects keep their tests in the folder above.
+  if (path.ends_with("/Testing/Temporary")) return false;
   if (of_a_tool.matches(name) && !is_declared(path)) return false;
   return !os::is_open_as(path, os::standard_output) && !os::is_open_as(path, os::standard_errors);
 }
