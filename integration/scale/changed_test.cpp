@@ -208,6 +208,24 @@ TEST(CheckChangedInCi, TakesItsPassesToANewBuildOfANewCheckout) {
               HasSubstr("takes an absolute path"));
 }
 
+TEST(CheckChangedUnderCtestsSettings, DoesNotKeepAPassThatTheyGave) {
+  SampleProject project(Files{{"CMakeLists.txt", R"(
+    assay_add_integration_tests(shell TRANSCRIPTS good.t bad.t)
+    set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/script.cmake))"},
+                              {"script.cmake", ""},
+                              {"good.t", "  $ true\n"},
+                              {"bad.t", "  $ test -n \"$MENDED\"\n"}});
+  for (const auto& [file, code] :
+       {std::pair{"../build/CTestCustom.cmake", "set(CTEST_CUSTOM_TESTS_IGNORE bad.t)"},
+        {"script.cmake", "set(ENV{MENDED} 1)"}}) {
+    project.write(file, code);
+    project.build("check-changed").checked();
+    project.write(file, "");
+    const ToolRun run = project.build("check-changed");
+    EXPECT_THAT(run.out, HasSubstr("1 passed, 1 failed")) << code << run;
+  }
+}
+
 TEST_F(CheckChanged, NeverCachesAFailure) {
   project.write("snapshots/core/core-keeps-1.snap", "other");
   for (int time = 0; time < 2; ++time) {

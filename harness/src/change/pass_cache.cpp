@@ -41,12 +41,17 @@ std::string pass_folder(const Project& project) {
   return fmt::format("{}/assay-passes-{:x}", given, quick_hash(project.state_dir));
 }
 
-/// What reaches the tests from outside the build.
-std::string outside_settings() {
+/// What bears on the tests from outside their declarations.
+std::string outside_settings(const Project& project) {
   std::string text =
       fmt::format("{:x}\n", Contents::of_this_thread().look_at(os::own_executable()).content);
   for (const char* name : {"ASSAY_SEED", "ASSAY_CASES", "ASSAY_TIMEOUT_SCALE"}) {
     text += fmt::format("{}={}\n", name, os::get_variable(name).value_or(""));
+  }
+  for (const Record& record : project.records) {
+    if (record.key == "ignored_test" || record.key == "script_variable" ||
+        record.key == "default_timeout")
+      text += write_records({record});
   }
   return text;
 }
@@ -63,7 +68,7 @@ std::uint64_t outcome_stamps_of(const ListedSuite& listed) {
 
 PassCache::PassCache(const Project& project)
     : folder_(pass_folder(project)),
-      settings_(outside_settings()),
+      settings_(outside_settings(project)),
       stored_(project),
       last_trouble_ms_(stored_.last_trouble_ms()),
       opened_ms_(milliseconds_since_epoch()) {}
