@@ -138,9 +138,14 @@ TEST_F(Choosing, APresetIsConfiguredAndItsEnvironmentAndFiltersHold) {
   last = run({"run", "--preset", "dev"}, "of configure");
   EXPECT_THAT(last.out, HasSubstr("5 passed, 0 failed")) << last;
   EXPECT_THAT(os::read_file(build + "/CMakeCache.txt"), HasSubstr("=sweet"));
-  EXPECT_EQ(run({"list", "--preset", "second"}, "").out, "Lexer.ReadsNumbers\n");
 
   EXPECT_THAT(from("tests", {"list"}).err, HasSubstr(build + ", the last used of 2 builds"));
+}
+
+TEST_F(Choosing, APresetsIndexIsOfTheGivenBuild) {
+  project.write("CMakePresets.json", base_presets);
+  EXPECT_EQ(listed({"--preset", "second", "-B", project.binary(), "--no-build"}),
+            "Lexer.ReadsNumbers");
 }
 
 TEST_F(Choosing, AWrongPresetIsAWrongCall) {

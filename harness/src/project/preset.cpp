@@ -94,11 +94,14 @@ const ResolvedPreset& enter_preset(const ProjectOptions& options, bool may_confi
 }
 
 std::set<std::string> ask_for_presets_tests(const Project& project) {
+  // The preset may name another build than -B.
+  os::Spawn how{.arguments = {project.ctest, "--preset", project.preset.name, "--test-dir",
+                              project.build_dir},
+                .folder = project.source_dir};
+  if (project.is_multi_config)
+    how.arguments.insert(how.arguments.end(), {"-C", project.configuration});
   std::set<std::string> names;
-  for (CTestTest& test :
-       list_with_ctest({.arguments = {project.ctest, "--preset", project.preset.name},
-       .folder = project.source_dir}))
-    names.insert(std::move(test.name));
+  for (CTestTest& test : list_with_ctest(std::move(how))) names.insert(std::move(test.name));
   return names;
 }
 
