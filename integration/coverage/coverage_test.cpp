@@ -87,6 +87,7 @@ TEST_F(CoverageOf, AWrongCallNamesItsCause) {
       {{"--who", "shapes.cpp:2"}, "has no code"},
       {{"--who", "checks_test.cpp:6"}, "none of the files"},
       {{"--fail-under", "101"}, "up to 100"},
+      {{"--run", "Good/Triangle/typo"}, "no row or subtest"},
       {{"--omit", "."}, "none of the project's own"},
       {{"--lcov", file, "--html", file}, "both name"}};
   for (auto [words, cause] : calls) {
@@ -95,7 +96,10 @@ TEST_F(CoverageOf, AWrongCallNamesItsCause) {
     EXPECT_EQ(run.status, 2) << run;
     EXPECT_THAT(run.err, HasSubstr(cause));
   }
-  EXPECT_THAT(project.build("assay-coverage").out, HasSubstr("% of lines"));
+  EXPECT_THAT(project.assay({"coverage"}, {.env = {"ASSAY_GCOV=typo"}}).err,
+              HasSubstr("ASSAY_GCOV is 'typo'"));
+  EXPECT_THAT(project.build("assay-coverage", {.env = {"ASSAY_GCOV="}}).out,
+              HasSubstr("% of lines"));
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 // assay coverage: runs the tests in a build that counts, and tells what they ran.
-#include <algorithm>
 #include <memory>
 
 #include "../coverage/count_keeper.hpp"
 #include "../coverage/coverage_formats.hpp"
 #include "../report/readable.hpp"
 #include "../run/round.hpp"
+#include "../run/selection.hpp"
 #include "assay/base/format.hpp"
 #include "assay/harness/reporting.hpp"
 
@@ -76,8 +76,7 @@ ExitCode measure_coverage(CoverageCall call) {
        [](const RunReport& run) { return cobertura_report(*run.coverage); }}};
   const Project project = open_project(call.project, call.filters);
   const std::vector<SelectedTest> chosen = select_some_tests(project, call.filters);
-  if (std::ranges::all_of(chosen, &TestCase::disabled, &SelectedTest::test))
-    throw Error("every selected test is disabled");
+  require_enabled(chosen);
   OwnSources own(project, call.patterns);
   const std::string commit =
       call.revision.empty() ? "" : base_commit(own.source_dir(), call.revision);
@@ -95,6 +94,7 @@ ExitCode measure_coverage(CoverageCall call) {
     call.report.other_files.clear();
     return publish(report, call.report);
   }
+  require_some_below(report, call.filters.levels);
   report.coverage = std::make_shared<Coverage>(keeper.finish(job_count(call.run)));
   const ExitCode of_tests = publish(report, call.report);
   return show_coverage(call, report, own, commit) ? of_tests : ExitCode::failure;

@@ -93,7 +93,9 @@ std::vector<std::string> gcov_command(const Project& instrumented) {
   static const Pattern driver(R"(clang(\+\+)?(-\d+)?|[gc]\+\+|gcc)");
   const std::string beside =
       os::parent_path(compiler) + "/" + driver.replace(os::file_name(compiler), tool);
-  std::optional<std::string> found = os::get_variable("ASSAY_GCOV");
+  const std::string given = os::get_variable("ASSAY_GCOV").value_or("");
+  std::optional<std::string> found = given.empty() ? std::nullopt : os::find_on_path(given);
+  if (!given.empty() && !found) throw error("ASSAY_GCOV is '{}', which is no program", given);
   if (!found && beside != compiler && os::is_regular_file(beside)) found = beside;
   if (!found) found = os::find_on_path(tool + "-" + version.substr(0, version.find('.')));
   if (!found) found = os::find_on_path(tool);
@@ -101,7 +103,7 @@ std::vector<std::string> gcov_command(const Project& instrumented) {
     throw error("`assay coverage` needs the {} of {}; install it, or name it in ASSAY_GCOV", tool,
                 compiler);
   }
-  std::vector<std::string> command = {*found};
+  std::vector<std::string> command = {os::absolute_path(*found, os::current_folder())};
   if (is_clang) command.emplace_back("gcov");
   // To standard output, with branches, their counts, and demangled names.
   command.insert(command.end(), {"-t", "-b", "-c", "-m"});

@@ -1,7 +1,5 @@
 #include "run_call.hpp"
 
-#include <algorithm>
-
 #include "../change/outdated_passes.hpp"
 #include "../project/ctest_custom.hpp"
 #include "../project/ctest_results.hpp"
@@ -46,8 +44,7 @@ std::vector<SelectedTest> choose_tests(const Project& project, const RunCall& op
     keep_named_tests(tests, project, options.spread.tests_file);
   require_some(tests, options.filters);
   // To CTest, a group with nothing to run is a skipped test.
-  if (!options.for_ctest && std::ranges::all_of(tests, &TestCase::disabled, &SelectedTest::test))
-    throw Error("every selected test is disabled");
+  if (!options.for_ctest) require_enabled(tests);
   return tests;
 }
 
@@ -95,9 +92,7 @@ ExitCode run_and_report(RunCall options) {
   }
   run_step_after(project, report);
   retire_unrun_passes(project, tests, report);
-  if (succeeded(report) && !report.shard && chose_nothing_below(report, options.filters.levels)) {
-    throw error("no row or subtest was selected by --run '{}'", options.filters.levels);
-  }
+  require_some_below(report, options.filters.levels);
   if (report.interrupted && options.report.is_watched) return ExitCode::failure;
   const ExitCode code = publish(report, options.report);
   if (!options.for_ctest && !report.interrupted) record_input_contents(project, tests);

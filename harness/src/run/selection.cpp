@@ -123,12 +123,19 @@ std::string levels_for_child(const Outcome& child, const Outcome& parent, std::s
   return fmt::format("{}/^{}$", above, replace_all(Pattern::escape(own), "/", "\\x2f"));
 }
 
-bool chose_nothing_below(const RunReport& report, const std::string& levels) {
-  return !levels.empty() && std::ranges::none_of(report.tests, [&](const Outcome& test) {
+void require_some_below(const RunReport& report, const std::string& levels) {
+  if (levels.empty() || report.shard || !succeeded(report)) return;
+  const bool has_some = std::ranges::any_of(report.tests, [&](const Outcome& test) {
     std::vector<std::string> below = levels_below(test.name, levels);
     while (!below.empty() && below.back().empty()) below.pop_back();
     return test.status != Status::disabled && reaches_depth(test, below.size());
   });
+  if (!has_some) throw error("no row or subtest was selected by --run '{}'", levels);
+}
+
+void require_enabled(const std::vector<SelectedTest>& tests) {
+  if (std::ranges::all_of(tests, &TestCase::disabled, &SelectedTest::test))
+    throw Error("every selected test is disabled");
 }
 
 std::vector<SelectedTest> select_tests(const Project& project, const Filters& filters) {

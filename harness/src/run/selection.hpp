@@ -32,8 +32,11 @@ std::vector<std::string> levels_below(std::string_view name, const std::string& 
 /// `parent`, and empty when that is a whole test.
 std::string levels_for_child(const Outcome& child, const Outcome& parent, std::string above);
 
-/// Whether --run, having chosen the tests of `report`, went on to choose none of their rows and
+/// Throws Error when a whole run has succeeded only because --run chose none of its tests' rows and
 /// subtests. Only running them tells.
-bool chose_nothing_below(const RunReport& report, const std::string& levels);
+void require_some_below(const RunReport& report, const std::string& levels);
+
+/// Throws Error when all are disabled.
+void require_enabled(const std::vector<SelectedTest>& tests);
 
 }  // namespace assay::detail
