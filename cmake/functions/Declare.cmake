@@ -97,26 +97,23 @@ function(_assay_declare result name kind source)
   set_property(GLOBAL APPEND PROPERTY _ASSAY_SUITES ${id})
   set_property(DIRECTORY APPEND PROPERTY _ASSAY_SUITES ${id})
 
-  string(ASCII 31 is)
-  string(ASCII 30 10 end)
   string(MD5 folder_key "${CMAKE_CURRENT_BINARY_DIR}")
-  list(TRANSFORM ARGN APPEND "${is}TRUE${end}" OUTPUT_VARIABLE switches)
-  string(CONCAT text ${switches} "id${is}${id}${end}target${is}${name}${end}module${is}${stem}${end}"
-         "kind${is}${kind}${end}source${is}${source}${end}folder_key${is}${folder_key}${end}"
-         "package_dir${is}${PROJECT_SOURCE_DIR}${end}source_dir${is}${CMAKE_CURRENT_SOURCE_DIR}${end}"
-         "binary_dir${is}${CMAKE_CURRENT_BINARY_DIR}${end}"
-         "snapshot_dir${is}${PROJECT_SOURCE_DIR}/snapshots${end}"
-         "regression_dir${is}${PROJECT_SOURCE_DIR}/regressions${end}")
+  string(REPLACE ";" "$<SEMICOLON>" target "${name}")
+  list(TRANSFORM ARGN APPEND ";=;TRUE" OUTPUT_VARIABLE pairs)
+  list(APPEND pairs id = ${id} target = "${target}" module = ${stem} kind = ${kind} source = ${source}
+       folder_key = ${folder_key} package_dir = "${PROJECT_SOURCE_DIR}"
+       source_dir = "${CMAKE_CURRENT_SOURCE_DIR}" binary_dir = "${CMAKE_CURRENT_BINARY_DIR}"
+       snapshot_dir = "${PROJECT_SOURCE_DIR}/snapshots" regression_dir = "${PROJECT_SOURCE_DIR}/regressions")
   if("${arg_DATA}" STREQUAL "" AND NOT kind MATCHES "integration|program")
-    string(APPEND text "working_directory${is}${CMAKE_CURRENT_BINARY_DIR}${end}")
+    list(APPEND pairs working_directory = "${CMAKE_CURRENT_BINARY_DIR}")
   endif()
   if(source MATCHES "gtest|benchmark")
     set_property(GLOBAL PROPERTY _ASSAY_FILE_${id} "$<TARGET_FILE:${name}>${suffix}.assay")
     set_property(TARGET ${name} PROPERTY _ASSAY_IS_TEST TRUE)
-    string(APPEND text "executable${is}$<TARGET_FILE:${name}>${end}")
+    list(APPEND pairs executable = "$<TARGET_FILE:${name}>")
     if(CMAKE_CROSSCOMPILING)
-      string(APPEND text "emulator*${is}$<TARGET_GENEX_EVAL:${name},$<TARGET_PROPERTY:${name},"
-             "CROSSCOMPILING_EMULATOR>>${end}")
+      list(APPEND pairs emulator* =
+           "$<TARGET_GENEX_EVAL:${name},$<TARGET_PROPERTY:${name},CROSSCOMPILING_EMULATOR>>")
     endif()
     if(arg_FAULT_HOOKS)
       assay_enable_fault_hooks(${name})
@@ -126,17 +123,16 @@ function(_assay_declare result name kind source)
     set_property(GLOBAL PROPERTY _ASSAY_FILE_${id} "${state_dir}/suites/${id}.assay")
   endif()
   if("TEST_LIST" IN_LIST keywords)
-    string(APPEND text "test_list${is}${name}_TESTS${end}")
+    list(APPEND pairs test_list = ${name}_TESTS)
   endif()
   if(source STREQUAL "gtest")
-    string(APPEND text
-           "launcher*${is}$<TARGET_GENEX_EVAL:${name},$<TARGET_PROPERTY:${name},TEST_LAUNCHER>>${end}")
+    list(APPEND pairs launcher* = "$<TARGET_GENEX_EVAL:${name},$<TARGET_PROPERTY:${name},TEST_LAUNCHER>>")
   endif()
   while(NOT properties STREQUAL "")
     list(POP_FRONT properties property value)
-    string(APPEND text "property:${property}${is}${value}${end}")
+    list(APPEND pairs "property:${property}" = "${value}")
   endwhile()
-  set_property(GLOBAL PROPERTY _ASSAY_RECORDS_${id} "${text}")
+  _assay_record_pairs(${id} "${pairs}")
   foreach(keyword IN LISTS given)
     _assay_record_keyword(${id} ${keyword})
   endforeach()

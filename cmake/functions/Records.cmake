@@ -16,6 +16,17 @@ function(_assay_record id key)
   endforeach()
 endfunction()
 
+# _assay_record_pairs(<id> <key> = <value> [<key> = <value>]...)
+# For the records that every declaration has, as a call for each would slow a large project down. A
+# value has no ";" of its own, and a key ends in "*" where its value is to be taken as a list.
+function(_assay_record_pairs id)
+  string(ASCII 31 is)
+  string(ASCII 30 10 end)
+  string(REPLACE ";=;" "${is}" text "${ARGN}")
+  string(REPLACE ";" "${end}" text "${text};")
+  set_property(GLOBAL APPEND_STRING PROPERTY _ASSAY_RECORDS_${id} "${text}")
+endfunction()
+
 # Writes the records of <id> to <file>, and then the text <more>.
 function(_assay_write_records id file more)
   get_property(text GLOBAL PROPERTY _ASSAY_RECORDS_${id})

@@ -66,11 +66,13 @@ TEST(Declaring, PlacesAProgramTestAtItsCall) {
   SampleProject project = answer_sample(R"(assay_add_program_test(c++2 COMMAND true)
     assay_add_program_test(
       "c++" COMMAND true)
+    assay_add_program_test("c;[d" COMMAND true)
     set(computed c--)
     assay_add_program_test(${computed} COMMAND true))");
   const ToolRun run = project.assay({"run", "--json", "-R", "^c"});
   EXPECT_EQ(run.test("c++").file, project.source("more.cmake"));
   EXPECT_EQ(run.test("c++").line, 2);
+  EXPECT_EQ(run.test("c;[d").line, 4);
   EXPECT_EQ(run.test("c--").line, 1);
 }
 
