@@ -3,6 +3,8 @@
 #include "assay/system/entries.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/folder.hpp"
+#include "assay/trial/context.hpp"
+#include "run/failure_order.hpp"
 #include "watch/saves.hpp"
 #include "watch/watch_keys.hpp"
 
@@ -79,6 +81,25 @@ TEST(SourceTreeTest, FollowsFoldersThatComeAndGoAndLinks) {
   os::publish_file(top + "/new/deep/d", "22");
   os::publish_file(top + "-outside", "22");
   EXPECT_THAT(changed(), ElementsAre("-outside", "/new/deep/d"));
+}
+
+TEST(FailureOrderTest, GoesByLastFailureThenBySavedFileThenByTime) {
+  const std::string build = temp_dir() / "build";
+  os::make_folders(build);
+  const Project project{.build_dir = build, .state_dir = build};
+  ListedSuite listed{
+      .tests = {
+          {.name = "Failed"}, {.name = "WordList.Sorts"}, {.name = "Quick"}, {.name = "Slow"}}};
+  listed.suite.state_dir = build;
+  History history(project);
+  history.update({{.name = "Failed", .status = Status::failed, .duration_ms = 9000},
+                  {.name = "Slow", .status = Status::passed, .duration_ms = 900}},
+                 {});
+  FailureOrder order(project, history, {"/src/word_list.cpp"});
+  for (std::size_t i = 1; i < listed.tests.size(); ++i)
+    EXPECT_GT(order.priority_of({&listed, &listed.tests[i - 1]}),
+              order.priority_of({&listed, &listed.tests[i]}))
+        << i;
 }
 
 TEST(WatchKeysTest, AFilterIsTypedCorrectedAndGivenUp) {

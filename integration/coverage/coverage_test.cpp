@@ -44,7 +44,7 @@ TEST_F(CoverageOf, OwnSourcesOnlyIsSummedUpAndWritten) {
   EXPECT_THAT(
       text,
       AllOf(HasSubstr("SF:" + project.source("src/sh é.cpp\n")), HasSubstr("FNDA:1,corners(int)\n"),
-            HasSubstr("DA:8,1\nDA:10,0\nDA:11,0\nDA:14,0\n"), Not(HasSubstr("checks_test.cpp")),
+            HasSubstr("DA:7,1\nDA:9,0\nDA:10,0\nDA:13,0\n"), Not(HasSubstr("checks_test.cpp")),
             Not(HasSubstr("vendored.cpp")), Not(HasSubstr("/usr/"))));
   EXPECT_EQ(project.assay({"coverage", "Triangle", "--fail-under", "90"}).status, 1);
   EXPECT_THAT(run_tool({"find", project.binary("CMakeFiles"), "-name", "*.gc??"}).out,

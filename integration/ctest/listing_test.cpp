@@ -175,12 +175,12 @@ TEST(Listing, SaysThatAnExecutableHasNoTest) {
 
 TEST(Listing, ThatDoesNotEndWellIsAnError) {
   const std::map<std::string, std::string> causes = {
-      {"crash", "SIGABRT"}, {"exit", "before its main"}, {"hang", "timeout: exceeded 900 ms"}};
+      {"crash", "SIGABRT"}, {"exit", "before its main"}, {"hang", "timeout: exceeded 100 ms"}};
   SampleProject project = answer_sample();
   for (const auto& [start, cause] : causes) {
-    project.write(
-        "more.cmake",
-        "assay_discover_tests(plain DISCOVERY_TIMEOUT 0.9 ENVIRONMENT START=" + start + ")");
+    const std::string limit = start == "hang" ? "0.1" : "600";
+    project.write("more.cmake", "assay_discover_tests(plain DISCOVERY_TIMEOUT " + limit +
+                                    " ENVIRONMENT START=" + start + ")");
     const ToolRun run = start == "exit" ? project.assay({"run"}) : project.ctest();
     EXPECT_NE(run.status, 0);
     EXPECT_THAT(run.err, HasSubstr("cannot list the tests of plain"));

@@ -157,8 +157,8 @@ TEST_CALLERS(Properties, ChangeTheLimitAfterAMatch) {
     assay_add_program_test(t.longer COMMAND sh -c "echo ready; sleep 1.2" TIMEOUT 1
                            PROPERTIES TIMEOUT_AFTER_MATCH "600;ready")
     assay_add_program_test(t.shorter COMMAND sh -c "echo ready; sleep 600" PROPERTIES TIMEOUT_AFTER_MATCH 0.1 ready)
-    assay_add_program_test(t.signalled COMMAND sh -c "trap 'echo caught; exit 0' USR1; sleep 600 & wait" TIMEOUT 0.5
-                           PROPERTIES TIMEOUT_SIGNAL_NAME SIGUSR1 TIMEOUT_SIGNAL_GRACE_PERIOD 60)
+    assay_add_program_test(t.signalled COMMAND sh -c "trap 'echo caught; exit 0' USR1; echo ready; sleep 600 & wait"
+                           PROPERTIES TIMEOUT_AFTER_MATCH 0.1 ready TIMEOUT_SIGNAL_NAME SIGUSR1 TIMEOUT_SIGNAL_GRACE_PERIOD 60)
     add_test(NAME t.plain COMMAND sh -c "echo ready; sleep 1.2")
     set_tests_properties(t.plain PROPERTIES TIMEOUT 1 TIMEOUT_AFTER_MATCH "600;ready"))cmake");
   const ToolRun report = run_with(caller, project, "^t\\.").report;

@@ -205,7 +205,17 @@ TEST(Report, KeepsTheOutcomesOfAGroupThatWasKilledAfterThem) {
   project.ctest().checked();
   // With no history the tests run in their order.
   os::remove_file(project.state("history"));
-  EXPECT_NE(project.ctest({"-R", "^plain$", "--timeout", "2"}, {.env = {"HANG=1"}}).status, 0);
+  const std::string mark = project.source("hanging");
+  Process ctest = start_on_path(tool_command({toolchain().ctest, "-R", "^plain$"},
+                                             {.env = {"HANG=" + mark}, .cwd = project.binary()}));
+  while (!os::exists(mark) && ctest.running())
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  // As ctest ends a test at its time limit.
+  const std::vector<os::ProcessInfo> group = os::descendants(ctest.id());
+  for (const int signal : {SIGSTOP, SIGKILL}) {
+    for (const os::ProcessInfo& process : group) os::send_signal(process.id, signal);
+  }
+  EXPECT_NE(ctest.wait().status, 0);
   EXPECT_EQ(project.outcome("Answer.IsRight").status, Status::passed);
   EXPECT_EQ(project.outcome("Other.ShowsItsSurroundings").status, Status::failed);
 }

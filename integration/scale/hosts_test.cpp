@@ -169,13 +169,15 @@ TEST_F(Hosts, TheirOutcomesJoinThoseOfTestsThatNeedCtestAndAreKeptHere) {
 
 TEST_F(Hosts, GetTheOptionsOfTheRun) {
   project.append("CMakeLists.txt", R"cmake(
-    assay_add_program_test(told COMMAND sh -c "echo \"$ASSAY_SEED $WORDS\"; exec sleep 600"))cmake");
-  Process process = start(":\n", {"-R", "told", "--seed", "7", "--timeout", "0.3", "--retries", "1",
-                                  "--wrapper", "env 'WORDS=a $b'"});
-  const detail::Outcome test = finish(process).test("told");
+    assay_add_program_test(told COMMAND sh -c "echo \"$ASSAY_SEED $WORDS\"; false")
+    assay_add_program_test(hangs COMMAND sleep 600))cmake");
+  Process told = start(
+      ":\n", {"-R", "told", "--seed", "7", "--retries", "1", "--wrapper", "env 'WORDS=a $b'"});
+  const detail::Outcome test = finish(told).test("told");
   EXPECT_EQ(test.output, "7 a $b\n");
-  EXPECT_THAT(test.failures.at(0).message, HasSubstr("exceeded 300 ms"));
   EXPECT_THAT(test.attempts, SizeIs(1));
+  Process hangs = start(":\n", {"-R", "hangs", "--timeout", "0.05"});
+  EXPECT_THAT(finish(hangs).err, HasSubstr("exceeded 50 ms"));
 }
 
 TEST_F(Hosts, AFileWithNoHostIsAWrongCall) {

@@ -17,9 +17,6 @@ using testing::Not;
 
 class Watch : public testing::Test {
  protected:
-  /// After a run, so that the tests' times are known.
-  Watch() { project.assay({"run"}).checked(); }
-
   void start(Arguments command) {
     watch = start_on_path(
         tool_command(command, {.env = {"TERM=xterm", "SHELL=/bin/sh"}, .cwd = project.source()}));

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <assay/integration.hpp>
 #include <assay/property.hpp>
 
@@ -13,8 +15,10 @@ TEST(Good, Bare) {
 TEST(Ends, Aborts) { fail_by(in_library(1) - 1); }
 TEST(Ends, Faults) { fail_by(2); }
 TEST(Ends, Hangs) {
-  assay::set_timeout(std::chrono::milliseconds(100));
-  fail_by(3);
+  stay_in([] {
+    assay::set_timeout(std::chrono::milliseconds(1));
+    pause();
+  });
 }
 TEST(Ends, Quits) { assay::run_program("tool", {"quit"}); }
 TEST(Ends, Serves) { assay::start_program("tool", {"serve"}).wait_for_output("ready"); }

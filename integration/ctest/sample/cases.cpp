@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 int answer();
@@ -18,7 +19,7 @@ TEST(Other, ShowsItsSurroundings) {
   std::printf("folder=%s\nA=%s\nB=%s\n", getcwd(folder, sizeof folder), variable("A").c_str(),
               variable("B").c_str());
   for (const std::string& word : testing::internal::GetArgvs()) std::printf("<%s>", word.c_str());
-  if (!variable("HANG").empty()) pause();
+  if (mkdir(variable("HANG").c_str(), 0700) == 0) pause();
   EXPECT_EQ(variable("FAIL"), "");
 }
 TEST(Other, Skips) { GTEST_SKIP() << "not today"; }

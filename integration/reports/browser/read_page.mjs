@@ -137,7 +137,7 @@ async function readSources(browser) {
   assert.match(await textOf(page, '#source .missed'), /<\/script> circle/);
   await page.click('#source ::-p-text(// triangle)');
   await page.reload();
-  assert.match(await textOf(page, '#who'), /^2 tests ran line 8\n+✓\nGood.Triangle\n✓\nGood.Both$/);
+  assert.match(await textOf(page, '#who'), /^2 tests ran line 7\n+✓\nGood.Triangle\n✓\nGood.Both$/);
   await page.click('#who button:last-child');
   assert.equal(await chosenName(page), 'Good.Both');
 }

@@ -1,7 +1,6 @@
 #include "shapes.hpp"
 
 #include <cstdlib>
-#include <thread>
 
 int corners(int shape) {
   if (shape == 3) {
@@ -22,9 +21,10 @@ void fail_by(int how) {
     const int seen = vendored();  // before a fault
     *static_cast<volatile int*>(nullptr) = seen;
   }
-  while (how == 3) {
-    std::this_thread::sleep_for(std::chrono::seconds(1));  // hangs
-  }
+}
+
+void stay_in(void (*hang)()) {
+  hang();  // hangs
 }
 
 int sign(int n) {

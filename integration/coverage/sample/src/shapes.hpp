@@ -2,6 +2,7 @@
 
 int corners(int shape);
 void fail_by(int how);
+void stay_in(void (*hang)());
 int sign(int n);
 int vendored();
 int in_library(int how);
