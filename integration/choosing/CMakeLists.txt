@@ -1,1 +1,1 @@
-_assay_integration_tests(choosing)
+_assay_integration_tests(choosing RESOURCE_LOCK choosing_sample)

@@ -1,1 +1,1 @@
-_assay_integration_tests(coverage)
+_assay_integration_tests(coverage RESOURCE_LOCK coverage_sample)

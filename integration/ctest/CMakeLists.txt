@@ -1,1 +1,1 @@
-_assay_integration_tests(ctest)
+_assay_integration_tests(ctest RESOURCE_LOCK ctest_sample)

@@ -194,7 +194,10 @@ TEST_PROPERTY(Differential, PatternsMatchAsInCtest, (Choices & c), .cases = case
         i, output, pattern);
   }
   SCOPED_TRACE(code);
-  SampleProject project = answer_sample(includes_drawn_script);
+  // Only ctest reads the script, so no case configures or builds anything.
+  SampleProject project =
+      SampleProject::shared({{"CMakeLists.txt", std::string(includes_drawn_script) +
+                                                    "assay_add_program_test(own COMMAND true)"}});
   project.write("drawn.cmake", code);
   const Verdicts of_ctest = verdicts_of_ctest(project.ctest({"-j2", "-R", "^r[0-9]"}));
   for (const auto& [name, status] : verdicts_of(project.assay({"run", "--json", "-R", "^r[0-9]"})))

@@ -1,1 +1,1 @@
-_assay_integration_tests(interface)
+_assay_integration_tests(interface RESOURCE_LOCK interface_sample)

@@ -1,1 +1,1 @@
-_assay_integration_tests(scale)
+_assay_integration_tests(scale RESOURCE_LOCK scale_sample)

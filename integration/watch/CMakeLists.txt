@@ -1,1 +1,1 @@
-_assay_integration_tests(watch)
+_assay_integration_tests(watch RESOURCE_LOCK watch_sample)
