@@ -1,6 +1,7 @@
 // Where `assay` and CTest share a run: tests that Assay did not declare, CTest's own settings,
 // and one CTest test for a whole executable.
 #include <csignal>
+#include <thread>
 
 #include "assay/program/process.hpp"
 #include "sample.hpp"
@@ -112,7 +113,11 @@ TEST(ForeignTests, AreRetriedAndInterrupted) {
   run.signal(SIGINT);
   const ProgramOutput output = run.wait();
   EXPECT_EQ(output.status, 1);
-  EXPECT_FALSE(is_alive(printed(output.out, "process")));
+  // It has been sent SIGKILL, but on a busy machine it may not have had a turn to die yet.
+  const std::string deaf = printed(output.out, "process");
+  for (int waits = 0; waits < 3000 && is_alive(deaf); ++waits)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  EXPECT_FALSE(is_alive(deaf));
   EXPECT_EQ(project.outcome("deaf").status, Status::stale);
 }
 
