@@ -65,8 +65,7 @@ TEST_F(Choosing, AWordThatFitsNoTestIsAnErrorEvenBesideOneThatDoes) {
 
 TEST_F(Choosing, ATargetALabelOrAFileBuildsOnlyWhatItNeeds) {
   project.write("tests/parser_test.cpp", "#error not wanted\n");
-  project.write("CMakeLists.txt",
-                project.read("CMakeLists.txt") + "add_test(NAME plain COMMAND false)\n");
+  project.append("CMakeLists.txt", "add_test(NAME plain COMMAND false)\n");
   for (const Arguments& words : std::vector<Arguments>{{"run", "--suite", "lexer"},
                                                        {"run", "-L", "front"},
                                                        {"run", "--exclude-label", "back|ctest"},
@@ -81,15 +80,14 @@ TEST_F(Choosing, ATargetALabelOrAFileBuildsOnlyWhatItNeeds) {
 TEST_F(Choosing, ALabelFindsATargetAndAPlainTestThatWereJustGivenIt) {
   project.replace("CMakeLists.txt", "LABELS back", "LABELS back fresh");
   EXPECT_EQ(listed({"-L", "fresh"}), "Parser.ReadsLists parser:Both.Have");
-  project.write("CMakeLists.txt", project.read("CMakeLists.txt") +
-                                      "add_test(NAME plain COMMAND false)\n"
-                                      "set_tests_properties(plain PROPERTIES LABELS fresh)\n");
+  project.append("CMakeLists.txt",
+                 "add_test(NAME plain COMMAND false)\n"
+                 "set_tests_properties(plain PROPERTIES LABELS fresh)\n");
   EXPECT_EQ(listed({"-L", "fresh"}), "Parser.ReadsLists parser:Both.Have plain");
 }
 
 TEST_F(Choosing, ANameFindsATestThatWasJustWrittenInAnotherExecutable) {
-  project.write("tests/parser_test.cpp",
-                project.read("tests/parser_test.cpp") + "TEST(Lexer, IsNew) { FAIL(); }\n");
+  project.append("tests/parser_test.cpp", "TEST(Lexer, IsNew) { FAIL(); }\n");
   const ToolRun run = from("tests", {"run", "--json", "Lexer"});
   EXPECT_EQ(run.test("Lexer.IsNew").status, detail::Status::failed) << run;
 }
@@ -140,9 +138,14 @@ TEST_F(Choosing, APresetIsConfiguredAndItsEnvironmentAndFiltersHold) {
   last = run({"run", "--preset", "dev"}, "of configure");
   EXPECT_THAT(last.out, HasSubstr("5 passed, 0 failed")) << last;
   EXPECT_THAT(os::read_file(build + "/CMakeCache.txt"), HasSubstr("=sweet"));
-  EXPECT_EQ(run({"list", "--preset", "second"}, "").out, "Lexer.ReadsNumbers\n");
 
   EXPECT_THAT(from("tests", {"list"}).err, HasSubstr(build + ", the last used of 2 builds"));
+}
+
+TEST_F(Choosing, APresetsIndexIsOfTheGivenBuild) {
+  project.write("CMakePresets.json", base_presets);
+  EXPECT_EQ(listed({"--preset", "second", "-B", project.binary(), "--no-build"}),
+            "Lexer.ReadsNumbers");
 }
 
 TEST_F(Choosing, AWrongPresetIsAWrongCall) {

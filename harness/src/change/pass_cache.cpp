@@ -17,7 +17,7 @@ namespace {
 struct KeptPass {
   std::string key = {};
   std::vector<InputSet> inputs = {};
-  /// With these two the same, no other run has had a word to say, and no outcome need be read.
+  /// While these two are unchanged, no other run has touched the tests, so no outcome is read.
   std::uint64_t outcome_stamps = 0;
   double last_trouble_ms = 0;
 };
@@ -41,12 +41,17 @@ std::string pass_folder(const Project& project) {
   return fmt::format("{}/assay-passes-{:x}", given, quick_hash(project.state_dir));
 }
 
-/// What reaches the tests from outside the build.
-std::string outside_settings() {
+/// What bears on the tests from outside their declarations.
+std::string outside_settings(const Project& project) {
   std::string text =
       fmt::format("{:x}\n", Contents::of_this_thread().look_at(os::own_executable()).content);
   for (const char* name : {"ASSAY_SEED", "ASSAY_CASES", "ASSAY_TIMEOUT_SCALE"}) {
     text += fmt::format("{}={}\n", name, os::get_variable(name).value_or(""));
+  }
+  for (const Record& record : project.records) {
+    if (record.key == "ignored_test" || record.key == "script_variable" ||
+        record.key == "default_timeout")
+      text += write_records({record});
   }
   return text;
 }
@@ -63,7 +68,7 @@ std::uint64_t outcome_stamps_of(const ListedSuite& listed) {
 
 PassCache::PassCache(const Project& project)
     : folder_(pass_folder(project)),
-      settings_(outside_settings()),
+      settings_(outside_settings(project)),
       stored_(project),
       last_trouble_ms_(stored_.last_trouble_ms()),
       opened_ms_(milliseconds_since_epoch()) {}
@@ -131,7 +136,8 @@ void PassCache::begin(const ListedSuite& listed) {
   const Suite& suite = listed.suite;
   InputSet declared;
   const auto add = [&](const std::string& path) {
-    const InputKind kind = path == suite.working_directory ? InputKind::workplace : InputKind::tree;
+    const InputKind kind =
+        path == suite.working_directory ? InputKind::working_folder : InputKind::tree;
     declared.add(kind, path, states_.of(kind, path));
   };
   add(suite.file);
@@ -168,7 +174,7 @@ void PassCache::remember(const std::vector<SelectedTest>& tests, const RunReport
 
 void PassCache::finish() const {
   Contents& contents = Contents::of_this_thread();
-  has_new_outcomes_ ? contents.vouch_for_all_seen() : contents.save();
+  has_new_outcomes_ ? contents.record_spans() : contents.save();
 }
 
 }  // namespace assay::detail
