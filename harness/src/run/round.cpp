@@ -12,11 +12,12 @@
 #include "assay/outcome/combine.hpp"
 #include "assay/system/files.hpp"
 #include "assigner.hpp"
-#include "failure_order.hpp"
 #include "lanes.hpp"
 #include "obstacles.hpp"
 #include "ordering.hpp"
+#include "priorities.hpp"
 #include "queue.hpp"
+#include "tables.hpp"
 
 namespace assay::detail {
 namespace {
@@ -36,13 +37,12 @@ class Round {
         fail_fast_(fail_fast),
         assigner_(context, seed),
         ordering_(context.tests),
+        priorities_(context, ordering_),
         lanes_(context.tests, chosen, context.pool.size(), resource_spec_file_of(context)),
         queue_(lanes_.demands(), context.pool.size()),
         lines_(context.pool.size()),
         is_chosen_(context.tests.size()) {
     for (const std::size_t test : chosen) is_chosen_[test] = true;
-    if (const auto& saved = context.options.saved_files)
-      failure_order_.emplace(context.project, context.history, *saved);
   }
 
   void run() {
@@ -68,42 +68,14 @@ class Round {
     std::unique_ptr<AttemptAsCTest> as_ctest = {};
   };
 
-  struct Table {
-    Assignment assignment;
-    RunResult announced;
-    std::vector<std::optional<Outcome>> rows;
-    std::size_t left;
-  };
-
   const Suite& suite_of(std::size_t test) const { return context_.tests[test].suite->suite; }
 
   Assignment assignment_for(const Work& work) {
-    if (work.row) {
-      const Table& table = tables_.at(work.test);
-      return row_assignment(table.assignment, table.announced, *work.row);
-    }
+    if (work.row) return tables_.assignment_for(work.test, *work.row);
     Assignment assignment = assigner_.assignment_for(work.test);
     if (lanes_.size_of(work.suite) == 1 && !assignment.interleaving)
       assignment.request.warm_point = WarmPoint::none;
     return assignment;
-  }
-
-  bool has_copies() const { return context_.options.copies > 1U; }
-
-  double priority_of(std::size_t index) {
-    // Each test has a rank of its own, so that its copies start together.
-    if (has_copies()) return static_cast<double>(is_chosen_.size() - index);
-    const SelectedTest& test = context_.tests[index];
-    const bool keeps_order = is_foreign(test.suite->suite) && context_.pool.size() == 1;
-    if (failure_order_ && !keeps_order) return failure_order_->priority_of(test);
-    const double cost_ms = 1000 * parse_real(property_of(test, "COST")).value_or(0);
-    if (cost_ms != 0) return cost_ms;
-    const double by_history = context_.history.priority(test.test->name);
-    if (!is_foreign(test.suite->suite))
-      return by_history + (ordering_.is_waited_for(index) ? 1 : 0);
-    // One at a time, CTest keeps the order in which its tests were added, and some count on that.
-    const double by_order = 1 / (2 + static_cast<double>(index));
-    return by_order + (keeps_order ? 0 : by_history);
   }
 
   /// Queues the tests that no longer wait for any other.
@@ -121,9 +93,8 @@ class Round {
         } else {
           work.push_back({.suite = lanes_.of(test),
                           .test = test,
-                          .priority = priority_of(test),
-                          .is_quick = failure_order_ && context_.history.priority(
-                                                            context_.tests[test].test->name) == 0});
+                          .priority = priorities_.of(test),
+                          .is_quick = priorities_.is_known_quick(test)});
         }
       }
     }
@@ -190,7 +161,7 @@ class Round {
       return context_.pool.assign(job, line.as_ctest->plan(std::move(command), line.allotment));
     }
     line.is_quick = assignment.request.warm_point != WarmPoint::none && !fail_fast_ &&
-                    !assignment.interleaving && !has_copies() &&
+                    !assignment.interleaving && !context_.has_copies() &&
                     property_of(test, "REQUIRED_FILES").empty();
     context_.pool.assign(job, assigner_.suite_for(work.test, line.allotment.variables),
                          {std::move(assignment)});
@@ -250,14 +221,11 @@ class Round {
     if (!result.slow_reason.empty())
       assigner_.note_slowness(*context_.tests[work.test].suite, result.slow_reason);
     if (work.row) {
-      Table& table = tables_.at(work.test);
-      table.announced.seen.add(result.seen);
-      table.rows[*work.row] = std::move(result.outcome);
+      const bool was_last = tables_.add_row(work.test, *work.row, std::move(result));
       work.row.reset();
-      if (--table.left == 0) take_attempt(work, close_table(work.test));
+      if (was_last) take_attempt(work, tables_.close(work.test, suite_of(work.test)));
     } else if (const std::size_t count = result.rows.size(); count > 0) {
-      tables_.emplace(work.test, Table{assigner_.assignment_for(work.test), std::move(result),
-                                       std::vector<std::optional<Outcome>>(count), count});
+      tables_.open(work.test, assigner_.assignment_for(work.test), std::move(result));
       for (work.row = count; *work.row > 0;) {
         --*work.row;
         queue_.add_first(work);
@@ -265,18 +233,6 @@ class Round {
     } else {
       take_attempt(work, std::move(result.outcome));
     }
-  }
-
-  Outcome close_table(std::size_t test) {
-    Table table = std::move(tables_.extract(test).mapped());
-    std::vector<Outcome> rows;
-    for (std::optional<Outcome>& row : table.rows) {
-      if (row) rows.push_back(std::move(*row));
-    }
-    Outcome& outcome = table.announced.outcome;
-    outcome = with_rows(std::move(outcome), std::move(rows), table.rows.size());
-    finish_table(table.announced, suite_of(test), table.assignment);
-    return std::move(outcome);
   }
 
   void take_generated_resources(std::size_t test, Outcome& outcome) try {
@@ -311,10 +267,8 @@ class Round {
 
   /// Tests whose rows or next attempt never started.
   void finish_cut_short() {
-    while (!tables_.empty()) {
-      const std::size_t test = tables_.begin()->first;
-      finish_test(test, close_table(test));
-    }
+    while (const auto test = tables_.first())
+      finish_test(*test, tables_.close(*test, suite_of(*test)));
     while (!attempts_.empty()) {
       auto& [test, earlier] = *attempts_.begin();
       Outcome last = std::move(earlier.back());
@@ -328,13 +282,13 @@ class Round {
   bool fail_fast_;
   Assigner assigner_;
   Ordering ordering_;
+  Priorities priorities_;
   Lanes lanes_;
   WorkQueue queue_;
   std::vector<Line> lines_;
   std::vector<bool> is_chosen_;
-  std::map<std::size_t, Table> tables_;
+  OpenTables tables_;
   std::map<std::size_t, std::vector<Outcome>> attempts_;
-  std::optional<FailureOrder> failure_order_;
   bool stopping_ = false;
 };
 

@@ -28,6 +28,7 @@ struct RunContext {
   /// For each test, where there are copies: those of one follow each other, and count from 0.
   std::vector<std::size_t> copy_numbers = {};
 
+  bool has_copies() const { return options.copies > 1U; }
   std::size_t copy_number(std::size_t test) const {
     return copy_numbers.empty() ? 0 : copy_numbers[test];
   }

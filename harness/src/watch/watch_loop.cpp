@@ -1,6 +1,8 @@
 #include "watch_loop.hpp"
 
+#include <algorithm>
 #include <array>
+#include <functional>
 
 #include "../change/contents.hpp"
 #include "../report/console.hpp"
@@ -83,7 +85,10 @@ class WatchLoop {
       console_.write(console_.palette().paint(Ink::dim, watch_keys_help) + "\n");
   }
 
-  std::string shown(const std::set<std::string>& paths) const {
+  std::string shown(std::set<std::string> paths) const {
+    // A save by rename also makes and removes a file of the editor's.
+    const auto is_there = [](const std::string& path) { return os::exists(path); };
+    if (std::ranges::any_of(paths, is_there)) std::erase_if(paths, std::not_fn(is_there));
     return package_relative(*paths.begin(), scope_.source_dir()) +
            (paths.size() > 1 ? " and " + counted(paths.size() - 1, "other file") : "");
   }
