@@ -103,10 +103,12 @@ time_with_gtest() {
   shift 2
   for main in OFF ON; do
     build_pair "$name-$main" -DSUITE=registered -DOWN_MAIN=$main "$@"
+    ninja -C "$name-$main-plain" forks >/dev/null
     compare "2,000 trivial tests on $title, own main $main" \
       "ctest, gtest_discover_tests" "ctest --test-dir $name-$main-plain -j2" \
       "ctest, assay_discover_tests" "ctest --test-dir $name-$main-assay -j2" \
-      "assay run" "'$assay' run -B $name-$main-assay -j2"
+      "assay run" "'$assay' run -B $name-$main-assay -j2" \
+      "bare forks" "LD_BIND_NOW=1 $name-$main-plain/forks >/dev/null"
   done
   for count in 1000 10000 100000; do build "$name-$count" assay -DSUITE=registered -DCOUNT=$count "$@"; done
   rounds=1 compare "Ten times the tests on $title" \

@@ -4,6 +4,7 @@
 #include <assay/test.hpp>
 
 #include "adoption.hpp"
+#include "assay/system/environment.hpp"
 
 namespace assay::samples {
 namespace {
@@ -40,8 +41,8 @@ TEST(FromSource, BuildsWithLibcxx) {
 TEST(FromSource, BuildsWithCoverage) { expect_guest_works_with({"-DCMAKE_CXX_FLAGS=--coverage"}); }
 
 TEST(FromSource, WorksInAProjectWithANewerFmtAsItDoesInstalled) {
-  const std::string prefix = toolchain().checkout + "/.cache/newest-fmt";
-  if (!detail::os::exists(prefix)) GTEST_SKIP() << "run ./dev test --all with micromamba on PATH";
+  const std::string prefix = detail::os::get_variable("NEWEST_FMT_PREFIX").value_or("");
+  if (prefix.empty()) GTEST_SKIP() << "run ./dev test --all with micromamba on PATH";
 
   // As a guest, Assay is compiled with the project's fmt. Installed, it has its own.
   for (const bool is_guest : {true, false}) {
