@@ -1,4 +1,4 @@
-_assay_module(harness USES property program fuzz_turns interleave_search DEPENDENCIES pugixml FOR_BINARY json)
+_assay_module(harness USES property program fuzz_turns interleave_search DEPENDENCIES pugixml json FOR_BINARY)
 
 # The list of commands, from the names of their files.
 _assay_glob(commands src/commands/*.cpp)
@@ -21,8 +21,11 @@ add_custom_command(
   DEPENDS ${page} "${embed}"
   COMMENT "Embedding the HTML page"
   VERBATIM)
-target_sources(assay_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/page.cpp")
-set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/page.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A target of its own, since a custom command waits for all the libraries that its target links.
+add_library(assay_page OBJECT "${CMAKE_CURRENT_BINARY_DIR}/page.cpp")
+_assay_own_target(assay_page)
+set_target_properties(assay_page PROPERTIES UNITY_BUILD OFF)
+target_sources(assay_harness PRIVATE $<TARGET_OBJECTS:assay_page>)
 
 add_executable(assay_cli main/main.cpp)
 _assay_own_target(assay_cli)
@@ -34,6 +37,7 @@ target_compile_definitions(assay_cli PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
   target_compile_options(assay_cli PRIVATE $<$<NOT:$<CONFIG:,Debug>>:-O1>)
 endif()
+_assay_optimise_as_guest(assay_cli g)
 # Symbols are then bound once, and not again in each fork.
 target_link_options(assay_cli PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,now>)
 if(MINGW)

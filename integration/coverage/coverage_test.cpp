@@ -44,7 +44,7 @@ TEST_F(CoverageOf, OwnSourcesOnlyIsSummedUpAndWritten) {
   EXPECT_THAT(
       text,
       AllOf(HasSubstr("SF:" + project.source("src/sh é.cpp\n")), HasSubstr("FNDA:1,corners(int)\n"),
-            HasSubstr("DA:8,1\nDA:10,0\nDA:11,0\nDA:14,0\n"), Not(HasSubstr("checks_test.cpp")),
+            HasSubstr("DA:7,1\nDA:9,0\nDA:10,0\nDA:13,0\n"), Not(HasSubstr("checks_test.cpp")),
             Not(HasSubstr("vendored.cpp")), Not(HasSubstr("/usr/"))));
   EXPECT_EQ(project.assay({"coverage", "Triangle", "--fail-under", "90"}).status, 1);
   EXPECT_THAT(run_tool({"find", project.binary("CMakeFiles"), "-name", "*.gc??"}).out,
@@ -87,6 +87,7 @@ TEST_F(CoverageOf, AWrongCallNamesItsCause) {
       {{"--who", "shapes.cpp:2"}, "has no code"},
       {{"--who", "checks_test.cpp:6"}, "none of the files"},
       {{"--fail-under", "101"}, "up to 100"},
+      {{"--run", "Good/Triangle/typo"}, "no row or subtest"},
       {{"--omit", "."}, "none of the project's own"},
       {{"--lcov", file, "--html", file}, "both name"}};
   for (auto [words, cause] : calls) {
@@ -95,7 +96,10 @@ TEST_F(CoverageOf, AWrongCallNamesItsCause) {
     EXPECT_EQ(run.status, 2) << run;
     EXPECT_THAT(run.err, HasSubstr(cause));
   }
-  EXPECT_THAT(project.build("assay-coverage").out, HasSubstr("% of lines"));
+  EXPECT_THAT(project.assay({"coverage"}, {.env = {"ASSAY_GCOV=typo"}}).err,
+              HasSubstr("ASSAY_GCOV is 'typo'"));
+  EXPECT_THAT(project.build("assay-coverage", {.env = {"ASSAY_GCOV="}}).out,
+              HasSubstr("% of lines"));
 }
 
 }  // namespace

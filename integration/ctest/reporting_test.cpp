@@ -168,7 +168,7 @@ TEST(Report, FailsATestThatCtestCouldNotLoad) {
     // Once the tests are listed.
     project.write("hide.cmake",
                   "if(EXISTS \"$ENV{HIDE}\")\nfile(RENAME $ENV{HIDE} $ENV{HIDE}.hidden)\nendif()");
-    project.write("more.cmake", project.read("more.cmake") + R"(
+    project.append("more.cmake", R"(
       set_property(DIRECTORY deep/second APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_SOURCE_DIR}/hide.cmake))");
     const std::string library = project.binary("library");
     EXPECT_NE(project.ctest({}, {.env = {"HIDE=" + library}}).status, 0);
@@ -204,9 +204,18 @@ TEST(Report, KeepsTheOutcomesOfAGroupThatWasKilledAfterThem) {
   SampleProject project = answer_sample("set(ASSAY_CTEST_GROUPING executable)");
   project.ctest().checked();
   // With no history the tests run in their order.
-  os::remove_file(
-      project.binary(toolchain().is_multi_config() ? ".assay/Debug/history" : ".assay/history"));
-  EXPECT_NE(project.ctest({"-R", "^plain$", "--timeout", "2"}, {.env = {"HANG=1"}}).status, 0);
+  os::remove_file(project.state("history"));
+  const std::string mark = project.source("hanging");
+  Process ctest = start_on_path(tool_command({toolchain().ctest, "-R", "^plain$"},
+                                             {.env = {"HANG=" + mark}, .cwd = project.binary()}));
+  while (!os::exists(mark) && ctest.running())
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  // As ctest ends a test at its time limit.
+  const std::vector<os::ProcessInfo> group = os::descendants(ctest.id());
+  for (const int signal : {SIGSTOP, SIGKILL}) {
+    for (const os::ProcessInfo& process : group) os::send_signal(process.id, signal);
+  }
+  EXPECT_NE(ctest.wait().status, 0);
   EXPECT_EQ(project.outcome("Answer.IsRight").status, Status::passed);
   EXPECT_EQ(project.outcome("Other.ShowsItsSurroundings").status, Status::failed);
 }

@@ -11,7 +11,7 @@
 
 namespace assay::detail {
 
-/// A pattern that the compilers read alike.
+/// The compilers get this pattern too, so it keeps to what POSIX and PCRE read alike.
 inline constexpr const char* test_file_ending = "[-_.](unit)?tests?[.][^/]*$";
 
 struct SourcePatterns {
@@ -31,7 +31,7 @@ class OwnSources {
 
  private:
   std::string reason_against(const std::string& path) const;
-  bool is_dependency(const std::string& path) const;
+  std::string reason_against_folders(const std::string& path) const;
 
   std::string source_dir_;
   std::string build_dir_;

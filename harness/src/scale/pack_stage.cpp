@@ -157,7 +157,6 @@ class PackStage {
 
   void add_foreign_test(const TestCase& test, std::vector<Record>& records) {
     Suite suite = suite_like(test, project_);
-    suite.records = {{"top_source_dir", project_.source_dir}};
     // The harness has a place of its own.
     std::erase(suite.command, harness_);
     TestCase moved = test;
@@ -195,7 +194,7 @@ class PackStage {
       os::make_folders(staged(path));
       for (const std::string& name : os::list_folder(path)) {
         const std::string entry = fmt::format("{}/{}", path, name);
-        if (!is_workshop(entry)) copy(entry, true);
+        if (!is_build_or_git_folder(entry)) copy(entry, true);
       }
       return;
     }

@@ -1,6 +1,8 @@
 #include "watch_loop.hpp"
 
+#include <algorithm>
 #include <array>
+#include <functional>
 
 #include "../change/contents.hpp"
 #include "../report/console.hpp"
@@ -83,7 +85,10 @@ class WatchLoop {
       console_.write(console_.palette().paint(Ink::dim, watch_keys_help) + "\n");
   }
 
-  std::string shown(const std::set<std::string>& paths) const {
+  std::string shown(std::set<std::string> paths) const {
+    // A save by rename also makes and removes a file of the editor's.
+    const auto is_there = [](const std::string& path) { return os::exists(path); };
+    if (std::ranges::any_of(paths, is_there)) std::erase_if(paths, std::not_fn(is_there));
     return package_relative(*paths.begin(), scope_.source_dir()) +
            (paths.size() > 1 ? " and " + counted(paths.size() - 1, "other file") : "");
   }
@@ -102,7 +107,8 @@ class WatchLoop {
     }
   }
 
-  /// At once: the build tool may take an object that is finished after a save for one made from it.
+  /// Drops the run at once. An object that is finished after a save would be newer than its
+  /// source, so the next build would not compile it again.
   void outdate() {
     if (!std::exchange(is_wanted_, true)) wanted_since_ = Clock::now();
     is_green_ = false;
@@ -167,15 +173,15 @@ class WatchLoop {
 
   /// False for the key that quits.
   bool take_keys() {
-    using Wish = WatchKeys::Wish;
+    using Action = WatchKeys::Action;
     while (const std::optional<char> key = keyboard_->take()) {
       std::string echo;
-      const Wish wish = keys_.take(*key, echo);
-      if (wish == Wish::quit) return false;
-      if (wish == Wish::review) review_snapshots();
-      if (wish == Wish::help) show_keys();
-      if (wish == Wish::stop || wish == Wish::run || wish == Wish::run_failures) {
-        wants_only_failures_ = wish == Wish::run_failures;
+      const Action action = keys_.take(*key, echo);
+      if (action == Action::quit) return false;
+      if (action == Action::review) review_snapshots();
+      if (action == Action::help) show_keys();
+      if (action == Action::stop || action == Action::run || action == Action::run_failures) {
+        wants_only_failures_ = action == Action::run_failures;
         outdate();
       }
       console_.write(echo);

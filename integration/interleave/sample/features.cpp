@@ -1,7 +1,9 @@
 // Calm.* must pass every schedule, Found.* must fail one, and Skipped.* cannot be controlled.
 #include <gmock/gmock.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <assay/assay.hpp>
@@ -146,6 +148,10 @@ TEST(Calm, UsesPosixThreads) {
   EXPECT_EQ(pthread_barrier_destroy(&barrier), 0);
 }
 
+TEST(Calm, LetsAPollTimeOut) {
+  twice_at_once([] { EXPECT_EQ(poll(nullptr, 0, 1), 0); });
+}
+
 TEST(Calm, FindsItsFolderEmpty) {
   const std::string file = testing::TempDir() + "/made";
   EXPECT_FALSE(std::ifstream(file).is_open());
@@ -224,11 +230,36 @@ TEST(Skipped, ReadsAPipe) {
   EXPECT_EQ(read(ends[0], &byte, 1), 1);
 }
 
+TEST(Skipped, PollsAPipeBriefly) {
+  std::array<int, 2> ends = {};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const std::jthread writer([&] { EXPECT_EQ(write(ends[1], "x", 1), 1); });
+  pollfd reader{ends[0], POLLIN, 0};
+  EXPECT_EQ(poll(&reader, 1, 50), 1);
+}
+
+TEST(Skipped, ReadsASocketBriefly) {
+  std::array<int, 2> ends = {};
+  ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
+  const timeval limit{0, 50'000};
+  ASSERT_EQ(setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit), 0);
+  const std::jthread writer([&] { EXPECT_EQ(write(ends[1], "x", 1), 1); });
+  char byte = 0;
+  EXPECT_EQ(read(ends[0], &byte, 1), 1);
+}
+
+TEST(Skipped, TimesAChildProcess) {
+  twice_at_once([] {});
+  const auto start = std::chrono::steady_clock::now();
+  EXPECT_EQ(std::system("sleep 0.02"), 0);
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(20));
+}
+
 TEST(Skipped, WaitsForASignal) {
   static sem_t rung;
   sem_init(&rung, 0, 0);
   std::signal(SIGALRM, [](int) { sem_post(&rung); });
-  alarm(1);
+  alarm(30);
   std::jthread([] {
     while (sem_wait(&rung) != 0) {
     }

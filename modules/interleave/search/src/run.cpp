@@ -25,7 +25,7 @@ std::string describe(Obstacle obstacle) {
   return "it does more with a futex than wait and wake";
 }
 
-void add_note(Run& run, Told told, bool has_failed) {
+void add_note(Run& run, TracedNote told, bool has_failed) {
   const Note& note = told.note;
   switch (note.kind) {
     case Note::Kind::first_thread:
@@ -42,6 +42,9 @@ void add_note(Run& run, Told told, bool has_failed) {
       break;
     case Note::Kind::skipped_time:
       run.has_guessed = run.has_guessed || !has_failed;
+      break;
+    case Note::Kind::kernel_timeout:
+      run.had_kernel_timeout = !has_failed;
       break;
     case Note::Kind::gave_up:
       run.obstacle = describe(note.obstacle);
@@ -89,7 +92,7 @@ Run read_run(RunResult result, const CaseRecord* record) {
   for (const std::string& bytes : std::exchange(result.schedule_notes, {})) {
     has_failed = has_failed || bytes.empty();
     if (bytes.size() < sizeof(Note)) continue;
-    Told told{.trace = bytes.substr(sizeof(Note))};
+    TracedNote told{.trace = bytes.substr(sizeof(Note))};
     std::memcpy(&told.note, bytes.data(), sizeof(Note));
     add_note(run, std::move(told), has_failed);
   }
@@ -106,6 +109,10 @@ Run read_run(RunResult result, const CaseRecord* record) {
   if (run.failure && run.failure->kind == FailureKind::timeout) {
     run.obstacle =
         fmt::format("one schedule {}, as instrumented code is slow", run.failure->message);
+  } else if (run.failure && run.has_threads && run.had_kernel_timeout) {
+    run.obstacle =
+        "it fails after a timeout of poll, select, epoll or a socket, which a held thread may have "
+        "caused";
   }
   if (record != nullptr && record->has_begun) run.input = input_in(*record);
   return run;

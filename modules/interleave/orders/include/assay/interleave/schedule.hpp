@@ -47,6 +47,8 @@ struct Settings {
   int most_stops = -1;
   bool finds_races = false;
   bool narrates = false;
+  /// The scheduler stays out of it, so the test runs as it does under `assay run`.
+  bool is_free = false;
 };
 
 struct Script {
@@ -94,6 +96,7 @@ struct Note {
     preempted,  ///< `at`, where it could.
     racy_site,
     skipped_time,
+    kernel_timeout,  ///< A `poll` or the like has timed out, or a socket may.
     gave_up,
     totals,
     // The run ends with one of these for each thread that is left.
