@@ -3,22 +3,23 @@
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/project" && pwd)
 meters=$1/meters
 clang='clang++-16'
+read -ra seeds <<<"${SEEDS:-1 2 3}"
 read -ra parser_names <<<"${PARSERS:-json toml rapidjson stb}"
 
 puzzle_names() {
   sed -n 's/^  PUZZLE(\([a-z_0-9]*\),.*/\1/p' "$project/puzzles.hpp" | grep -E "${PUZZLES-}"
 }
 
-# Calls a command with the seeds 1 to 3, and prints the median of the seconds that it prints. One
-# that prints nothing has not solved its puzzle, which is written "inf".
+# Calls a command with each of the seeds, of which there is an odd number, and prints the median of the
+# seconds that it prints. One that prints nothing has not solved its puzzle, which is written "inf".
 median_of_seeds() {
-  local seed seconds all=()
-  for seed in 1 2 3; do
+  local seed seconds all=() middle=$((${#seeds[@]} / 2 + 1)) misses=0
+  for seed in "${seeds[@]}"; do
     seconds=$("$@" "$seed")
     all+=("${seconds:-inf}")
-    [[ ${all[*]} != 'inf inf' ]] || break
+    [[ -n $seconds ]] || ((++misses < middle)) || break
   done
-  printf '%s\n' "${all[@]}" | sort -g | sed -n 2p
+  printf '%s\n' "${all[@]}" | sort -g | sed -n "${middle}p"
 }
 
 # branches_covered PARSER CORPUS: how many branches of the library the corpus takes, by llvm-cov.

@@ -15,7 +15,7 @@ build() {
 solve() { PUZZLE=$1 ./puzzles -use_value_profile="$2" -seed="$3" 2>log; }
 
 puzzles() {
-  build puzzles "$project"/puzzles_{libfuzzer,numbers,text}.cpp
+  build puzzles "$project"/puzzles_{libfuzzer,numbers,text,unseen}.cpp
   local name mode
   for name in $(puzzle_names); do
     for mode in 0 1; do

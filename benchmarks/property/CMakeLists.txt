@@ -15,8 +15,8 @@ foreach(name IN ITEMS shrinking everyday finding claims speed)
   target_link_libraries(property_${name} PRIVATE assay_property rapidcheck)
 endforeach()
 target_sources(property_claims PRIVATE claims_tuning.cpp claims_tuning_second.cpp claims_pruning.cpp
-                                       claims_unseen.cpp)
-target_sources(property_everyday PRIVATE everyday_pruning.cpp)
+                                       claims_pruning_second.cpp claims_unseen.cpp)
+target_sources(property_everyday PRIVATE everyday_pruning.cpp everyday_unseen.cpp)
 # These count, and measure no time.
 target_compile_options(property_everyday PRIVATE -O0)
 target_compile_options(property_claims PRIVATE -O0)

@@ -37,5 +37,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   compete("claims that generation was tuned on", claims::tuning_set(), seeds);
   compete("more that it was tuned on", claims::second_tuning_set(), seeds);
   compete("claims that decided which of its parts stay", claims::pruning_set(), seeds);
+  compete("more that decided it", claims::second_pruning_set(), seeds);
   compete("claims that it was not tuned on", claims::unseen_set(), seeds);
 }

@@ -9,12 +9,11 @@
 #include <tuple>
 
 #include "contest.hpp"
-#include "ranges.hpp"
+#include "inputs.hpp"
 
 namespace claims {
 
-using contest::Int;
-using contest::Real;
+using namespace contest::inputs;
 
 struct Claim {
   const char* name;
@@ -48,11 +47,12 @@ Claim claim(const char* name, Lambda holds) {
   return claim_of(name, +holds);
 }
 
-/// Generation was tuned on the first two sets, and the third decided which of its parts stay.
+/// Generation was tuned on the first two sets, and the next two decided which of its parts stay.
 /// Nothing may be tuned on the last.
 std::vector<Claim> tuning_set();
 std::vector<Claim> second_tuning_set();
 std::vector<Claim> pruning_set();
+std::vector<Claim> second_pruning_set();
 std::vector<Claim> unseen_set();
 
 }  // namespace claims

@@ -10,10 +10,6 @@
 namespace claims {
 
 std::vector<Claim> pruning_set() {
-  using Ints = std::vector<int>;
-  using Text = std::string;
-  using Bytes = std::vector<std::uint8_t>;
-  using Wide = std::int64_t;
   return {
       claim("a remainder is a valid bucket", [](int hash, Int<1, 64> n) { return hash % n >= 0; }),
       claim(

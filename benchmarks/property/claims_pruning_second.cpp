@@ -10,10 +10,6 @@
 namespace claims {
 
 std::vector<Claim> second_pruning_set() {
-  using Ints = std::vector<int>;
-  using Text = std::string;
-  using Bytes = std::vector<std::uint8_t>;
-  using Wide = std::int64_t;
   return {
       claim("rounding up a division by adding never wraps",
             [](std::uint32_t n, Int<1, 4096> block) {

@@ -9,8 +9,6 @@
 namespace claims {
 
 std::vector<Claim> tuning_set() {
-  using Ints = std::vector<int>;
-  using Text = std::string;
   return {
       claim("a mean lies between the least and the most",
             [](const std::vector<Real<3>>& xs) {

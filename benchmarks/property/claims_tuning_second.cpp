@@ -11,10 +11,7 @@
 namespace claims {
 
 std::vector<Claim> second_tuning_set() {
-  using Ints = std::vector<int>;
   using Reals = std::vector<double>;
-  using Text = std::string;
-  using Bytes = std::vector<std::uint8_t>;
   return {
       claim("a difference orders two ints",
             [](int a, int b) {

@@ -97,4 +97,5 @@ void compete(const char* title, const std::vector<Problem>& set, std::uint64_t s
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const std::uint64_t seeds = argc > 1 ? detail::parse_unsigned(argv[1]).value() : 20;
   compete("problems that decided which passes stay", everyday::pruning_set(), seeds);
+  compete("problems that nothing was tuned on", everyday::unseen_set(), seeds);
 }

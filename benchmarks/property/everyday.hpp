@@ -10,17 +10,12 @@
 #include <tuple>
 
 #include "contest.hpp"
-#include "ranges.hpp"
+#include "inputs.hpp"
 
 namespace everyday {
 
-using contest::Int;
-using contest::Real;
-using Ints = std::vector<int>;
-using Text = std::string;
+using namespace contest::inputs;
 using Words = std::vector<Text>;
-using Bytes = std::vector<std::uint8_t>;
-using Wide = std::int64_t;
 
 struct Size {
   std::size_t items = 0;  ///< Of all containers, with the bytes of text.

@@ -69,7 +69,19 @@ struct Tree {
   PUZZLE(total_two, (const Shorts& a), (a))                          \
   PUZZLE(case_folded, (const Text& a), (a))                          \
   PUZZLE(case_alternating, (const Text& a), (a))                     \
-  PUZZLE(case_rotated, (const Text& a), (a))
+  PUZZLE(case_rotated, (const Text& a), (a))                         \
+  PUZZLE(unseen_address, (const Text& a), (a))                       \
+  PUZZLE(unseen_date, (int a, int b, int c), (a, b, c))              \
+  PUZZLE(unseen_query, (const Text& a), (a))                         \
+  PUZZLE(unseen_base64, (const Text& a), (a))                        \
+  PUZZLE(unseen_varint, (const Bytes& a), (a))                       \
+  PUZZLE(unseen_chunk, (const Bytes& a), (a))                        \
+  PUZZLE(unseen_fletcher, (const Bytes& a), (a))                     \
+  PUZZLE(unseen_calculator, (const Text& a), (a))                    \
+  PUZZLE(unseen_circle, (double a, double b), (a, b))                \
+  PUZZLE(unseen_rising, (const Ints& a), (a))                        \
+  PUZZLE(unseen_bank, (const Commands& a), (a))                      \
+  PUZZLE(unseen_options, (const Words& a), (a))
 
 #define DECLARE_PUZZLE(name, parameters, arguments) bool name parameters;
 PUZZLES(DECLARE_PUZZLE)

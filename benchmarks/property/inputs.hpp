@@ -1,4 +1,4 @@
-// Numbers from a range, and optional values, as types that both libraries can generate.
+// The types of the inputs of claims and problems, which both libraries can generate.
 #pragma once
 
 #include <rapidcheck.h>
@@ -8,7 +8,12 @@
 
 #include "assay/property/arbitrary.hpp"
 
-namespace contest {
+namespace contest::inputs {
+
+using Ints = std::vector<int>;
+using Text = std::string;
+using Bytes = std::vector<std::uint8_t>;
+using Wide = std::int64_t;
 
 template <int low, int high>
 struct Int {
@@ -22,21 +27,24 @@ struct Real {
   operator double() const { return value; }  // NOLINT(google-explicit-constructor)
 };
 
-}  // namespace contest
+}  // namespace contest::inputs
 
 template <int low, int high>
-struct assay::Arbitrary<contest::Int<low, high>> {
-  static contest::Int<low, high> draw(Choices& c) { return {c.integer(low, high)}; }
+struct assay::Arbitrary<contest::inputs::Int<low, high>> {
+  static contest::inputs::Int<low, high> draw(Choices& c) { return {c.integer(low, high)}; }
 };
 template <int power>
-struct assay::Arbitrary<contest::Real<power>> {
-  static contest::Real<power> draw(Choices& c) { return {c.real(0, std::pow(10.0, power))}; }
+struct assay::Arbitrary<contest::inputs::Real<power>> {
+  static contest::inputs::Real<power> draw(Choices& c) {
+    return {c.real(0, std::pow(10.0, power))};
+  }
 };
 
 template <int low, int high>
-struct rc::Arbitrary<contest::Int<low, high>> {
+struct rc::Arbitrary<contest::inputs::Int<low, high>> {
   static auto arbitrary() {
-    return gen::construct<contest::Int<low, high>>(gen::resize(100, gen::inRange(low, high + 1)));
+    return gen::construct<contest::inputs::Int<low, high>>(
+        gen::resize(100, gen::inRange(low, high + 1)));
   }
 };
 template <class T>
@@ -48,10 +56,10 @@ struct rc::Arbitrary<std::optional<T>> {
   }
 };
 template <int power>
-struct rc::Arbitrary<contest::Real<power>> {
+struct rc::Arbitrary<contest::inputs::Real<power>> {
   static auto arbitrary() {
     return gen::map(gen::resize(100, gen::inRange(0, 1 << 30)), [](int share) {
-      return contest::Real<power>{share * 0x1p-30 * std::pow(10.0, power)};
+      return contest::inputs::Real<power>{share * 0x1p-30 * std::pow(10.0, power)};
     });
   }
 };
