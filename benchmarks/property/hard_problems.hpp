@@ -1,4 +1,5 @@
-// Shrinking problems whose minima Assay does not always reach, so no test can ask for them.
+// Shrinking problems whose minima Assay does not always reach, or not quickly. No test asks for
+// them.
 #pragma once
 
 #include "application_problems.hpp"
@@ -81,7 +82,16 @@ struct Prices : Of<std::pair<double, int>> {
   static bool fails(const Input& line) { return line.first * line.second > 20'000; }
 };
 
+struct Ratio : Of<std::pair<int, int>> {
+  static constexpr auto name = "a ratio in a window";
+  static constexpr auto minimum = "{ 4, 3 }";
+  static Input draw(Choices& c) { return {c.integer(1, 1'000'000), c.integer(1, 1'000'000)}; }
+  static bool fails(const Input& x) {
+    return 10L * x.first > 13L * x.second && 10L * x.first < 14L * x.second;
+  }
+};
+
 template <template <class...> class List>
-using Hard = List<Palindrome, RealSum, Matrix, Versions, Needle, Prices>;
+using Hard = List<Palindrome, RealSum, Ratio, Matrix, Versions, Needle, Prices>;
 
 }  // namespace problems

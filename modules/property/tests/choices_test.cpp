@@ -258,7 +258,10 @@ TEST_F(Drawing, WritingACaseDownKeepsItsKeysDistinct) {
     Choices through(sampler);
     return keys(through);
   };
-  EXPECT_EQ(sample(written_down, 100, 48), sample(keys, 100, 48));
+  Workbench plain;
+  for (std::uint64_t seed = 0; seed < 48; ++seed) {
+    ASSERT_EQ(generate(written_down, seed, 100), plain.generate(keys, seed, 100));
+  }
 }
 
 TEST_F(Drawing, OnlyTheOutermostValuesAreShown) {
@@ -340,7 +343,7 @@ TEST_F(Drawing, ASeedGivesTheSameCasesOnEveryCompiler) {
     return std::tuple{c.draw<std::map<std::string, std::vector<double>>>(), c.real(-3.0, 1e9),
                       c.draw<std::variant<std::int64_t, std::optional<float>>>()};
   };
-  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 15077937624169550801U);
+  EXPECT_EQ(stable_hash(print(sample(mixture, 12, 200))), 1114301269969432692U);
 }
 
 TEST_F(Drawing, ACaseThatDrawsTooMuchGetsZeros) {

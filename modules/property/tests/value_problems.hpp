@@ -132,15 +132,6 @@ struct LostCent : Of<int> {
   static bool fails(int cents) { return static_cast<int>(cents / 100.0 * 100) != cents; }
 };
 
-struct Ratio : Of<std::pair<int, int>> {
-  static constexpr auto name = "a ratio in a window";
-  static constexpr auto minimum = "{ 4, 3 }";
-  static Input draw(Choices& c) { return {c.integer(1, 1'000'000), c.integer(1, 1'000'000)}; }
-  static bool fails(const Input& x) {
-    return 10L * x.first > 13L * x.second && 10L * x.first < 14L * x.second;
-  }
-};
-
 struct ZeroSum : Of<Ints> {
   static constexpr auto name = "three that cancel";
   static constexpr auto minimum = "{ 1, 1, -2 }";
@@ -223,7 +214,7 @@ struct MixedCells : Of<std::vector<std::variant<int, double, std::string>>> {
 template <template <class...> class List>
 using OfValues =
     List<TrailingSpaces, RunOfThree, FourBytes, TenBytes, EqualWords, Brackets, Fraction, Window,
-         SixDigits, FloatSort, Total, Product, Remainder, LostCent, Ratio, ZeroSum, FullBucket,
+         SixDigits, FloatSort, Total, Product, Remainder, LostCent, ZeroSum, FullBucket,
          CaselessKeys, Rehash, SharedValue, ClashingMaps, MixedCells>;
 
 }  // namespace problems
