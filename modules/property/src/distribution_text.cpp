@@ -41,7 +41,7 @@ constexpr Alphabet of_syntax =
 constexpr Alphabet separators = alphabet_of(U"aaaab0      \n\n\r\t,,//..\\\"");
 // The first and last of each length in UTF-8, and those that break naive handling of case, width,
 // spaces and line ends.
-constexpr Alphabet notable = alphabet_of(
+constexpr Alphabet notable_characters = alphabet_of(
     U"\x80\xA0\xDF\xE9\xE9\xFF\x130\x301\x3A3\x5D0\x7FF\x800\x200B\x2028\x20AC\x4E2D\xD7FF\xE000"
     U"\xFEFF\xFFFD\xFFFF\x10000\x1F600\x10FFFF");
 // What parsers give a meaning, and what characters that are drawn one by one would seldom spell.
@@ -191,7 +191,7 @@ void Distribution::add_wide_characters(std::span<std::uint64_t> draws) {
   const auto character = [&] {
     Roll roll = rng_.roll();
     const std::uint64_t any = 0x80 + roll.up_to(roll.among(highest) - 0x80);
-    const std::uint64_t known = roll.among(notable);
+    const std::uint64_t known = roll.among(notable_characters);
     return either(roll.one_in<2>(), known, any);
   };
   Roll roll = rng_.roll();

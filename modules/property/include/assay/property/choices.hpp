@@ -80,7 +80,8 @@ T draw_integer(Draws& draws, T low, T high) {
     return static_cast<T>(range.decode(draws.number(range)));
   } else {
     // The side of zero, then the distance from it in two halves.
-    using Wide = printing::Wide;
+    // It depends on T, so that a compiler with no wider type does not look at the shifts.
+    using Wide = std::conditional_t<sizeof(T) != 0, printing::Wide, T>;
     const T origin = nearest_zero(low, high);
     const bool down = origin == high || (origin != low && draw_integer<int>(draws, -1, 0) < 0);
     const Wide room = down ? Wide(origin) - Wide(low) : Wide(high) - Wide(origin);
