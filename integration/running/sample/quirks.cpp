@@ -212,3 +212,19 @@ const bool registered = [] {
 }();
 
 }  // namespace
+
+// A warm start looks among the statics for GoogleTest's vector of arguments. These pairs look like
+// one, for each likely count, but end in memory that is not there.
+char* decoys[8][3] = {{reinterpret_cast<char*>(1)}};
+const bool has_decoys = [] {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  auto* const pages = static_cast<char*>(
+      mmap(nullptr, 3 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  munmap(pages + page, page);
+  pages[0] = 1;
+  for (std::size_t count = 1; count < std::size(decoys); ++count) {
+    decoys[count][0] = pages + page - sizeof(void*);
+    decoys[count][1] = decoys[count][2] = decoys[count][0] + count * sizeof(std::string);
+  }
+  return true;
+}();

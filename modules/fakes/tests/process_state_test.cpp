@@ -287,10 +287,13 @@ TEST(ScriptedEnv, ItsTmpdirDoesNotMoveAssaysOwnFolders) {
 
 TEST(Scripts, ThoseNeverDestroyedAreJudgedWhenTheirTestEnds) {
   const assay::detail::Outcome outcome = assay::detail::isolate([] {
-    (new assay::ScriptedProcess("tool"))->reply({});
-    (new assay::ScriptedNet())->accept(assay::Conversation().expect("PING"));
-    new assay::ScriptedSys({.cpu_count = 2});
-    new assay::ScriptedInput("yes");
+    // Statics, so that they are no leak to a sanitizer.
+    static auto* const volatile tool = new assay::ScriptedProcess("tool");
+    static auto* const volatile net = new assay::ScriptedNet();
+    [[maybe_unused]] static auto* const volatile system = new assay::ScriptedSys({.cpu_count = 2});
+    [[maybe_unused]] static auto* const volatile input = new assay::ScriptedInput("yes");
+    tool->reply({});
+    net->accept(assay::Conversation().expect("PING"));
   });
   const auto says = [](const char* text) {
     return testing::Field(&assay::detail::Failure::message, HasSubstr(text));

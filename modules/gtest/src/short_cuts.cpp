@@ -61,7 +61,8 @@ template <class T, class Fits>
   auto* const end = reinterpret_cast<std::uintptr_t*>(memory.data() + memory.size());
   for (auto* word = reinterpret_cast<std::uintptr_t*>(memory.data()); word + 2 <= end; ++word) {
     if (word[1] - word[0] != size * sizeof(T) || word[0] % alignof(T) != 0 ||
-        !os::is_in_memory(reinterpret_cast<void*>(word[0]))) {
+        !os::is_readable(word, sizeof(std::vector<T>)) ||
+        !os::is_readable(reinterpret_cast<void*>(word[0]), size * sizeof(T))) {
       continue;
     }
     auto* const found = reinterpret_cast<std::vector<T>*>(word);
@@ -258,9 +259,12 @@ std::string prepare_for_forks(int argc, char** argv) {
     // A test may start the executable again with these, so each fork must have its own filter
     // there.
     const std::vector<std::string> arguments = ::testing::internal::GetArgvs();
+    const auto is_same = [](const std::string& found, const std::string& argument) {
+      return found.size() == argument.size() && os::is_readable(found.data(), found.size() + 1) &&
+             found == argument;
+    };
     const auto are_they = [&](const std::vector<std::string>& found) {
-      return found[1].size() == arguments[1].size() && found[0].size() == arguments[0].size() &&
-             os::is_in_memory(found[0].data()) && found == arguments;
+      return std::ranges::equal(found, arguments, is_same);
     };
     os::stop_watching();
     os::for_each_static_memory([&](std::span<char> memory) {

@@ -127,7 +127,8 @@ TEST(Isolated, APieceBesideAThreadCanUseIt) {
 TEST(Isolated, APieceRunsThoughNoNewProcessGetsToIt) {
   const Bystander bystander(true);
   ASSERT_FALSE(is_on_errand());
-  EXPECT_EQ(isolate([] { std::puts("ran"); }).output, "ran\n");
+  // LeakSanitizer adds a remark on the thread that a fork lacks.
+  EXPECT_TRUE(isolate([] { std::puts("ran"); }).output.starts_with("ran\n"));
 }
 
 }  // namespace

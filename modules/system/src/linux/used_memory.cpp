@@ -11,6 +11,9 @@
 #include "assay/system/stack_trace.hpp"
 #include "pages.hpp"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(void* start, std::size_t size);
+
 namespace assay::detail::os {
 
 void for_each_used_page(std::span<char> memory, FunctionRef<void(std::span<char>)> visit) {
@@ -50,6 +53,16 @@ bool may_read_padding() { return !under_valgrind(); }
 bool is_in_memory(const void* address) {
   unsigned char used = 0;
   return mincore(page_of(address), 1, &used) == 0 && (used & 1) != 0;
+}
+
+bool is_readable(const void* start, std::size_t size) {
+  if (!is_in_memory(start)) return false;
+  const char* const end = static_cast<const char*>(start) + size;
+  for (const char* page = page_of(start) + small_page; page < end; page += small_page) {
+    if (!is_in_memory(page)) return false;
+  }
+  return __asan_region_is_poisoned == nullptr ||
+         __asan_region_is_poisoned(const_cast<void*>(start), size) == nullptr;
 }
 
 }  // namespace assay::detail::os

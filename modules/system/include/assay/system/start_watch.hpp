@@ -30,6 +30,9 @@ std::string harm_seen();
 /// Visits the pages in use of the variables of the executable and of its libraries.
 void for_each_static_memory(FunctionRef<void(std::span<char>)> visit);
 bool is_in_memory(const void* address);
+/// Whether code may read these bytes, with no fault and no report from AddressSanitizer. It is for
+/// a pointer that was found by a search, and so may be any number.
+bool is_readable(const void* start, std::size_t size);
 /// As against in a shared library.
 bool is_in_executable(const void* address);
 /// False under Valgrind, which would report it against the test.
