@@ -72,7 +72,7 @@ void Outline::find_counted_loops(const Span& span) {
       if (count > (parts.size() - head - 1) / period ||
           alike(parts[head].begin, parts[head + period].begin))
         break;
-      const std::size_t last = head + count * period;
+      const auto last = static_cast<std::size_t>(head + count * period);
       std::size_t at = head + 1 + period;
       while (at <= last && alike(parts[at].begin, parts[at - period].begin)) ++at;
       if (at <= last) continue;
@@ -144,7 +144,7 @@ const Outline::Span& Outline::span_around(std::size_t at) const {
 std::size_t Outline::spare(const List& list) const {
   if (!list.count) return 0;
   const std::uint64_t least = tokens[*list.count].range.origin;
-  return least < list.items.size() ? list.items.size() - least : 0;
+  return least < list.items.size() ? list.items.size() - static_cast<std::size_t>(least) : 0;
 }
 
 std::pair<std::size_t, std::vector<std::uint64_t>> complexity(std::span<const TraceToken> tokens) {

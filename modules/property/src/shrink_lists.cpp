@@ -122,8 +122,8 @@ void move_items_on(Shrinker& shrinker, const Outline& outline, const List& from)
     if (to.label != from.label || !to.count || *to.count < from.end) continue;
     if (++targets > 4) return;
     const TraceToken& length = outline.tokens[*to.count];
-    const std::size_t most =
-        std::min<std::uint64_t>(outline.spare(from), length.range.bound - length.value);
+    const auto most = static_cast<std::size_t>(
+        std::min<std::uint64_t>(outline.spare(from), length.range.bound - length.value));
     if (most == 0) continue;
     const std::size_t front = to.items.empty() ? to.end : to.items.front().begin;
     for (const std::size_t count : {most, std::size_t{1}}) {

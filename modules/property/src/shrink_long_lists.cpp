@@ -91,7 +91,8 @@ bool repeat_pattern(Shrinker& shrinker, const Outline& outline, const List& list
   for (TraceToken& token : simplest) token.value = token.is_draw() ? 0 : token.value;
   const std::size_t size = list.items.size();
   const std::size_t least = size - outline.spare(list);
-  const auto fails = [&](std::uint64_t copies) {
+  const auto fails = [&](std::uint64_t wanted) {
+    const auto copies = static_cast<std::size_t>(wanted);
     const std::size_t count = std::max<std::size_t>(copies, least);
     Trace items;
     append_items(items, {simplest}, count - copies);
@@ -101,7 +102,7 @@ bool repeat_pattern(Shrinker& shrinker, const Outline& outline, const List& list
     return shrinker.fails(edit.replace(list.whole(), items));
   };
   if (!fails(size)) return false;
-  const std::size_t copies = find_least(size, fails);
+  const auto copies = static_cast<std::size_t>(find_least(size, fails));
   if (shrinker.best().get() == &outline) return false;
 
   // The first copy takes the slack of a total, before another pass spreads that over them all.

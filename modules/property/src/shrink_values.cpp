@@ -97,7 +97,8 @@ class Lowering {
     std::array<bool, 256> used = {};
     for (const std::size_t at : outline_.draws) {
       const std::uint64_t draw = outline_.tokens[at].value;
-      if (draw < used.size() && outline_.alike(at, places_.front())) used[draw] = true;
+      if (draw < used.size() && outline_.alike(at, places_.front()))
+        used[static_cast<std::size_t>(draw)] = true;
     }
     return static_cast<std::uint64_t>(std::find(used.begin(), used.end(), false) - used.begin());
   }
