@@ -20,7 +20,10 @@ std::vector<Claim> pruning_set() {
       claim("the last page is never empty",
             [](Int<1, 10'000> items, Int<10, 100> page) { return items % page != 0; }),
       claim("an id survives a double",
-            [](Wide id) { return id / 4 == static_cast<Wide>(static_cast<double>(id / 4)); }),
+            [](Wide drawn) {
+              const Wide id = drawn / 4;
+              return id == static_cast<Wide>(static_cast<double>(id));
+            }),
       claim("three sides never make a flat triangle",
             [](Int<1, 500> a, Int<1, 500> b, Int<1, 500> c) {
               return 2 * std::max({a.value, b.value, c.value}) != a + b + c;

@@ -64,9 +64,11 @@ std::string draw_string(Draws& draws, std::size_t least, std::size_t most,
 
   std::string text(ascii ? count : 0, alphabet[0]);
   if (ascii) {
-    std::transform(picks, picks + size, text.data(), [&](auto pick) { return alphabet[static_cast<std::size_t>(pick)]; });
+    std::transform(picks, picks + size, text.data(),
+                   [&](auto pick) { return alphabet[static_cast<std::size_t>(pick)]; });
   } else {
-    for (std::size_t at = 0; at < count; ++at) text += points[at < size ? static_cast<std::size_t>(picks[at]) : 0];
+    for (std::size_t at = 0; at < count; ++at)
+      text += points[at < size ? static_cast<std::size_t>(picks[at]) : 0];
   }
   return text;
 }
