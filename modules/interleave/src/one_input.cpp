@@ -47,7 +47,7 @@ void run_input(const Property& property, const CaseOrder& input, const Plan& pla
     draws.showing = !input.is_attempt;
     return run(draws);
   }
-  Inventor draws(ledger.tape, nullptr);
+  RandomDraws draws(ledger.tape, nullptr);
   // The sizes grow as in an ordinary run, and then start again.
   draws.start(input.seed,
               input.number % static_cast<std::uint64_t>(std::max<std::int64_t>(plan.cases, 1)));

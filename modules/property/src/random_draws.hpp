@@ -148,7 +148,4 @@ ASSAY_DETAIL_ALWAYS_INLINE std::uint64_t RandomDraws::draw(std::uint64_t bound, 
   return record(edge_ == Edge::none ? fresh() : at_edge());
 }
 
-/// The name that `modules/interleave` still uses.
-using Inventor = RandomDraws;
-
 }  // namespace assay::detail
