@@ -194,8 +194,11 @@ class Campaign {
   /// False when it is not to be run.
   bool start_replay(std::size_t job, const FuzzResult::Saved& saved) {
     const std::size_t test = slots_[job].work.test;
+    const Suite& suite = plan_.chosen[test].suite->suite;
+    const std::string file = os::absolute_path(saved.path, suite.package_dir);
+    if (!os::is_regular_file(file) || os::read_file(file) != saved.content) return false;
     const FailureKind kind = results_[test].failures()[saved.failure].kind;
-    if (kind == FailureKind::memory && plan_.chosen[test].suite->suite.memory_limit_bytes == 0) {
+    if (kind == FailureKind::memory && suite.memory_limit_bytes == 0) {
       results_[test].add_replay(saved, std::nullopt);
       return false;
     }

@@ -6,6 +6,7 @@
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
 #include "assay/outcome/combine.hpp"
+#include "assay/supervisor/endings.hpp"
 
 namespace assay::detail {
 namespace {
@@ -47,10 +48,7 @@ std::optional<FuzzResult::Saved> FuzzResult::add_turn(Outcome turn,
 
   std::vector<Failure> failures = take_failures(turn);
   if (was_interrupted) {
-    std::erase_if(failures, [](const Failure& failure) {
-      return failure.message.find("interrupted") != std::string::npos &&
-             failure.kind == FailureKind::error;
-    });
+    std::erase_if(failures, is_interruption);
   } else if (failures.empty() && is_bad(turn.status)) {
     failures.push_back({.message = "a turn of fuzzing failed, and gave no reason"});
   }
@@ -81,9 +79,7 @@ std::optional<FuzzResult::Saved> FuzzResult::add_turn(Outcome turn,
   }
   std::optional<Saved> saved;
   for (RegressionRecord& regression : turn.property->regressions) {
-    if (regression.content &&
-        outcome_.failures[first].message.find("\nSaved as ") != std::string::npos)
-      saved = {regression.path, first};
+    if (regression.content) saved = {regression.path, *regression.content, first};
     if (std::ranges::count(record_.regressions, regression.path, &RegressionRecord::path) == 0)
       record_.regressions.push_back(std::move(regression));
   }

@@ -15,9 +15,10 @@ class FuzzResult {
  public:
   explicit FuzzResult(Outcome blank) : outcome_(std::move(blank)) {}
 
-  /// A regression that a turn has saved, and the failure that it is of.
+  /// A regression that a turn has saved or tried to, and the failure that it is of.
   struct Saved {
     std::string path;
+    std::string content;
     std::size_t failure = 0;
   };
   /// `account` is missing where the turn did not get far.

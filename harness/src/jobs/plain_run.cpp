@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "assay/base/error.hpp"
+#include "assay/supervisor/endings.hpp"
 #include "assay/system/affinity.hpp"
 #include "assay/system/process_tree.hpp"
 
@@ -126,7 +127,7 @@ Outcome PlainRun::finish(const os::ExitStatus& status) {
   } else if (const std::optional<Failure>& late = watch_.timeout()) {
     fail(FailureKind::timeout, late->message);
   } else if (status.signal != 0 || status.code == os::ExitStatus::unknown) {
-    fail(FailureKind::crash, "crashed with " + status.describe());
+    fail(FailureKind::crash, crash_failure(status).message);
   } else {
     take_verdict_of_properties(outcome, test_.properties, watch_.sightings(status.code));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assay/outcome/archive.hpp"
+#include "assay/supervisor/endings.hpp"
 #include "assay/supervisor/sandbox.hpp"
 #include "assay/system/process_tree.hpp"
 
@@ -111,7 +112,7 @@ JobPool::News JobPool::bury(Job& job) const {
   News news;
   for (const Assignment& assignment : job.assigned) {
     Outcome outcome = blank_outcome(*job.suite, assignment);
-    fail_outcome(outcome, interrupted_ ? "interrupted"
+    fail_outcome(outcome, interrupted_ ? interruption().message
                                        : "the test's supervisor ended with " + status.describe());
     save_outcome(outcome, *job.suite, assignment);
     news.results.push_back({std::move(outcome)});

@@ -7,6 +7,7 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/combine.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
+#include "assay/supervisor/endings.hpp"
 #include "assay/supervisor/launch.hpp"
 #include "assay/supervisor/supervisor.hpp"
 
@@ -101,9 +102,8 @@ bool has_verdict_properties(const Suite& suite) {
 
 bool has_breakdown(const Outcome& outcome) {
   const auto is_breakdown = [](const Failure& failure) {
-    if (failure.kind == FailureKind::crash) return failure.message.starts_with("crashed");
-    return failure.kind == FailureKind::timeout || failure.kind == FailureKind::memory ||
-           failure.kind == FailureKind::error;
+    return is_own_crash(failure) || failure.kind == FailureKind::timeout ||
+           failure.kind == FailureKind::memory || failure.kind == FailureKind::error;
   };
   return std::ranges::any_of(outcome.failures, is_breakdown) ||
          std::ranges::any_of(outcome.children, has_breakdown);

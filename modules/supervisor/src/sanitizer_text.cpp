@@ -11,6 +11,7 @@ namespace assay::detail {
 namespace {
 
 constexpr std::string_view ubsan_name = "UndefinedBehaviorSanitizer";
+constexpr std::string_view ubsan_mark = ": runtime error: ";
 
 std::string without_colours(std::string_view line) {
   std::string plain(line);
@@ -58,7 +59,7 @@ std::vector<Failure> sanitizer_failures_in(std::string_view text) {
   for (const std::string_view coloured : lines(text)) {
     const std::string whole = without_colours(coloured);
     const std::string_view line = whole;
-    if (const std::size_t at = line.find(": runtime error: "); at != std::string_view::npos) {
+    if (const std::size_t at = line.find(ubsan_mark); at != std::string_view::npos) {
       failures.push_back(undefined_behaviour_at(line.substr(0, at), line.substr(at)));
       awaits_summary = true;
     } else if (const std::string_view heading = heading_in(line); !heading.empty()) {
@@ -76,6 +77,22 @@ std::vector<Failure> sanitizer_failures_in(std::string_view text) {
     }
   }
   return failures;
+}
+
+std::string_view sanitizer_summary(std::string_view output) {
+  constexpr std::string_view start = "SUMMARY: ";
+  const std::size_t at = output.rfind(start);
+  if (at == std::string_view::npos) return {};
+  output.remove_prefix(at + start.size());
+  output = trim(output.substr(0, output.find('\n')));
+  return output.find("Sanitizer: ") != std::string_view::npos ? output : "";
+}
+
+std::optional<Failure> undefined_behaviour_ending(std::string_view output) {
+  const std::string_view last_line = split(trim(output), '\n').back();
+  if (last_line.find(ubsan_mark) == std::string_view::npos) return std::nullopt;
+  return Failure{FailureKind::sanitizer,
+                 fmt::format("{}: undefined-behavior {}", ubsan_name, last_line)};
 }
 
 bool tells_of_fatal_signal(const Failure& report) {

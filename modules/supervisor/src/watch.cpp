@@ -4,8 +4,10 @@
 
 #include "assay/base/format.hpp"
 #include "assay/base/text.hpp"
+#include "assay/supervisor/endings.hpp"
 #include "assay/supervisor/stack.hpp"
 #include "assay/system/process_tree.hpp"
+#include "sanitizer_text.hpp"
 
 namespace assay::detail {
 namespace {
@@ -23,10 +25,7 @@ class Watcher {
     auto next_check = Clock::now() + watch_period;
     while (true) {
       if (const auto status = wait_a_little()) return {*status};
-      if (interrupted_) {
-        const os::ExitStatus by{.signal = watched_.interrupts->received()};
-        return stop({.message = "interrupted by " + by.describe()}, false);
-      }
+      if (interrupted_) return stop(interruption(watched_.interrupts->received()), false);
       const auto now = Clock::now();
       if (now < next_check) continue;
       next_check = now + watch_period;
@@ -89,16 +88,6 @@ class Watcher {
   bool interrupted_ = false;
 };
 
-/// Such as "AddressSanitizer: heap-buffer-overflow a.cpp:3 in f", or empty.
-std::string_view sanitizer_summary(std::string_view output) {
-  constexpr std::string_view start = "SUMMARY: ";
-  const std::size_t at = output.rfind(start);
-  if (at == std::string_view::npos) return {};
-  output.remove_prefix(at + start.size());
-  output = trim(output.substr(0, output.find('\n')));
-  return output.find("Sanitizer: ") != std::string_view::npos ? output : "";
-}
-
 std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view output,
                                   const OutcomeBuilder& told, bool reports_events) {
   const auto exited = [&](std::string_view when) {
@@ -117,19 +106,15 @@ std::optional<Failure> failure_in(const os::ExitStatus& status, std::string_view
   }
   if (const int signal =
           told.last_words && !sanitizer_spoke ? told.last_words->signal : status.signal) {
-    return Failure{
-        .kind = FailureKind::crash,
-        .message = fmt::format("crashed with {}{}", os::ExitStatus{.signal = signal}.describe(),
-                               told.finished ? " after the test had ended" : "")};
+    Failure crash = crash_failure({.signal = signal});
+    if (told.finished) crash.message += " after the test had ended";
+    return crash;
   }
   if (!reports_events) return status.succeeded() ? std::nullopt : std::optional(exited(""));
   if (!told.finished) {
     // GCC's UBSan, beside AddressSanitizer, ends the process with no word but its report.
-    const std::string_view last_line = split(trim(output), '\n').back();
-    if (status.code != 0 && last_line.find(": runtime error: ") != std::string_view::npos) {
-      return Failure{FailureKind::sanitizer,
-                     fmt::format("UndefinedBehaviorSanitizer: undefined-behavior {}", last_line)};
-    }
+    if (auto report = status.code != 0 ? undefined_behaviour_ending(output) : std::nullopt)
+      return report;
     return exited(told.started ? " before the test had finished" : " before the test had started");
   }
   if (!status.succeeded() && !told.has_failure())

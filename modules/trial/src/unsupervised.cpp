@@ -7,6 +7,7 @@
 #include "assay/base/text.hpp"
 #include "assay/outcome/combine.hpp"
 #include "assay/outcome/describe.hpp"
+#include "assay/supervisor/endings.hpp"
 #include "assay/supervisor/link.hpp"
 #include "assay/supervisor/outcome_builder.hpp"
 #include "assay/supervisor/suite.hpp"
@@ -70,9 +71,8 @@ void on_bare_signal(int signal) {
     os::exit_now(EXIT_FAILURE);
   }
   if (running().capturing == nullptr) return;
-  report_end({FailureKind::crash,
-              signal == 0 ? "ended by a sanitizer"
-                          : "crashed with " + os::ExitStatus{.signal = signal}.describe()});
+  report_end(signal == 0 ? Failure{FailureKind::crash, "ended by a sanitizer"}
+                         : crash_failure({.signal = signal}));
 }
 
 /// The body's own status, which may be 0, is never passed on.

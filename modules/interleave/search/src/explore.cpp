@@ -5,6 +5,7 @@
 #include "assay/outcome/archive.hpp"
 #include "assay/property/regression.hpp"
 #include "assay/supervisor/ctest_entry.hpp"
+#include "assay/supervisor/endings.hpp"
 #include "assay/system/process_tree.hpp"
 #include "sameness.hpp"
 #include "search.hpp"
@@ -147,7 +148,7 @@ RunResult explore(Supervisor& supervisor, const Suite& suite, const Assignment& 
       break;
     case Verdict::Kind::as_it_ran:
       if (run.is_interrupted && outcome.status == Status::passed)
-        fail_outcome(outcome, "interrupted");
+        fail_outcome(outcome, interruption().message);
       break;
   }
   run.result.fresh_reason = runner.fresh_reason;

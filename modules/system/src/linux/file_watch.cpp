@@ -20,7 +20,6 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
-#include <csignal>
 #include <cstring>
 #include <future>
 #include <thread>
@@ -29,6 +28,7 @@
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/instruments.hpp"
+#include "assay/system/threads.hpp"
 
 namespace assay::detail::os {
 namespace {
@@ -202,16 +202,13 @@ int install_filter() {
 
 bool watch_file_uses(std::function<void(const FileUse&)> observe) {
   if (!can_continue_calls() || under_valgrind()) return false;
-  // The thread comes first, or the filter would be its own too. It takes no signal.
+  // The thread comes first, or the filter would be its own too.
   std::promise<int> installed;
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread([listener = installed.get_future(), observer = std::move(observe)]() mutable {
+  start_background_thread([listener = installed.get_future().share(),
+                           observer = std::move(observe)] {
     if (const int descriptor = listener.get(); descriptor >= 0) answer_calls(descriptor, observer);
   }).detach();
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+
   const int listener = install_filter();
   // From Linux 6.6 this has both sides of a call run on one processor, which is far quicker.
   constexpr unsigned long set_flags = _IOW('!', 4, std::uint64_t);

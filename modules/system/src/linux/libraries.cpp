@@ -1,54 +1,50 @@
 #include "assay/system/libraries.hpp"
 
-#include <link.h>
-
 #include <algorithm>
+#include <array>
 #include <cstring>
-#include <fstream>
 
 #include "assay/base/pattern.hpp"
 #include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process.hpp"
+#include "elf_records.hpp"
 
 namespace assay::detail::os {
 namespace {
 
-/// None where the file is too short.
-template <class T>
-std::vector<T> read_items(std::ifstream& file, std::uint64_t offset, std::uint64_t count) {
-  constexpr std::uint64_t most = 4096;
-  std::vector<T> items(static_cast<std::size_t>(std::min(count, most)));
-  file.seekg(static_cast<std::streamoff>(offset));
-  file.read(reinterpret_cast<char*>(items.data()),
-            static_cast<std::streamsize>(items.size() * sizeof(T)));
-  return file ? items : std::vector<T>();
+std::string name_at(const Descriptor& file, std::size_t offset) {
+  std::string name;
+  for (;;) {
+    std::array<char, 256> part = {};
+    read_bytes_at(file.get(), std::span(part).first(part.size() - 1), offset + name.size());
+    name += part.data();
+    if (std::strlen(part.data()) < part.size() - 1) return name;
+  }
 }
 
 }  // namespace
 
 std::string library_needs_of(const std::string& program) {
-  std::ifstream file(program, std::ios::binary);
-  const auto header = read_items<ElfW(Ehdr)>(file, 0, 1);
+  const Descriptor file = open_file(program, Opening::read);
+  const auto header = records_at<ElfW(Ehdr)>(file, 0);
   if (header.empty() || std::memcmp(header[0].e_ident, ELFMAG, SELFMAG) != 0) return {};
-  const auto segments = read_items<ElfW(Phdr)>(file, header[0].e_phoff, header[0].e_phnum);
+  const auto segments =
+      records_at<ElfW(Phdr)>(file, header[0].e_phoff, header[0].e_phnum * sizeof(ElfW(Phdr)));
   const auto dynamic = std::ranges::find(segments, ElfW(Word){PT_DYNAMIC}, &ElfW(Phdr)::p_type);
   if (dynamic == segments.end()) return {};
-  const auto entries =
-      read_items<ElfW(Dyn)>(file, dynamic->p_offset, dynamic->p_filesz / sizeof(ElfW(Dyn)));
+  const auto entries = records_at<ElfW(Dyn)>(file, dynamic->p_offset, dynamic->p_filesz);
   const auto table = std::ranges::find(entries, DT_STRTAB, &ElfW(Dyn)::d_tag);
   if (table == entries.end()) return {};
   const auto holder = std::ranges::find_if(segments, [&](const ElfW(Phdr) & segment) {
     return segment.p_type == PT_LOAD && table->d_un.d_ptr - segment.p_vaddr < segment.p_filesz;
   });
   if (holder == segments.end()) return {};
-  const std::uint64_t names = table->d_un.d_ptr - holder->p_vaddr + holder->p_offset;
+  const std::size_t names = table->d_un.d_ptr - holder->p_vaddr + holder->p_offset;
   std::string needs;
   for (const ElfW(Dyn) & entry : entries) {
     if (entry.d_tag != DT_NEEDED && entry.d_tag != DT_RPATH && entry.d_tag != DT_RUNPATH) continue;
-    std::string name;
-    std::getline(file.seekg(static_cast<std::streamoff>(names + entry.d_un.d_val)), name, '\0');
-    needs.append(name).append("\n");
+    needs.append(name_at(file, names + entry.d_un.d_val)).append("\n");
   }
   if (needs.find("ORIGIN") != std::string::npos) needs += parent_path(real_path(program));
   return needs;

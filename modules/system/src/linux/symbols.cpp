@@ -1,32 +1,13 @@
 #include "assay/system/symbols.hpp"
 
-#include <fcntl.h>
-#include <link.h>
-#include <unistd.h>
-
-#include <vector>
-
-#include "assay/system/descriptor.hpp"
+#include "elf_records.hpp"
 
 namespace assay::detail::os {
-namespace {
-
-/// Empty unless all are there.
-template <class Record>
-std::vector<Record> records_at(const Descriptor& file, std::size_t offset, std::size_t bytes) {
-  std::vector<Record> records(bytes / sizeof(Record));
-  bytes = records.size() * sizeof(Record);
-  const ssize_t count = ::pread(file.get(), records.data(), bytes, static_cast<off_t>(offset));
-  if (count != static_cast<ssize_t>(bytes)) records.clear();
-  return records;
-}
-
-}  // namespace
 
 void for_each_own_function(
     FunctionRef<void(std::string_view name, std::uintptr_t start, std::uintptr_t end)> visit) {
-  const Descriptor file(::open("/proc/self/exe", O_RDONLY | O_CLOEXEC));
-  const auto header = records_at<ElfW(Ehdr)>(file, 0, sizeof(ElfW(Ehdr)));
+  const Descriptor file = open_file("/proc/self/exe", Opening::read);
+  const auto header = records_at<ElfW(Ehdr)>(file, 0);
   if (header.empty()) return;
   const auto sections =
       records_at<ElfW(Shdr)>(file, header[0].e_shoff, header[0].e_shnum * sizeof(ElfW(Shdr)));
