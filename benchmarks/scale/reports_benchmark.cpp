@@ -92,7 +92,7 @@ void merge_shards(benchmark::State& state) {
 
 #define SIZES RangeMultiplier(10)->Range(1000, 100'000)
 BENCHMARK_CAPTURE(write_as, json, json_text)->SIZES;
-BENCHMARK_CAPTURE(write_as, junit, junit_report)->SIZES;
+BENCHMARK_CAPTURE(write_as, junit, [](const RunReport& run) { return junit_report(run); })->SIZES;
 BENCHMARK_CAPTURE(write_as, html, html_report)->SIZES;
 BENCHMARK(read_json_text)->SIZES;
 BENCHMARK(split_by_time)->SIZES;
