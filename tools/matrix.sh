@@ -64,7 +64,8 @@ test_system() {
   local -x ASSAY_SAMPLE_SYSTEM=$1 ZIG=$conda_folder/zig/bin/zig
   local -x WINEPREFIX=$PWD/.cache/wine WINEDEBUG=-all
   [[ $1 != windows || -d $WINEPREFIX ]] || wineboot --init 2>/dev/null
-  run_tests build-release -R '^(Everywhere|OnWindows|ForMacos)\.' "${@:2}"
+  # One at a time, since each further test would build its own copy of the sample.
+  run_tests build-release -j 1 -R '^(Everywhere|OnWindows|ForMacos)\.' "${@:2}"
 }
 
 cmd_matrix() {
@@ -94,6 +95,6 @@ short_matrix() {
   # Clang builds it sooner.
   areas='running|property|structure|program|faults|systems' \
     test_tools portable-clang portable "clang++-$llvm" /usr /usr
-  test_system windows -E '^OnWindows\.'
+  test_system windows -E '^OnWindows\.|IsNotPacked'
   test_system arm
 }

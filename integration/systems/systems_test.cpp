@@ -25,6 +25,11 @@ class Everywhere : public testing::Test {
  protected:
   void SetUp() override {
     if (sample_system() == "macos") GTEST_SKIP() << "nothing here can run what is built for macOS";
+    // Otherwise Wine's server ends with each last program, and fails one that starts just then.
+    if (sample_system() == "windows") run_tool({"wineserver", "-p"}).checked();
+  }
+  void TearDown() override {
+    if (sample_system() == "windows") run_tool({"wineserver", "-k"});
   }
 
   static void expect_verdicts(const ToolRun& run, bool runs_on_windows) {
@@ -120,6 +125,7 @@ class OnWindows : public Everywhere {
  protected:
   void SetUp() override {
     if (sample_system() != "windows") GTEST_SKIP() << "./dev matrix windows runs it";
+    Everywhere::SetUp();
     project.build("assay_cli").checked();
     context.env.push_back("LINGERING=" + windows_path(lingering));
   }
