@@ -8,14 +8,14 @@ if(ASSAY_SOURCES)
     add_subdirectory("${GTEST_SOURCES}" googletest EXCLUDE_FROM_ALL)
   endif()
   add_subdirectory("${ASSAY_SOURCES}" assay)
-  # Unoptimised, it compiles in a third of the time.
+  # Unoptimised, it compiles in a third of the time. But MinGW's ar and ld then take minutes.
   foreach(name IN ITEMS base system outcome supervisor trial snapshot property program seams fakes faults harness
                         cli built_pcre2 built_pugixml)
-    if(TARGET assay_${name} AND NOT MSVC)
+    if(TARGET assay_${name} AND NOT WIN32)
       target_compile_options(assay_${name} PRIVATE -O0)
     endif()
   endforeach()
-  # Few tests need the binary for the target, and MinGW takes minutes to link it.
+  # Few tests need the binary for the target.
   if(CMAKE_CROSSCOMPILING AND TARGET assay_cli)
     set_target_properties(assay_cli assay_harness PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
