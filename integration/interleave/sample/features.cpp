@@ -10,6 +10,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
+#include <filesystem>
 #include <fstream>
 #include <future>
 #include <mutex>
@@ -153,7 +154,7 @@ TEST(Calm, LetsAPollTimeOut) {
 }
 
 TEST(Calm, FindsItsFolderEmpty) {
-  const std::string file = testing::TempDir() + "/made";
+  const std::string file = std::filesystem::temp_directory_path() / "made";
   EXPECT_FALSE(std::ifstream(file).is_open());
   twice_at_once([&] { std::ofstream(file) << "x"; });
 }

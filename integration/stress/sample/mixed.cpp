@@ -25,7 +25,7 @@ static void leave_files() {
   fs::create_directories(assay::temp_dir() / "locked");
   std::ofstream(assay::temp_dir() / "locked/file") << "text";
   fs::permissions(assay::temp_dir() / "locked", fs::perms::owner_read | fs::perms::owner_exec);
-  std::ofstream(testing::TempDir() + "loose") << "text";
+  std::ofstream(fs::temp_directory_path() / "loose") << "text";
 }
 
 static void leave_a_daemon() {
