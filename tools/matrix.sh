@@ -33,12 +33,13 @@ test_tools() {
   run_tests "$folder" "${@:6}" "${chosen[@]}"
 }
 
+# test_newest NAME PRESET [ARGUMENT OF run_tests...]
 test_newest() {
   need "${test_packages[@]}"
   need_conda newest 'cmake=4' 'gtest=1.18'
   need_conda newest-catch2 'catch2=3'
   CATCH2_3_PREFIX=$conda_folder/newest-catch2 ASSAY_SAMPLE_GENERATOR='Ninja Multi-Config' \
-    test_tools newest release "clang++-$llvm" "$conda_folder/newest" "$conda_folder/newest" "$@"
+    test_tools "$1" "$2" "clang++-$llvm" "$conda_folder/newest" "$conda_folder/newest" "${@:3}"
 }
 
 # test_old NAME PACKAGE COMPILER GTEST_VERSION
@@ -74,7 +75,7 @@ cmd_matrix() {
   for set; do
     case $set in
       debian) test_preset release "${only[@]}" ;;
-      newest) test_newest "${only[@]}" ;;
+      newest) test_newest newest release "${only[@]}" ;;
       gcc11) test_old gcc11 g++-11 g++-11 1.10 ;;
       clang14) need libclang-rt-14-dev && test_old clang14 clang-14 clang++-14 1.11 ;;
       makefiles) ASSAY_SAMPLE_GENERATOR='Unix Makefiles' test_preset release "${only[@]}" ;;
@@ -91,10 +92,8 @@ cmd_matrix() {
 
 # As much of the matrix as fits in CI.
 short_matrix() {
-  areas='running|ctest|googletest|systems' test_newest -E '^Differential\.'
-  # Clang builds it sooner.
-  areas='running|property|structure|program|faults|systems' \
-    test_tools portable-clang portable "clang++-$llvm" /usr /usr
+  # One more build serves both the portable code and the newest tools.
+  areas='running|property|structure|program|faults|systems' test_newest newest-portable portable
   test_system windows -E '^OnWindows\.|IsNotPacked'
   test_system arm
 }

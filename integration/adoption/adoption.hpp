@@ -73,6 +73,14 @@ inline Files host_project(const std::string& bring_assay) {
   return files;
 }
 
+/// Copies the files that a user's build reads.
+inline void copy_checkout(const std::string& folder) {
+  detail::os::make_folders(folder);
+  for (const std::string name : {"CMakeLists.txt", "LICENSE", "cmake", "harness", "modules"}) {
+    detail::os::copy_tree(toolchain().checkout + "/" + name, folder + "/" + name);
+  }
+}
+
 inline std::string add_checkout_as_subdirectory() {
   return "add_subdirectory([[" + toolchain().checkout + "]] assay)";
 }

@@ -9,6 +9,38 @@
 namespace assay::samples {
 namespace {
 
+/// Makes `folder` a git repository of the files that a user's build reads.
+void publish_checkout(const std::string& folder) {
+  copy_checkout(folder);
+  const Context there = {.env = {"GIT_CONFIG_GLOBAL=" + folder + "/no-config"}, .cwd = folder};
+  run_tool({"git", "init", "--initial-branch=main"}, there).checked();
+  run_tool({"git", "add", "."}, there).checked();
+  run_tool({"git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m",
+            "Release"},
+           there)
+      .checked();
+}
+
+TEST(FromSource, FetchContentFromGitBuildsBesideTheProjectsOwnLibraries) {
+  const std::string repository = temp_dir() / "assay";
+  publish_checkout(repository);
+  SampleProject project(host_project("FetchContent_Declare(Assay GIT_REPOSITORY [[file://" +
+                                     repository +
+                                     "]] GIT_TAG main)\nFetchContent_MakeAvailable(Assay)"));
+  const std::string assay = project.executable("assay", "_deps/assay-build/harness");
+  project.ctest({"-N"}).checked();
+  EXPECT_FALSE(detail::os::exists(assay));
+  EXPECT_THAT(project.ctest({"-R", "Own.Passes"}).checked().text(),
+              testing::Not(testing::HasSubstr("warning")));
+
+  expect_right_verdicts(project, "Own", assay);
+  expect_right_verdicts(project, "Everything", assay);
+
+  const std::string prefix = temp_dir() / "installed";
+  install(project, prefix);
+  EXPECT_EQ(run_tool({"find", prefix, "-type", "f"}).out, prefix + "/bin/own\n");
+}
+
 TEST(FromSource, AddSubdirectoryBuildsBesideTheProjectsOwnLibraries) {
   SampleProject project(host_project(add_checkout_as_subdirectory()));
   project.build().checked();
