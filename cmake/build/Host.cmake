@@ -62,7 +62,7 @@ function(_assay_take_inherited_options target)
     list(APPEND kept "${item}")
   endforeach()
   # Before 3.24, CMake heeds LINK_ONLY only in an interface.
-  add_library(${target}_inherited INTERFACE IMPORTED)
+  add_library(${target}_inherited INTERFACE IMPORTED GLOBAL)
   set_target_properties(${target} ${target}_inherited PROPERTIES INTERFACE_LINK_LIBRARIES "${kept}")
   set_target_properties(${target} PROPERTIES LINK_LIBRARIES ${target}_inherited)
   string(REPLACE @ COMPILE_OPTIONS options "${usage}")
