@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+set(CMAKE_CXX_STANDARD 17)
 
 assay_add_unit_tests(endings SOURCES endings.cpp)
 target_compile_options(endings PRIVATE -g1 -fno-sanitize=null)
