@@ -34,7 +34,9 @@ Instrumentation interleaving_instrumentation() {
       "--wrap=_Znwm";
   return {.name = "interleave",
           .project_options = {"SHELL:-O0 -g -w -fno-lto -U_FORTIFY_SOURCE -fno-sanitize=all "
-                              "-fsanitize=thread -U__SANITIZE_THREAD__"},
+                              "-fsanitize=thread -U__SANITIZE_THREAD__",
+                              // Otherwise it reports only the write of `++count`.
+                              for_compiler("Clang", "-mllvm -tsan-instrument-read-before-write")},
           .framework_options = {"SHELL:-fno-sanitize=all -fno-lto"},
           .link_options = {"SHELL:-fno-lto -fno-sanitize=all", wrapped},
           // The hooks are in the executable.

@@ -10,11 +10,6 @@
 namespace assay::detail {
 namespace {
 
-std::string for_compiler(std::string_view id, std::string_view options) {
-  return fmt::format("$<$<CXX_COMPILER_ID:{}>:SHELL:{}>", id,
-                     replace_all(options, ",", "$<COMMA>"));
-}
-
 std::string sanitizer_options(const std::string& sanitizers) {
   std::string options = "-fno-sanitize=all";
   if (sanitizers == "none") return options;

@@ -10,6 +10,7 @@
 #include "../project/suite_targets.hpp"
 #include "../run/fixtures.hpp"
 #include "assay/base/format.hpp"
+#include "assay/base/text.hpp"
 #include "assay/system/files.hpp"
 #include "assay/system/process.hpp"
 #include "borrowed_cache.hpp"
@@ -128,6 +129,11 @@ SelectedTest counterpart_in(Project& project, const SelectedTest& test,
 }
 
 }  // namespace
+
+std::string for_compiler(std::string_view id, std::string_view options) {
+  return fmt::format("$<$<CXX_COMPILER_ID:{}>:SHELL:{}>", id,
+                     replace_all(options, ",", "$<COMMA>"));
+}
 
 InstrumentedBuild open_instrumented(const Project& project, const Instrumentation& how,
                                     const std::vector<SelectedTest>& chosen) {

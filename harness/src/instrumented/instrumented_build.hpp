@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "assay/harness/run.hpp"
@@ -30,6 +31,9 @@ struct Instrumentation {
   /// While it is built and listed, as that runs some of its programs.
   os::EnvironmentChanges build_environment = {};
 };
+
+/// `options`, with spaces between them, as one that applies only under the compiler `id`.
+std::string for_compiler(std::string_view id, std::string_view options);
 
 struct InstrumentedBuild {
   /// Only the suites that the chosen tests need are sure to be built.
