@@ -167,6 +167,11 @@ section_sanitizer() {
 section_systems() {
   local system checkout=${suites%/benchmarks/*}
   for system in ${SYSTEMS:-windows arm}; do
+    if [[ $system == windows ]]; then
+      # Wine's services would otherwise start with each first program, and hold its output open.
+      wineserver -p
+      wineboot >/dev/null 2>&1
+    fi
     build_pair "$system" -DSUITE=registered -DCOUNT=200 -DGTEST_SOURCES=/usr/src/googletest \
       --toolchain "$checkout/integration/systems/toolchains/$system.cmake" -DASSAY_SOURCES="$checkout" \
       -DASSAY_HOST_BINARY="$assay" -DFETCHCONTENT_SOURCE_DIR_ASSAY_PCRE2="$checkout/.cache/sources/pcre2"
@@ -174,6 +179,7 @@ section_systems() {
       "ctest, gtest_discover_tests" "ctest --test-dir $system-plain -j2" \
       "ctest, assay_discover_tests" "ctest --test-dir $system-assay -j2" \
       "assay run" "'$assay' run -B $system-assay -j2"
+    [[ $system != windows ]] || wineserver -k
   done
 }
 
