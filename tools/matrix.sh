@@ -93,7 +93,8 @@ cmd_matrix() {
 # As much of the matrix as fits in CI.
 short_matrix() {
   # One more build serves both the portable code and the newest tools.
-  areas='running|property|structure|program|faults|systems' test_newest newest-portable portable
+  areas='running|property|structure|program|faults|systems' test_newest newest-portable portable \
+    -E '^(Awkward|Debugger|Launcher|Reports|Sanitized)\.'
   test_system windows -E '^OnWindows\.|IsNotPacked'
   test_system arm
 }
