@@ -166,6 +166,7 @@ section_sanitizer() {
 
 section_systems() {
   local system checkout=${suites%/benchmarks/*}
+  local -x WINEPREFIX=$checkout/.cache/wine
   for system in ${SYSTEMS:-windows arm}; do
     if [[ $system == windows ]]; then
       # Wine's services would otherwise start with each first program, and hold its output open.
